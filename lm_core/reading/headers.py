@@ -1,0 +1,123 @@
+"""Finding the row of a table that names its columns."""
+
+import re
+from collections.abc import Sequence
+from statistics import median
+
+Row = Sequence[str]
+
+TEXT_NAMES = frozenset(
+    "text review sentence comment content body message tweet answer response feedback essay "
+    "utterance description paragraph quote post line headline abstract story opinion "
+    "texte phrase commentaire avis texto frase comentario testo satz kommentar tekst".split()
+)
+LABEL_NAMES = frozenset(
+    "label sentiment category class rating stars score genre topic author language".split()
+)
+_OTHER_NAMES = frozenset("id name word title date timestamp question".split())
+_MOST_TITLE_ROWS = 20
+
+
+def find_header(rows: Sequence[Row], column: str | None) -> int | None:
+    """The position of the header among a table's first rows, or None if they are all data."""
+    filled = [position for position, row in enumerate(rows) if _width(row)]
+    if not filled:
+        return None
+    usual = sorted(_width(rows[position]) for position in filled)[len(filled) // 2]
+    if max(map(_width, rows)) == 1:
+        return _single_header(rows, filled, column)
+    widest_above = 0
+    for position in filled[:_MOST_TITLE_ROWS]:
+        row, below = rows[position], rows[position + 1 :]
+        width = _width(row)
+        # A table saved with its row numbers leaves the first name empty.
+        is_whole = width >= usual or (width == usual - 1 and not row[0].strip())
+        follows_gap = position > 0 and not _width(rows[position - 1])
+        if width > widest_above or (follows_gap and _width(rows[filled[0]]) < usual):
+            if (width > 1 or not row[0].strip()) and has_known_name(row, column):
+                return position
+            if is_whole and (width > 1 or not row[0].strip()):
+                return position if _stands_out(row, below) else _later_header(rows, position)
+        widest_above = max(widest_above, width)
+    return _single_header(rows, filled, column)
+
+
+def has_known_name(row: Row, column: str | None) -> bool:
+    """Whether the row has no numbers, and a cell that is a usual column name or the one wanted."""
+    known = TEXT_NAMES | LABEL_NAMES | _OTHER_NAMES
+    if column is not None and any(same_name(cell, column) for cell in row):
+        return True
+    return not any(map(is_number, row)) and any(_whole_name(cell) in known for cell in row)
+
+
+def same_name(first: str, second: str) -> bool:
+    return first.casefold().split() == second.casefold().split()
+
+
+def last_word(name: str) -> str:
+    """`text` for `Review Text`, `review_text`, `reviewText` and `texts`."""
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)
+    word = words[-1].lower() if words else ""
+    return word if word in LABEL_NAMES else word.removesuffix("s")
+
+
+def is_number(cell: str) -> bool:
+    """Whether the cell is a number, an amount, a date or a time."""
+    return bool(re.fullmatch(r"[-+$€£(]?\d[-+\d\s.,:/%)€TZ]*([AP]M.{0,8})?", cell.strip()))
+
+
+def _whole_name(cell: str) -> str:
+    """A name's last word; but `a good story` is a text, so a name of two words needs capitals."""
+    is_name = re.fullmatch(r"[\w.-]*\w|(?:\w+ [A-Z]\w+)|(?i:\w+ text)", cell.strip())
+    return last_word(cell) if is_name else ""
+
+
+def _width(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _later_header(rows: Sequence[Row], position: int) -> int | None:
+    """A header under notes as wide as the table, such as `Exported,2024-05-01`, and a gap."""
+    for later in range(position + 2, min(len(rows), position + 6)):
+        if not _width(rows[later - 1]) and _width(rows[later]) > 1:
+            return later if has_known_name(rows[later], None) else None
+    return None
+
+
+def _single_header(rows: Sequence[Row], filled: list[int], column: str | None) -> int | None:
+    """In a list of words `text` can be data, so below the top it needs more evidence."""
+    for count, position in enumerate(filled[:5]):
+        row, below = rows[position], rows[position + 1 :]
+        if _width(row) > 1:
+            break
+        is_top, stands_out = count == 0, _stands_out(row, below)
+        if has_known_name(row, column):
+            if is_top or stands_out or not _width(rows[position - 1]):
+                return position
+        elif is_top and stands_out and not any(has_known_name(r, column) for r in below[:4]):
+            return position
+    return None
+
+
+def _stands_out(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the row reads as names above cells of another kind."""
+    if any(map(is_number, row)):
+        return False
+    for index, name in enumerate(cell.strip() for cell in row):
+        cells = [other[index].strip() for other in below if index < len(other)]
+        cells = [cell for cell in cells if cell]
+        if not name or not cells:
+            continue
+        if sum(map(is_number, cells)) >= 0.8 * len(cells):
+            return True
+        if name in cells:
+            return False
+    return any(_is_name_above_texts(row, below, index) for index in range(len(row)))
+
+
+def _is_name_above_texts(row: Row, below: Sequence[Row], index: int) -> bool:
+    lengths = [
+        len(cells) for other in below if (cells := "".join(other[index : index + 1]).split())
+    ]
+    is_one_word = re.fullmatch(r"[\w-]+", row[index].strip())
+    return bool(is_one_word and len(lengths) > 1 and min(lengths) > 1 and median(lengths) >= 4)

@@ -1,0 +1,34 @@
+"""HTML pages."""
+
+import re
+
+from lm_core.reading.arrays import split_lines
+from lm_core.reading.cleaning import BLOCK_TAGS
+from lm_core.reading.content import Prose
+
+_NOT_TEXT = "script, style, template, noscript, nav, svg, iframe, rt, rp, [hidden]"
+# Line breaks in HTML source mean nothing, so the real ones are marked with other characters.
+_PARAGRAPH_MARK, _LINE_MARK = "\u2029", "\u2028"
+
+
+def read_html(data: bytes) -> Prose:
+    """The text that a browser shows, with a paragraph for each block."""
+    from selectolax.lexbor import LexborHTMLParser
+
+    page = LexborHTMLParser(data)
+    hidden = page.css(_NOT_TEXT)
+    for node in reversed(hidden):
+        node.decompose()
+    if page.body is None:
+        return Prose(split_lines(b""))
+    for node in reversed(page.body.css("pre")):
+        node.replace_with(_PARAGRAPH_MARK + node.text().replace("\n", _LINE_MARK) + _PARAGRAPH_MARK)
+    for node in page.body.css(BLOCK_TAGS.replace("|", ",")):
+        node.insert_before(_PARAGRAPH_MARK)
+        node.insert_after(_PARAGRAPH_MARK)
+    for node in page.body.css("br"):
+        node.insert_before(_LINE_MARK)
+    text = re.sub(r"[ \t\n\f\xa0]+", " ", page.body.text())
+    text = text.replace(_PARAGRAPH_MARK, "\n\n").replace(_LINE_MARK, "\n")
+    removed = ("the page's scripts, styles, menus and hidden parts",) if hidden else ()
+    return Prose(split_lines(text.encode()), removed)
