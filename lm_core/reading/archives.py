@@ -25,7 +25,7 @@ def unpack(upload: Upload, budget: Budget, depth: int = 0) -> list[Upload]:
             return [upload]
         if depth == MAX_ARCHIVE_DEPTH:
             raise CorpusError(
-                f"Archives are nested too deeply: the limit is {MAX_ARCHIVE_DEPTH}. Unpack it first."
+                f"Archives are nested too deeply: the limit is {MAX_ARCHIVE_DEPTH}. Unpack it."
             )
         if not members:
             raise CorpusError("This archive holds no files. Choose another.")

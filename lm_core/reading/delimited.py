@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 
 import pyarrow as pa
 
@@ -116,7 +116,11 @@ def _best_dialect(data: bytes, column: str | None) -> _Dialect | None:
                 continue  # More columns than any table has: a long line of prose.
     return max(
         filter(_is_table, dialects),
-        key=lambda dialect: (dialect.is_named, round(dialect.regularity, 1)),
+        key=lambda dialect: (
+            dialect.is_named,
+            not _is_punctuation(dialect),
+            round(dialect.regularity, 1),
+        ),
         default=None,
     )
 
@@ -129,15 +133,20 @@ def _is_table(dialect: _Dialect) -> bool:
     body = dialect.body
     if sum(len(row) > 1 for row in body) < 0.7 * len(body):
         return False
-    # In a sentence a space follows a comma or semicolon, or digits stand on both sides of it.
+    return dialect.has_numbers or not _is_punctuation(dialect)
+
+
+def _is_punctuation(dialect: _Dialect) -> bool:
+    """In a sentence a space follows a comma or semicolon, or it stands inside a number."""
+    body = dialect.body
     punctuated = sum(
         all(
             after.startswith(" ") or (before[-1:].isdigit() and re.match(r"\d+ \w", after))
-            for before, after in zip(row, row[1:], strict=False)
+            for before, after in pairwise(row)
         )
         for row in body
     )
-    return dialect.separator not in ",;" or dialect.has_numbers or punctuated < 0.5 * len(body)
+    return dialect.separator in ",;" and punctuated >= 0.5 * len(body)
 
 
 def _is_multiline(text: str | bytes, separator: str) -> bool:

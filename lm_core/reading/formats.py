@@ -51,7 +51,7 @@ def parse(file: Upload, options: Options, budget: Budget) -> Parsed:
         raise CorpusError("This kind of document cannot be read. Save it as .docx, .xlsx or .txt.")
     if data and file.suffix in {".docx", ".xlsx", ".pdf", ".zip"}:
         raise CorpusError(
-            f"This is damaged, or not a real {file.suffix} file. Save it again, or correct its name."
+            f"This is damaged, or not a real {file.suffix} file. Save it again, or rename it."
         )
     text, encoding = to_utf8(data, options.encoding)
     return Parsed(*_parse_text(text, file.suffix, options.column), encoding)

@@ -6,15 +6,14 @@ from statistics import median
 
 Row = Sequence[str]
 
-TEXT_NAMES = frozenset(
-    "text review sentence comment content body message tweet answer response feedback essay "
-    "utterance description paragraph quote post line headline abstract story opinion "
-    "texte phrase commentaire avis texto frase comentario testo satz kommentar tekst".split()
-)
-LABEL_NAMES = frozenset(
-    "label sentiment category class rating stars score genre topic author language".split()
-)
-_OTHER_NAMES = frozenset("id name word title date timestamp question".split())
+TEXT_NAMES = {
+    *("text", "review", "sentence", "comment", "content", "body", "message", "tweet", "answer"),
+    *("response", "feedback", "essay", "utterance", "description", "paragraph", "quote", "post"),
+    *("line", "headline", "abstract", "story", "opinion", "texte", "phrase", "commentaire"),
+    *("texto", "frase", "comentario", "testo", "satz", "kommentar", "tekst"),
+}
+LABEL_NAMES = {"label", "sentiment", "category", "class", "rating", "stars", "genre", "topic"}
+_KNOWN_NAMES = TEXT_NAMES | LABEL_NAMES | {"id", "name", "word", "title", "date", "timestamp"}
 _MOST_TITLE_ROWS = 20
 
 
@@ -34,7 +33,7 @@ def find_header(rows: Sequence[Row], column: str | None) -> int | None:
         is_whole = width >= usual or (width == usual - 1 and not row[0].strip())
         follows_gap = position > 0 and not _width(rows[position - 1])
         if width > widest_above or (follows_gap and _width(rows[filled[0]]) < usual):
-            if (width > 1 or not row[0].strip()) and has_known_name(row, column):
+            if width > 1 and has_known_name(row, column) and not _recurs(row, below):
                 return position
             if is_whole and (width > 1 or not row[0].strip()):
                 return position if _stands_out(row, below) else _later_header(rows, position)
@@ -43,11 +42,11 @@ def find_header(rows: Sequence[Row], column: str | None) -> int | None:
 
 
 def has_known_name(row: Row, column: str | None) -> bool:
-    """Whether the row has no numbers, and a cell that is a usual column name or the one wanted."""
-    known = TEXT_NAMES | LABEL_NAMES | _OTHER_NAMES
+    """Whether a cell is the column wanted, or a usual column name with no data beside it."""
     if column is not None and any(same_name(cell, column) for cell in row):
         return True
-    return not any(map(is_number, row)) and any(_whole_name(cell) in known for cell in row)
+    has_data = any(is_number(cell) or re.search(r" .* .*[.!]\s*$", cell[-200:]) for cell in row)
+    return not has_data and any(map(_is_known_name, row))
 
 
 def same_name(first: str, second: str) -> bool:
@@ -66,10 +65,22 @@ def is_number(cell: str) -> bool:
     return bool(re.fullmatch(r"[-+$€£(]?\d[-+\d\s.,:/%)€TZ]*([AP]M.{0,8})?", cell.strip()))
 
 
-def _whole_name(cell: str) -> str:
-    """A name's last word; but `a good story` is a text, so a name of two words needs capitals."""
-    is_name = re.fullmatch(r"[\w.-]*\w|(?:\w+ [A-Z]\w+)|(?i:\w+ text)", cell.strip())
-    return last_word(cell) if is_name else ""
+def _is_known_name(cell: str) -> bool:
+    """True of `user_comment` and `Review text`, but not of `good story`."""
+    words = cell.split()
+    return 1 <= len(words) <= 2 and all(
+        re.fullmatch(r"[\w.-]*\w", word) and last_word(word) in _KNOWN_NAMES for word in words
+    )
+
+
+def _recurs(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a name comes again in its column, as a label like `comment` does."""
+    return any(
+        cell == lower and _is_known_name(cell)
+        for other in below
+        if list(other) != list(row)
+        for cell, lower in zip(row, other, strict=False)
+    )
 
 
 def _width(row: Row) -> int:

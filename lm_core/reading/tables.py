@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -123,7 +122,7 @@ def _is_label(name: str, cells: pa.Array) -> bool:
     if len(set(map(str.strip, _sample(cells)))) > _MOST_LABEL_VALUES + 1:
         return False
     values = _as_label(cells.unique()).drop_null().unique()
-    repeats = len(values) < np.count_nonzero(is_filled(cells))
+    repeats = len(values) < int(is_filled(cells).sum())
     return len(values) <= _MOST_LABEL_VALUES and (repeats or last_word(name) in LABEL_NAMES)
 
 
