@@ -133,7 +133,8 @@ def _is_table(dialect: _Dialect) -> bool:
     body = dialect.body
     if sum(len(row) > 1 for row in body) < 0.7 * len(body):
         return False
-    return dialect.has_numbers or not _is_punctuation(dialect)
+    is_headed = dialect.header is not None and dialect.regularity == 1 and len(body) > 2
+    return is_headed or dialect.has_numbers or not _is_punctuation(dialect)
 
 
 def _is_punctuation(dialect: _Dialect) -> bool:

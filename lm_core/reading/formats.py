@@ -61,12 +61,18 @@ def _parse_text(data: bytes, suffix: str, column: str | None) -> tuple[str, Pros
     if suffix in {".html", ".htm", ".xhtml"} or _HTML_START.match(data):
         return "HTML", read_html(data)
     if suffix in {".json", ".jsonl", ".ndjson"}:
-        return "JSON", read_json(data, column)
+        return "JSON", read_json(_unfenced(data), column)
     if suffix in {".csv", ".tsv", ".tab"}:
-        return "table", read_delimited(data, column)
+        return "table", read_delimited(_unfenced(data), column)
     if _JSON_START.match(data):
         with suppress(InvalidJsonError):
             return "JSON", read_json(data, column)
     if rows := read_if_delimited(data, column):
         return "table", rows
     return "text", Prose(split_lines(data))
+
+
+def _unfenced(data: bytes) -> bytes:
+    """Data copied from a chat or a README comes inside a Markdown code fence."""
+    fenced = re.fullmatch(rb"(?s)```\w*\n(.*\n)```\s*", data)
+    return fenced[1] if fenced else data

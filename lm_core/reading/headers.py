@@ -103,7 +103,8 @@ def _single_header(rows: Sequence[Row], filled: list[int], column: str | None) -
             break
         is_top, stands_out = count == 0, _stands_out(row, below)
         if has_known_name(row, column):
-            if is_top or stands_out or not _width(rows[position - 1]):
+            follows_note = re.search(r"^#|: |^\s*$", "".join(rows[position - 1]))
+            if is_top or stands_out or follows_note:
                 return position
         elif is_top and stands_out and not any(has_known_name(r, column) for r in below[:4]):
             return position
@@ -127,8 +128,9 @@ def _stands_out(row: Row, below: Sequence[Row]) -> bool:
 
 
 def _is_name_above_texts(row: Row, below: Sequence[Row], index: int) -> bool:
-    lengths = [
-        len(cells) for other in below if (cells := "".join(other[index : index + 1]).split())
-    ]
-    is_one_word = re.fullmatch(r"[\w-]+", row[index].strip())
-    return bool(is_one_word and len(lengths) > 1 and min(lengths) > 1 and median(lengths) >= 4)
+    cells = [cell for other in below for cell in other[index : index + 1] if cell.strip()]
+    if len(cells) < 2 or not re.fullmatch(r"[\w-]{1,30}", row[index].strip()):
+        return False
+    # Alone in its row, the word could be one more text if any other is as short.
+    has_equal = _width(row) == 1 and any(len(cell.split()) == 1 for cell in cells)
+    return not has_equal and median(len(cell.split()) for cell in cells) >= 4

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lm_core.corpus import tidy
 from lm_core.reading.arrays import is_filled, joined, matches, spread
 from lm_core.reading.cleaning import UNSPACED, on_one_line
 
@@ -81,7 +82,7 @@ def _sample(lines: pa.Array) -> list[_Line]:
 
     def texts(positions: object) -> list[str]:
         cut = pc.utf8_slice_codeunits(lines.take(positions), 0, _SAMPLE_CHARACTERS)
-        return [text.strip() for text in cut.to_pylist()]
+        return list(tidy(cut).to_pylist())
 
     following = texts(np.minimum(rows + 1, len(lines) - 1))
     return [
@@ -93,7 +94,9 @@ def _sample(lines: pa.Array) -> list[_Line]:
 def _is_wrapped(sample: list[_Line]) -> bool:
     """Whether lines stop in mid-sentence because the next word would not have fitted."""
     unfinished = [line for line in sample if line.following and not _SENTENCE_END.search(line.text)]
-    width = int(np.percentile([len(line.text) for line in sample], 98, method="higher"))
+    # The longest few lines can be addresses or later edits that ignore the margin.
+    lengths = sorted((len(line.text) for line in sample), reverse=True)
+    width = lengths[(len(lengths) > 3) + len(lengths) // 50]
     if not unfinished or width not in _WRAP_WIDTHS:
         return False
     full = [line for line in unfinished if _length_with_next_word(line) > 0.8 * width]

@@ -1,6 +1,7 @@
 """Paragraphs, split into sentences."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +13,7 @@ from lm_core.reading.arrays import strings
 # sentencex keeps a quotation whole, which suits a remark but not a speech of a page.
 _LONGEST_QUOTATION = 200
 _UNQUOTED = re.compile(r"""(?:[^"“”„«»‹›「」『』()\[\]（）'‘’]|(?<=\w)['’](?=\w))+""")
+_END_AT_QUOTE = re.compile(r"""\w{4}[.!?](?:["'”’]+ +| +(?=["'“‘]))(?=["'“‘]*(\w))""")
 _BATCH = 10_000
 
 
@@ -33,13 +35,20 @@ def _sentences(text: str, language: str) -> list[str]:
     for sentence in segment(language, text):
         if len(sentence) <= _LONGEST_QUOTATION:
             sentences.append(sentence)
-            continue
-        cuts = [0]
-        for stretch in _UNQUOTED.finditer(sentence):
-            position = stretch.start()
-            for before, after in pairwise(segment(language, stretch[0])):
-                position = sentence.index(before, position) + len(before)
-                if any(map(str.isalnum, before)) and after.strip():
-                    cuts.append(position)
-        sentences += [sentence[start:end] for start, end in pairwise([*cuts, len(sentence)])]
+        else:
+            cuts = sorted({0, *_ends_in_quotations(sentence, language), len(sentence)})
+            sentences += [sentence[start:end] for start, end in pairwise(cuts)]
     return sentences
+
+
+def _ends_in_quotations(text: str, language: str) -> Iterator[int]:
+    """Where sentences end, between quotation marks and at them."""
+    from sentencex import segment
+
+    for stretch in _UNQUOTED.finditer(text):
+        position = stretch.start()
+        for before, after in pairwise(segment(language, stretch[0])):
+            position = text.index(before, position) + len(before)
+            if any(map(str.isalnum, before)) and after.strip():
+                yield position
+    yield from (end.end() for end in _END_AT_QUOTE.finditer(text) if end[1].isupper())

@@ -22,7 +22,7 @@ def gather(source: Source | Sequence[Source]) -> list[Upload]:
     for item in source if isinstance(source, list | tuple) else [source]:
         if isinstance(item, Upload):
             uploads.append(item)
-        elif isinstance(item, str | os.PathLike):
+        elif isinstance(item, str | os.PathLike) and item != "" and "\0" not in str(item):
             uploads += _load(Path(item), budget)
         else:
             raise CorpusError("Give a path, an Upload(name, data), or a list of these.")
