@@ -1,6 +1,6 @@
 """Arrow helpers that keep a large file free of Python objects."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
 from lm_core.reading.limits import MAX_ITEMS, check_count
+from lm_core.strings import offsets_and_bytes
 
 _BLOCK_BYTES = 1 << 20
 
@@ -27,14 +28,28 @@ def slices(data: bytes, offsets: ArrayLike) -> pa.Array:
 
 def split_lines(data: bytes) -> pa.Array:
     """The lines of UTF-8 bytes, each with its line end, without a copy."""
-    view = np.frombuffer(data, np.uint8)
     ends, count = [], 0
-    for start in range(0, len(view), _BLOCK_BYTES):
-        ends.append(np.flatnonzero(view[start : start + _BLOCK_BYTES] == ord("\n")) + start + 1)
-        count += len(ends[-1])
+    for positions in _positions(np.frombuffer(data, np.uint8), "\n"):
+        ends.append(positions + 1)
+        count += len(positions)
         check_count(count, MAX_ITEMS, "lines")
     last = [] if data.endswith(b"\n") else [np.array([len(data)])]
     return slices(data, np.concatenate([np.array([0]), *ends, *last]))
+
+
+def rare_matches(texts: pa.Array, pattern: str, character: str) -> NDArray[np.bool_]:
+    """`matches`, but much faster when few texts hold the ASCII character that a match needs."""
+    offsets, data = offsets_and_bytes(texts)
+    found = np.zeros(len(texts), bool)
+    for positions in _positions(data, character):
+        found[np.searchsorted(offsets, positions, side="right") - 1] = True
+    found[found] = matches(texts.filter(found), pattern)
+    return found
+
+
+def _positions(data: NDArray[np.uint8], character: str) -> Iterator[NDArray[np.intp]]:
+    for start in range(0, len(data), _BLOCK_BYTES):
+        yield np.flatnonzero(data[start : start + _BLOCK_BYTES] == ord(character)) + start
 
 
 def flags(mask: pa.Array) -> NDArray[np.bool_]:
@@ -48,6 +63,11 @@ def matches(texts: pa.Array, pattern: str) -> NDArray[np.bool_]:
 def is_filled(texts: pa.Array) -> NDArray[np.bool_]:
     """Which texts hold something other than white space."""
     return ~flags(pc.utf8_is_space(texts)) & flags(pc.greater(pc.binary_length(texts), 0))
+
+
+def has_text(texts: pa.Array) -> bool:
+    """Whether any text is filled. The first few nearly always tell."""
+    return bool(is_filled(texts[:100]).any() or is_filled(texts).any())
 
 
 def joined(texts: pa.Array, starts: ArrayLike, separator: str) -> pa.Array:

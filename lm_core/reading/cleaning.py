@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lm_core.reading.arrays import is_filled, matches, spread, strings
+from lm_core.reading.arrays import is_filled, matches, rare_matches, spread, strings
 from lm_core.reading.content import counted
 
 Cleaned = tuple[pa.Array, tuple[str, ...]]
@@ -91,7 +91,7 @@ def remove_markers(texts: pa.Array) -> Cleaned:
 
 def remove_tags(texts: pa.Array) -> Cleaned:
     """The texts without HTML tags. A bare `<title>` that nothing closes is a word, and stays."""
-    rows = matches(texts, _TAG)
+    rows = rare_matches(texts, _TAG, "<")
     tagged = texts.filter(rows).to_pylist()
     closed = {name.lower() for text in tagged for name in re.findall(r"</(\w+)", text)}
     real = closed | _NEVER_CLOSED
@@ -120,7 +120,7 @@ def remove_tags(texts: pa.Array) -> Cleaned:
 
 def remove_line_breaks(texts: pa.Array) -> Cleaned:
     """Each text on one line."""
-    broken = pc.match_substring_regex(texts, r"\S\s*[\r\n]\s*\S")
+    broken = pa.array(rare_matches(texts, r"\S\s*\n\s*\S", "\n"))
     if not broken.true_count:
         return texts, ()
     mended = pc.replace_with_mask(texts, broken, on_one_line(texts.filter(broken)))

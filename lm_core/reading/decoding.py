@@ -32,7 +32,9 @@ def _detect(data: bytes) -> str:
     import chardet
 
     # Without max_bytes only the start is examined, and a late accent would be garbled.
-    encoding = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
+    # The excluded two are spelt in ASCII, so that plain text can pass for them.
+    guess = chardet.detect(data, max_bytes=len(data) + 1, exclude_encodings=["utf-7", "hz"])
+    encoding = guess["encoding"]
     if encoding is None:
         raise CorpusError(_BINARY)
     return "utf-8" if encoding == "ascii" else encoding.lower()

@@ -11,6 +11,7 @@ MAX_JSON_DEPTH = 100
 # An empty line, cell or JSON value takes a byte in the file but many in memory.
 MAX_ITEMS = 30_000_000
 MAX_COLUMNS = 20_000
+MAX_OPEN_TAGS = 10_000
 
 
 @dataclass

@@ -14,7 +14,7 @@ from lm_core.reading.upload import parsing
 _ENCRYPTED = "This PDF is encrypted. Save a copy without a password."
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _BROKEN_WORD = re.compile(r"\b(\w+) ?([-‐\xad])\n(\w+)(\S*) ?")
-_PAGE_NUMBER = re.compile(r"(?i)\W*(page )?\d{1,4}( (of|/) \d+)?\W*")
+_PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(page )?\d{1,3}( of \d+| ?/ ?\d+)?[-–— ]*")
 
 
 def read_pdf(data: bytes, clean: bool, budget: Budget) -> Prose:

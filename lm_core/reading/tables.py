@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lm_core.errors import CorpusError
-from lm_core.reading.arrays import is_filled, spread, strings
+from lm_core.reading.arrays import has_text, is_filled, spread, strings
 from lm_core.reading.content import Rows, counted
 from lm_core.reading.headers import (
     LABEL_NAMES,
@@ -39,7 +39,7 @@ def to_columns(rows: Sequence[Row]) -> list[pa.Array]:
 
 def name_columns(grid: Sequence[pa.Array], column: str | None) -> tuple[Table, tuple[str, ...]]:
     """The grid's cells below its header, by column name, and a note on any title left out."""
-    grid = [cells for cells in grid if is_filled(cells).any()]
+    grid = [cells for cells in grid if has_text(cells)]
     top = list(zip(*(cells[:SAMPLE_ROWS].to_pylist() for cells in grid), strict=True))
     header = find_header(top, column)
     table: dict[str, pa.Array] = {}
@@ -66,7 +66,7 @@ def read_grid(grid: Sequence[pa.Array], column: str | None) -> Rows:
 
 def choose_texts(table: Table, column: str | None) -> Rows:
     """The column that was asked for, or else the one most like text."""
-    table = {name: cells for name, cells in table.items() if is_filled(cells).any()}
+    table = {name: cells for name, cells in table.items() if has_text(cells)}
     if not table:
         return Rows(strings([]))
     if column is None:

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lm_core.errors import CorpusError
-from lm_core.reading.arrays import is_filled, joined
+from lm_core.reading.arrays import has_text, joined
 from lm_core.reading.cleaning import (
     Cleaned,
     on_one_line,
@@ -58,7 +58,7 @@ def cut_rows(rows: Rows, options: Options) -> tuple[str, Rows]:
 
 
 def _require_text(rows: Rows) -> None:
-    if not (is_filled(rows.texts[:100]).any() or is_filled(rows.texts).any()):
+    if not has_text(rows.texts):
         raise CorpusError("There is no text in this file. Choose one that is not blank.")
 
 

@@ -5,8 +5,10 @@ import re
 from lm_core.reading.arrays import split_lines
 from lm_core.reading.cleaning import BLOCK_TAGS
 from lm_core.reading.content import Prose
+from lm_core.reading.limits import MAX_OPEN_TAGS, check_count
 
 _NOT_TEXT = "script, style, template, noscript, nav, svg, iframe, rt, rp, [hidden]"
+_CONTAINER = re.compile(rb"(?i)<(/?)(?:div|span|section|blockquote|ul|ol|table)\b")
 # Line breaks in HTML source mean nothing, so the real ones are marked with other characters.
 _PARAGRAPH_MARK, _LINE_MARK = "\u2029", "\u2028"
 
@@ -15,6 +17,9 @@ def read_html(data: bytes) -> Prose:
     """The text that a browser shows, with a paragraph for each block."""
     from selectolax.lexbor import LexborHTMLParser
 
+    # The parser's time grows with the square of the nesting depth.
+    depth = sum(-1 if closing else 1 for closing in _CONTAINER.findall(data))
+    check_count(depth, MAX_OPEN_TAGS, "HTML tags that are never closed")
     page = LexborHTMLParser(data)
     hidden = page.css(_NOT_TEXT)
     for node in reversed(hidden):

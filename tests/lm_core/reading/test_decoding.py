@@ -44,3 +44,7 @@ def test_a_binary_file_is_refused(refusal, encoding):
 @pytest.mark.parametrize("unit", ["auto", "sentence", "file"])
 def test_an_empty_file_is_refused(refusal, name, unit):
     assert "no text" in refusal(name, b"", unit=unit)
+
+
+def test_plain_text_is_not_taken_for_an_escaped_encoding(read):
+    assert list(read("a.txt", "a +AGEAYg- b")) == ["a +AGEAYg- b"]

@@ -73,3 +73,7 @@ def test_html_gives_what_a_browser_shows(read, name):
 )
 def test_an_unreadable_document_is_refused_with_its_cause(refusal, name, data, cause):
     assert cause in refusal(name, data)
+
+
+def test_endless_html_nesting_is_refused(refusal):
+    assert "never closed" in refusal("a.html", "<div>" * 20_000 + "words")
