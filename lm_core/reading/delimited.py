@@ -131,6 +131,8 @@ def _is_table(dialect: _Dialect) -> bool:
     if dialect.is_named:
         return True
     body = dialect.body
+    if dialect.header is None and not dialect.has_numbers and has_known_name(body[0], None):
+        return len(body[0]) > 1
     if sum(len(row) > 1 for row in body) < 0.7 * len(body):
         return False
     is_headed = dialect.header is not None and dialect.regularity == 1 and len(body) > 2

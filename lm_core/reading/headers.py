@@ -11,6 +11,7 @@ TEXT_NAMES = {
     *("response", "feedback", "essay", "utterance", "description", "paragraph", "quote", "post"),
     *("line", "headline", "abstract", "story", "opinion", "texte", "phrase", "commentaire"),
     *("texto", "frase", "comentario", "testo", "satz", "kommentar", "tekst"),
+    *("текст", "отзыв", "文本", "评论", "内容", "本文", "テキスト", "텍스트", "نص"),
 }
 LABEL_NAMES = {"label", "sentiment", "category", "class", "rating", "stars", "genre", "topic"}
 _KNOWN_NAMES = TEXT_NAMES | LABEL_NAMES | {"id", "name", "word", "title", "date", "timestamp"}
@@ -55,7 +56,7 @@ def same_name(first: str, second: str) -> bool:
 
 def last_word(name: str) -> str:
     """`text` for `Review Text`, `review_text`, `reviewText` and `texts`."""
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)
+    words = re.findall(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+", name)
     word = words[-1].lower() if words else ""
     return word if word in LABEL_NAMES else word.removesuffix("s")
 
@@ -130,6 +131,9 @@ def _stands_out(row: Row, below: Sequence[Row]) -> bool:
 def _is_name_above_texts(row: Row, below: Sequence[Row], index: int) -> bool:
     cells = [cell for other in below for cell in other[index : index + 1] if cell.strip()]
     if len(cells) < 2 or not re.fullmatch(r"[\w-]{1,30}", row[index].strip()):
+        return False
+    # `Great,positive` is a row: in a header both would have a capital, or neither.
+    if row[index].istitle() and any(map(str.islower, row)):
         return False
     # Alone in its row, the word could be one more text if any other is as short.
     has_equal = _width(row) == 1 and any(len(cell.split()) == 1 for cell in cells)

@@ -105,8 +105,13 @@ def _is_wrapped(sample: list[_Line]) -> bool:
     with_sentence_end = sum(
         bool(_SENTENCE_END.search(line.text)) or _has_inner_end(line.text) for line in sample
     )
+    # Lower-case items of even length need more than a stray full stop to pass for prose.
+    is_punctuated = not sample[0].text[:1].islower() or any(
+        re.search(r"\w[.!?] \w", line.text) for line in sample
+    )
     return (
-        len(full) >= 0.6 * len(unfinished)
+        is_punctuated
+        and len(full) >= 0.6 * len(unfinished)
         and len(full) >= 0.4 * sum(bool(line.following) for line in sample)
         and sum(len(line.text) for line in full) >= 0.3 * sum(len(line.text) for line in sample)
         and running_on >= 0.35 * len(full)

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from lm_core.errors import CorpusError
@@ -29,6 +30,9 @@ def read_json(data: bytes, column: str | None) -> Rows:
     check_count(sum(map(data.count, (b",", b"[", b"{", b"\n"))), MAX_ITEMS, "JSON values")
     values = list(_values(data.decode()))
     root = values[0] if len(values) == 1 else values
+    if isinstance(root, dict) and {"columns", "data"} <= root.keys():
+        table = [root["columns"], *root["data"]] if _is_grid(root["data"]) else None
+        root = table if _is_grid(table) else root
     try:
         if not _is_grid(root):
             return _read_records(_records(root, "", 0), column)
@@ -44,6 +48,10 @@ def read_json(data: bytes, column: str | None) -> Rows:
 
 def _read_records(records: list[Record], column: str | None) -> Rows:
     paths = dict.fromkeys(path for record in records for path in record)
+    spellings = {path.casefold(): path for path in reversed(paths)}
+    if len(spellings) < len(paths):
+        records = [{spellings[p.casefold()]: cell for p, cell in r.items()} for r in records]
+        return _read_records(records, column)
     check_size(len(records), len(paths))
     names = _short_names([path for path in paths if not path.startswith(_INHERITED)])
     table = {name: strings(record.get(path) or "" for record in records) for path, name in names}
@@ -53,7 +61,9 @@ def _read_records(records: list[Record], column: str | None) -> Rows:
         for path, name in names
         if _INHERITED + path in paths and name != rows.column
     }
-    return choose_texts(table | inheriting, rows.column) if inheriting else rows
+    if not inheriting:
+        return rows
+    return replace(rows, labels=choose_texts(table | inheriting, rows.column).labels)
 
 
 def _values(text: str) -> Iterator[Any]:
@@ -80,7 +90,7 @@ def _records(value: Any, path: str, depth: int) -> list[Record]:
     if isinstance(value, list):
         return [record for item in value for record in _records(item, path, depth + 1)]
     if not isinstance(value, dict):
-        return [{path: _cell(value)}]
+        return [{path or "text": _cell(value)}]
     if _is_keyed_list(value, is_root=not depth):
         return _records(list(value.values()), path, depth)
     groups = _groups(value)
@@ -89,7 +99,7 @@ def _records(value: Any, path: str, depth: int) -> list[Record]:
     for key, item in value.items():
         name = f"{path}.{key}" if path else key
         if key in groups:
-            records = _records(item, f"{path}.item", depth + 1)
+            records = _records(item, f"{path}.item" if path or depth else "", depth + 1)
             lists.append([record | {f"{path}.group": key} for record in records])
         elif not isinstance(item, list | dict):
             fields[name] = _cell(item)

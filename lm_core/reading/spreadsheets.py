@@ -4,7 +4,6 @@ import datetime
 import io
 import zipfile
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
@@ -36,8 +35,7 @@ def read_workbook(data: bytes, column: str | None, budget: Budget) -> Rows:
         if column is None or any(same_name(heading, column) for heading in table)
     ]
     sheets = {
-        name: replace(choose_texts(tables[name][0], column), removed=tables[name][1])
-        for name in having or tables
+        name: choose_texts(tables[name][0], column, tables[name][1]) for name in having or tables
     }
     if not sheets:
         return Rows(strings([]))

@@ -1,14 +1,14 @@
 """From a grid of cells to the column of texts and its labels."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from itertools import zip_longest
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lm_core.errors import CorpusError
-from lm_core.reading.arrays import has_text, is_filled, spread, strings
+from lm_core.reading.arrays import flags, has_text, is_filled, spread, strings
 from lm_core.reading.content import Rows, counted
 from lm_core.reading.headers import (
     LABEL_NAMES,
@@ -42,14 +42,23 @@ def name_columns(grid: Sequence[pa.Array], column: str | None) -> tuple[Table, t
     grid = [cells for cells in grid if has_text(cells)]
     top = list(zip(*(cells[:SAMPLE_ROWS].to_pylist() for cells in grid), strict=True))
     header = find_header(top, column)
+    if header is None:
+        return {f"column {number}": cells for number, cells in enumerate(grid, 1)}, ()
+    body = [cells[header + 1 :] for cells in grid]
+    removed = title_note(top[:header])
+    # Files pasted end to end repeat their header. In a single column it could be a text.
+    repeats = np.full(len(body[0]), len(body) > 1)
+    for cells, name in zip(body, top[header], strict=True):
+        if repeats.any():
+            repeats &= flags(pc.equal(cells, name))
+    if repeats.any():
+        body = [cells.filter(~repeats) for cells in body]
+        removed += (counted(int(repeats.sum()), "repeated header"),)
     table: dict[str, pa.Array] = {}
-    for index, cells in enumerate(grid):
-        name = "" if header is None else " ".join(top[header][index].split())
-        name = name or f"column {index + 1}"
-        table[f"{name} ({index + 1})" if name in table else name] = (
-            cells if header is None else cells[header + 1 :]
-        )
-    return table, title_note(top[: header or 0])
+    for number, (cells, heading) in enumerate(zip(body, top[header], strict=True), 1):
+        name = " ".join(heading.split()) or f"column {number}"
+        table[f"{name} ({number})" if name in table else name] = cells
+    return table, removed
 
 
 def title_note(rows: Sequence[Row]) -> tuple[str, ...]:
@@ -61,10 +70,10 @@ def title_note(rows: Sequence[Row]) -> tuple[str, ...]:
 
 def read_grid(grid: Sequence[pa.Array], column: str | None) -> Rows:
     table, removed = name_columns(grid, column)
-    return replace(choose_texts(table, column), removed=removed)
+    return choose_texts(table, column, removed)
 
 
-def choose_texts(table: Table, column: str | None) -> Rows:
+def choose_texts(table: Table, column: str | None, removed: tuple[str, ...] = ()) -> Rows:
     """The column that was asked for, or else the one most like text."""
     table = {name: cells for name, cells in table.items() if has_text(cells)}
     if not table:
@@ -81,7 +90,10 @@ def choose_texts(table: Table, column: str | None) -> Rows:
         for name, cells in table.items()
         if name != column and _is_label(name, cells)
     }
-    return Rows(table[column], column, tuple(table), labels)
+    blank = np.flatnonzero(~is_filled(table[column]))
+    if lost := int(np.any([is_filled(cells.take(blank)) for cells in table.values()], 0).sum()):
+        removed += (f"{counted(lost, 'row')} with nothing in “{column}”",)
+    return Rows(table[column], column, tuple(table), labels, removed)
 
 
 def stack_labels(parts: Sequence[tuple[int, Table]]) -> dict[str, pa.Array]:

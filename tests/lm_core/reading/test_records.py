@@ -20,6 +20,8 @@ SHAPES = {
     "keyed strings": {f"doc{n}": text for n, text in enumerate(TEXTS)},
     "grid": [["id", "text"], *enumerate(TEXTS)],
     "lists of words": [text.split() for text in TEXTS],
+    "columns and data": {"columns": ["id", "text"], "data": list(enumerate(TEXTS))},
+    "mixed": [TEXTS[0], {"text": TEXTS[1]}, {"Text": TEXTS[2]}],
     "gaps": [RECORDS[0], {"id": 7}, {"text": None}, *RECORDS[1:]],
 }
 
@@ -44,6 +46,11 @@ def test_labels_in_parallel_lists_stay_with_their_texts(read):
 def test_a_group_labels_each_of_its_records(read):
     groups = [{"topic": "x", "items": RECORDS[:2]}, {"topic": "y", "items": RECORDS[2:]}]
     assert list(read("a.json", json.dumps(groups)).select("topic", "x")) == TEXTS[:2]
+
+
+def test_a_group_name_is_not_taken_for_its_short_texts(read):
+    corpus = read("a.json", json.dumps({"feminine": ["ava", "mia"], "masculine": ["leo"]}))
+    assert list(corpus.select("group", "feminine")) == ["ava", "mia"]
 
 
 def test_numbers_keep_their_spelling(read):

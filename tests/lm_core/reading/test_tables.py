@@ -28,6 +28,7 @@ LAYOUTS = {
     "notes": [["Exported", "2024-05-01"], [], HEADER, *ROWS],
     "empty rows": [[], HEADER, ROWS[0], ["", "", ""], [], *ROWS[1:], []],
     "empty columns": [["", *row, ""] for row in [HEADER, *ROWS]],
+    "repeated header": [HEADER, ROWS[0], HEADER, *ROWS[1:]],
     "short row": [HEADER, ROWS[0][:2], *ROWS[1:]],
     "one column": [row[1:2] for row in [HEADER, *ROWS]],
     "one column, title": [["My survey"], *(row[1:2] for row in [HEADER, *ROWS])],
@@ -95,6 +96,26 @@ def test_every_cell_is_a_string(read):
 def test_a_label_that_is_also_a_column_name_does_not_make_a_header(read):
     table = "comment,what a day\nquestion,is it over\ncomment,it is over\n"
     assert list(read("a.csv", table)) == ["what a day", "is it over", "it is over"]
+
+
+@pytest.mark.parametrize(
+    ("table", "texts"),
+    [
+        ("text\nYes,no\nUp,down", ["Yes,no", "Up,down"]),
+        (
+            "Fine,good\nnot at all fine,bad\nfar too long for me,bad",
+            ["Fine", "not at all fine", "far too long for me"],
+        ),
+        ("文本,标签\n很好看,好\n太无聊了,差", ["很好看", "太无聊了"]),
+    ],
+)
+def test_the_first_row_is_told_from_the_others(read, table, texts):
+    assert list(read("a.csv", table)) == texts
+
+
+def test_rows_without_a_text_are_reported(read):
+    reading = read("a.csv", "id,text\n1,yes\n2,\n,\n").readings[0]
+    assert reading.removed == ("1 row with nothing in “text”",)
 
 
 def test_words_are_preferred_to_long_identifiers(read):

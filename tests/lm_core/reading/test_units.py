@@ -39,6 +39,7 @@ def test_prose_gives_the_same_sentences_however_it_is_wrapped(read, width, gap):
         ["ada", "grace", "edsger"],
         ["the <unk> rose N points in heavy trading on monday as investors returned"] * 5,
         ["It works . Mostly , that is -LRB- see below -RRB- . " * 5 + "Yes ."] * 3,
+        ["the hen sat on the egg", "the fox ate my sandwich", "a frog sang in the pond."],
         ["Well, yes", "No, thanks", "Oh, dear"],
         ["one two three\tuno dos tres", "four five six\tcuatro cinco seis"],
         ['["not", json', "at all"],
