@@ -1,5 +1,8 @@
 """The two errors that users can cause. Each message gives the cause and the remedy."""
 
+from collections.abc import Collection
+from numbers import Integral, Real
+
 
 class CorpusError(ValueError):
     """A file or text cannot be used as a corpus."""
@@ -7,3 +10,16 @@ class CorpusError(ValueError):
 
 class SettingsError(ValueError):
     """A setting is impossible, or impossible for this corpus."""
+
+
+def check_choice(name: str, value: object, choices: Collection[object]) -> None:
+    if value not in list(choices):
+        listed = ", ".join(map(repr, choices))
+        raise SettingsError(f"{name} cannot be {value!r}. Choose one of {listed}.")
+
+
+def check_number(name: str, value: object, low: float, high: float, whole: bool = False) -> None:
+    is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+    if not (is_number and low <= value <= high):  # type: ignore[operator]
+        kind = "a whole number" if whole else "a number"
+        raise SettingsError(f"{name} cannot be {value!r}. Give {kind} from {low:,} to {high:,}.")

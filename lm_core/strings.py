@@ -7,6 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from lm_core.arrays import Ints, offsets_of
+
 
 def offsets_and_bytes(strings: pa.LargeStringArray) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
     """Where each string starts (and the last one ends), and all of their UTF-8 bytes."""
@@ -29,3 +31,28 @@ def lowercased(strings: pa.Array) -> pa.Array:
         pc.ascii_lower(strings),
         lambda others: pa.array(map(str.lower, others.to_pylist()), others.type),
     )
+
+
+def strings_at(offsets: Ints, data: NDArray[np.uint8]) -> pa.LargeStringArray:
+    """The UTF-8 bytes, cut into strings at the offsets, without copying them."""
+    return pa.LargeStringArray.from_buffers(
+        len(offsets) - 1, pa.py_buffer(offsets.astype(np.int64, copy=False)), pa.py_buffer(data)
+    )
+
+
+def code_points(strings: pa.LargeStringArray) -> tuple[Ints, Ints]:
+    """Where each string starts (and the last one ends), and all of their code points."""
+    offsets, data = offsets_and_bytes(strings)
+    if data.max(initial=0) < 0x80:
+        return offsets, data
+    points = np.frombuffer(str(data.data, "utf-8").encode("utf-32-le"), np.uint32)
+    return offsets_of(pc.utf8_length(strings).to_numpy()), points
+
+
+def joined(*parts: pa.Array | str, between: str = "") -> pa.Array:
+    """The parts joined row by row; a plain string is the same in every row."""
+    columns = [
+        pa.scalar(part, pa.large_string()) if isinstance(part, str) else part
+        for part in (*parts, between)
+    ]
+    return pc.binary_join_element_wise(*columns)

@@ -1,0 +1,81 @@
+"""Array types and the few array idioms that the engine is built from."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Progress = Callable[[float], object]
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Each thread holds its own temporary arrays, so many more would cost more memory than they save time.
+THREADS = min(os.cpu_count() or 1, 8)
+
+
+def no_progress(_share_done: float) -> None:
+    """The default for callers that show no progress."""
+
+
+def on_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], progress: Progress = no_progress
+) -> list[Result]:
+    """`work` on each item, in order. NumPy and Arrow release the GIL, so threads help."""
+    if len(items) < 2:
+        return [work(item) for item in items]
+    pool = ThreadPoolExecutor(THREADS)
+    try:
+        results = []
+        for result in pool.map(work, items):
+            results.append(result)
+            progress(len(results) / len(items))
+        return results
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
+    """Where each of several adjacent runs starts, and where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def batches(offsets: Ints, size: int) -> list[tuple[int, int]]:
+    """Ranges of whole runs that each hold about `size` items."""
+    cuts = np.searchsorted(offsets, np.arange(size, offsets[-1], size))
+    return list(pairwise(sorted({0, *cuts.tolist(), len(offsets) - 1})))
+
+
+def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
+    """Non-negative keys in rising order, and the position that each came from."""
+    position_bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + position_bits > 63:
+        order = np.argsort(keys, kind="stable")
+        return keys[order], order
+    # NumPy's vector sort of key and position in one integer is several times faster than argsort.
+    packed = np.left_shift(keys, position_bits, dtype=np.int64)
+    packed |= np.arange(len(keys))
+    packed.sort()
+    order = packed & ((1 << position_bits) - 1)
+    packed >>= position_bits
+    return packed, order
+
+
+def search(table: Ints, queries: Ints) -> Ints:
+    """For each query, the last position in the sorted table whose value is no greater."""
+    if len(queries) < 200:
+        return table.searchsorted(queries.astype(table.dtype), "right") - 1
+    # Sorted queries walk through the table in order, which the processor's cache rewards.
+    ordered, order = sort_with_order(queries)
+    found = np.empty(len(queries), np.int64)
+    found[order] = table.searchsorted(ordered.astype(table.dtype, copy=False), "right") - 1
+    return found

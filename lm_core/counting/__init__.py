@@ -1,0 +1,1 @@
+"""From a stream of token ids to tables of n-gram counts."""

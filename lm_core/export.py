@@ -1,0 +1,120 @@
+"""A model as a table of n-grams, or as an ARPA file for other toolkits."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import regex
+
+from lm_core.arrays import Floats, Ints, on_threads
+from lm_core.errors import SettingsError
+from lm_core.estimator import Estimator
+from lm_core.strings import joined, offsets_and_bytes
+from lm_core.tokens.stream import FIRST_TOKEN
+
+LOG_OF_ZERO = -99  # the format's convention
+ROWS_AT_ONCE = 200_000
+# White space and control characters, and a < that opens a marker's spelling or an escape.
+_ESCAPED = regex.compile(r"[\s\p{Z}\p{Cc}]|^<(?=(?:/?s|unk|UNK)>$)|<(?=U\+)")
+_MAY_NEED_ESCAPING = r"[\p{Z}\p{Cc}<]"
+
+
+def escape_token(token: str) -> str:
+    """How a token is written in exports: a space is `<U+0020>`, and the text `<s>` `<U+003C>s>`."""
+    return _ESCAPED.sub(lambda match: f"<U+{ord(match[0]):04X}>", token)
+
+
+def ngram_table(model: Estimator) -> pd.DataFrame:
+    """A row per counted n-gram: order, ngram, count, and P(last token | the others)."""
+    spellings, frames = _escaped_spellings(model), []
+    for order, probabilities in enumerate(_probabilities(model), start=1):
+        counts = model.table(order).raw.counts()
+        rows = np.flatnonzero(counts)
+        ngrams = _spell(model, order, rows, spellings).to_pandas()
+        columns = {"ngram": ngrams, "count": counts[rows], "probability": probabilities[rows]}
+        frames.append(pd.DataFrame({"order": order} | columns))
+    return pd.concat(frames, ignore_index=True)
+
+
+def write_arpa(model: Estimator, file: str | Path | BinaryIO) -> None:
+    """Each n-gram's interpolated probability, with its leftover as the back-off weight."""
+    if not model.smoothing.interpolates:
+        raise SettingsError(
+            f"{model.smoothing.title} does not back off to lower orders, so an ARPA file cannot "
+            "hold it. Choose an interpolated method, or export the table of n-grams."
+        )
+    if isinstance(file, str | Path):
+        with Path(file).open("wb") as opened:
+            write_arpa(model, opened)
+        return
+    sizes = "".join(f"ngram {n}={len(model.table(n))}\n" for n in range(1, model.order + 1))
+    file.write(f"\\data\\\n{sizes}".encode())
+    spellings = _escaped_spellings(model)
+    for order, probabilities in enumerate(_probabilities(model), start=1):
+        file.write(f"\n\\{order}-grams:\n".encode())
+        section = _Section(model, order, probabilities, spellings)
+        for first in range(0, len(probabilities), ROWS_AT_ONCE):
+            rows = np.arange(first, min(first + ROWS_AT_ONCE, len(probabilities)))
+            for lines in on_threads(section.lines, np.array_split(rows, 4)):
+                file.write(offsets_and_bytes(lines)[1].data)
+    file.write(b"\n\\end\\\n")
+
+
+class _Section(NamedTuple):
+    model: Estimator
+    order: int
+    probabilities: Floats
+    spellings: pa.Array
+
+    def lines(self, rows: Ints) -> pa.Array:
+        model, order = self.model, self.order
+        fields = [_log10(self.probabilities[rows]), _spell(model, order, rows, self.spellings)]
+        if order < model.order:
+            followed = model.table(order + 1).is_followed(rows)
+            leftover = np.ones(len(rows))
+            history = model.history(order + 1, rows[followed])
+            leftover[followed] = model.smoothing.leftover(history, model.vocab_size)
+            fields.append(_log10(leftover))
+        return joined(joined(*fields, between="\t"), "\n")
+
+
+def _probabilities(model: Estimator) -> Iterator[Floats]:
+    """For each order, the probability of every row of its table."""
+    lower = model.with_unigrams()
+    yield model.per_token(model.table(1).keys, lower.copy())
+    suffixes: Ints = model.table(
+        1
+    ).keys  # each row's n-gram without its first token, one order down
+    for order in range(2, model.order + 1):
+        table = model.table(order)
+        tokens, histories = table.tokens(slice(None)), table.histories(slice(None))
+        suffixes = (
+            tokens if order == 2 else model.table(order - 1).find(suffixes[histories], tokens)
+        )
+        start = lower[suffixes] if model.smoothing.interpolates else model.floor(tokens)
+        counts, history = model.tally(order).counts(), model.history(order, histories)
+        lower = model.smoothing.step(counts, history, model.vocab_size, start)
+        yield model.per_token(tokens, lower.copy())
+
+
+def _spell(model: Estimator, order: int, rows: Ints, spellings: pa.Array) -> pa.Array:
+    columns = model.counts.ngram_ids(order, rows)
+    return joined(*(spellings.take(ids) for ids in columns), between=" ")
+
+
+def _escaped_spellings(model: Estimator) -> pa.Array:
+    spellings = model.counts.stream.spellings
+    markers, tokens = spellings[:FIRST_TOKEN], spellings[FIRST_TOKEN : len(model.table(1))]
+    risky = pc.match_substring_regex(tokens, _MAY_NEED_ESCAPING)
+    escaped = pa.array(map(escape_token, tokens.filter(risky).to_pylist()), tokens.type)
+    return pa.concat_arrays([markers, pc.replace_with_mask(tokens, risky, escaped)])
+
+
+def _log10(values: Floats) -> pa.Array:
+    with np.errstate(divide="ignore"):
+        logs = np.clip(np.log10(values), LOG_OF_ZERO, 0)
+    return pa.array(logs.astype(np.float32)).cast(pa.large_string())

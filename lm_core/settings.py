@@ -1,0 +1,62 @@
+"""Every choice that defines a model, checked in one place."""
+
+from dataclasses import dataclass
+
+from lm_core.errors import SettingsError, check_choice, check_number
+from lm_core.smoothing import Interpolation, KneserNey, Smoothing
+from lm_core.tokens.tokenizers import TOKENIZERS
+
+MAX_ORDER = 10
+MAX_NUMBER = 10**15  # whole numbers up to here are exact in a float, and so in a browser
+MARKERS = ("end", "both", "none")
+RARE = ("drop", "pool")
+VocabSize = int | str | None
+
+
+def default_smoothing(order: int) -> Smoothing:
+    """Above order 1, λ = 0.95 would make each order worse than the last."""
+    return Interpolation(0.95) if order == 1 else KneserNey()
+
+
+@dataclass(frozen=True)
+class Settings:
+    tokenizer: str = "words"
+    lowercase: bool = False
+    order: int = 1
+    smoothing: Smoothing = default_smoothing(1)  # noqa: RUF009 (immutable)
+    cutoff: int = 0
+    rare: str = "drop"
+    vocab_size: VocabSize = "auto"
+    markers: str = "end"
+
+    def __post_init__(self) -> None:
+        check_choice("The tokenizer", self.tokenizer, TOKENIZERS)
+        check_choice("lowercase", self.lowercase, (False, True))
+        check_number("The order", self.order, 1, MAX_ORDER, whole=True)
+        check_number("The cut-off", self.cutoff, 0, MAX_NUMBER, whole=True)
+        check_choice("The treatment of rare tokens", self.rare, RARE)
+        check_choice("The marker convention", self.markers, MARKERS)
+        if isinstance(self.vocab_size, str):
+            check_choice("A vocabulary size in words", self.vocab_size, ("auto", "closed"))
+        elif self.vocab_size is not None:
+            check_number("The vocabulary size N", self.vocab_size, 1, MAX_NUMBER, whole=True)
+        if not isinstance(self.smoothing, Smoothing):
+            raise SettingsError(
+                f"The smoothing cannot be {self.smoothing!r}. Give a method such as AddK(1)."
+            )
+        self.smoothing.check_order(self.order)
+
+    @property
+    def tokenizing(self) -> tuple[str, bool, bool]:
+        """The choices that decide the stream of tokens."""
+        return self.tokenizer, self.lowercase, self.markers != "none"
+
+    @property
+    def counting(self) -> tuple[object, ...]:
+        """The choices that decide the counts, apart from how high the order goes."""
+        return self.tokenizer, self.lowercase, self.markers, self.cutoff, self.rare
+
+    def describe(self) -> str:
+        name = {1: "unigram", 2: "bigram", 3: "trigram"}.get(self.order, f"{self.order}-gram")
+        unit = "Character" if self.tokenizer == "characters" else "Word"
+        return f"{unit} {name} · {self.smoothing.describe()}"

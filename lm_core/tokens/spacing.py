@@ -1,0 +1,43 @@
+"""From tokens back to readable text."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lm_core.arrays import Flags, Ints
+from lm_core.strings import joined
+from lm_core.tokens.words import ENDINGS
+
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー、。「」『』（）！？]"
+_LEANS_LEFT = rf"^([.,;:!?%…”»।؟،\p{{Pe}}]|\.\.\.|''|(?i:n't|'({'|'.join(ENDINGS)})))$"
+_LEANS_RIGHT = r"^([$£¿¡“‘«\p{Ps}]|``)$"
+
+
+def spaces_before(spellings: pa.Array, ids: Ints, offsets: Ints) -> Flags:
+    """Which tokens of the texts `ids[offsets[i]:offsets[i + 1]]` print with a space before them."""
+    used, ids = np.unique(ids, return_inverse=True)
+    distinct = spellings.take(used)
+
+    def matching(pattern: str) -> Flags:
+        return np.asarray(pc.match_substring_regex(distinct, pattern))[ids]
+
+    # Straight quotation marks open and close in turn, within each text.
+    quote = matching('^"$')
+    quotes_before = np.concatenate(([0], np.cumsum(quote)))
+    opens = (quotes_before[:-1] - np.repeat(quotes_before[offsets[:-1]], np.diff(offsets))) % 2 == 0
+    leans_left = matching(_LEANS_LEFT) | (quote & ~opens)
+    leans_right = matching(_LEANS_RIGHT) | (quote & opens)
+    unspaced = matching(f"^{_UNSPACED}$")
+    spaced = ~leans_left & ~np.roll(leans_right, 1) & ~(unspaced & np.roll(unspaced, 1))
+    spaced[offsets[:-1][offsets[:-1] < len(ids)]] = False
+    return spaced
+
+
+def join_tokens(spellings: pa.Array, ids: Ints, offsets: Ints, style: str) -> list[str]:
+    """Each text's tokens as one string, spaced as the tokenizer named by `style` reads them."""
+    tokens = spellings.take(ids)
+    if style == "words":
+        spaces = pa.array(["", " "], pa.large_string())
+        tokens = joined(spaces.take(spaces_before(spellings, ids, offsets).view(np.int8)), tokens)
+    between = pa.scalar(" " if style == "whitespace" else "", pa.large_string())
+    return list(pc.binary_join(pa.LargeListArray.from_arrays(offsets, tokens), between).to_pylist())
