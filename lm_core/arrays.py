@@ -50,8 +50,10 @@ def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
 
 
 def batches(offsets: Ints, size: int) -> list[tuple[int, int]]:
-    """Ranges of whole runs that each hold about `size` items."""
-    cuts = np.searchsorted(offsets, np.arange(size, offsets[-1], size))
+    """Ranges of whole runs that each hold about `size` items or fewer, and about equally many."""
+    number = -(-int(offsets[-1]) // size)
+    number += number % 2 if number > 1 else 0  # so that two cores finish together
+    cuts = np.searchsorted(offsets, np.arange(1, number) * offsets[-1] // number)
     return list(pairwise(sorted({0, *cuts.tolist(), len(offsets) - 1})))
 
 
@@ -74,8 +76,10 @@ def search(table: Ints, queries: Ints) -> Ints:
     """For each query, the last position in the sorted table whose value is no greater."""
     if len(queries) < 200:
         return table.searchsorted(queries.astype(table.dtype), "right") - 1
-    # Sorted queries walk through the table in order, which the processor's cache rewards.
-    ordered, order = sort_with_order(queries)
-    found = np.empty(len(queries), np.int64)
-    found[order] = table.searchsorted(ordered.astype(table.dtype, copy=False), "right") - 1
-    return found
+    if (queries[1:] < queries[:-1]).any():
+        # Sorted queries walk through the table in order, which the processor's cache rewards.
+        ordered, order = sort_with_order(queries)
+        found = np.empty(len(queries), np.int64)
+        found[order] = search(table, ordered)
+        return found
+    return table.searchsorted(queries.astype(table.dtype, copy=False), "right") - 1

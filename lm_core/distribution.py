@@ -30,8 +30,10 @@ def contexts_after(model: Estimator, ids: Ints) -> Contexts:
 def advance(model: Estimator, contexts: Contexts, tokens: Ints) -> Contexts:
     """The contexts after one more token each."""
     longer = [
-        model.table(length + 1).find(contexts[length], tokens)
-        for length in range(1, min(len(contexts), model.order - 1))
+        table.find(table.key(histories, tokens))
+        for table, histories in zip(
+            model.counts.tables[1 : model.order - 1], contexts[1:], strict=False
+        )
     ]
     return [contexts[0], tokens, *longer][: model.order]
 

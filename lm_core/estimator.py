@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from lm_core.arrays import Flags, Floats, Ints
+from lm_core.arrays import Flags, Floats, Ints, sort_with_order
 from lm_core.counting.counts import Counts
 from lm_core.counting.tables import NOT_FOUND, History, Table, Tally
 from lm_core.errors import SettingsError
@@ -123,10 +123,13 @@ class Estimator:
         for order in range(2, self.order + 1):
             table = self.table(order)
             seen = np.flatnonzero(table.is_followed(histories))
-            positions, histories = positions.take(seen), histories.take(seen)
-            if not len(positions):
+            if not len(seen):
                 break
-            rows = table.find(histories, ids.take(positions))
+            positions = positions.take(seen)
+            # In the table's own order, every read below moves forward through memory.
+            keys, by_key = sort_with_order(table.key(histories.take(seen), ids.take(positions)))
+            positions, histories = positions.take(by_key), keys >> table.token_bits
+            rows = table.find(keys)
             found = rows != NOT_FOUND
             used: Flags | slice = slice(None)
             if not self.smoothing.interpolates and order < self.order:

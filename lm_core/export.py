@@ -92,9 +92,8 @@ def _probabilities(model: Estimator) -> Iterator[Floats]:
     for order in range(2, model.order + 1):
         table = model.table(order)
         tokens, histories = table.tokens(slice(None)), table.histories(slice(None))
-        suffixes = (
-            tokens if order == 2 else model.table(order - 1).find(suffixes[histories], tokens)
-        )
+        below = model.table(order - 1)
+        suffixes = tokens if order == 2 else below.find(below.key(suffixes[histories], tokens))
         start = lower[suffixes] if model.smoothing.interpolates else model.floor(tokens)
         counts, history = model.tally(order).counts(), model.history(order, histories)
         lower = model.smoothing.step(counts, history, model.vocab_size, start)

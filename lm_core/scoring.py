@@ -15,7 +15,7 @@ from lm_core.estimator import Estimator, Evidence
 from lm_core.evaluation import Evaluation
 from lm_core.tokens.stream import UNKNOWN, Stream
 
-BATCH_TOKENS = 50_000
+BATCH_TOKENS = 150_000
 REMEMBERED_CORPUS_BYTES = 1_000_000  # held-out texts up to this size keep their look-ups
 lookups = Cache(max_bytes=200_000_000)
 
@@ -72,12 +72,16 @@ def looked_up(model: Estimator, corpus: Corpus) -> list[Batch]:
 
 def evaluate(model: Estimator, corpus: Corpus) -> Evaluation:
     encoded = encode(model, corpus)
+
+    def score(ids: Ints, evidence: list[Evidence] | None = None) -> Floats:
+        return surprise(model.probabilities(ids, evidence)[model.is_scored(ids)])
+
     if corpus.nbytes > REMEMBERED_CORPUS_BYTES:
-        parts = on_threads(model.probabilities, encoded.batches())
+        parts = on_threads(score, encoded.batches())
     else:
-        parts = [model.probabilities(*batch) for batch in looked_up(model, corpus)]
+        parts = [score(*batch) for batch in looked_up(model, corpus)]
     return Evaluation(
-        surprise=surprise(np.concatenate(parts)[encoded.scored]),
+        surprise=np.concatenate(parts),
         known=(encoded.ids != UNKNOWN)[encoded.scored],
         text_starts=encoded.text_starts,
         stream=encoded.stream,

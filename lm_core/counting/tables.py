@@ -87,11 +87,14 @@ class Table:
         first, last = self.followers(histories)
         return last - first > self.uncounted
 
-    def find(self, histories: Ints, tokens: Ints) -> Ints:
-        """The row of each history and token, or NOT_FOUND."""
+    def key(self, histories: Ints, tokens: Ints) -> Ints:
+        """What the rows are sorted by. It is negative for the history NOT_FOUND."""
+        return np.left_shift(histories, self.token_bits, dtype=np.int64) | tokens
+
+    def find(self, keys: Ints) -> Ints:
+        """The row of each key, or NOT_FOUND."""
         if not len(self):
-            return np.full(len(histories), NOT_FOUND)
-        keys = np.left_shift(histories, self.token_bits, dtype=np.int64) | tokens
+            return np.full(len(keys), NOT_FOUND)
         rows = search(self.keys, np.maximum(keys, 0))
         return np.where(self.keys.take(rows) == keys, rows, NOT_FOUND)
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lm_core.arrays import Ints, offsets_of
-from lm_core.strings import code_points, map_non_ascii
+from lm_core.strings import code_points, map_non_ascii, offsets_and_bytes
 from lm_core.tokens.words import cut_into_words
 
 
@@ -22,7 +22,9 @@ class Cut(NamedTuple):
 
 def whitespace(texts: pa.LargeStringArray) -> Cut:
     """Split trimmed texts at Unicode white space."""
-    pieces = pc.utf8_split_whitespace(texts)
+    _, data = offsets_and_bytes(texts)
+    printable_ascii = data.view(np.int8).min() >= ord(" ")  # then no decoding is needed
+    pieces = (pc.ascii_split_whitespace if printable_ascii else pc.utf8_split_whitespace)(texts)
     encoded = pieces.values.dictionary_encode()
     return Cut(encoded.dictionary, encoded.indices.to_numpy(), pieces.offsets.to_numpy())
 

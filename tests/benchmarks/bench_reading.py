@@ -11,7 +11,6 @@ import json
 import os
 import random
 import textwrap
-import time
 from functools import partial
 from pathlib import Path
 
@@ -21,6 +20,7 @@ import pyarrow.csv
 
 from lm_core.paths import APP_FOLDER
 from lm_core.reading import Upload, read_corpus
+from tests.benchmarks.timing import best_seconds
 from tests.lm_core.reading.builders import docx, pdf, word_paragraph, xlsx, zipped
 
 
@@ -71,17 +71,6 @@ FORMATS = [
         lambda texts: zipped({f"{n}.txt": lines(b) for n, b in enumerate(batches(texts, 100))}),
     ),
 ]
-
-
-def best_seconds(*works):
-    """The best of three runs of each, taken in turn so that a busy moment hits them alike."""
-    seconds = [[] for _ in works]
-    for _ in range(3):
-        for work, times in zip(works, seconds, strict=True):
-            start = time.perf_counter()
-            work()
-            times.append(time.perf_counter() - start)
-    return [min(times) for times in seconds]
 
 
 def print_growth():

@@ -150,9 +150,9 @@ def test_progress_rises_to_one(monkeypatch):
 def test_an_order_past_the_memory_budget_is_refused_naming_one_that_fits(monkeypatch):
     monkeypatch.setenv("LM_EXPLORER_MEMORY_MB", "2")
     texts = [" ".join(map(str, range(first, first + 100))) for first in range(0, 10_000, 100)]
-    with pytest.raises(SettingsError, match="Order 4 fits"):
+    with pytest.raises(SettingsError, match="Order 5 fits"):
         train(texts, order=10)
-    assert train(texts, order=4).counts.nbytes < 2_000_000
+    assert train(texts, order=5).counts.nbytes < 2_000_000
     assert train(["a b c d e"] * 2000, order=10).order == 10  # repetitive text needs little
 
 
