@@ -1,0 +1,34 @@
+"""A seeded look at a corpus, which costs the same however large the corpus is."""
+
+from itertools import pairwise
+from random import Random
+
+import numpy as np
+import pyarrow.compute as pc
+
+from lm_core.corpus import Corpus, tidy
+from lm_core.errors import check_number
+from lm_core.tokens.stream import tokenize
+
+BROWSED_TEXTS = 500
+BROWSED_CHARACTERS = 200_000
+
+
+def seeded(seed: int) -> Random:
+    check_number("The seed", seed, 0, 2**64, whole=True)
+    return Random(int(seed))
+
+
+def browse(corpus: Corpus, rng: Random, tokenizer: str, lowercase: bool) -> list[tuple[str, ...]]:
+    """The tokens of some texts, in random order. A long text gives only its opening."""
+    rows = rng.sample(range(len(corpus)), min(len(corpus), BROWSED_TEXTS))
+    texts, limit = corpus.texts.take(np.array(rows)), BROWSED_CHARACTERS // len(rows)
+    openings = tidy(pc.utf8_slice_codeunits(texts, 0, limit))
+    stream = tokenize(openings, tokenizer, lowercase, end_marker=False)
+    tokens = stream.spell(stream.ids)
+    # The last token of an opening may be half a word.
+    was_cut = pc.greater(pc.utf8_length(texts), limit).to_pylist()
+    return [
+        tuple(tokens[start + 1 : end - cut])
+        for (start, end), cut in zip(pairwise(stream.starts.tolist()), was_cut, strict=True)
+    ]

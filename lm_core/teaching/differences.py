@@ -1,0 +1,15 @@
+"""A departure from our conventions, in plain words."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Known by its topic and choice: the words may quote an N that other differences change."""
+
+    topic: str
+    choice: object
+    words: str = field(compare=False)
+
+
+Differences = tuple[Difference, ...]

@@ -1,0 +1,160 @@
+"""Shannon's guessing game: a player and a model guess the same text, under the same rules."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lm_core.corpus import Corpus
+from lm_core.errors import CorpusError, SettingsError
+from lm_core.model import Model
+from lm_core.strings import lowercased
+from lm_core.teaching.browsing import browse, seeded
+from lm_core.tokens.spacing import join_tokens
+from lm_core.tokens.stream import tokenize_fragment
+
+MAX_GUESSES = 3
+PLAYABLE_WORDS, PLAYABLE_CHARACTERS = (6, 16), (15, 50)
+SPACE_NAME = "space"  # a lone space is hard to see in a text box
+
+
+class ModelGuess(NamedTuple):
+    token: str
+    probability: float  # of all its spellings in upper and lower case
+
+
+@dataclass(frozen=True)
+class Round:
+    token: str
+    player_guesses: tuple[str, ...]
+    model_guesses: tuple[ModelGuess, ...]
+    player_points: int
+    model_points: int
+
+
+@dataclass(frozen=True)
+class Game:
+    tokens: tuple[str, ...]  # the whole text, including what is still hidden
+    tokenizer: str
+    lowercase: bool
+    rounds: tuple[Round, ...] = ()
+    wrong_guesses: tuple[str, ...] = ()  # at the token now in play
+
+    @property
+    def revealed(self) -> tuple[str, ...]:
+        return self.tokens[: len(self.rounds)]
+
+    @property
+    def revealed_text(self) -> str:
+        if not self.rounds:
+            return ""
+        spellings, length = pa.array(self.revealed, pa.large_string()), len(self.rounds)
+        return join_tokens(spellings, np.arange(length), np.array([0, length]), self.tokenizer)[0]
+
+    @property
+    def finished(self) -> bool:
+        return len(self.rounds) == len(self.tokens)
+
+    @property
+    def guesses_left(self) -> int:
+        return 0 if self.finished else MAX_GUESSES - len(self.wrong_guesses)
+
+    @property
+    def player_score(self) -> int:
+        return sum(played.player_points for played in self.rounds)
+
+    @property
+    def model_score(self) -> int:
+        return sum(played.model_points for played in self.rounds)
+
+
+def new_game(model: Model, held_out: Corpus, seed: int) -> Game:
+    """A text of playable length; failing that, a longer one's opening, or a shorter one."""
+    tokenizer, lowercase = model.settings.tokenizer, model.settings.lowercase
+    shortest, longest = PLAYABLE_CHARACTERS if tokenizer == "characters" else PLAYABLE_WORDS
+    texts = browse(held_out, seeded(seed), tokenizer, lowercase)
+    playable = [text for text in texts if shortest <= len(text) <= longest]
+    longer = [text[:longest] for text in texts if len(text) > longest]
+    choices = playable or longer or [text for text in texts if text]
+    if not choices:
+        raise CorpusError(
+            "The held-out text has no token short enough to guess. "
+            "Choose the characters tokenizer, or another corpus."
+        )
+    return Game(choices[0], tokenizer, lowercase)
+
+
+def guess(game: Game, model: Model, typed: str) -> Game:
+    """One guess at the next token. The turn ends at a right guess, or at the third wrong one."""
+    _check_playable(game, model)
+    token = _one_token(typed, game.tokenizer)
+    if _points(token, game.wrong_guesses):  # it was tried already
+        return game
+    guesses = (*game.wrong_guesses, token)
+    if len(guesses) == MAX_GUESSES or _points(game.tokens[len(game.rounds)], guesses):
+        return _end_turn(game, model, guesses)
+    return replace(game, wrong_guesses=guesses)
+
+
+def give_up(game: Game, model: Model) -> Game:
+    """End the turn with no points for the player. The model still plays it."""
+    _check_playable(game, model)
+    return _end_turn(game, model, game.wrong_guesses)
+
+
+def _check_playable(game: Game, model: Model) -> None:
+    if game.finished:
+        raise SettingsError("This text is finished. Start a new game.")
+    if (game.tokenizer, game.lowercase) != (model.settings.tokenizer, model.settings.lowercase):
+        raise SettingsError("The model's tokens have changed since this game. Start a new game.")
+
+
+def _one_token(typed: str, tokenizer: str) -> str:
+    by_character = tokenizer == "characters"
+    if by_character and (typed.isspace() or typed.strip().lower() == SPACE_NAME):
+        return " "
+    tokens = tokenize_fragment(typed.strip(), tokenizer, lowercase=False)
+    if len(tokens) == 1:
+        return tokens[0]
+    if by_character:
+        remedy = f"Type one character, or the word “{SPACE_NAME}” for a space."
+    elif tokenizer == "words":
+        remedy = "Type one word, one punctuation mark, or one ending such as 's."
+    else:
+        remedy = "Type one word, with no space in it."
+    cause = f"That guess is {len(tokens):,} tokens." if tokens else "The guess is blank."
+    raise SettingsError(f"{cause} {remedy}")
+
+
+def _end_turn(game: Game, model: Model, guesses: tuple[str, ...]) -> Game:
+    token, models = game.tokens[len(game.rounds)], _model_guesses(model, game.revealed)
+    model_points = _points(token, tuple(own.token for own in models))
+    played = Round(token, guesses, models, _points(token, guesses), model_points)
+    return replace(game, rounds=(*game.rounds, played), wrong_guesses=())
+
+
+def _model_guesses(model: Model, revealed: tuple[str, ...]) -> tuple[ModelGuess, ...]:
+    """The likeliest tokens. Like the player, the model spends only one guess on “The” and “the”."""
+    table = model.tokens_after(model.ids_of(revealed))
+    table = table[~table["marker"] & (table["probability"] > 0)]
+    spellings = model.counts.stream.spellings.take(table["id"].to_numpy())
+    groups = _folded(spellings).dictionary_encode().indices.to_numpy()
+    totals = np.bincount(groups, table["probability"].to_numpy())
+    return tuple(
+        ModelGuess(spellings[np.argmax(groups == group)].as_py(), float(totals[group]))
+        for group in np.argsort(-totals, kind="stable")[:MAX_GUESSES]
+    )
+
+
+def _points(token: str, guesses: tuple[str, ...]) -> int:
+    """3 if the first guess is the token, 2 for the second, 1 for the third, and otherwise 0."""
+    wanted, *tried = _folded(pa.array([token, *guesses], pa.large_string())).to_pylist()
+    return MAX_GUESSES - tried.index(wanted) if wanted in tried else 0
+
+
+def _folded(tokens: pa.Array) -> pa.Array:
+    """Case does not count, and a space stands for the tabs and line breaks that nobody can type."""
+    space = pa.scalar(" ", pa.large_string())
+    return pc.if_else(pc.utf8_is_space(tokens), space, lowercased(tokens))

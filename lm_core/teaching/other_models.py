@@ -1,0 +1,83 @@
+"""The models that other conventions build from the same corpus."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from lm_core.errors import SettingsError
+from lm_core.model import Model
+from lm_core.settings import Settings
+from lm_core.teaching.differences import Difference, Differences
+from lm_core.tokens.stream import FIRST_TOKEN
+
+MARKER_WORDS = {
+    "end": "You scored `</s>` at the end of each sentence, and used `<s>` only as a history.",
+    "both": "You counted and scored both `<s>` and `</s>`.",
+    "none": "You did not count or score the end marker `</s>`.",
+}
+CASE_WORDS = {
+    True: "You put everything in lower case.",
+    False: "You kept capital letters, so “The” and “the” are different tokens.",
+}
+TOKENIZER_WORDS = {
+    "words": "You split punctuation from the words.",
+    "whitespace": "You split only at spaces, so punctuation stays on its word.",
+}
+
+
+class ByHand(Model):
+    """Puts any N into the formulas, as a student does, even if the sum is then more than 1."""
+
+    def __post_init__(self) -> None:
+        pass
+
+    @property
+    def unknown_tokens(self) -> int:
+        return max(super().unknown_tokens, 1)
+
+
+def model_variants(ours: Model) -> Iterator[tuple[Differences, Model]]:
+    """Our model, and those that other markers, case, tokens and N give."""
+    choices = [
+        _setting_choices(ours.settings, "markers", MARKER_WORDS),
+        _setting_choices(ours.settings, "lowercase", CASE_WORDS),
+        _setting_choices(ours.settings, "tokenizer", TOKENIZER_WORDS),
+    ]
+    for chosen in product(*choices):
+        differences = tuple(difference for own in chosen for difference in own)
+        changes = {difference.topic: difference.choice for difference in differences}
+        counted = ours.with_settings(vocab_size="auto", **changes)
+        with suppress(SettingsError):  # our N may be too small for these tokens
+            yield differences, counted.with_settings(vocab_size=ours.settings.vocab_size)
+        for size, model in _size_variants(counted):
+            yield (*differences, size), model
+
+
+def _setting_choices(settings: Settings, name: str, words: dict[Any, str]) -> list[Differences]:
+    ours = getattr(settings, name)
+    others = [choice for choice in words if choice != ours and ours in words]
+    return [(), *((Difference(name, choice, words[choice]),) for choice in others)]
+
+
+def _size_variants(model: Model) -> Iterator[tuple[Difference, Model]]:
+    known = model.known_tokens
+    plain = int(np.count_nonzero(model.counts.known_ids >= FIRST_TOKEN))
+    sizes = {
+        "the distinct tokens without any marker": plain,
+        "K, the known tokens, with no place for an unknown one": known,
+        "K + 1, the known tokens and one more, for `<unk>` or `<s>`": known + 1,
+        "K + 2, the known tokens and two more, such as `<unk>` and `<s>`": known + 2,
+        "the distinct tokens without any marker, and one more": plain + 1,
+    }
+    for choice, size in sizes.items():
+        if size:
+            words = f"You used the vocabulary size N = {size:,}: {choice}."
+            by_hand = ByHand(model.counts, replace(model.settings, vocab_size=size))
+            yield Difference("vocab_size", choice, words), by_hand
+    with suppress(SettingsError):  # pooled tokens need room
+        words = f"You closed the vocabulary at N = K = {known:,}: an unknown token is impossible."
+        yield Difference("vocab_size", "closed", words), model.with_settings(vocab_size="closed")
