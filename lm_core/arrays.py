@@ -17,7 +17,7 @@ Progress = Callable[[float], object]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Each thread holds its own temporary arrays, so many more would cost more memory than they save time.
+# Each thread holds its own temporary arrays, so more would cost much memory for little time.
 THREADS = min(os.cpu_count() or 1, 8)
 
 

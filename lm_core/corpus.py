@@ -77,10 +77,11 @@ class Corpus:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of all the texts, to key caches by."""
-        offsets, data = offsets_and_bytes(self.texts)
-        digest = hashlib.sha256(offsets.data)
-        digest.update(data.data)
+        """A hash of the texts, the name and the labels, to key caches by."""
+        digest = hashlib.sha256(ascii([self.name, *self.labels]).encode())
+        for strings in (self.texts, *self.labels.values()):
+            for part in offsets_and_bytes(strings.cast(pa.large_string()).fill_null("")):
+                digest.update(part.data)
         return digest.hexdigest()
 
     @property
@@ -91,7 +92,7 @@ class Corpus:
         return len(self.texts)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.texts.to_pylist())
+        yield from self.texts.to_pylist()
 
     def __getitem__(self, row: int) -> str:
         return str(self.texts[row].as_py())

@@ -93,7 +93,7 @@ class Shaping:
             check_number("top-k", self.top_k, 1, MAX_NUMBER, whole=True)
 
     def apply(self, probabilities: Floats, sizes: Ints) -> tuple[Floats, Ints]:
-        """For groups of equally likely tokens, likeliest first: each one's weight, and how many stay."""
+        """For groups of tied tokens, likeliest first: a token's weight, and how many stay."""
         top_k = 1 if self.temperature == 0 else self.top_k
         weights = (probabilities / probabilities[0]) ** (1 / (self.temperature or 1))
         if top_k is not None:

@@ -27,6 +27,7 @@ class Evidence(NamedTuple):
     positions: Ints | slice
     count: Ints  # type: ignore[assignment]
     history: History
+    history_rows: Ints
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -135,7 +136,8 @@ class Estimator:
             if not self.smoothing.interpolates and order < self.order:
                 used = ids[positions - order + 1] == START  # the history can be no longer
             count = (self.tally(order).at(rows) * found)[used]
-            evidence.append(Evidence(positions[used], count, self.history(order, histories[used])))
+            history = self.history(order, histories[used])
+            evidence.append(Evidence(positions[used], count, history, histories[used]))
             going_on = np.flatnonzero(found & continues.take(positions))
             positions, histories = positions.take(going_on) + 1, rows.take(going_on)
         return evidence
@@ -154,7 +156,7 @@ class Estimator:
     def interpolate(self, ids: Ints, evidence: Iterable[Evidence]) -> Floats:
         """The recursion: one smoothing step for each order that has seen the history."""
         probabilities = self.floor(ids)
-        for positions, count, history in evidence:
+        for positions, count, history, _ in evidence:
             lower = probabilities[positions]
             probabilities[positions] = self.smoothing.step(count, history, self.vocab_size, lower)
         return probabilities
@@ -180,4 +182,4 @@ class Estimator:
         if not self.table(1).is_followed(EMPTY_HISTORY):
             return []
         count = self.tally(1).at(ids[positions])
-        return [Evidence(positions, count, self.history(1, EMPTY_HISTORY))]
+        return [Evidence(positions, count, self.history(1, EMPTY_HISTORY), EMPTY_HISTORY)]

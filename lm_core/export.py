@@ -82,22 +82,24 @@ class _Section(NamedTuple):
         return joined(joined(*fields, between="\t"), "\n")
 
 
-def _probabilities(model: Estimator) -> Iterator[Floats]:
-    """For each order, the probability of every row of its table."""
-    lower = model.with_unigrams()
-    yield model.per_token(model.table(1).keys, lower.copy())
-    suffixes: Ints = model.table(
-        1
-    ).keys  # each row's n-gram without its first token, one order down
+def row_probabilities(model: Estimator) -> Iterator[Floats]:
+    """For each order, the probability of every row of its table. UNKNOWN is one token here."""
+    probabilities = model.with_unigrams()
+    yield probabilities
+    suffixes: Ints = model.table(1).keys  # the row of each n-gram without its first token
     for order in range(2, model.order + 1):
-        table = model.table(order)
+        table, below = model.table(order), model.table(order - 1)
         tokens, histories = table.tokens(slice(None)), table.histories(slice(None))
-        below = model.table(order - 1)
         suffixes = tokens if order == 2 else below.find(below.key(suffixes[histories], tokens))
-        start = lower[suffixes] if model.smoothing.interpolates else model.floor(tokens)
+        lower = probabilities[suffixes] if model.smoothing.interpolates else model.floor(tokens)
         counts, history = model.tally(order).counts(), model.history(order, histories)
-        lower = model.smoothing.step(counts, history, model.vocab_size, start)
-        yield model.per_token(tokens, lower.copy())
+        probabilities = model.smoothing.step(counts, history, model.vocab_size, lower)
+        yield probabilities
+
+
+def _probabilities(model: Estimator) -> Iterator[Floats]:
+    for table, probabilities in zip(model.counts.tables, row_probabilities(model), strict=False):
+        yield model.per_token(table.tokens(slice(None)), probabilities.copy())
 
 
 def _spell(model: Estimator, order: int, rows: Ints, spellings: pa.Array) -> pa.Array:

@@ -68,6 +68,13 @@ def entries() -> list[Entry]:
     return [*_SAMPLES, *books, *local]
 
 
+def entry_named(key: str) -> Entry:
+    for entry in entries():
+        if entry.key == key:
+            return entry
+    raise CorpusError("That corpus is not in this library. Choose one on the Corpus page.")
+
+
 def is_ready(entry: Entry) -> bool:
     """Whether `fetch` can do without a download."""
     if entry.kind != "book":

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -63,10 +62,7 @@ class Model(Estimator):
 
     def with_settings(self, **changes: Any) -> Model:
         """A model with other settings, which repeats only the work that they change."""
-        if "order" in changes and "smoothing" not in changes:
-            check_number("The order", changes["order"], 1, float("inf"), whole=True)
-            changes["smoothing"] = self.smoothing.up_to(changes["order"])
-        settings, counts = replace(self.settings, **changes), self.counts
+        settings, counts = self.settings.changed(**changes), self.counts
         if settings.tokenizing != self.settings.tokenizing:
             return train_with(counts.corpus, settings)
         if settings.counting != self.settings.counting or settings.order > len(counts.tables):
@@ -91,7 +87,7 @@ class Model(Estimator):
         evidence = self.look_up(encoded.ids)
         probabilities = self.probabilities(encoded.ids, evidence)
         matched = np.zeros(len(encoded.ids), np.int64)
-        for positions, counts, history in evidence:
+        for positions, counts, history, _ in evidence:
             matched[positions] = np.where(counts > 0, history.order, matched[positions])
         own_ids, scored = encoded.stream.ids[:-1][encoded.scored], encoded.scored
         columns = {
@@ -181,7 +177,7 @@ class Model(Estimator):
     @property
     def ngrams(self) -> int:
         """How many distinct n-grams were counted, up to the model's order."""
-        return sum(len(table) - table.uncounted for table in self.counts.tables[: self.order])
+        return sum(table.counted for table in self.counts.tables[: self.order])
 
     def __repr__(self) -> str:
         return f"Model({self.settings.describe()}, K={self.known_tokens}, N={self.vocab_size})"

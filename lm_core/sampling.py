@@ -36,7 +36,7 @@ def generate(drawer: Drawer, number: int, prompt: list[str], max_tokens: int) ->
     contexts = [rows.repeat(number) for rows in contexts_after(model, model.ids_of(prompt))]
     running: Ints = np.arange(number)
     lengths, last_drawn = np.zeros(number, np.int64), np.zeros(number, np.int64)
-    rounds = []
+    rounds: list[tuple[Ints, Ints]] = []
     while len(running) and len(rounds) < max_tokens:
         tokens = last_drawn[running] = drawer.draw(contexts)
         going_on = ((tokens != END) & (tokens != NO_FOLLOWER)).nonzero()[0]

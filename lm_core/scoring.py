@@ -38,6 +38,11 @@ class Encoded:
         starts = self.stream.starts
         return [self.ids[starts[a] : starts[b]] for a, b in batches(starts, BATCH_TOKENS)]
 
+    def longest_order(self, order: int) -> Ints:
+        """For each token, the length of the longest n-gram up to this order that ends there."""
+        starts = self.stream.starts
+        return np.minimum(np.arange(len(self.ids)) - starts[:-1].repeat(np.diff(starts)) + 1, order)
+
     @property
     def nbytes(self) -> int:
         return size_of((self.stream, self.ids, self.scored, self.text_starts))

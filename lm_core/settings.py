@@ -1,9 +1,10 @@
 """Every choice that defines a model, checked in one place."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from lm_core.errors import SettingsError, check_choice, check_number
-from lm_core.smoothing import Interpolation, KneserNey, Smoothing
+from lm_core.smoothing import Interpolation, KneserNey, Smoothing, smoothing_named
 from lm_core.tokens.tokenizers import TOKENIZERS
 
 MAX_ORDER = 10
@@ -45,6 +46,24 @@ class Settings:
                 f"The smoothing cannot be {self.smoothing!r}. Give a method such as AddK(1)."
             )
         self.smoothing.check_order(self.order)
+
+    def changed(self, **changes: Any) -> "Settings":
+        """These settings with some replaced. Per-order parameters follow a new order."""
+        if "order" in changes and "smoothing" not in changes:
+            check_number("The order", changes["order"], 1, MAX_ORDER, whole=True)
+            changes["smoothing"] = self.smoothing.at_order(changes["order"])
+        return replace(self, **changes)
+
+    @property
+    def parameters(self) -> tuple[float, ...]:
+        """The smoothing's k or d, or its λ for each order."""
+        if isinstance(self.smoothing, Interpolation):
+            return self.smoothing.per_order(self.order)
+        return self.smoothing.parameters
+
+    def with_parameter(self, which: int, value: float) -> "Settings":
+        parameters = [*self.parameters[:which], value, *self.parameters[which + 1 :]]
+        return replace(self, smoothing=smoothing_named(self.smoothing.name, parameters))
 
     @property
     def tokenizing(self) -> tuple[str, bool, bool]:

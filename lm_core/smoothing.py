@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, fields
 from functools import lru_cache
 from typing import ClassVar
 
@@ -18,9 +18,10 @@ import numpy as np
 
 from lm_core.arrays import Floats, Ints
 from lm_core.counting.tables import History
-from lm_core.errors import SettingsError, check_number
+from lm_core.errors import SettingsError, check_choice, check_number
 
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
+UNTUNED_LAMBDA = 0.5
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,8 @@ class Smoothing(ABC):
         """The probability that the first step starts from."""
         return 1 / vocab_size
 
-    def up_to(self, order: int) -> Smoothing:
-        """The same method for a lower order."""
+    def at_order(self, order: int) -> Smoothing:
+        """The same method for another order."""
         return self
 
     def check_order(self, order: int) -> None:  # noqa: B027 (most methods suit every order)
@@ -58,6 +59,11 @@ class Smoothing(ABC):
 
     def describe(self) -> str:
         return self.title
+
+    @property
+    def parameters(self) -> tuple[float, ...]:
+        """The numbers that `method(...)` takes: k, d, the λs or none."""
+        return tuple(np.ravel(astuple(self)).tolist())
 
 
 @dataclass(frozen=True)
@@ -141,8 +147,10 @@ class Interpolation(Smoothing):
         weight = self._weight(history)
         return rf"{weight:g} \times {_fraction(count, history.total)}", f"(1 - {weight:g})"
 
-    def up_to(self, order: int) -> Smoothing:
-        return Interpolation(self.lambdas[:order]) if isinstance(self.lambdas, Sequence) else self
+    def at_order(self, order: int) -> Smoothing:
+        if not isinstance(self.lambdas, Sequence):
+            return self
+        return Interpolation([*self.lambdas, *[UNTUNED_LAMBDA] * order][:order])
 
     def check_order(self, order: int) -> None:
         if (given := len(self.per_order(order))) != order:
@@ -185,7 +193,7 @@ class AbsoluteDiscounting(Smoothing):
         check_number("The discount d", self.d, 1e-15, 1)
 
     def own(self, count: Ints, history: History, vocab_size: int) -> Floats:
-        return np.maximum(count - float(self.d), 0) / history.total
+        return (count - float(self.d)).clip(min=0) / history.total
 
     def leftover(self, history: History, vocab_size: int) -> Floats:
         return float(self.d) * history.distinct / history.total
@@ -258,3 +266,14 @@ METHODS: dict[str, type[Smoothing]] = {
         KneserNey,
     )
 }
+
+
+def smoothing_named(name: str, parameters: Sequence[float] = ()) -> Smoothing:
+    """The method with this name. Without parameters it has its default ones."""
+    check_choice("The smoothing", name, METHODS)
+    method = METHODS[name]
+    if method is Interpolation and len(parameters) > 1:
+        return Interpolation(parameters)
+    if len(parameters) > len(fields(method)):
+        raise SettingsError(f"{method.title} takes fewer parameters. Leave some out.")
+    return method(*parameters)

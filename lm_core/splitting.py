@@ -28,6 +28,11 @@ class Split:
         return int(pc.is_in(held_out.texts, repeated).true_count)
 
     @property
+    def held_out(self) -> Corpus | None:
+        """The development text, or else the test text."""
+        return self.development or self.test
+
+    @property
     def nbytes(self) -> int:
         return sum(part.nbytes for part in self.parts().values())
 
@@ -45,18 +50,19 @@ def split(corpus: Corpus, development: float = 0.1, test: float = 0.1, seed: int
     if sum(sizes) >= len(corpus):
         raise SettingsError("That leaves nothing to train on. Hold out smaller shares.")
     # The test text comes first, so that it stays the same when the development share changes.
-    parts = np.split(shuffled(corpus, seed), np.cumsum(sizes))
-    return Split(*(corpus.take(np.sort(rows)) if len(rows) else None for rows in parts[::-1]))  # type: ignore[arg-type]
+    *held_out, training = np.split(shuffled(corpus, seed), np.cumsum(sizes))
+    parts = [corpus.take(np.sort(rows)) if len(rows) else None for rows in reversed(held_out)]
+    return Split(corpus.take(np.sort(training)), *parts)
 
 
-def hold_out_for_tuning(train: Corpus) -> Split:
-    """A tenth of the training text as development text, for a corpus that has none."""
+def hold_out_for_tuning(train: Corpus) -> tuple[Corpus, Corpus]:
+    """Nine tenths of the training text and the other tenth, to stand in for development text."""
     if len(train) < 2:
         raise SettingsError(
             "One text is too few to hold any out. Add more texts, or give development text."
         )
     held_out, kept = np.split(shuffled(train, 0), [max(len(train) // 10, 1)])
-    return Split(train.take(np.sort(kept)), train.take(np.sort(held_out)))
+    return train.take(np.sort(kept)), train.take(np.sort(held_out))
 
 
 def at_most(corpus: Corpus, nbytes: int) -> Corpus:

@@ -10,7 +10,8 @@ from lm_core.arrays import Floats, Ints
 from lm_core.corpus import Corpus
 from lm_core.model import Model, Texts, as_corpus, train_with
 from lm_core.scoring import looked_up
-from lm_core.smoothing import AbsoluteDiscounting, AddK, Interpolation, Smoothing
+from lm_core.settings import Settings
+from lm_core.smoothing import UNTUNED_LAMBDA, AbsoluteDiscounting, AddK, Interpolation, Smoothing
 from lm_core.splitting import at_most, hold_out_for_tuning
 
 TUNING_BYTES = 500_000  # more development text than this hardly moves a parameter
@@ -27,7 +28,7 @@ def tune(model: Model, development: Texts | None = None) -> Model:
     """
     if not isinstance(model.smoothing, Interpolation | AddK | AbsoluteDiscounting):
         return model
-    searched, text = _tuning_pair(model, development)
+    searched, text = tuning_pair(model, development)
     best: Smoothing
     if isinstance(model.smoothing, Interpolation):
         best = Interpolation(best_lambdas(searched, text))
@@ -38,12 +39,18 @@ def tune(model: Model, development: Texts | None = None) -> Model:
     return model.with_smoothing(best)
 
 
-def _tuning_pair(model: Model, development: Texts | None) -> tuple[Model, Corpus]:
+def tuning_pair(model: Model, development: Texts | None) -> tuple[Model, Corpus]:
+    """A model and text that it has not seen: with no development text, both from training text."""
     if development is None:
-        parts = hold_out_for_tuning(model.counts.corpus)
-        fixed_size = model.with_settings(vocab_size=model.vocab_size + (not model.unknown_tokens))
-        model, development = train_with(parts.train, fixed_size.settings), parts.development
-    return model, at_most(as_corpus(development or ()), TUNING_BYTES)
+        kept, development = hold_out_for_tuning(model.counts.corpus)
+        model = train_with(kept, with_size_kept(model))
+    return model, at_most(as_corpus(development), TUNING_BYTES)
+
+
+def with_size_kept(model: Model) -> Settings:
+    """Settings for less training text. The automatic N would shrink with it, so it is fixed."""
+    is_automatic = model.settings.vocab_size == "auto"
+    return model.settings.changed(vocab_size=model.vocab_size) if is_automatic else model.settings
 
 
 class _Estimates(NamedTuple):
@@ -60,7 +67,7 @@ def best_lambdas(model: Model, development: Corpus, fixed: Sequence[float] = ())
     reached an order and were explained by its own counts.
     """
     floor, orders = _estimates(model.with_smoothing(Interpolation(0.5)), development)
-    lambdas = np.array([*fixed, *[0.5] * (model.order - len(fixed))])
+    lambdas = np.array([*fixed, *[UNTUNED_LAMBDA] * (model.order - len(fixed))])
     for _ in range(EM_ROUNDS):
         probabilities, own_shares = floor.copy(), []
         for weight, (tokens, estimate) in zip(lambdas, orders, strict=True):
@@ -85,7 +92,7 @@ def _estimates(model: Model, development: Corpus) -> tuple[Floats, list[_Estimat
     found = [[_Estimates(np.zeros(0, int), np.zeros(0))] for _ in range(model.order)]
     for ids, evidence in looked_up(model, development):
         scored = model.is_scored(ids)
-        for positions, count, history in evidence:
+        for positions, count, history, _ in evidence:
             tokens = np.arange(len(ids))[positions]
             keep = scored[tokens]
             estimates = _Estimates(start + tokens[keep], (count / history.total)[keep])

@@ -72,6 +72,10 @@ class Table:
     def __len__(self) -> int:
         return len(self.keys)
 
+    @property
+    def counted(self) -> int:
+        return len(self.keys) - self.uncounted
+
     def tokens(self, rows: Ints | slice) -> Ints:
         return self.keys[rows] & ((1 << self.token_bits) - 1)
 

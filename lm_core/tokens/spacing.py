@@ -28,7 +28,7 @@ def spaces_before(spellings: pa.Array, ids: Ints, offsets: Ints) -> Flags:
     leans_left = matching(_LEANS_LEFT) | (quote & ~opens)
     leans_right = matching(_LEANS_RIGHT) | (quote & opens)
     unspaced = matching(f"^{_UNSPACED}$")
-    spaced = ~leans_left & ~np.roll(leans_right, 1) & ~(unspaced & np.roll(unspaced, 1))
+    spaced: Flags = ~leans_left & ~np.roll(leans_right, 1) & ~(unspaced & np.roll(unspaced, 1))
     spaced[offsets[:-1][offsets[:-1] < len(ids)]] = False
     return spaced
 

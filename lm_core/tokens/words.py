@@ -63,7 +63,7 @@ def _continues_word(kinds: Ints, points: Ints) -> Flags:
     inner = (apostrophe | (kinds == KIND["hyphen"])) & _before(word) & _after(word)
     inner |= (kinds == KIND["point"]) & _before(digit) & _after(digit)
     ending = _endings(np.flatnonzero(apostrophe), points, word, inner)
-    return (word & _before(word | inner | ending)) | (inner & ~ending)
+    return np.asarray((word & _before(word | inner | ending)) | (inner & ~ending))
 
 
 def _endings(apostrophes: Ints, points: Ints, word: Flags, inner: Flags) -> Flags:
@@ -86,7 +86,7 @@ def _endings(apostrophes: Ints, points: Ints, word: Flags, inner: Flags) -> Flag
 
 def _continues_emoji(kinds: Ints, after_joiner: Flags) -> Flags:
     picture, skin_tone = kinds == KIND["picture"], kinds == KIND["skin_tone"]
-    continues = (skin_tone | (picture & after_joiner)) & _before(picture | skin_tone)
+    continues: Flags = (skin_tone | (picture & after_joiner)) & _before(picture | skin_tone)
     halves = np.flatnonzero(kinds == KIND["flag_half"])
     run_start = np.maximum.accumulate(np.where(np.diff(halves, prepend=-2) > 1, halves, 0))
     continues[halves] = (halves - run_start) % 2 == 1

@@ -33,9 +33,8 @@ def large(name):
 
 
 def print_header(title):
-    print(
-        f"\n### {title}\n\n| Work | Ours | Against | Ratio | Target | Met |\n|---|--:|--:|--:|---|---|"
-    )
+    print(f"\n### {title}\n\n| Work | Ours | Against | Ratio | Target | Met |")
+    print("|---|--:|--:|--:|---|---|")
 
 
 def print_row(work, ours, theirs, unit="s", at_least=None, at_most=None):

@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from lm_core import Interpolation, KneserNey, read_corpus, train
-from lm_core.smoothing import METHODS
+from lm_core.smoothing import smoothing_named
 
 
 def lines_of(path):
@@ -43,7 +43,7 @@ def test_grid_of_settings(test_data, wikipedia):
             wikipedia[0],
             tokenizer=row["tokenizer"],
             order=int(row["order"]),
-            smoothing=METHODS[row["smoothing"]](*([numbers] if len(numbers) > 1 else numbers)),
+            smoothing=smoothing_named(row["smoothing"], numbers),
             cutoff=int(row["cutoff"]),
             rare=row["rare"],
             vocab_size=int(size) if size.isdigit() else size or None,

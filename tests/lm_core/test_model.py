@@ -66,7 +66,7 @@ def test_lowering_the_order_shares_the_counts_and_equals_training_afresh(seed):
     model = train(texts, **options)
     order = max(options["order"] - 1, 1)
     lower = model.with_order(order)
-    fresh = train(texts, **options | {"order": order, "smoothing": model.smoothing.up_to(order)})
+    fresh = train(texts, **options | {"order": order, "smoothing": model.smoothing.at_order(order)})
     assert lower.counts is model.counts is model.with_smoothing(WittenBell()).counts
     assert lower.evaluate(held_out).entropy == pytest.approx(fresh.evaluate(held_out).entropy)
 

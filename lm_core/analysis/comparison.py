@@ -1,0 +1,122 @@
+"""Several models on one text, ranked only where their perplexities can be compared."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from lm_core.analysis.sentences import impossible_ngram, ranks_of
+from lm_core.arrays import Floats
+from lm_core.corpus import Corpus
+from lm_core.evaluation import Evaluation, perplexity_of
+from lm_core.model import Model
+from lm_core.splitting import Split
+from lm_core.store import remembered
+from lm_core.tokens.stream import FIRST_TOKEN
+
+RESAMPLES = 1000
+
+
+def _conventions(model: Model) -> dict[str, object]:
+    settings = model.settings
+    return {
+        "tokenizer": settings.tokenizer,
+        "letter case": settings.lowercase,
+        "markers": settings.markers,
+        "N": model.vocab_size,
+    }
+
+
+def at_common_size(models: Mapping[str, Model], always: bool = False) -> dict[str, Model]:
+    """Models that tokenise alike get one N if their corpora differ, or if `always`."""
+    groups: dict[object, dict[str, Model]] = {}
+    for name, model in models.items():
+        groups.setdefault((model.settings.tokenizing, model.settings.markers), {})[name] = model
+    changed = dict(models)
+    for group in groups.values():
+        if always or len({model.counts.corpus.digest for model in group.values()}) > 1:
+            size = _common_size(list(group.values()))
+            changed |= {name: model.with_settings(vocab_size=size) for name, model in group.items()}
+    return changed
+
+
+@remembered
+def _common_size(models: Sequence[Model]) -> int:
+    """The union of the vocabularies plus one, or the largest N if that is more."""
+    tokens = pa.chunked_array([model.counts.stream.spellings[FIRST_TOKEN:] for model in models])
+    markers = int(np.count_nonzero(models[0].counts.known_ids < FIRST_TOKEN))
+    return max(len(tokens.unique()) + markers + 1, *(model.vocab_size for model in models))
+
+
+def compare(models: Mapping[str, Model], text: Corpus) -> pd.DataFrame:
+    """A row per model. The largest comparable group is ranked; `differs in` explains the others.
+
+    `low` and `high` bound the difference in perplexity from the best, at 95% by paired bootstrap.
+    """
+    conventions = {name: _conventions(model) for name, model in models.items()}
+    usual, members = Counter(tuple(own.items()) for own in conventions.values()).most_common(1)[0]
+    results = {name: model.evaluate(text) for name, model in models.items()}
+    rows = {}
+    for name, model in models.items():
+        differing = [setting for setting, value in usual if conventions[name][setting] != value]
+        rows[name] = {
+            "settings": model.settings.describe(),
+            "cut-off": model.settings.cutoff,
+            "N": model.vocab_size,
+            "n-grams": model.ngrams,
+            "perplexity": results[name].perplexity,
+            "entropy": results[name].entropy,
+            "coverage": results[name].coverage,
+            # Another tokenizer brings another N, which is then no news.
+            "differs in": ", ".join([s for s in differing if s != "N"] or differing),
+            "impossible": impossible_ngram(results[name]) or "",
+            "trained on": _also_in_training(model.counts.corpus, text),
+        }
+    table = pd.DataFrame.from_dict(rows, orient="index").assign(
+        rank=np.nan, low=np.nan, high=np.nan
+    )
+    if members > 1:
+        comparable = table[table["differs in"] == ""]
+        table["rank"] = ranks_of(comparable.entropy)
+        best, *others = comparable.entropy.sort_values(kind="stable").index
+        for name in others:
+            if len(text) > 1 and np.isfinite(results[name].perplexity):
+                table.loc[name, ["low", "high"]] = bootstrap_interval(results[name], results[best])
+    return table.sort_values("rank", kind="stable").rename_axis("model").reset_index()
+
+
+@remembered
+def _also_in_training(training: Corpus, text: Corpus) -> int:
+    return Split(training).also_in_training(text)
+
+
+def bootstrap_interval(result: Evaluation, best: Evaluation) -> Floats:
+    """Resample whole texts, the same ones for both models, and pool each resample's tokens."""
+    ours, theirs = result.by_text(), best.by_text()
+    columns = np.column_stack((ours.bits, theirs.bits, ours.tokens))
+    random = np.random.default_rng(0)
+    sums = np.array(
+        [
+            np.bincount(random.integers(len(ours), size=len(ours)), minlength=len(ours)) @ columns
+            for _ in range(RESAMPLES)
+        ]
+    )
+    perplexities = perplexity_of(sums[:, :2] / sums[:, 2:])
+    return np.percentile(perplexities[:, 0] - perplexities[:, 1], [2.5, 97.5])
+
+
+def authorship(models: Mapping[str, Model], sentence: str) -> pd.DataFrame:
+    """`compare` on one sentence, with each ranked model's chance of having written it.
+
+    That is Bayes' rule with every model equally likely beforehand.
+    """
+    typed = next(iter(models.values())).typed([sentence])
+    table = compare(models, typed)
+    likelihood = table.model.map(lambda name: models[name].evaluate(typed).log2_likelihood)
+    likelihood = likelihood.where(table["rank"].notna())
+    if not np.isfinite(likelihood).any():
+        return table.assign(chance=np.nan)
+    weights = 2 ** (likelihood - likelihood.max())
+    return table.assign(chance=weights / weights.sum())

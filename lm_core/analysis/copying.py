@@ -1,0 +1,91 @@
+"""The stretches of samples that stand word for word in the training text."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lm_core.arrays import Ints
+from lm_core.model import Model
+
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_SIEVE_SHIFT = np.uint64(44)
+_BLOCK = 100_000
+
+
+class Span(NamedTuple):
+    first: int
+    last: int
+    source: int  # where the span starts in the training stream
+
+
+def copied_spans(model: Model, samples: Sequence[Ints], shortest: int) -> list[list[Span]]:
+    """For each sample, spans that together cover every copied run of `shortest` tokens or more."""
+    training = model.counts.stream.ids
+    hashes = [_window_hashes(ids, shortest) for ids in samples]
+    wanted = np.unique(np.concatenate(hashes))
+    found, positions = _occurrences(training, wanted, shortest)
+    spans = []
+    for ids, windows in zip(samples, hashes, strict=True):
+        firsts, lasts = found.searchsorted(windows), found.searchsorted(windows, "right")
+        own: list[Span] = []
+        for start in np.flatnonzero(lasts > firsts).tolist():
+            covered = own[-1].last if own else 0
+            if start + shortest <= covered:
+                continue
+            source, length = _longest_match(
+                training, positions[firsts[start] : lasts[start]], ids[start:]
+            )
+            if length >= shortest:  # otherwise only the hashes agreed
+                first = max(start, covered)
+                own.append(Span(first, start + length, source + first - start))
+        spans.append(own)
+    return spans
+
+
+def copied_share(samples: Sequence[Ints], spans: Sequence[Sequence[Span]]) -> float:
+    copied = sum(span.last - span.first for own in spans for span in own)
+    return copied / max(sum(map(len, samples)), 1)
+
+
+def copying_by_order(
+    models: Sequence[Model], samples: Sequence[Sequence[Ints]], shortest: int
+) -> pd.DataFrame:
+    """The copied share of each model's samples. The models share their training text."""
+    spans = iter(copied_spans(models[0], [ids for own in samples for ids in own], shortest))
+    shares = [copied_share(own, [next(spans) for _ in own]) for own in samples]
+    return pd.DataFrame({"order": [model.order for model in models], "copied share": shares})
+
+
+def _window_hashes(ids: Ints, length: int) -> np.ndarray:
+    hashes = np.zeros(max(len(ids) - length + 1, 0), np.uint64)
+    wide = ids.astype(np.uint64)
+    for place in range(length):
+        hashes += wide[place : place + len(hashes)]
+        hashes *= _MULTIPLIER
+    return hashes
+
+
+def _occurrences(training: Ints, wanted: np.ndarray, length: int) -> tuple[np.ndarray, Ints]:
+    """The training windows that may have a wanted hash, sorted by hash, and their positions."""
+    sieve = np.zeros(1 << (64 - int(_SIEVE_SHIFT)), bool)
+    sieve[wanted >> _SIEVE_SHIFT] = True
+    found, positions = [], []
+    for first in range(0, len(training), _BLOCK):
+        hashes = _window_hashes(training[first : first + _BLOCK + length - 1], length)
+        hits = np.flatnonzero(sieve[hashes >> _SIEVE_SHIFT])
+        found.append(hashes[hits])
+        positions.append(first + hits)
+    by_hash = np.argsort(np.concatenate(found), kind="stable")
+    return np.concatenate(found)[by_hash], np.concatenate(positions)[by_hash]
+
+
+def _longest_match(training: Ints, candidates: Ints, ids: Ints) -> tuple[int, int]:
+    """The first candidate position that matches the most of `ids`, and how many that is."""
+    for length, token in enumerate(ids.tolist()):
+        matching = candidates[training[candidates + length] == token]
+        if not len(matching):
+            return int(candidates[0]), length
+        candidates = matching
+    return int(candidates[0]), len(ids)

@@ -1,0 +1,41 @@
+"""Where the probability goes: to n-grams that were seen in training, or to all the others."""
+
+import numpy as np
+import pandas as pd
+
+from lm_core.analysis.trials import Trial
+from lm_core.corpus import Corpus
+from lm_core.export import row_probabilities
+from lm_core.model import Model
+from lm_core.scoring import encode
+from lm_core.store import remembered
+
+
+@remembered
+def unseen_shares(trial: Trial) -> pd.DataFrame:
+    """For each order up to the model's: the probability kept for unseen n-grams, and their share.
+
+    Both are means over the development text's tokens, each with its own longest history.
+    """
+    orders = range(1, trial.model.order + 1)
+    shares = [_shares(trial.model.with_order(order), trial.development) for order in orders]
+    table = pd.DataFrame(shares, columns=["probability for unseen", "really unseen"])
+    table.insert(0, "probability for seen", 1 - table["probability for unseen"])
+    table.insert(0, "order", list(orders))
+    return table
+
+
+def _shares(model: Model, text: Corpus) -> tuple[float, float]:
+    encoded = encode(model, text)
+    longest = encoded.longest_order(model.order)
+    by_order = list(row_probabilities(model))
+    mass_for_seen, was_seen = np.zeros(len(longest)), np.zeros(len(longest), bool)
+    for positions, count, history, history_rows in model.look_up(encoded.ids):
+        table = model.table(history.order)
+        of_seen = by_order[history.order - 1] * (table.raw.counts() > 0)
+        mass = np.bincount(table.histories(slice(None)), of_seen)[history_rows]
+        is_longest = longest[positions] == history.order
+        mass_for_seen[positions] = mass * is_longest
+        was_seen[positions] = (count > 0) & is_longest
+    for_unseen = 1 - mass_for_seen[encoded.scored].mean()
+    return max(float(for_unseen), 0.0), float(1 - was_seen[encoded.scored].mean())

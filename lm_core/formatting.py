@@ -1,0 +1,42 @@
+"""Numbers and tables as people read them."""
+
+import csv
+import math
+
+import pandas as pd
+
+
+def number(value: float | None, decimals: int = 2) -> str:
+    """With thousands separators; ∞ for infinity, and a dash for a value that does not exist."""
+    if value is None or math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    return f"{value:,.{decimals}f}" if abs(value) < 1e9 else f"{value:.3e}"
+
+
+def probability_from_bits(bits: float) -> str:
+    """2 ^ -bits, even where that is far too small for a float."""
+    if math.isinf(bits):
+        return "0"
+    if bits < 13:
+        return f"{2**-bits:.4g}"
+    exponent, fraction = divmod(-bits * math.log10(2), 1)
+    mantissa = round(10**fraction, 2)
+    if mantissa >= 10:
+        mantissa, exponent = 1, exponent + 1
+    return f"{mantissa:g}e{int(exponent)}"
+
+
+def probability(value: float) -> str:
+    return probability_from_bits(-math.log2(value)) if value > 0 else "0"
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    """CSV for a spreadsheet: an apostrophe goes before any text that could run as a formula."""
+    safe = table.copy()
+    for name in table.select_dtypes(["object", "string"]):
+        # The separator of a spreadsheet's locale may differ, so every text is quoted as well.
+        cells = table[name].astype("str")
+        safe[name] = cells.mask(cells.str.match(r"\s*[=+\-@＝＋－＠]|[\t\r]"), "'" + cells)
+    return safe.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")

@@ -1,0 +1,1 @@
+"""A visitor's work: its corpus and settings, as a link, as a file, and as Python."""

@@ -1,0 +1,144 @@
+"""Where a corpus comes from, and how it is read and split. Enough to rebuild it at any time."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from lm_core import library
+from lm_core.corpus import Corpus
+from lm_core.errors import check_choice, check_number
+from lm_core.reading import Upload, read_corpus, typed_texts
+from lm_core.reading.options import Options
+from lm_core.splitting import Split, split
+from lm_core.store import remembered
+
+DEFAULT_ENTRY = "stories"
+PASTED = "Pasted text"
+MAX_HELD_OUT_PERCENT = 45
+
+
+@dataclass(frozen=True, eq=False)
+class Uploads:
+    files: tuple[Upload, ...]
+
+    @cached_property
+    def digest(self) -> tuple[tuple[str, str], ...]:
+        return tuple((file.name, hashlib.sha256(file.data).hexdigest()) for file in self.files)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(len(file.data) for file in self.files)
+
+
+# Files to read, or texts that were read before they were saved.
+Material = Uploads | Corpus
+
+
+@dataclass(frozen=True)
+class Source:
+    main: str | Material = DEFAULT_ENTRY  # a string is a key of the library
+    development: Material | None = None
+    test: Material | None = None
+    typed_held_out: str = ""
+    unit: str = "auto"
+    column: str | None = None
+    encoding: str | None = None
+    clean: bool = True
+    language: str | None = None  # None is the library's own, or English
+    label_column: str | None = None
+    label_values: tuple[str, ...] = ()
+    development_percent: int = 10
+    test_percent: int = 10
+    split_seed: int = 0
+
+    def __post_init__(self) -> None:
+        Options(self.unit, self.column, self.encoding, self.clean, self.language or "en")
+        check_choice("clean", self.clean, (False, True))
+        for share in (self.development_percent, self.test_percent):
+            check_number("A held-out percentage", share, 0, MAX_HELD_OUT_PERCENT, whole=True)
+        check_number("The split's seed", self.split_seed, 0, 10**9, whole=True)
+
+    @property
+    def digest(self) -> tuple[object, ...]:
+        return tuple(getattr(value, "digest", value) for value in vars(self).values())
+
+    @property
+    def materials(self) -> list[Material]:
+        """What a visitor supplied, and so cannot be fetched again."""
+        parts = self.main, self.development, self.test
+        return [part for part in parts if isinstance(part, Uploads | Corpus)]
+
+
+def given_files(source: Source) -> dict[str, tuple[Material, Options]]:
+    """The training material and any held-out material, each with the options that read it."""
+    main, unit, language = source.main, source.unit, source.language or "en"
+    held_out = {"development": source.development, "test": source.test}
+    if isinstance(main, str):
+        main, own_test, own_unit, own_language = _fetched(main)
+        unit, language = own_unit if unit == "auto" else unit, source.language or own_language
+        held_out["test"] = source.test or own_test
+    options = Options(unit, source.column, source.encoding, source.clean, language)
+    files = {"training": (main, options)}
+    for role, material in held_out.items():
+        if material is not None:
+            # The encoding and the column were chosen for the training file, and may not suit.
+            own = replace(options, column=None, encoding=None)
+            column = next((file.column for file in _read(main, options).readings), None)
+            readings = _read(material, own).readings
+            if readings and all(column in file.columns for file in readings):
+                own = replace(own, column=column)
+            files[role] = material, own
+    return files
+
+
+def given_parts(source: Source) -> Split:
+    """The material as it was read, before any selection by label or random split."""
+    read = {role: _read(*file) for role, file in given_files(source).items()}
+    corpus = read["training"]
+    if isinstance(source.main, str):
+        corpus = replace(corpus, name=library.entry_named(source.main).title)
+    return Split(corpus, read.get("development"), read.get("test"))
+
+
+@remembered
+def load(source: Source) -> Split:
+    """The training, development and test text. With held-out files, training text is used whole."""
+    if source.typed_held_out:
+        parts = load(replace(source, typed_held_out=""))
+        typed = typed_texts(source.typed_held_out, source.clean)
+        if parts.held_out or not typed:
+            return parts
+        return replace(parts, development=Corpus.from_texts(typed, "typed text"))
+    given = given_parts(source).parts()
+    selected = {role: _selected(part, source) for role, part in given.items()}
+    if len(selected) > 1:
+        return Split(selected["training"], selected.get("development"), selected.get("test"))
+    shares = source.development_percent / 100, source.test_percent / 100
+    return split(selected["training"], *shares, source.split_seed)
+
+
+def has_none_held_out(source: Source) -> bool:
+    """Whether the only held-out text is what the visitor may type."""
+    return load(replace(source, typed_held_out="")).held_out is None
+
+
+@remembered
+def _fetched(key: str) -> tuple[Uploads, Uploads | None, str, str]:
+    files = library.fetch(library.entry_named(key))
+    test = Uploads(files.test) if files.test else None
+    return Uploads(files.train), test, files.unit, files.language
+
+
+@remembered
+def _read(material: Material, options: Options) -> Corpus:
+    return (
+        material if isinstance(material, Corpus) else read_corpus(material.files, **vars(options))
+    )
+
+
+def _selected(corpus: Corpus, source: Source) -> Corpus:
+    if source.label_column in corpus.labels and source.label_values:
+        return corpus.select(str(source.label_column), *source.label_values)
+    return corpus
