@@ -80,14 +80,15 @@ class Evaluation:
     @property
     def impossible_ngram(self) -> tuple[str, ...] | None:
         """The first n-gram of probability 0, which makes the perplexity infinite."""
-        ids = self.impossible_ids
+        ids = self.impossible_ids()
         return None if ids is None else tuple(self.stream.spell(ids))
 
-    @property
-    def impossible_ids(self) -> Ints | None:
-        if math.isfinite(self.log2_likelihood):
+    def impossible_ids(self, text: int | None = None) -> Ints | None:
+        """That n-gram as ids of the stream, in all texts or in one."""
+        first, last = (0, self.tokens) if text is None else self.text_starts[text : text + 2]
+        token = first + int(np.argmax(self.surprise[first:last]))
+        if math.isfinite(self.surprise[token]):
             return None
-        token = int(np.argmax(self.surprise))
         text = int(np.searchsorted(self.text_starts, token, "right")) - 1
         start, end = self.stream.starts[text : text + 2]
         after = end - (self.text_starts[text + 1] - token) + 1

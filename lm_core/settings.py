@@ -19,6 +19,10 @@ def default_smoothing(order: int) -> Smoothing:
     return Interpolation(0.95) if order == 1 else KneserNey()
 
 
+def order_name(order: int) -> str:
+    return {1: "unigram", 2: "bigram", 3: "trigram"}.get(order, f"{order}-gram")
+
+
 @dataclass(frozen=True)
 class Settings:
     tokenizer: str = "words"
@@ -76,6 +80,5 @@ class Settings:
         return self.tokenizer, self.lowercase, self.markers, self.cutoff, self.rare
 
     def describe(self) -> str:
-        name = {1: "unigram", 2: "bigram", 3: "trigram"}.get(self.order, f"{self.order}-gram")
         unit = "Character" if self.tokenizer == "characters" else "Word"
-        return f"{unit} {name} · {self.smoothing.describe()}"
+        return f"{unit} {order_name(self.order)} · {self.smoothing.describe()}"

@@ -193,7 +193,8 @@ class AbsoluteDiscounting(Smoothing):
         check_number("The discount d", self.d, 1e-15, 1)
 
     def own(self, count: Ints, history: History, vocab_size: int) -> Floats:
-        return (count - float(self.d)).clip(min=0) / history.total
+        kept: Floats = np.maximum(count - float(self.d), 0)
+        return kept / history.total
 
     def leftover(self, history: History, vocab_size: int) -> Floats:
         return float(self.d) * history.distinct / history.total

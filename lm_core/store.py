@@ -10,8 +10,10 @@ from lm_core.cache import Cache
 from lm_core.corpus import Corpus
 from lm_core.counting.budget import memory_budget
 from lm_core.counting.counts import count, stream_of
+from lm_core.evaluation import Evaluation
 from lm_core.model import Model
 from lm_core.settings import MAX_ORDER, Settings
+from lm_core.tokens.stream import Stream
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -41,15 +43,18 @@ def _key(value: Any) -> Hashable:
     return key
 
 
+def stream_for(corpus: Corpus, settings: Settings, progress: Progress = no_progress) -> Stream:
+    key = corpus.digest, settings.tokenizing
+    return shared.get(key, lambda: stream_of(corpus, settings, progress))
+
+
 def model_for(corpus: Corpus, settings: Settings, progress: Progress = no_progress) -> Model:
     """The model, from counts of this or any higher order if someone has made them."""
     key = corpus.digest, settings.counting
     for order in range(settings.order, MAX_ORDER + 1):
         if counts := shared.peek((key, order)):
             return Model(counts, settings)
-    stream = shared.get(
-        (corpus.digest, settings.tokenizing), lambda: stream_of(corpus, settings, progress)
-    )
+    stream = stream_for(corpus, settings, progress)
     counts = shared.get((key, settings.order), lambda: count(corpus, stream, settings, progress))
     return Model(counts, settings)
 
@@ -60,3 +65,8 @@ def variant(model: Model, progress: Progress = no_progress, **changes: Any) -> M
     if settings.counting == model.settings.counting and settings.order <= len(model.counts.tables):
         return Model(model.counts, settings)
     return model_for(model.counts.corpus, settings, progress)
+
+
+@remembered
+def evaluated(model: Model, text: Corpus) -> Evaluation:
+    return model.evaluate(text)

@@ -9,7 +9,7 @@ from lm_core.arrays import Ints
 from lm_core.counting.tables import History
 from lm_core.distribution import orders_used
 from lm_core.model import Model
-from lm_core.scoring import encode
+from lm_core.scoring import encode, surprise
 from lm_core.tokens.labels import labels, ngram_label
 from lm_core.tokens.stream import UNKNOWN
 
@@ -35,6 +35,10 @@ class Arithmetic(NamedTuple):
     matched: Ints  # the longest n-gram that was counted; empty if there is none
     rank: int | None  # among the known tokens
     expected: pd.DataFrame
+
+    @property
+    def bits(self) -> float:
+        return float(surprise(np.array(self.probability)))
 
 
 def arithmetic(model: Model, sentence: str, token: int) -> Arithmetic:

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from lm_core.analysis.overview import also_in_training
 from lm_core.analysis.sentences import impossible_ngram, ranks_of
 from lm_core.arrays import Floats
 from lm_core.corpus import Corpus
 from lm_core.evaluation import Evaluation, perplexity_of
 from lm_core.model import Model
-from lm_core.splitting import Split
 from lm_core.store import remembered
 from lm_core.tokens.stream import FIRST_TOKEN
 
@@ -72,7 +72,7 @@ def compare(models: Mapping[str, Model], text: Corpus) -> pd.DataFrame:
             # Another tokenizer brings another N, which is then no news.
             "differs in": ", ".join([s for s in differing if s != "N"] or differing),
             "impossible": impossible_ngram(results[name]) or "",
-            "trained on": _also_in_training(model.counts.corpus, text),
+            "trained on": also_in_training(model.counts.corpus, text),
         }
     table = pd.DataFrame.from_dict(rows, orient="index").assign(
         rank=np.nan, low=np.nan, high=np.nan
@@ -85,11 +85,6 @@ def compare(models: Mapping[str, Model], text: Corpus) -> pd.DataFrame:
             if len(text) > 1 and np.isfinite(results[name].perplexity):
                 table.loc[name, ["low", "high"]] = bootstrap_interval(results[name], results[best])
     return table.sort_values("rank", kind="stable").rename_axis("model").reset_index()
-
-
-@remembered
-def _also_in_training(training: Corpus, text: Corpus) -> int:
-    return Split(training).also_in_training(text)
 
 
 def bootstrap_interval(result: Evaluation, best: Evaluation) -> Floats:

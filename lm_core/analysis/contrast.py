@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from lm_core.model import Model
-from lm_core.store import remembered
+from lm_core.corpus import Corpus
+from lm_core.settings import Settings
+from lm_core.store import remembered, stream_for
 from lm_core.tokens.labels import labels
 from lm_core.tokens.stream import FIRST_TOKEN, UNKNOWN
 
@@ -13,13 +14,15 @@ PRIOR_SHARE = 0.1  # imagined text, with both corpora's frequencies, as a share 
 
 
 @remembered
-def distinctive_tokens(first: Model, second: Model, number: int = 15) -> pd.DataFrame:
+def distinctive_tokens(
+    first: Corpus, second: Corpus, settings: Settings, number: int = 15
+) -> pd.DataFrame:
     """Each side's most distinctive tokens, by the z-score of their log odds ratio.
 
     The prior (Monroe, Colaresi and Quinn, 2008) keeps a token seen once or twice from winning.
     A positive score leans to the first corpus.
     """
-    ours, theirs = first.counts.stream, second.counts.stream
+    ours, theirs = stream_for(first, settings), stream_for(second, settings)
     ids = ours.translate(theirs)
     only_theirs = FIRST_TOKEN + np.flatnonzero(ids[FIRST_TOKEN:] == UNKNOWN)
     ids[only_theirs] = len(ours.frequencies) + np.arange(len(only_theirs))

@@ -1,13 +1,18 @@
 """The stretches of samples that stand word for word in the training text."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from lm_core.analysis.ngrams import spans_as_text, surroundings
 from lm_core.arrays import Ints
 from lm_core.model import Model
+from lm_core.sampling import UNKNOWN_PLACEHOLDER, Sample
+from lm_core.tokens.spacing import spaces_before
+from lm_core.tokens.stream import UNKNOWN
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SIEVE_SHIFT = np.uint64(44)
@@ -18,6 +23,40 @@ class Span(NamedTuple):
     first: int
     last: int
     source: int  # where the span starts in the training stream
+
+
+class Marked(NamedTuple):
+    pieces: list[tuple[str, bool]]  # the sample's text, and whether each piece is copied
+    sources: list[tuple[int, str]]  # each span's training text: its number, and the line around it
+    share: float
+
+
+def usual_shortest(model: Model) -> int:
+    """A run long enough to be no coincidence, but no longer than a typical text."""
+    stream = model.counts.stream
+    typical = len(stream.ids) // (len(stream.starts) - 1) - 1
+    return max(min(20 if model.settings.tokenizer == "characters" else 5, typical), 2)
+
+
+def marked(model: Model, samples: Sequence[Sample], shortest: int) -> list[Marked]:
+    """The drawn part of each sample as readable text, with its copied spans and their sources."""
+    stream, drawn, marks = model.counts.stream, [sample.ids for sample in samples], []
+    by_character = model.settings.tokenizer == "characters"
+    for ids, spans in zip(drawn, copied_spans(model, drawn, shortest), strict=True):
+        tokens = np.where(ids == UNKNOWN, UNKNOWN_PLACEHOLDER, np.array(stream.spell(ids), object))
+        spaced = spaces_before(stream.spellings, ids, np.array([0, len(ids)])) & (not by_character)
+        cuts = sorted({0, len(ids), *(edge for span in spans for edge in span[:2])})
+        pieces = []
+        for first, last in pairwise(cuts):
+            piece = "".join(" " * spaced[at] + tokens[at] for at in range(first, last))
+            gap = int(spaced[first])
+            pieces += [(piece[:gap], False), (piece[gap:], (first, last) in {s[:2] for s in spans})]
+        firsts = np.array([span.source for span in spans], int)
+        lasts = firsts + np.array([span.last - span.first for span in spans], int)
+        lines = spans_as_text(model, *surroundings(model, firsts, lasts))
+        sources = list(zip((stream.text_at(firsts) + 1).tolist(), lines, strict=True))
+        marks.append(Marked(pieces, sources, copied_share([ids], [spans])))
+    return marks
 
 
 def copied_spans(model: Model, samples: Sequence[Ints], shortest: int) -> list[list[Span]]:

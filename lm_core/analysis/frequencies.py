@@ -55,24 +55,11 @@ def token_table(model: Model, search: str = "", limit: int | None = None) -> pd.
     )
 
 
-class Size(NamedTuple):
-    tokens: int
-    distinct: int
-    seen_once: int
-    cut: int  # distinct tokens at or below the cut-off
-
-
-def size_of_text(model: Model) -> Size:
-    """The training text's tokens, without markers."""
-    counts = model.counts.stream.frequencies[FIRST_TOKEN:]
-    cut = np.count_nonzero(counts <= model.settings.cutoff)
-    return Size(int(counts.sum()), len(counts), int(np.count_nonzero(counts == 1)), int(cut))
-
-
 def zipf(model: Model) -> PowerLaw:
     """Count against rank. Zipf's law says count ∝ rank ^ -1."""
     stream = model.counts.stream
-    ranks = _spread(len(stream.frequencies) - FIRST_TOKEN, 250)
+    last_known = max(len(model.table(1)) - FIRST_TOKEN, 1)
+    ranks = np.union1d(_spread(len(stream.frequencies) - FIRST_TOKEN, 200), [last_known])
     ids = ranks - 1 + FIRST_TOKEN
     tokens = labels(stream, ids).to_pandas()
     points = pd.DataFrame({"rank": ranks, "count": stream.frequencies[ids], "token": tokens})

@@ -71,14 +71,11 @@ def lines_in_context(model: Model, ngram: Ints, limit: int = 50) -> tuple[pd.Dat
     for place, token in enumerate(ngram[1:], start=1):
         starts = starts[ids.take(starts + place, mode="clip") == token]
     shown = starts[:limit]
-    texts = stream.text_at(shown)
-    reach = 40 if model.settings.tokenizer == "characters" else 9
     ends = shown + len(ngram)
-    before = np.maximum(shown - reach, stream.starts[texts])
-    after = np.minimum(ends + reach, stream.starts[texts + 1])
+    before, after = surroundings(model, shown, ends)
     return pd.DataFrame(
         {
-            "text": texts + 1,
+            "text": stream.text_at(shown) + 1,
             "before": spans_as_text(model, before, shown),
             "match": [
                 ngram_label(stream, stream.ids[a:b]) for a, b in zip(shown, ends, strict=True)
@@ -86,6 +83,16 @@ def lines_in_context(model: Model, ngram: Ints, limit: int = 50) -> tuple[pd.Dat
             "after": spans_as_text(model, ends, after),
         }
     ), len(starts)
+
+
+def surroundings(model: Model, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:
+    """Stretches of the training stream, widened by a few words within their text."""
+    stream, reach = model.counts.stream, 30 if model.settings.tokenizer == "characters" else 7
+    texts = stream.text_at(firsts)
+    return (
+        np.maximum(firsts - reach, stream.starts[texts]),
+        np.minimum(lasts + reach, stream.starts[texts + 1]),
+    )
 
 
 def spans_as_text(model: Model, firsts: Ints, lasts: Ints) -> list[str]:

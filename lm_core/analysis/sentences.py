@@ -27,7 +27,8 @@ def ranks_of(entropies: pd.Series) -> pd.Series:
 def ranking(model: Model, sentences: Sequence[str]) -> pd.DataFrame:
     """The sentences, least surprising first, indexed by their place in the input."""
     typed = model.typed(sentences)
-    scores = model.evaluate(typed).by_text()
+    result = model.evaluate(typed)
+    scores = result.by_text()
     ranks = ranks_of(scores.entropy)
     table = {
         "rank": ranks,
@@ -39,6 +40,7 @@ def ranking(model: Model, sentences: Sequence[str]) -> pd.DataFrame:
         "geometric mean": scores.entropy.map(formatting.probability_from_bits),
         "tokens": scores.tokens,
         "unknown": scores.unknown,
+        "impossible": [impossible_ngram(result, text) or "" for text in range(len(typed))],
     }
     return pd.DataFrame(table).sort_values("rank", kind="stable")
 
@@ -53,9 +55,9 @@ def labelled(model: Model, sentence: str) -> pd.DataFrame:
     return table.assign(label=shown)
 
 
-def impossible_ngram(result: Evaluation) -> str | None:
+def impossible_ngram(result: Evaluation, text: int | None = None) -> str | None:
     """The label of the n-gram that makes a perplexity infinite."""
-    ids = result.impossible_ids
+    ids = result.impossible_ids(text)
     return None if ids is None else ngram_label(result.stream, ids)
 
 

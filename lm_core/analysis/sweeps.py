@@ -7,7 +7,8 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from lm_core.analysis.frequencies import size_of_text
+from lm_core.analysis.overview import size_of_training
+from lm_core.analysis.sentences import impossible_ngram
 from lm_core.analysis.trials import Trial, at_order
 from lm_core.arrays import Progress, no_progress
 from lm_core.corpus import Corpus
@@ -132,7 +133,11 @@ def learning_curve(trial: Trial, progress: Progress = no_progress) -> pd.DataFra
     ranking, rows = shuffled(whole, 0), []
     for texts in _reporting(sorted({-(-len(whole) // 2**step) for step in range(7)}), progress):
         model = model_for(whole.take(np.sort(ranking[:texts])), settings)
-        size = {"texts": texts, "tokens": size_of_text(model).tokens, "N": model.vocab_size}
+        size = {
+            "texts": texts,
+            "tokens": size_of_training(model.counts.corpus, settings).tokens,
+            "N": model.vocab_size,
+        }
         rows.append(size | _both_texts(model, trial._replace(model=model)))
     return pd.DataFrame(rows)
 
@@ -144,5 +149,6 @@ def method_comparison(trial: Trial, progress: Progress = no_progress) -> pd.Data
     for method in _reporting(list(METHODS.values()), progress):
         model = tune(trial.model.with_smoothing(method()), trial.development)
         names = {"method": method.title, "tuned": model.smoothing.describe()}
-        rows.append(names | _both_texts(model, trial))
+        impossible = impossible_ngram(model.evaluate(trial.development)) or ""
+        rows.append(names | _both_texts(model, trial) | {"impossible": impossible})
     return pd.DataFrame(rows).sort_values("development", kind="stable", ignore_index=True)

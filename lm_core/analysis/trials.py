@@ -28,6 +28,13 @@ class Trial(NamedTuple):
         """Training text to score, of a size that can be scored many times."""
         return sample_of(self.model.counts.corpus, bytes_for(self.model, SCORED_TOKENS))
 
+    @property
+    def scoring_notes(self) -> tuple[str, ...]:
+        """The notes of a view that scores training text too."""
+        if len(sample := self.training_sample) == len(self.model.counts.corpus):
+            return self.notes
+        return *self.notes, f"Training perplexity is that of a sample of {len(sample):,} texts."
+
 
 def trial_for(
     model: Model,
@@ -61,7 +68,7 @@ def trial_for(
 
 def bytes_for(model: Model, tokens: int) -> int:
     """About how many bytes of this corpus hold so many tokens."""
-    return tokens * model.counts.corpus.texts.nbytes // len(model.counts.stream.ids)
+    return tokens * int(model.counts.corpus.texts.nbytes) // len(model.counts.stream.ids)
 
 
 def at_order(

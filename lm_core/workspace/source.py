@@ -142,3 +142,7 @@ def _selected(corpus: Corpus, source: Source) -> Corpus:
     if source.label_column in corpus.labels and source.label_values:
         return corpus.select(str(source.label_column), *source.label_values)
     return corpus
+
+
+def name_of(material: Material) -> str:
+    return material.name if isinstance(material, Corpus) else material.files[0].name

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, field, replace
 
+import pandas as pd
+
+from lm_core.analysis.samples import sample_table
 from lm_core.distribution import Shaping
 from lm_core.errors import SettingsError, check_choice, check_number
 from lm_core.model import Model
 from lm_core.sampling import Sample
 from lm_core.settings import Settings
 from lm_core.smoothing import AddK, Interpolation, KneserNey
+from lm_core.store import remembered
 from lm_core.workspace.source import Material, Source
 
 MAX_SAMPLES, MAX_LENGTH, MAX_SEED, MAX_TEMPERATURE, MAX_TOP_K = 100, 1000, 10**9, 3, 10**6
@@ -59,8 +63,12 @@ class Sampling:
             Shaping(top_k=1) if self.greedy else Shaping(self.temperature, self.top_k, self.top_p)
         )
 
+    @remembered
     def draw(self, model: Model) -> list[Sample]:
         return model.sample(**vars(self))
+
+    def table(self, model: Model) -> pd.DataFrame:
+        return sample_table(model, self.draw(model))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Installs an extra's requirements without the project itself, which runs from the checkout.
+EXTRA = $(BIN)/python -c "import tomllib; \
+	print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies']['$*'], sep='\n')"
+
+.PHONY: run test lint library bench
+
+run: .venv/ready
+	$(BIN)/python -m streamlit run app.py $(ARGS)
+
+test: .venv/ready
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/with-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+library: .venv/ready
+	$(BIN)/python -m pages.ui.launcher --fetch
+
+bench: .venv/with-dev
+	-$(MAKE) .venv/with-peers
+	for name in $(or $(ARGS),engine reading pages class); do \
+		$(BIN)/python -m tests.benchmarks.bench_$$name || exit; done
+
+.venv/ready: requirements.txt
+	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed.')"
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@
+
+.venv/with-%: .venv/ready pyproject.toml
+	$(EXTRA) > $@.txt
+	$(BIN)/python -m pip install --quiet -r $@.txt
+	touch $@

@@ -1,0 +1,67 @@
+"""A corpus at a glance. None of this needs a model, so it works whatever the settings are."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from lm_core.corpus import Corpus
+from lm_core.settings import Settings
+from lm_core.splitting import Split
+from lm_core.store import remembered, stream_for
+from lm_core.tokens.labels import labels
+from lm_core.tokens.stream import FIRST_TOKEN
+
+FIRST_TEXTS, FIRST_TOKENS = 4, 60
+_UNSPACED_RUN = r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]{8}"
+
+
+class Size(NamedTuple):
+    """Tokens, without markers."""
+
+    tokens: int
+    distinct: int
+    seen_once: int
+    cut: int  # distinct tokens at or below the cut-off
+
+
+def size_of_training(corpus: Corpus, settings: Settings) -> Size:
+    counts = stream_for(corpus, settings).frequencies[FIRST_TOKEN:]
+    once, cut = np.count_nonzero(counts == 1), np.count_nonzero(counts <= settings.cutoff)
+    return Size(int(counts.sum()), len(counts), int(once), int(cut))
+
+
+@remembered
+def also_in_training(training: Corpus, held_out: Corpus) -> int:
+    return Split(training).also_in_training(held_out)
+
+
+def is_unspaced(corpus: Corpus) -> bool:
+    """Whether the first texts are mostly in a script that no tokenizer here cuts into words."""
+    first = pc.utf8_slice_codeunits(corpus.texts[:50], 0, 200)
+    return bool(pc.match_substring_regex(first, _UNSPACED_RUN).true_count * 3 > len(first))
+
+
+def first_texts(corpus: Corpus, settings: Settings) -> list[list[str]]:
+    """The labels of their first tokens."""
+    stream, texts = stream_for(corpus, settings), []
+    for first, last in pairwise(stream.starts[: FIRST_TEXTS + 1].tolist()):
+        shown = labels(stream, stream.ids[first : min(last, first + FIRST_TOKENS)]).to_pylist()
+        texts.append([label[:100] for label in shown] + ["…"] * (last - first > FIRST_TOKENS))
+    return texts
+
+
+def text_lengths(corpus: Corpus, settings: Settings) -> pd.DataFrame:
+    """How many texts have 1 token, 2 to 3, 4 to 7 and so on."""
+    lengths = np.diff(stream_for(corpus, settings).starts) - 1 - (settings.markers != "none")
+    texts = np.bincount(np.log2(lengths).astype(int))
+    powers = range(int(np.argmax(texts > 0)), len(texts))
+    names = [f"{2**p:,}–{2 ** (p + 1) - 1:,} tokens" if p else "1 token" for p in powers]
+    return pd.DataFrame({"tokens": names, "texts": texts[powers.start :]})
+
+
+def files(corpus: Corpus) -> pd.DataFrame:
+    rows = (vars(file) | {"removed": "; ".join(file.removed)} for file in corpus.readings)
+    return pd.DataFrame(rows).drop(columns="columns")

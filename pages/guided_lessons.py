@@ -1,0 +1,20 @@
+import streamlit as st
+
+from pages.ui import state
+from pages.ui.views import lesson
+
+own = state.desk()
+with st.sidebar:
+    current, desk = lesson.choose(own)
+
+st.title(current.title)
+steps = st.tabs(["Predict", "Try it", "Why"], key=desk.key("step"), on_change="rerun")
+with steps[0]:
+    st.markdown(current.question)
+    st.caption("Decide on your answer, then open “Try it”.")
+if steps[1].open:
+    with steps[1]:
+        lesson.try_it(current, desk)
+if steps[2].open:
+    with steps[2]:
+        lesson.explain(current, desk)

@@ -1,0 +1,130 @@
+"""The three kinds of chart, in Altair, without their data.
+
+Building a chart takes longer than most of our sums, so each is built once and then only fed data.
+Columns have fixed names, since Vega reads a dot in a field's name as a path.
+"""
+
+import json
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import altair as alt
+
+FONT_SIZE = 13
+NEUTRAL = "#8a8f98"
+# Categories arrive as "003 label": that keeps their order, and no token can be a name in JavaScript.
+_WITHOUT_PLACE = "slice(datum.value, 4)"
+
+
+class Axis(NamedTuple):
+    title: str
+    scale: str = "linear"  # or "log", "zero" (linear, from 0), or "steps" (evenly spaced values)
+    format: str = ",.5~r"
+
+
+def _scale(axis: Axis) -> alt.Scale:
+    if axis.scale == "steps":
+        return alt.Scale(type="point", padding=0.3)
+    if axis.scale == "log":
+        return alt.Scale(type="log", nice=False, padding=10)
+    return alt.Scale(zero=axis.scale == "zero")
+
+
+def _ticks(axis: Axis) -> alt.Axis:
+    return alt.Axis(
+        title=axis.title,
+        format=axis.format,
+        tickCount=5,
+        labelAngle=0,
+        labelOverlap="greedy",
+        labelSeparation=6,
+    )
+
+
+def _categories(title: str | None, **options: Any) -> alt.Axis:
+    return alt.Axis(title=title, labelExpr=_WITHOUT_PLACE, labelLimit=220, **options)
+
+
+def _legend(series: tuple[str, ...], symbol: str) -> alt.Legend | None:
+    if len(series) < 2:
+        return None
+    size = 600 if symbol == "stroke" else 120
+    return alt.Legend(
+        title=None, orient="top", offset=4, labelLimit=300, symbolType=symbol, symbolSize=size
+    )
+
+
+def _series(series: tuple[str, ...], symbol: str) -> alt.Color:
+    colours = alt.Scale(domain=list(series))
+    return alt.Color("series:N", scale=colours, legend=_legend(series, symbol))
+
+
+def _finished(chart: Any, height: int) -> str:
+    sized = chart.properties(height=height, data=alt.NamedData("unset"))
+    styled = sized.configure_axis(labelFontSize=FONT_SIZE, titleFontSize=FONT_SIZE).configure_axisX(
+        labelPadding=6, titlePadding=6
+    )
+    spec = styled.configure_legend(labelFontSize=FONT_SIZE).to_dict(validate=False)
+    del spec["data"]
+    spec["config"].pop("view", None)
+    return json.dumps(spec)
+
+
+@lru_cache(maxsize=256)
+def bars(value: Axis, series: tuple[str, ...], grouped: bool, height: int) -> str:
+    """Horizontal bars, from the columns category, label, series, y and text."""
+    chart = alt.Chart().encode(
+        y=alt.Y("category:N", axis=_categories(None, labelOverlap=False)),
+        x=alt.X("y:Q", axis=_ticks(value), stack=None),
+        tooltip=[alt.Tooltip("label:N", title="for"), alt.Tooltip("text:N", title=value.title)],
+    )
+    if grouped:
+        chart = chart.encode(yOffset=alt.YOffset("series:N", scale=alt.Scale(domain=list(series))))
+    return _finished(chart.mark_bar().encode(color=_series(series, "square")), height)
+
+
+@lru_cache(maxsize=256)
+def curves(x: Axis, y: Axis, series: tuple[str, ...], dots: bool, height: int) -> str:
+    """Lines, from the columns x, y, series, label, text and current. A click picks an x."""
+    across = alt.X("x", type="ordinal" if x.scale == "steps" else "quantitative")
+    base = alt.Chart().encode(x=across.scale(_scale(x)).axis(_ticks(x)))
+    placed = base.encode(
+        y=alt.Y("y:Q", scale=_scale(y), axis=_ticks(y)), color=_series(series, "stroke")
+    )
+    dashes = alt.Scale(domain=list(series), range=[[1, 0], [7, 4], [2, 3]])
+    lines = placed.mark_line(strokeWidth=2.5).encode(
+        strokeDash=alt.StrokeDash("series:N", scale=dashes, legend=_legend(series, "stroke"))
+    )
+    hover = alt.selection_point("hover", on="pointerover", nearest=True, clear="pointerout")
+    points = placed.mark_circle(size=70).encode(
+        opacity=alt.when(hover, empty=False).then(alt.value(1)).otherwise(alt.value(0.6 * dots)),
+        tooltip=[alt.Tooltip("label:N", title=x.title), alt.Tooltip("text:N", title=y.title)],
+    )
+    pick = alt.selection_point("pick", fields=["x"], nearest=True, toggle=False)
+    current = base.transform_filter("datum.current").mark_rule(color=NEUTRAL, strokeWidth=2)
+    return _finished(alt.layer(current, lines, points.add_params(hover, pick)), height)
+
+
+@lru_cache(maxsize=256)
+def heat_map(titles: tuple[str, str, str], low_is_dark: bool, height: int) -> str:
+    """Cells, from the columns column, row, shade (0 to 1), label, text and current."""
+    base = alt.Chart().encode(
+        x=alt.X("column:N", axis=_categories(titles[0], labelAngle=0, orient="top")),
+        y=alt.Y("row:N", axis=_categories(titles[1])),
+        tooltip=[alt.Tooltip("label:N", title="for"), alt.Tooltip("text:N", title=titles[2])],
+    )
+    blues = alt.Scale(domain=[0, 1], range=["#eef4fc", "#123f85"], reverse=low_is_dark)
+    pick = alt.selection_point("pick", fields=["column", "row"], toggle=False)
+    cells = base.mark_rect(stroke=NEUTRAL, strokeWidth=0.3).encode(
+        color=alt.Color("shade:Q", scale=blues, legend=None)
+    )
+    on_dark = "datum.shade < 0.5" if low_is_dark else "datum.shade > 0.5"
+    wide_enough = alt.expr("bandwidth('x') > 34 ? 1 : 0")
+    numbers = base.mark_text(fontSize=12, opacity=wide_enough).encode(
+        text="text:N",
+        color=alt.when(on_dark).then(alt.value("white")).otherwise(alt.value("black")),
+    )
+    current = base.transform_filter("datum.current").mark_rect(
+        filled=False, stroke="#f5a142", strokeWidth=4
+    )
+    return _finished(alt.layer(cells.add_params(pick), numbers, current), height)

@@ -1,0 +1,141 @@
+"""Drawing tables as charts. `alt` says in words what each one shows."""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from pages.ui import chart_specs
+from pages.ui.chart_specs import Axis
+from pages.ui.state import guarded
+
+HEIGHT = 300
+MAX_LABEL = 60
+Series = Mapping[str, str]  # a column of the table, and its name in the legend
+
+
+def _draw(
+    data: Mapping[str, Any],
+    spec: str,
+    alt: str,
+    name: str = "",
+    pick: Callable[..., object] | None = None,
+) -> None:
+    frame = pd.DataFrame(data)
+    if pick is None:
+        st.vega_lite_chart(frame, json.loads(spec), width="stretch", alt=alt)
+        return
+    # A new key after each click forgets the selection, so the same point can be picked again.
+    clicks = f"{name}-clicks"
+    key = f"{name}-{st.session_state.get(clicks, 0)}"
+
+    def picked() -> None:
+        points = st.session_state[key].selection.get("pick", [])
+        st.session_state[clicks] = st.session_state.get(clicks, 0) + 1
+        for point in points:
+            pick(**point)
+
+    options: dict[str, Any] = {"on_select": guarded(picked), "selection_mode": "pick", "key": key}
+    st.vega_lite_chart(frame, json.loads(spec), width="stretch", alt=alt, **options)
+
+
+def _spelt(value: Any, axis: Axis) -> str:
+    if np.isinf(value):
+        return "∞"
+    if axis.format.endswith("%"):
+        return f"{value:.2%}"
+    return f"{value:,.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:,.4g}"
+
+
+def _long(table: pd.DataFrame, series: Series, axis: Axis) -> tuple[np.ndarray, dict[str, Any]]:
+    """The table's row for each finite value of the series, and the columns series, y and text."""
+    values = table[list(series)].to_numpy(float).T
+    which, rows = np.nonzero(np.isfinite(values) & ((values > 0) | (axis.scale != "log")))
+    names, ys = np.array(list(series.values()))[which].tolist(), values[which, rows]
+    texts = [
+        _spelt(y, axis) + f" ({name})" * (len(series) > 1)
+        for y, name in zip(ys, names, strict=True)
+    ]
+    return rows, {"series": names, "y": ys, "text": texts}
+
+
+def _categories(labels: list[str]) -> list[str]:
+    places = {label: place for place, label in enumerate(dict.fromkeys(labels))}
+    return [f"{places[label]:03} {label[:MAX_LABEL]}" for label in labels]
+
+
+def bars(table: pd.DataFrame, label: str, series: Series, value: Axis, alt: str) -> None:
+    rows, data = _long(table, series, value)
+    labels = [str(text) for text in table[label]]
+    categories = _categories(labels)
+    data |= {
+        "label": [labels[row][:MAX_LABEL] for row in rows],
+        "category": [categories[row] for row in rows],
+    }
+    grouped = len(series) > 1
+    height = 60 + 35 * grouped + len(table) * (28 if grouped else 20 if len(table) > 8 else 30)
+    _draw(data, chart_specs.bars(value, tuple(series.values()), grouped, height), alt)
+
+
+def curves(
+    table: pd.DataFrame,
+    across: str,
+    series: Series,
+    x: Axis,
+    y: Axis,
+    alt: str,
+    current: float | None = None,
+    pick: Callable[[Any], object] | None = None,
+    labels: str | None = None,
+    height: int = HEIGHT,
+) -> None:
+    """`current` marks an x with a line; `pick` is told the x that a click chooses."""
+    rows, data = _long(table, series, y)
+    if not len(rows):
+        st.info("There is nothing to draw: every value is ∞. Choose smoothing, and N above K.")
+        return
+    if y.scale == "linear" and data["y"].max() > 4 * data["y"].min() > 0:
+        y = y._replace(scale="log")
+    xs = table[across].to_numpy(float)[rows]
+    names = [""] * len(rows) if labels is None else table[labels].to_numpy()[rows]
+    data |= {"x": xs, "current": xs == current}
+    data["label"] = [f"{_spelt(at, x)} {n[:MAX_LABEL]}" for at, n in zip(xs, names, strict=True)]
+    spec = chart_specs.curves(x, y, tuple(series.values()), len(table) < 40, height)
+    _draw(data, spec, alt, f"{x.title}-{y.title}", pick and (lambda x: pick(x)))
+    if np.isinf(table[list(series)].to_numpy(float)).any():
+        st.caption("Points where the value is ∞ are left out.")
+
+
+def heat_map(
+    table: pd.DataFrame,
+    columns: tuple[str, str, str],
+    titles: tuple[str, str, str],
+    alt: str,
+    current: tuple[Any, Any] | None = None,
+    pick: Callable[[Any, Any], object] | None = None,
+) -> None:
+    """`columns` names what goes across, what goes down, and the value. With `pick`, low is dark."""
+    across, down, values = (table[column].tolist() for column in columns)
+    names = [[v if isinstance(v, str) else f"{v:g}" for v in side] for side in (across, down)]
+    # Shades go by rank, so that one extreme cell does not wash out all the others.
+    ranks = table[columns[2]].rank(method="dense") - 1
+    data: dict[str, Any] = {
+        "column": _categories(names[0]),
+        "row": _categories(names[1]),
+        "shade": ranks / max(ranks.max(), 1),
+        "text": [_spelt(value, Axis("")) if value >= 100 else f"{value:.3g}" for value in values],
+        "label": [f"{titles[1]} {b}, {titles[0]} {a}" for a, b in zip(*names, strict=True)],
+        "current": [cell == current for cell in zip(across, down, strict=True)],
+    }
+    cells = dict(
+        zip(
+            zip(data["column"], data["row"], strict=True),
+            zip(across, down, strict=True),
+            strict=True,
+        )
+    )
+    spec = chart_specs.heat_map(titles, pick is not None, 70 + 28 * len(set(down)))
+    _draw(data, spec, alt, titles[2], pick and (lambda column, row: pick(*cells[column, row])))

@@ -1,0 +1,50 @@
+"""The `lm-explorer` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from lm_core import CorpusError, library
+from lm_core.paths import APP_FOLDER
+
+
+def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser("lm-explorer", description="Open the LM Explorer dashboard.")
+    parser.add_argument("corpora", nargs="*", type=Path, metavar="FILE_OR_FOLDER", help="to offer")
+    parser.add_argument("--port", type=int, help="default: 8501, or the next free one")
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other computers in")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--fetch", action="store_true", help="download the library, then stop")
+    options = parser.parse_args(arguments)
+    for path in options.corpora:
+        if not path.exists():
+            parser.error(f"there is no file or folder {str(path)!a}")
+    if options.port is not None and not 0 < options.port < 65536:
+        parser.error("the port must be from 1 to 65535")
+    return options
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = parse(arguments)
+    if options.fetch:
+        try:
+            print(f"{len(library.fetch_all())} books are ready for use offline.")
+        except CorpusError as error:
+            sys.exit(str(error))
+        return
+    offered = [str(path.resolve()) for path in options.corpora]
+    offered.append(os.environ.get("LM_EXPLORER_CORPORA", ""))
+    os.environ["LM_EXPLORER_CORPORA"] = os.pathsep.join(offered)
+    flags = [f"--server.address={options.host}", "--browser.gatherUsageStats=false"]
+    flags += ["--server.headless=true"] * options.no_browser
+    flags += [f"--server.port={options.port}"] * (options.port is not None)
+
+    from streamlit.web import cli  # slow to import, and not needed for --help or --fetch
+
+    cli.main(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit")
+
+
+if __name__ == "__main__":
+    main()

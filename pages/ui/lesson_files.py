@@ -1,0 +1,81 @@
+"""Reading the lessons: Markdown files with a TOML header and Jinja placeholders."""
+
+import re
+import tomllib
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl
+
+from jinja2 import StrictUndefined, TemplateError
+from jinja2.sandbox import SandboxedEnvironment
+
+from lm_core import SettingsError, formatting
+from lm_core.teaching.findings import Figures
+from lm_core.workspace import links
+from lm_core.workspace.work import Work
+from pages.ui import text
+
+FOLDER = Path(__file__).parents[1] / "lessons"
+_LAYOUT = re.compile(
+    r"\+\+\+\n(?P<header>.*?)\+\+\+\s*# (?P<title>.*?)\n\s*## Predict\n(?P<question>.*?)"
+    r"## Try it\n(?P<task>.*?)## Why\n(?P<explanation>.*)",
+    re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    question: str
+    task: str
+    explanation: str
+    settings: str = ""
+    views: tuple[str, ...] = ()
+    controls: tuple[str, ...] = ()
+    findings: str = ""
+
+    def work(self, own: Work) -> Work:
+        """The visitor's corpus, sentences and tokenizer, under the lesson's settings."""
+        inherited = {"tokens": own.settings.tokenizer}
+        pinned, problems = links.from_parameters(inherited | dict(parse_qsl(self.settings)))
+        if problems:
+            raise SettingsError(f"The settings of “{self.title}” need mending. {problems[0]}")
+        return replace(pinned, source=own.source, sentences=own.sentences)
+
+    def explained(self, figures: Figures) -> str:
+        try:
+            return _TEMPLATES.from_string(self.explanation).render(figures)
+        except TemplateError as error:
+            raise SettingsError(f"The text of “{self.title}” needs mending: {error}") from error
+
+
+def files() -> list[Path]:
+    return sorted(FOLDER.glob("*.md"))
+
+
+def read(path: Path) -> Lesson:
+    problem = f"The lesson file {path.name} needs mending"
+    parts = _LAYOUT.match(path.read_text(encoding="utf-8-sig", errors="replace"))
+    if not parts:
+        raise SettingsError(f"{problem}: it needs a header, a title, and Predict, Try it and Why.")
+    sections = {name: part.strip() for name, part in parts.groupdict().items()}
+    try:
+        header: dict[str, Any] = tomllib.loads(sections.pop("header"))
+        return Lesson(**header | sections)
+    except (tomllib.TOMLDecodeError, TypeError) as error:
+        raise SettingsError(f"{problem}: {error}") from error
+
+
+def _shown(value: object) -> object:
+    if isinstance(value, Real):
+        return formatting.number(float(value), 0 if isinstance(value, Integral) else 2)
+    return value
+
+
+_TEMPLATES = SandboxedEnvironment(undefined=StrictUndefined, finalize=_shown, trim_blocks=False)
+_TEMPLATES.filters |= {
+    "percent": lambda share: f"{100 * share:.3g}%",
+    "quoted": lambda words: text.code(words[:300]),
+}

@@ -1,0 +1,49 @@
+"""What the server does apart from drawing pages: staying private, and giving memory back."""
+
+import asyncio
+import ctypes
+import gc
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import pyarrow as pa
+import streamlit as st
+from streamlit import net_util, runtime
+
+from lm_core import scoring, store
+
+LONGEST_PAUSE_SECONDS = 30
+IDLE_SECONDS = 900
+
+
+def stay_offline() -> None:
+    """Streamlit asks outside hosts for this machine's addresses, and has no option against it."""
+    for lookup in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, lookup, lambda: None)
+
+
+@asynccontextmanager
+async def housekeeping(_app: st.App) -> AsyncIterator[None]:
+    task = asyncio.create_task(_tidy_for_ever())
+    yield
+    task.cancel()
+
+
+async def _tidy_for_ever() -> None:
+    idle = min(IDLE_SECONDS, st.get_option("server.disconnectedSessionTTL"))
+    while True:
+        await asyncio.sleep(min(LONGEST_PAUSE_SECONDS, idle / 2 + 0.5))
+        # Streamlit forgets the visitors who have left only when it next looks at their list.
+        runtime.get_instance()._session_mgr.list_sessions()
+        await asyncio.to_thread(_give_memory_back, idle)
+
+
+def _give_memory_back(idle_seconds: float) -> None:
+    for cache in (store.shared, scoring.lookups):
+        cache.drop_idle(idle_seconds)
+    gc.collect()
+    pa.default_memory_pool().release_unused()
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # only glibc has the call, and only it hoards freed memory
+            ctypes.CDLL(None).malloc_trim(0)

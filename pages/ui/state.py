@@ -1,0 +1,134 @@
+"""A visitor's own state. Only choices are kept here; whatever is computed is in the shared cache."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+
+from lm_core import CorpusError, Model, SettingsError, Split, store
+from lm_core.analysis.trials import Trial, trial_for
+from lm_core.arrays import Progress
+from lm_core.workspace import links
+from lm_core.workspace.source import Source, load
+from lm_core.workspace.work import Work
+from pages.ui.text import escape
+
+QUIET_SECONDS = 0.3  # quicker work shows no progress bar
+
+
+@dataclass
+class Desk:
+    """Work that views draw and controls change: the visitor's own, or a lesson's copy."""
+
+    work: Work
+    name: str = "own"
+    places: dict[str, str] = field(default_factory=dict)  # each page's open tab or lesson
+
+    def key(self, widget: str) -> str:
+        return f"{self.name}-{widget}"
+
+    @property
+    def parts(self) -> Split:
+        return load(self.work.source)
+
+    @property
+    def model(self) -> Model:
+        with progress("Counting…") as report:
+            return store.model_for(self.parts.train, self.work.settings, report)
+
+    def trial(self, recounting_order: int = 1) -> Trial:
+        with progress("Counting…") as report:
+            return trial_for(self.model, self.parts.development, recounting_order, report)
+
+    def change(self, **changes: Any) -> None:
+        self.work = replace(self.work, **changes)
+
+    def change_settings(self, **changes: Any) -> None:
+        self.change(settings=self.work.settings.changed(**changes))
+
+    def change_sampling(self, **changes: Any) -> None:
+        self.change(sampling=replace(self.work.sampling, **changes))
+
+    def change_source(self, **changes: Any) -> None:
+        self.take(replace(self.work, source=replace(self.work.source, **changes)))
+
+    def take(self, work: Work) -> None:
+        """Take on work with another source, but only once that has been read without error."""
+        with st.spinner("Reading…", show_time=True):
+            load(work.source)
+        self.work = work
+
+
+def desk() -> Desk:
+    """The visitor's own desk, set up from the link on their first request."""
+    if "desk" not in st.session_state:
+        work, problems = links.from_parameters(st.query_params.to_dict())
+        own = Desk(replace(work, source=Source()))
+        own.places[""] = st.query_params.get("view", "")
+        try:
+            own.take(work)
+        except (CorpusError, SettingsError) as error:
+            problems.append(f"The link's corpus could not be loaded, so a sample is shown. {error}")
+        st.session_state.update(desk=own, problems=problems)
+    found: Desk = st.session_state["desk"]
+    return found
+
+
+def report(problem: str) -> None:
+    """Show this at the top of the page when it is next drawn."""
+    st.session_state.setdefault("problems", []).append(problem)
+
+
+def guarded(action: Callable[..., object], *arguments: object) -> Callable[[], None]:
+    """A callback whose refusal is reported to the visitor."""
+
+    def callback() -> None:
+        try:
+            action(*arguments)
+        except (CorpusError, SettingsError) as error:
+            report(str(error))
+
+    return callback
+
+
+@contextmanager
+def visit(page: str) -> Iterator[Desk]:
+    """Around one drawing of a page: shows refusals plainly, and keeps the address up to date."""
+    own = desk()
+    messages = st.container()
+    try:
+        yield own
+    except (CorpusError, SettingsError) as error:
+        st.error(escape(str(error)), icon=":material/error:")
+        if own.work.settings.vocab_size != "auto" and isinstance(error, SettingsError):
+            st.button(
+                "Use the automatic N", on_click=lambda: own.change_settings(vocab_size="auto")
+            )
+    for problem in st.session_state.pop("problems", []):
+        messages.error(escape(problem), icon=":material/error:")
+    parameters = links.to_parameters(own.work)
+    if own.places.get(page):
+        parameters["view"] = own.places[page]
+    if parameters != st.query_params.to_dict():
+        st.query_params.from_dict(parameters)
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Progress]:
+    """A progress bar that appears only if the work turns out to be long."""
+    bar, due = None, time.monotonic() + QUIET_SECONDS
+
+    def show(done: float) -> None:
+        nonlocal bar, due
+        if time.monotonic() > due:
+            bar, due = bar or st.empty(), time.monotonic() + 0.1
+            bar.progress(done, label)
+
+    try:
+        yield show
+    finally:
+        if bar:
+            bar.empty()

@@ -1,0 +1,53 @@
+"""Tables, each with a download that is safe to open in a spreadsheet."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from lm_core.formatting import csv_bytes
+
+
+def download(name: str, make: Callable[[], pd.DataFrame], label: str = "Download CSV") -> None:
+    """The file is made only when the button is pressed."""
+    st.download_button(
+        label,
+        lambda: csv_bytes(make()),
+        f"{name}.csv",
+        "text/csv",
+        key=f"download-{name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+
+
+def table(
+    frame: pd.DataFrame,
+    name: str,
+    alt: str,
+    formats: Mapping[str, str] | None = None,
+    whole: Callable[[], pd.DataFrame] | None = None,
+    rows: int = 9,
+    **options: Any,
+) -> Any:
+    """`whole` makes the download where the page shows only a part."""
+    usual = {str(name): "localized" for name in frame.select_dtypes("integer")} | dict(
+        formats or {}
+    )
+    columns = {
+        name: st.column_config.NumberColumn(format=usual.get(str(name), "%,.2f"))
+        for name in frame.select_dtypes("number")
+    }
+    shown = st.dataframe(
+        frame,
+        hide_index=True,
+        height=35 * (min(len(frame), rows) + 1) + 3 if len(frame) else "auto",
+        column_config=columns | options.pop("column_config", {}),
+        placeholder="–",
+        alt=alt,
+        **options,
+    )
+    download(name, whole or (lambda: frame))
+    return shown

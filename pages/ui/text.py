@@ -1,0 +1,86 @@
+"""Showing users' text as itself: escaped in Markdown, and as tokens or cards in HTML."""
+
+import html
+import math
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+import streamlit as st
+
+from lm_core import formatting
+
+DEEPEST_SHADE_BITS = 16
+MAX_SHADED_TOKENS = 6000
+_STYLES = Path(__file__).with_name("styles.css").read_text(encoding="utf-8")
+_HARMLESS = re.compile(r"(?!www\.)(?:[^\W_]|[,.;'’“”()?%…+=λ∞⟨⟩␣/]|(?<=\w)[-:](?![-\w]*:)(?!/))+")
+
+
+def add_styles() -> None:
+    st.html(f"<style>{_STYLES}</style>")
+
+
+def code(text: str) -> str:
+    """Markdown for the text in a code span, where nothing is interpreted."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {' '.join(text.splitlines())} {fence}"
+
+
+def escape(text: str) -> str:
+    """Markdown that shows the text as it is. Backslashes would not stop `:smile:`, `--` or links."""
+    return " ".join(
+        word if _HARMLESS.fullmatch(word) and "--" not in word else code(word)
+        for word in text.split()
+    )
+
+
+def plain(text: str, limit: int = 6000) -> str:
+    """HTML for the text, cut short past the limit."""
+    shown = text if len(text) <= limit else f"{text[:limit]}…"
+    return f'<bdi class="lm-text">{html.escape(shown)}</bdi>'
+
+
+def chips(labels: Iterable[str]) -> str:
+    """HTML for tokens side by side."""
+    return "".join(f'<bdi class="lm-token">{html.escape(label)}</bdi>' for label in labels)
+
+
+def shaded(tokens: pd.DataFrame) -> str:
+    """HTML for a sentence's scored tokens, darker where they surprise the model more."""
+    shown, spans = tokens.head(MAX_SHADED_TOKENS), []
+    columns = shown[["label", "probability", "surprise", "known", "marker"]]
+    for label, probability, bits, known, marker in columns.itertuples(index=False):
+        kinds = "lm-token" + " lm-unknown" * (not known) + " lm-marker" * marker
+        hint = f"P = {formatting.probability(probability)}, {formatting.number(bits)} bits"
+        spans.append(
+            f'<bdi class="{kinds}" style="--surprise:{min(bits / DEEPEST_SHADE_BITS, 1):.2f}" '
+            f'title="{hint}{"" if known else ", unknown"}">{html.escape(label)}'
+            f"{'<sup>∞</sup>' if math.isinf(bits) else ''}</bdi>"
+        )
+    if len(tokens) > len(shown):
+        spans.append(f"… and {len(tokens) - len(shown):,} more")
+    return f'<div class="lm-tokens" dir="auto">{"".join(spans)}</div>'
+
+
+def card(body: str, facts: Iterable[str], lead: str = "") -> str:
+    """HTML for a box of HTML `body`, with plain-text facts below it."""
+    listed = "".join(f"<span>{html.escape(fact)}</span>" for fact in facts if fact)
+    opening = f'<div class="lm-lead">{html.escape(lead)}</div>' if lead else ""
+    return (
+        f'<div class="lm-card">{opening}<div class="lm-body"><div class="lm-main">{body}</div>'
+        f'<div class="lm-facts">{listed}</div></div></div>'
+    )
+
+
+def cards(boxes: Iterable[str]) -> None:
+    st.html(f'<div class="lm-cards">{"".join(boxes)}</div>')
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def notes(lines: Iterable[str]) -> None:
+    if joined := " ".join(lines):
+        st.caption(escape(joined))

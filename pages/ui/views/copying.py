@@ -1,0 +1,52 @@
+"""How much of a sample is copied from the training text."""
+
+import html
+from dataclasses import replace
+
+import streamlit as st
+
+from lm_core.analysis import copying as analysis
+from pages.ui import charts, tables, text
+from pages.ui.chart_specs import Axis
+from pages.ui.state import Desk
+from pages.ui.views.samples import models_by_order
+from pages.ui.widgets import kept
+
+SAMPLES_PER_ORDER, MAX_SHOWN, MAX_SOURCES = 30, 20, 3
+
+
+def copying(desk: Desk) -> None:
+    model, sampling = desk.model, desk.work.sampling
+    by_character = model.settings.tokenizer == "characters"
+    left, right = st.columns([3, 2], gap="medium")
+    shortest = right.slider(
+        "Shortest run that counts as a copy",
+        2,
+        40,
+        analysis.usual_shortest(model),
+        format="%d tokens",
+        **kept(desk, f"shortest-{by_character}-{desk.parts.train.digest}"),
+    )
+    with left:
+        st.write("Marked spans stand word for word in the training text.")
+        samples = sampling.draw(model)[:MAX_SHOWN]
+        text.cards(map(_card, analysis.marked(model, samples, shortest)))
+    with right, st.spinner("Sampling at each order…"):
+        models, many = models_by_order(desk), replace(sampling, number=SAMPLES_PER_ORDER)
+        drawn = [[sample.ids for sample in many.draw(each)] for each in models]
+        table = analysis.copying_by_order(models, drawn, shortest)
+        axes = Axis("Order", "steps"), Axis("Copied share", "zero", "~%")
+        alt = "The share of sampled tokens that is copied, against the order"
+        charts.curves(table, "order", {"copied share": "copied"}, *axes, alt, model.order)
+        st.caption(f"From {SAMPLES_PER_ORDER} samples at each order.")
+        tables.download("copying", lambda: table)
+
+
+def _card(sample: analysis.Marked) -> str:
+    pieces = "".join(
+        f"<mark>{html.escape(piece)}</mark>" if copied else html.escape(piece)
+        for piece, copied in sample.pieces
+    )
+    body = f'<bdi class="lm-text">{pieces}</bdi>' if pieces else "<em>Empty</em>"
+    sources = [f"Text {row:,}: {line}" for row, line in sample.sources[:MAX_SOURCES]]
+    return text.card(body, [f"{sample.share:.0%} copied", *sources])

@@ -1,0 +1,93 @@
+"""The model's figures on held-out text."""
+
+import pandas as pd
+import streamlit as st
+
+from lm_core import Model, store
+from lm_core.analysis.sentences import impossible_ngram
+from lm_core.evaluation import Evaluation
+from lm_core.formatting import number
+from lm_core.tokens.stream import FIRST_TOKEN
+from pages.ui import tables, text
+from pages.ui.state import Desk
+from pages.ui.views.reading import held_out_typing
+
+
+def headline(desk: Desk) -> None:
+    model, parts = desk.model, desk.parts
+    role = "development" if parts.development else "test" if parts.test else "training"
+    result = store.evaluated(model, parts.parts()[role])
+    with st.container(horizontal=True):
+        st.metric(
+            f"Perplexity on {role} text",
+            number(result.perplexity, 3),
+            help=f"2 to the power of the entropy, 2 ^ {number(result.entropy, 6)}. The model is as "
+            "unsure as if it chose among this many equally likely tokens. Lower is better.",
+        )
+        st.metric(
+            "Entropy, bits per token",
+            number(result.entropy, 6),
+            help=f"The mean of −log₂ P: {number(abs(result.log2_likelihood))} bits of surprise, "
+            f"divided by {text.counted(result.tokens, 'scored token')}.",
+        )
+        st.metric(
+            "Coverage",
+            number(result.coverage, 6),
+            help=f"The share of tokens that the model knows: "
+            f"{result.tokens - result.unknown_tokens:,} of {result.tokens:,}.",
+        )
+    facts = [f"The model knows K = {model.known_tokens:,} of N = {model.vocab_size:,} tokens."]
+    final = store.evaluated(model, parts.test) if parts.development and parts.test else None
+    if final:
+        facts.append(
+            f"Test text, for the final report only: perplexity {number(final.perplexity, 3)}, "
+            f"entropy {number(final.entropy, 6)}, coverage {number(final.coverage, 6)}."
+        )
+    text.notes([*facts, *model.notes])
+    if final and not result.impossible_tokens:
+        why_infinite(desk, model, final, "the test text")
+    else:
+        why_infinite(desk, model, result, f"the {role} text")
+    if model.counts.known_ids.max(initial=0) < FIRST_TOKEN:
+        st.warning("The cut-off is above every count, so no token is known. Lower the cut-off.")
+    held_out_typing(desk)
+
+
+def why_infinite(desk: Desk, model: Model, result: Evaluation, where: str) -> None:
+    """Name the n-gram behind an infinite perplexity, with the remedy."""
+    if (ngram := impossible_ngram(result)) is None:
+        return
+    others = result.impossible_tokens - 1
+    cause = (
+        f"Perplexity is ∞ because {text.code(ngram[:200])} in {where} has probability 0"
+        + f", as {'do' if others > 1 else 'does'} {others:,} more" * (others > 0)
+    )
+    if not model.unknown_tokens and result.unknown_tokens:
+        st.warning(f"{cause}. With N = K there is no room for an unknown token.")
+        st.button("Use N = K + 1", on_click=lambda: desk.change_settings(vocab_size=None))
+    else:
+        st.warning(f"{cause}. Choose smoothing that leaves room for the unseen, or a λ below 1.")
+
+
+def all_measures(desk: Desk) -> None:
+    model, columns = desk.model, {}
+    for role, corpus in desk.parts.parts().items():
+        with st.spinner("Scoring…"):
+            result = store.evaluated(model, corpus)
+        columns[role] = {
+            "Texts": f"{result.texts:,}",
+            "Scored tokens": f"{result.tokens:,}",
+            "Unknown tokens": f"{result.unknown_tokens:,}",
+            "Coverage": number(result.coverage, 6),
+            "Log-likelihood, base 2": number(result.log2_likelihood),
+            "Log-likelihood, base e": number(result.log_likelihood),
+            "Entropy, bits per token": number(result.entropy, 6),
+            "Entropy, nats per token": number(result.entropy_nats, 6),
+            "Entropy, bits per text": number(result.entropy_per_text, 4),
+            "Entropy, nats per text": number(result.entropy_per_text_nats, 4),
+            "Perplexity": number(result.perplexity, 4),
+            "Perplexity without unknown tokens": number(result.perplexity_known, 4),
+            "First n-gram of probability 0": impossible_ngram(result) or "–",
+        }
+    table = pd.DataFrame(columns).rename_axis("measure").reset_index()
+    tables.table(table, "measures", "Every measure on each part of the corpus", rows=len(table))

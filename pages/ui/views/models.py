@@ -1,0 +1,161 @@
+"""Pinned models, compared on one text."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from lm_core import Corpus, Model, store
+from lm_core.analysis import comparison
+from lm_core.analysis.trials import sample_of
+from lm_core.formatting import number
+from lm_core.settings import order_name
+from lm_core.tuning import TUNING_BYTES
+from lm_core.workspace.source import load
+from lm_core.workspace.work import MAX_NAME, MAX_TYPED, Pin
+from pages.ui import charts, tables, text
+from pages.ui.chart_specs import Axis
+from pages.ui.state import Desk, guarded, progress
+from pages.ui.views.sentences import typed
+from pages.ui.widgets import kept
+
+CURRENT = "Current model"
+
+
+def pinning(desk: Desk) -> None:
+    st.write("Pin this model, change the corpus or the settings, and see which does better.")
+    with st.form("pinning", clear_on_submit=True, border=False):
+        row = st.container(horizontal=True, vertical_alignment="bottom")
+        suggested = _suggested_name(desk)
+        row.text_input("Name", key="pin-name", max_chars=MAX_NAME, placeholder=suggested)
+        row.form_submit_button("Pin this model", on_click=guarded(_pin, desk), type="primary")
+    with st.container(horizontal=True, gap="xsmall"):
+        for place, pin in enumerate(desk.work.pins):
+            label, others = (
+                f"Unpin {text.code(pin.name)}",
+                tuple(p for p in desk.work.pins if p != pin),
+            )
+            unpin = partial(desk.change, pins=others)
+            st.button(label, f"unpin-{place}", on_click=unpin, icon=":material/close:")
+
+
+def _suggested_name(desk: Desk) -> str:
+    name = f"{desk.parts.train.name[:40]}, {order_name(desk.work.settings.order)}"
+    taken = {pin.name for pin in desk.work.pins}
+    return next(
+        n for n in (name, *(f"{name} {i + 2}" for i in range(len(taken)))) if n not in taken
+    )
+
+
+def _pin(desk: Desk) -> None:
+    name = st.session_state["pin-name"].strip() or _suggested_name(desk)
+    desk.change(pins=(*desk.work.pins, Pin(name, desk.work.source, desk.model.settings)))
+
+
+def _models(desk: Desk) -> dict[str, Model]:
+    """The pinned models and the current one, at one N where that is needed or wanted."""
+    work = desk.work
+    pins = {pin.name: pin for pin in work.pins}
+    if all((p.source.digest, p.settings) != (work.source.digest, work.settings) for p in work.pins):
+        name = CURRENT + " (not pinned)" * (CURRENT in pins)
+        pins[name] = Pin(name, work.source, work.settings)
+    with progress("Counting…") as report:
+        models = {
+            name: store.model_for(load(pin.source).train, pin.settings, report)
+            for name, pin in pins.items()
+        }
+    always = len({model.vocab_size for model in models.values()}) > 1 and st.toggle(
+        "Use one N for models of the same corpus too",
+        help="Models of different corpora always share one N.",
+        **kept(desk, "common-size"),
+    )
+    common = comparison.at_common_size(models, always)
+    sizes = {common[n].vocab_size for n in models if common[n].vocab_size != models[n].vocab_size}
+    text.notes(
+        f"Scored at the common N = {size:,}, so that they can be compared." for size in sizes
+    )
+    return common
+
+
+def _texts(desk: Desk) -> dict[str, Corpus]:
+    texts: dict[str, Corpus] = {}
+    for source in (desk.work.source, *(pin.source for pin in desk.work.pins)):
+        parts = load(source)
+        for role, part in list(parts.parts().items())[1:]:
+            name = f"{parts.train.name}: {role} text"
+            if part.digest not in {other.digest for other in texts.values()}:
+                texts[name + f" ({len(texts) + 1})" * (name in texts)] = part
+    if desk.work.sentences.strip():
+        texts["Your typed sentences"] = desk.model.typed(typed(desk))
+    return texts or {"The training text": desk.parts.train}
+
+
+def on_one_text(desk: Desk) -> None:
+    texts = _texts(desk)
+    whole = texts[
+        st.selectbox("Score them on", texts, **kept(desk, f"on-{desk.parts.train.digest}"))
+    ]
+    scored, models = sample_of(whole, TUNING_BYTES), _models(desk)
+    table = comparison.compare(models, scored)
+    shown = table.assign(
+        **{
+            "above the best (95% interval)": [
+                "" if pd.isna(low) else f"{number(low)} to {number(high)}"
+                for low, high in zip(table.low, table.high, strict=True)
+            ]
+        }
+    )
+    columns = ["rank", "model", "perplexity", "above the best (95% interval)", "coverage"]
+    tables.table(
+        shown[[*columns, "settings", "cut-off", "N", "n-grams"]],
+        "models",
+        "The models ranked by perplexity on one text",
+        {"rank": "%d", "coverage": "percent"},
+        whole=lambda: table,
+    )
+    notes = [f"For speed, this scores a sample of {len(scored):,} texts."] * (
+        len(scored) < len(whole)
+    )
+    if len(models) > 1:
+        notes.append(
+            "The interval comes from resampling the texts 1,000 times (a paired bootstrap). "
+            "If it holds 0, the difference may be chance."
+        )
+    text.notes(notes)
+    _caveats(table)
+
+
+def _caveats(table: pd.DataFrame) -> None:
+    unranked = table["rank"].isna().all()
+    for row in table.to_dict("records"):
+        name = text.code(row["model"])
+        if row["differs in"]:
+            verdict = "Nothing is ranked:" if unranked else "Not ranked:"
+            st.info(f"{verdict} {name} differs from the others in **{row['differs in']}**.")
+        if row["impossible"]:
+            st.warning(f"{name} is ∞: it gives {text.code(row['impossible'][:200])} probability 0.")
+        if row["trained on"]:
+            st.caption(
+                f"{name} was trained on {row['trained on']:,} of these texts, which flatters it."
+            )
+
+
+def authorship(desk: Desk) -> None:
+    st.write("Pin one model for each author, language or sentiment. The least surprised one wins.")
+    sentence = st.text_input(
+        "A sentence", "It was a long and dull evening.", MAX_TYPED, **kept(desk, "authored")
+    )
+    table = comparison.authorship(_models(desk), sentence)
+    if len(table) < 2:
+        st.info("Pin this model, then choose another corpus or label, to have two to choose from.")
+    elif table.chance.notna().any():
+        best = table[table["rank"] == 1].model
+        st.write(f"Most likely: {' or '.join(map(text.code, best))}")
+        axis = Axis("Chance, if one of these wrote it", format=".0%")
+        charts.bars(
+            table, "model", {"chance": "chance"}, axis, "Each model's chance of being the author"
+        )
+    formats = {"rank": "%d", "chance": "percent", "coverage": "percent"}
+    columns = ["rank", "model", "perplexity", "chance", "coverage", "N"]
+    tables.table(table[columns], "authorship", "The sentence under each model", formats)
+    _caveats(table)

@@ -1,0 +1,142 @@
+"""Sampling: its controls, the samples, and the same prompt at each order."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from lm_core import Model, formatting
+from lm_core.analysis.samples import next_step
+from lm_core.analysis.trials import at_order
+from lm_core.distribution import Shaping
+from lm_core.settings import order_name
+from lm_core.workspace import work
+from pages.ui import tables, text
+from pages.ui.state import Desk, progress
+from pages.ui.widgets import control, controls_for
+
+ENDINGS = {
+    "end": "",
+    "limit": "cut off at the length limit",
+    "no follower": "stopped: nothing can follow",
+}
+LOWEST_TOP_ORDER = 4
+
+
+def controls(desk: Desk) -> None:
+    option = controls_for(desk, "sampling")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        hint = "Each sample continues these words."
+        option(st.text_input, "Start with (prompt)", "prompt", max_chars=work.MAX_PROMPT, help=hint)
+        for label, field, lowest, highest, hint in (
+            ("Samples", "number", 1, work.MAX_SAMPLES, "How many texts to draw."),
+            ("Length limit", "max_tokens", 1, work.MAX_LENGTH, "The most tokens to draw for each."),
+            ("Seed", "seed", 0, work.MAX_SEED, "The same seed gives the same samples."),
+        ):
+            limits = {"min_value": lowest, "max_value": highest}
+            option(st.number_input, label, field, help=hint, width=130, **limits)
+        draw_again(desk)
+    with st.expander("How each token is drawn: temperature, top-k, top-p"):
+        _shaping(desk)
+
+
+def draw_again(desk: Desk) -> None:
+    next_seed = (desk.work.sampling.seed + 1) % work.MAX_SEED
+    st.button("Draw again", type="primary", on_click=lambda: desk.change_sampling(seed=next_seed))
+
+
+def greedy(desk: Desk) -> None:
+    option = controls_for(desk, "sampling")
+    option(st.toggle, "Always the likeliest (greedy)", "greedy", help="No chance is involved.")
+
+
+def _shaping(desk: Desk) -> None:
+    option, sampling = controls_for(desk, "sampling"), desk.work.sampling
+    with st.container(horizontal=True, gap="medium"):
+        control(
+            st.slider,
+            "Boldness (temperature)",
+            desk.key("temperature"),
+            float(sampling.temperature),
+            lambda value: desk.change_sampling(temperature=value),
+            min_value=0.05,
+            max_value=float(work.MAX_TEMPERATURE),
+            step=0.05,
+            disabled=sampling.greedy,
+            help="Below 1, likely tokens get likelier still. Above 1, rare ones gain.",
+        )
+        control(
+            st.number_input,
+            "Only the likeliest (top-k)",
+            desk.key("top-k"),
+            sampling.top_k or 0,
+            lambda value: desk.change_sampling(top_k=value or None),
+            min_value=0,
+            max_value=work.MAX_TOP_K,
+            disabled=sampling.greedy,
+            help="Draw from this many tokens only. 0 keeps them all.",
+        )
+        control(
+            st.slider,
+            "Only the top share (top-p)",
+            desk.key("top-p"),
+            float(sampling.top_p),
+            lambda value: desk.change_sampling(top_p=value),
+            min_value=0.01,
+            max_value=1.0,
+            disabled=sampling.greedy,
+            help="Draw from the fewest likeliest tokens that hold this share of the probability.",
+        )
+    with st.container(horizontal=True, gap="medium"):
+        greedy(desk)
+        option(st.toggle, "Draw unknown tokens too", "unknown", help="They are shown as ⁇.")
+
+
+def sample_cards(model: Model, sampling: work.Sampling) -> list[str]:
+    return [
+        text.card(
+            text.plain(sample) if tokens else "<em>Empty: the text ended at once.</em>",
+            [
+                f"Perplexity {formatting.number(perplexity)}",
+                text.counted(tokens, "token"),
+                ENDINGS[ended],
+            ],
+        )
+        for sample, tokens, perplexity, ended in sampling.table(model).itertuples(index=False)
+    ]
+
+
+def samples(desk: Desk) -> None:
+    model, sampling = desk.model, desk.work.sampling
+    with st.spinner("Drawing…"):
+        text.cards(sample_cards(model, sampling))
+    if not sampling.unknown:
+        opening = model.ids_of(model.tokenize(sampling.prompt))
+        left_out = next_step(model, opening, Shaping(), unknown=False, limit=0).left_out
+        st.caption(
+            "Each token is drawn by its probability, from the known tokens. For the first one, that "
+            f"leaves out {100 * left_out:.3g}% of the probability."
+        )
+    tables.download("samples", lambda: sampling.table(model))
+
+
+def models_by_order(desk: Desk) -> list[Model]:
+    highest = max(desk.work.settings.order, LOWEST_TOP_ORDER)
+    with progress("Counting…") as report:
+        top = at_order(desk.model, highest, desk.parts.development, report)
+    return [top.with_order(order) for order in range(1, highest + 1)]
+
+
+def by_order(desk: Desk) -> None:
+    st.write("The same prompt and seed, with more and more context.")
+    sampling = replace(desk.work.sampling, number=min(desk.work.sampling.number, 2))
+    models = models_by_order(desk)
+    for first in range(0, len(models), LOWEST_TOP_ORDER):
+        for column, model in zip(st.columns(LOWEST_TOP_ORDER), models[first:], strict=False):
+            with column:
+                st.subheader(order_name(model.order).capitalize(), anchor=False)
+                text.cards(sample_cards(model, sampling))
+    tables.download(
+        "samples-by-order",
+        lambda: pd.concat(sampling.table(model).assign(order=model.order) for model in models),
+    )

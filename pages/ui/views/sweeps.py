@@ -1,0 +1,82 @@
+"""What makes a model better: its smoothing, its order, and more text."""
+
+import streamlit as st
+
+from lm_core.analysis import sweeps
+from lm_core.analysis.unseen import unseen_shares
+from lm_core.settings import order_name
+from pages.ui import charts, tables, text
+from pages.ui.chart_specs import Axis
+from pages.ui.state import Desk, progress
+from pages.ui.views.tuning import BOTH_TEXTS, PERPLEXITY
+
+LOWEST_TOP_ORDER = 5
+
+
+def unseen(desk: Desk) -> None:
+    st.write(
+        "A good model keeps about as much probability for n-grams that it never saw "
+        "as new text really has of them."
+    )
+    trial = desk.trial(recounting_order=desk.work.settings.order)
+    table = unseen_shares(trial)
+    charts.bars(
+        table.assign(order=[f"{order_name(order)}s" for order in table.order]),
+        "order",
+        {"probability for unseen": "Probability kept for unseen", "really unseen": "Really unseen"},
+        Axis("Share, on development text", format=".0%"),
+        "The probability that the model keeps for unseen n-grams, beside their real share",
+    )
+    text.notes(trial.notes)
+    shares = dict.fromkeys(table.columns[1:], "percent")
+    tables.table(table, "seen-and-unseen", "Where the probability goes at each order", shares)
+
+
+def orders(desk: Desk) -> None:
+    st.write("More context always fits the training text better. It helps new text only so far.")
+    highest = max(desk.work.settings.order, LOWEST_TOP_ORDER)
+    trial = desk.trial(recounting_order=highest)
+    with progress("Trying orders…") as report:
+        table = sweeps.order_curve(trial, highest, report)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        alt = "Perplexity of training and development text against the order"
+        order = Axis("Order", "steps")
+        charts.curves(table, "order", BOTH_TEXTS, order, PERPLEXITY, alt, trial.model.order)
+    with right:
+        alt = "Perplexity at each order, with the n-grams seen and possible"
+        tables.table(table, "orders", alt, {"n-grams possible": "%.3g"})
+    text.notes(trial.scoring_notes)
+
+
+def learning(desk: Desk) -> None:
+    st.write("The same model, trained on a half, a quarter, an eighth… of the training text.")
+    trial = desk.trial(recounting_order=max(desk.work.settings.order, 2))
+    with progress("Counting each amount…") as report:
+        table = sweeps.learning_curve(trial, report)
+    alt = "Perplexity of training and development text against the amount of training text"
+    charts.curves(table, "tokens", BOTH_TEXTS, Axis("Training tokens", "log"), PERPLEXITY, alt)
+    common = f"Every point is scored at N = {table.N.iloc[0]:,}, so that they can be compared."
+    text.notes([common, *trial.scoring_notes])
+    tables.download("learning-curve", lambda: table)
+
+
+def methods(desk: Desk) -> None:
+    name = order_name(desk.work.settings.order)
+    st.write(f"Every smoothing method as a {name} model, each tuned on development text.")
+    trial = desk.trial()
+    with progress("Tuning each method…") as report:
+        table = sweeps.method_comparison(trial, report)
+    axis = Axis("Perplexity on development text (lower is better)")
+    alt = "The perplexity of each tuned smoothing method"
+    charts.bars(table, "method", {"development": "development"}, axis, alt)
+    text.notes(
+        [
+            *(
+                f"{row.method} is ∞: it gives “{row.impossible}” probability 0."
+                for row in table[table.impossible != ""].itertuples()
+            ),
+            *trial.scoring_notes,
+        ]
+    )
+    tables.table(table.drop(columns=["method", "impossible"]), "methods", alt)

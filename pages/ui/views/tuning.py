@@ -1,0 +1,143 @@
+"""Choosing the smoothing's parameter and the cut-off, by curve, by heat map, or by search."""
+
+from functools import partial
+
+import streamlit as st
+
+from lm_core import AddK
+from lm_core.analysis import sweeps
+from lm_core.analysis.trials import best_settings
+from lm_core.settings import order_name
+from pages.ui import charts, tables, text
+from pages.ui.chart_specs import Axis
+from pages.ui.settings_controls import parameter_name, set_parameter
+from pages.ui.state import Desk, guarded, progress
+
+PERPLEXITY = Axis("Perplexity")
+BOTH_TEXTS = {"development": "Development text", "training": "Training text"}
+CUTOFF = Axis("Cut-off", "steps")
+SYMBOLS = {"interpolation": "λ", "add-k": "k", "absolute": "d"}
+
+
+def curves(desk: Desk) -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        parameter_curve(desk)
+    with right:
+        cutoff_curves(desk)
+
+
+def _which_parameter(desk: Desk) -> int:
+    number = len(desk.work.settings.parameters)
+    if number == 1:
+        return 0
+    return st.selectbox(
+        "Which λ",
+        range(number),
+        number - 1,
+        format_func=lambda which: f"λ of the {order_name(which + 1)}s",
+        key=desk.key(f"which-of-{number}"),
+        label_visibility="collapsed",
+        width=190,
+    )
+
+
+def _no_parameter(desk: Desk) -> bool:
+    settings = desk.work.settings
+    if not settings.parameters:
+        st.info(
+            f"{settings.smoothing.title} has no parameter to tune. Choose interpolation, add-k or "
+            "absolute discounting in the sidebar for one, or see the Methods tab."
+        )
+    return not settings.parameters
+
+
+def parameter_curve(desk: Desk) -> None:
+    if _no_parameter(desk):
+        return
+    settings, trial = desk.work.settings, desk.trial()
+    symbol = SYMBOLS[settings.smoothing.name]
+    with st.container(horizontal=True):
+        hint = "Searches on development text, never on the test text."
+        st.button(f"Find the best {symbol}", on_click=guarded(_take_best, desk), help=hint)
+        which = _which_parameter(desk)
+    with progress("Trying values…") as report:
+        table = sweeps.parameter_curve(trial, which, report)
+    is_k = isinstance(settings.smoothing, AddK)
+    charts.curves(
+        table,
+        "value",
+        BOTH_TEXTS,
+        Axis(parameter_name(desk, which), "log" if is_k else "zero", "~g"),
+        PERPLEXITY,
+        f"Perplexity of training and development text against {symbol}",
+        settings.parameters[which],
+        partial(set_parameter, desk, which),
+    )
+    text.notes(["The grey line is your setting; click a curve to move it.", *trial.scoring_notes])
+    tables.download("parameter-curve", lambda: table)
+
+
+def _take_best(desk: Desk) -> None:
+    with st.spinner("Searching…"):
+        desk.change(settings=best_settings(desk.trial(), desk.work.settings))
+    st.toast(f"Best on held-out text: {desk.work.settings.smoothing.describe()}")
+
+
+def cutoff_curves(desk: Desk) -> None:
+    settings = desk.work.settings
+    trial = desk.trial(recounting_order=settings.order)
+    with progress("Trying cut-offs…") as report:
+        table = sweeps.cutoff_curve(trial, report)
+    follows = "fixed N" in table
+    series = {"perplexity": "N follows the cut-off", "fixed N": "N fixed"}
+    draw = partial(
+        charts.curves,
+        table,
+        "cut-off",
+        x=CUTOFF,
+        current=settings.cutoff,
+        pick=lambda cutoff: desk.change_settings(cutoff=int(cutoff)),
+    )
+    alt = "Perplexity of development text against the cut-off"
+    draw(series if follows else {"perplexity": "development"}, y=PERPLEXITY, alt=alt, height=210)
+    alt = "Coverage of development text against the cut-off"
+    draw({"coverage": "development"}, y=Axis("Coverage", "zero", ".0%"), alt=alt, height=150)
+    if follows:
+        st.write(
+            "With N = K + 1, a higher cut-off leaves fewer tokens to choose from, and all cut "
+            "tokens count as one. That alone lowers perplexity. Only the **fixed N** curve says "
+            "whether the model got better."
+        )
+    text.notes(["Both are on development text.", *trial.notes])
+    tables.download("cutoff-curve", lambda: table)
+
+
+def heat_map(desk: Desk) -> None:
+    settings = desk.work.settings
+    if _no_parameter(desk):
+        return
+    symbol = SYMBOLS[settings.smoothing.name]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        which = _which_parameter(desk)
+        st.caption("Perplexity on development text; darker is better. Click a cell to take it.")
+    trial = desk.trial(recounting_order=settings.order)
+    with progress("Trying settings…") as report:
+        table = sweeps.parameter_by_cutoff(trial, which, report)
+
+    def pick(value: float, cutoff: int) -> None:
+        set_parameter(desk, which, value)
+        desk.change_settings(cutoff=cutoff)
+
+    charts.heat_map(
+        table,
+        ("value", "cut-off", "perplexity"),
+        (symbol, "cut-off", "perplexity"),
+        f"Perplexity of development text for each {symbol} and cut-off",
+        (settings.parameters[which], settings.cutoff),
+        pick,
+    )
+    if settings.vocab_size is None:
+        st.warning("N = K + 1 shrinks with the cut-off, so the rows cannot be compared. Fix N.")
+    text.notes(trial.notes)
+    tables.download("heat-map", lambda: table)

@@ -1,0 +1,95 @@
+"""Widgets that show a value of the desk and report changes to it, and tabs that compute lazily.
+
+The desk is the only truth. So a value survives page switches, and a preset, a link, a saved file
+and a click on a chart can all set it.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from lm_core import Upload
+from lm_core.workspace import links, quota
+from lm_core.workspace.source import Uploads
+from pages.ui.state import Desk, guarded, report
+
+View = Callable[[Desk], None]
+
+
+def control(
+    widget: Callable[..., Any],
+    label: str,
+    key: str,
+    value: object,
+    change: Callable[[Any], object],
+    **options: Any,
+) -> None:
+    if st.session_state.get(key, ...) != value:
+        st.session_state[key] = value
+    widget(label, key=key, on_change=guarded(lambda: change(st.session_state[key])), **options)
+
+
+def controls_for(desk: Desk, part: str) -> Callable[..., None]:
+    """`control` for the fields of the work's settings, sampling or source, by their name."""
+
+    def field_control(widget: Callable[..., Any], label: str, field: str, **options: Any) -> None:
+        value, change = getattr(getattr(desk.work, part), field), getattr(desk, f"change_{part}")
+        control(
+            widget, label, desk.key(field), value, lambda new: change(**{field: new}), **options
+        )
+
+    return field_control
+
+
+def kept(desk: Desk, widget: str) -> dict[str, Any]:
+    """Arguments for a widget that only its own view reads, so that it survives page switches."""
+    return {"key": desk.key(widget), "persist_state": "session"}
+
+
+def place(desk: Desk, page: str, names: Sequence[str]) -> str:
+    """Which of a page's tabs or lessons is open. The link may have said."""
+    by_slug = {slug(name): name for name in names}
+    if linked := desk.places.pop("", ""):
+        desk.places[page] = linked if linked in by_slug else ""
+        if linked not in by_slug:
+            report(links.bad_value("view", linked))
+    return by_slug.get(desk.places.get(page, ""), names[0])
+
+
+def slug(name: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", name.lower()))
+
+
+def tabs(desk: Desk, page: str, views: Mapping[str, View]) -> None:
+    """Only the open tab's view runs."""
+    names, key = list(views), desk.key(f"{page}-tab")
+    opened = place(desk, page, names)
+    if st.session_state.get(key) != opened:
+        st.session_state[key] = opened
+
+    def remember() -> None:
+        desk.places[page] = slug(st.session_state[key])
+
+    with st.tabs(names, key=key, on_change=remember)[names.index(opened)]:
+        views[opened](desk)
+
+
+def uploader(label: str, name: str, accept: Callable[[Uploads], object], **options: Any) -> None:
+    """Hands over the files once and then forgets them, so that only the desk holds them."""
+    used = f"{name}-uploads"
+    key = f"{name}-{st.session_state.get(used, 0)}"
+
+    def receive() -> None:
+        files = st.session_state[key]
+        files = files if isinstance(files, list) else [files] * (files is not None)
+        uploads = Uploads(tuple(Upload(file.name, file.getvalue()) for file in files))
+        st.session_state[used] = st.session_state.get(used, 0) + 1
+        if context := get_script_run_ctx():  # Streamlit would keep every upload for good
+            context.uploaded_file_mgr.remove_session_files(context.session_id)
+        if files:
+            accept(quota.admit(uploads))
+
+    st.file_uploader(label, key=key, on_change=guarded(receive), **options)

@@ -1,0 +1,11 @@
+import streamlit as st
+
+from pages.ui import state, widgets
+from pages.ui.views import exercises
+
+st.title("Worksheets")
+widgets.tabs(
+    state.desk(),
+    "worksheets",
+    {"Make a worksheet": exercises.worksheet, "Why is my number different?": exercises.diagnosis},
+)
