@@ -5,6 +5,7 @@ import pytest
 
 from lm_core import read_corpus, split
 from lm_core.paths import APP_FOLDER
+from tests.serving import serve
 
 
 @pytest.fixture(scope="session")
@@ -20,3 +21,16 @@ def test_data():
 def stories():
     """The default corpus, split as the dashboard splits it."""
     return split(read_corpus(APP_FOLDER / "sample_data" / "stories.txt"))
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """The dashboard on loopback. Its library folder is empty, and it must log no traceback."""
+    folder = tmp_path_factory.mktemp("server")
+    with (
+        (folder / "log").open("wb") as log,
+        serve(log=log, LM_EXPLORER_CACHE=str(folder)) as running,
+    ):
+        yield running
+    logged = (folder / "log").read_text(encoding="utf-8")
+    assert "Traceback" not in logged, logged[-5000:]

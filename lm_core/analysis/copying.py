@@ -5,10 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from lm_core.analysis.ngrams import spans_as_text, surroundings
-from lm_core.arrays import Ints
+from lm_core.arrays import Floats, Ints
 from lm_core.model import Model
 from lm_core.sampling import UNKNOWN_PLACEHOLDER, Sample
 from lm_core.tokens.spacing import spaces_before
@@ -48,7 +47,7 @@ def marked(model: Model, samples: Sequence[Sample], shortest: int) -> list[Marke
         cuts = sorted({0, len(ids), *(edge for span in spans for edge in span[:2])})
         pieces = []
         for first, last in pairwise(cuts):
-            piece = "".join(" " * spaced[at] + tokens[at] for at in range(first, last))
+            piece = "".join(" " * int(spaced[at]) + tokens[at] for at in range(first, last))
             gap = int(spaced[first])
             pieces += [(piece[:gap], False), (piece[gap:], (first, last) in {s[:2] for s in spans})]
         firsts = np.array([span.source for span in spans], int)
@@ -88,13 +87,10 @@ def copied_share(samples: Sequence[Ints], spans: Sequence[Sequence[Span]]) -> fl
     return copied / max(sum(map(len, samples)), 1)
 
 
-def copying_by_order(
-    models: Sequence[Model], samples: Sequence[Sequence[Ints]], shortest: int
-) -> pd.DataFrame:
-    """The copied share of each model's samples. The models share their training text."""
-    spans = iter(copied_spans(models[0], [ids for own in samples for ids in own], shortest))
-    shares = [copied_share(own, [next(spans) for _ in own]) for own in samples]
-    return pd.DataFrame({"order": [model.order for model in models], "copied share": shares})
+def copied_shares(model: Model, groups: Sequence[Sequence[Ints]], shortest: int) -> Floats:
+    """The copied share of each group of samples, in one pass over the training text."""
+    spans = iter(copied_spans(model, [ids for group in groups for ids in group], shortest))
+    return np.array([copied_share(group, [next(spans) for _ in group]) for group in groups])
 
 
 def _window_hashes(ids: Ints, length: int) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from lm_core.arrays import Ints, offsets_of
 from lm_core.counting.tables import NOT_FOUND
@@ -101,7 +102,10 @@ def spans_as_text(model: Model, firsts: Ints, lasts: Ints) -> list[str]:
     spans = [stream.ids[first:last] for first, last in zip(firsts, lasts, strict=True)]
     spans = [ids[ids >= FIRST_TOKEN] for ids in spans]
     ids, offsets = np.concatenate([stream.ids[:0], *spans]), offsets_of([len(s) for s in spans])
-    return join_tokens(stream.spellings, ids, offsets, model.settings.tokenizer)
+    quote = stream.ids_of(pa.array(['"'], pa.large_string()))[0]
+    openings = zip(stream.starts[stream.text_at(firsts)], firsts, strict=True)
+    quotes = np.array([np.count_nonzero(stream.ids[a:b] == quote) for a, b in openings], int)
+    return join_tokens(stream.spellings, ids, offsets, model.settings.tokenizer, quotes)
 
 
 def commonest_tokens(model: Model, number: int) -> str:

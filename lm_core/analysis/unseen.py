@@ -19,13 +19,13 @@ def unseen_shares(trial: Trial) -> pd.DataFrame:
     """
     orders = range(1, trial.model.order + 1)
     shares = [_shares(trial.model.with_order(order), trial.development) for order in orders]
-    table = pd.DataFrame(shares, columns=["probability for unseen", "really unseen"])
-    table.insert(0, "probability for seen", 1 - table["probability for unseen"])
+    columns = ["probability for seen", "probability for unseen", "really unseen"]
+    table = pd.DataFrame(shares, columns=columns)
     table.insert(0, "order", list(orders))
     return table
 
 
-def _shares(model: Model, text: Corpus) -> tuple[float, float]:
+def _shares(model: Model, text: Corpus) -> tuple[float, float, float]:
     encoded = encode(model, text)
     longest = encoded.longest_order(model.order)
     by_order = list(row_probabilities(model))
@@ -37,5 +37,7 @@ def _shares(model: Model, text: Corpus) -> tuple[float, float]:
         is_longest = longest[positions] == history.order
         mass_for_seen[positions] = mass * is_longest
         was_seen[positions] = (count > 0) & is_longest
-    for_unseen = 1 - mass_for_seen[encoded.scored].mean()
-    return max(float(for_unseen), 0.0), float(1 - was_seen[encoded.scored].mean())
+    # Maximum likelihood keeps nothing for the unseen, even where it has seen nothing.
+    for_seen = float(mass_for_seen[encoded.scored].mean())
+    for_unseen = max(1 - for_seen, 0.0) if model.smoothing.floor(model.vocab_size) else 0.0
+    return for_seen, for_unseen, float(1 - was_seen[encoded.scored].mean())

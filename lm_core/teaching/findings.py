@@ -98,7 +98,7 @@ def context(model: Model, parts: Split) -> Figures:
     table = sweeps.order_curve(trial, HIGHEST_ORDER)
     models, run = sweeps.at_each_order(trial, HIGHEST_ORDER), copying.usual_shortest(model)
     drawn = [[sample.ids for sample in each.sample(SAMPLES, seed=1)] for each in models]
-    table["copied"] = copying.copying_by_order(models, drawn, run)["copied share"]
+    table["copied"] = copying.copied_shares(trial.model, drawn, run)
     rows = table.to_dict("records")
     best = rows[int(table.development.argmin())]
     return {"orders": rows, "best": best, "known": trial.model.known_tokens, "run": run}

@@ -12,6 +12,7 @@ import altair as alt
 
 FONT_SIZE = 13
 NEUTRAL = "#8a8f98"
+_LOG_TICKS = [float(f"{digit}e{power}") for power in range(-15, 16) for digit in (1, 2, 5)]
 # Categories arrive as "003 label": that keeps their order, and no token can be a name in JavaScript.
 _WITHOUT_PLACE = "slice(datum.value, 4)"
 
@@ -35,6 +36,7 @@ def _ticks(axis: Axis) -> alt.Axis:
         title=axis.title,
         format=axis.format,
         tickCount=5,
+        values=_LOG_TICKS if axis.scale == "log" else alt.Undefined,
         labelAngle=0,
         labelOverlap="greedy",
         labelSeparation=6,
@@ -113,18 +115,14 @@ def heat_map(titles: tuple[str, str, str], low_is_dark: bool, height: int) -> st
         y=alt.Y("row:N", axis=_categories(titles[1])),
         tooltip=[alt.Tooltip("label:N", title="for"), alt.Tooltip("text:N", title=titles[2])],
     )
-    blues = alt.Scale(domain=[0, 1], range=["#eef4fc", "#123f85"], reverse=low_is_dark)
+    blues = alt.Scale(domain=[0, 1], range=["#f7faff", "#4b92f0"], reverse=low_is_dark)
     pick = alt.selection_point("pick", fields=["column", "row"], toggle=False)
     cells = base.mark_rect(stroke=NEUTRAL, strokeWidth=0.3).encode(
         color=alt.Color("shade:Q", scale=blues, legend=None)
     )
-    on_dark = "datum.shade < 0.5" if low_is_dark else "datum.shade > 0.5"
     wide_enough = alt.expr("bandwidth('x') > 34 ? 1 : 0")
-    numbers = base.mark_text(fontSize=12, opacity=wide_enough).encode(
-        text="text:N",
-        color=alt.when(on_dark).then(alt.value("white")).otherwise(alt.value("black")),
-    )
+    numbers = base.mark_text(fontSize=13, color="black", opacity=wide_enough).encode(text="text:N")
     current = base.transform_filter("datum.current").mark_rect(
-        filled=False, stroke="#f5a142", strokeWidth=4
+        filled=False, stroke="#c2570c", strokeWidth=4
     )
     return _finished(alt.layer(cells.add_params(pick), numbers, current), height)

@@ -76,7 +76,8 @@ def bars(table: pd.DataFrame, label: str, series: Series, value: Axis, alt: str)
         "category": [categories[row] for row in rows],
     }
     grouped = len(series) > 1
-    height = 60 + 35 * grouped + len(table) * (28 if grouped else 20 if len(table) > 8 else 30)
+    row_height = (20 if len(table) > 8 else 30) + 10 * grouped
+    height = 60 + 50 * grouped + len(table) * row_height
     _draw(data, chart_specs.bars(value, tuple(series.values()), grouped, height), alt)
 
 

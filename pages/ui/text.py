@@ -14,7 +14,10 @@ from lm_core import formatting
 DEEPEST_SHADE_BITS = 16
 MAX_SHADED_TOKENS = 6000
 _STYLES = Path(__file__).with_name("styles.css").read_text(encoding="utf-8")
-_HARMLESS = re.compile(r"(?!www\.)(?:[^\W_]|[,.;'’“”()?%…+=λ∞⟨⟩␣/]|(?<=\w)[-:](?![-\w]*:)(?!/))+")
+# Letters, digits and mild punctuation, with nothing that starts a link, a dash or an emoji.
+_HARMLESS = re.compile(
+    r"(?!.*(?:www\.|--|:.))(?:[^\W_]|[,.:;'\"’“”()?!%…∞⟨⟩␣/=·]|(?<=\w)-|\+$)+", re.IGNORECASE
+)
 
 
 def add_styles() -> None:
@@ -28,11 +31,9 @@ def code(text: str) -> str:
 
 
 def escape(text: str) -> str:
-    """Markdown that shows the text as it is. Backslashes would not stop `:smile:`, `--` or links."""
-    return " ".join(
-        word if _HARMLESS.fullmatch(word) and "--" not in word else code(word)
-        for word in text.split()
-    )
+    """Markdown that shows the text as it is. Backslashes would not stop `:smile:` or links."""
+    words = [word if _HARMLESS.fullmatch(word) else code(word) for word in text.split()]
+    return re.sub(r"^(\d*)([.)+])(?= |$)", r"\1\\\2", " ".join(words))  # nor start a list
 
 
 def plain(text: str, limit: int = 6000) -> str:

@@ -46,7 +46,7 @@ def _token(desk: Desk, labels: list[str]) -> int:
 
 def _latex(value: str) -> str:
     mantissa, _, exponent = value.replace(",", "{,}").replace("∞", r"\infty").partition("e")
-    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
+    return rf"{{{mantissa} \times 10^{{{int(exponent)}}}}}" if exponent else mantissa
 
 
 def one_token(desk: Desk) -> None:
@@ -61,9 +61,10 @@ def one_token(desk: Desk) -> None:
         f"{text.code(labels[token][:100])} has probability **{probability(worked.probability)}** "
         f"here, which is {number(worked.bits)} bits of surprise. {rank}."
     )
-    left, right = st.columns([3, 2], gap="medium")
+    _formulas(model, worked)
+    left, right = st.columns(2, gap="medium")
     with left:
-        _formulas(model, worked)
+        _contributions(worked)
     with right:
         st.caption("What the model expected here")
         alt = "The likeliest tokens at this point of the sentence"
@@ -84,10 +85,15 @@ def _formulas(model: Model, worked: Arithmetic) -> None:
             continue
         counts = f"count {step.seen:,} of {step.total:,}"
         if model.smoothing.uses_continuation_counts and step.order < model.order:
-            counts = f"follows {step.seen:,} different tokens, of {step.total:,} such pairs"
-        st.write(f"{name}: {counts}")
+            before = text.counted(step.seen, "different token")
+            counts = f"seen after {before}, of {step.total:,} for all with this history"
         result = _latex(probability(step.probability))
-        st.latex(f"P_{{{step.order}}} = {step.formula} = {result}", width="content")
+        st.write(f"{name}: {counts}")
+        st.write(rf"$\displaystyle P_{{{step.order}}} = {step.formula} = {result}$")
+
+
+def _contributions(worked: Arithmetic) -> None:
+    st.caption("What each order contributes, after the higher ones have taken their share")
     parts = {f"{order_name(s.order)} counts": s.contribution for s in reversed(worked.steps)}
     parts |= {"uniform share, 1/N": worked.floor, "sum": worked.probability}
     table = pd.DataFrame({"part": parts.keys(), "contribution": parts.values()})

@@ -3,6 +3,8 @@
 import html
 from dataclasses import replace
 
+import numpy as np
+import pandas as pd
 import streamlit as st
 
 from lm_core.analysis import copying as analysis
@@ -32,12 +34,16 @@ def copying(desk: Desk) -> None:
         samples = sampling.draw(model)[:MAX_SHOWN]
         text.cards(map(_card, analysis.marked(model, samples, shortest)))
     with right, st.spinner("Sampling at each order…"):
-        models, many = models_by_order(desk), replace(sampling, number=SAMPLES_PER_ORDER)
+        many = replace(sampling, number=SAMPLES_PER_ORDER)
+        models = [*models_by_order(desk, smoothed=True), *models_by_order(desk, smoothed=False)]
         drawn = [[sample.ids for sample in many.draw(each)] for each in models]
-        table = analysis.copying_by_order(models, drawn, shortest)
+        smoothed, plain = np.split(analysis.copied_shares(model, drawn, shortest), 2)
+        orders = range(1, len(plain) + 1)
+        table = pd.DataFrame({"order": orders, "smoothed": smoothed, "unsmoothed": plain})
+        series = {"smoothed": "Your smoothing", "unsmoothed": "No smoothing"}
         axes = Axis("Order", "steps"), Axis("Copied share", "zero", "~%")
         alt = "The share of sampled tokens that is copied, against the order"
-        charts.curves(table, "order", {"copied share": "copied"}, *axes, alt, model.order)
+        charts.curves(table, "order", series, *axes, alt, model.order)
         st.caption(f"From {SAMPLES_PER_ORDER} samples at each order.")
         tables.download("copying", lambda: table)
 

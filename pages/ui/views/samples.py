@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from lm_core import Model, formatting
+from lm_core import MaximumLikelihood, Model, formatting
 from lm_core.analysis.samples import next_step
 from lm_core.analysis.trials import at_order
 from lm_core.distribution import Shaping
@@ -13,7 +13,7 @@ from lm_core.settings import order_name
 from lm_core.workspace import work
 from pages.ui import tables, text
 from pages.ui.state import Desk, progress
-from pages.ui.widgets import control, controls_for
+from pages.ui.widgets import control, controls_for, kept
 
 ENDINGS = {
     "end": "",
@@ -120,17 +120,21 @@ def samples(desk: Desk) -> None:
     tables.download("samples", lambda: sampling.table(model))
 
 
-def models_by_order(desk: Desk) -> list[Model]:
+def models_by_order(desk: Desk, smoothed: bool) -> list[Model]:
     highest = max(desk.work.settings.order, LOWEST_TOP_ORDER)
+    model = desk.model if smoothed else desk.model.with_smoothing(MaximumLikelihood())
     with progress("Counting…") as report:
-        top = at_order(desk.model, highest, desk.parts.development, report)
+        top = at_order(model, highest, desk.parts.development, report)
     return [top.with_order(order) for order in range(1, highest + 1)]
 
 
 def by_order(desk: Desk) -> None:
-    st.write("The same prompt and seed, with more and more context.")
+    with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
+        st.markdown("The same prompt and seed, with more and more context.", width="content")
+        hint = "Smoothing often drops back to a shorter context, which hides what order does."
+        plain = st.toggle("Without smoothing", help=hint, **kept(desk, "unsmoothed"))
     sampling = replace(desk.work.sampling, number=min(desk.work.sampling.number, 2))
-    models = models_by_order(desk)
+    models = models_by_order(desk, smoothed=not plain)
     for first in range(0, len(models), LOWEST_TOP_ORDER):
         for column, model in zip(st.columns(LOWEST_TOP_ORDER), models[first:], strict=False):
             with column:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from lm_core.analysis import sweeps
 from lm_core.analysis.unseen import unseen_shares
+from lm_core.formatting import number
 from lm_core.settings import order_name
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
@@ -27,7 +28,8 @@ def unseen(desk: Desk) -> None:
         Axis("Share, on development text", format=".0%"),
         "The probability that the model keeps for unseen n-grams, beside their real share",
     )
-    text.notes(trial.notes)
+    narrow = ["This N has room for only one unknown token. Raise N to keep more for new words."]
+    text.notes([*narrow * (trial.model.unknown_tokens == 1), *trial.notes])
     shares = dict.fromkeys(table.columns[1:], "percent")
     tables.table(table, "seen-and-unseen", "Where the probability goes at each order", shares)
 
@@ -45,7 +47,9 @@ def orders(desk: Desk) -> None:
         charts.curves(table, "order", BOTH_TEXTS, order, PERPLEXITY, alt, trial.model.order)
     with right:
         alt = "Perplexity at each order, with the n-grams seen and possible"
-        tables.table(table, "orders", alt, {"n-grams possible": "%.3g"})
+        possible = [number(value, 0) for value in table["n-grams possible"]]
+        shown = table.drop(columns="n-grams possible").assign(possible=possible)
+        tables.table(shown, "orders", alt, whole=lambda: table)
     text.notes(trial.scoring_notes)
 
 

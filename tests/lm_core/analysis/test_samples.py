@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from lm_core import MaximumLikelihood, train
+from lm_core.analysis import copying
+from lm_core.analysis.samples import next_step, sample_table
+from lm_core.distribution import Shaping
+
+
+def test_a_samples_perplexity_is_that_of_its_text(stories):
+    model = train(stories.train, "whitespace", order=2)
+    samples = model.sample(8, prompt="She", max_tokens=12)
+    assert {sample.ended for sample in samples} == {"end", "limit"}
+    for sample, shown in zip(samples, sample_table(model, samples).perplexity, strict=True):
+        bits = model.explain(sample.text).surprise[: None if sample.ended == "end" else -1]
+        assert shown == pytest.approx(2 ** bits.mean())
+
+
+def test_tokenised_text_is_spaced_readably():
+    model = train(["it is n't ( much ) ."], "whitespace", order=3, smoothing=MaximumLikelihood())
+    assert sample_table(model, model.sample()).text[0] == "it isn't (much)."
+
+
+def test_next_step_before_and_after_shaping():
+    model = train(["a a a a b b c"], markers="none", vocab_size=4).with_smoothing(None)
+    step = next_step(model, np.zeros(0, int), Shaping(temperature=0.5, top_k=2), False, 10)
+    first, second, _ = step.candidates.probability
+    assert first == pytest.approx(0.95 * 4 / 7 + 0.05 / 4)
+    squares = np.array([first**2, second**2, 0])
+    assert list(step.candidates.chance) == pytest.approx(squares / squares.sum())
+    assert (step.left_out, step.possible) == (pytest.approx(0.05 / 4), 2)
+
+
+@pytest.mark.parametrize(("order", "shortest"), [(1, 2), (2, 3), (3, 5), (4, 8)])
+def test_copied_spans_equal_a_plain_search(stories, order, shortest, monkeypatch):
+    monkeypatch.setattr(copying, "_BLOCK", 1000)
+    model = train(stories.train, order=order, smoothing=MaximumLikelihood())
+    training = model.counts.stream.ids.tolist()
+    windows = {tuple(training[at : at + shortest]) for at in range(len(training))}
+    drawn = [sample.ids for sample in model.sample(30)]
+    found = copying.copied_spans(model, drawn, shortest)
+    assert any(found)
+    for ids, spans in zip(drawn, found, strict=True):
+        starts = [
+            at for at in range(len(ids) - shortest + 1) if tuple(ids[at:][:shortest]) in windows
+        ]
+        expected = sorted({at + step for at in starts for step in range(shortest)})
+        assert [at for span in spans for at in range(span.first, span.last)] == expected
+        for first, last, source in spans:
+            assert training[source : source + last - first] == list(ids[first:last])
+
+
+def test_marked_samples_name_their_source():
+    model = train(["x", "one, two three"], order=3, smoothing=MaximumLikelihood())
+    sample = next(sample for sample in model.sample(9) if len(sample.ids) > 1)
+    (marked,) = copying.marked(model, [sample], 3)
+    assert [piece for piece in marked.pieces if piece[0]] == [("one, two three", True)]
+    assert (marked.sources, marked.share) == ([(2, "one, two three")], 1)

@@ -1,0 +1,61 @@
+"""The whole app without a browser."""
+
+import re
+
+from streamlit.testing.v1 import AppTest
+
+import app as _  # noqa: F401 (as under a server, it is imported before any page runs)
+from lm_core import Upload
+from lm_core.workspace.source import Source, Uploads
+from pages.ui.state import Desk
+from pages.ui.widgets import slug
+from tests.serving import ROOT
+
+PAGES = [
+    "corpus",
+    "frequencies",
+    "tune",
+    "generate",
+    "compare_sentences",
+    "compare_models",
+    "guided_lessons",
+    "beat_the_model",
+    "worksheets",
+]
+NOT_A_NUMBER = re.compile(r"\b(nan|NaN|inf)\b")
+TEXTS = ("title", "subheader", "markdown", "caption", "info", "warning", "error", "success")
+
+
+def source_of(text):
+    return Source(Uploads((Upload("text.txt", text.encode()),)), unit="line", encoding="utf-8")
+
+
+def start(page="corpus", work=None, view="", **link):
+    app = AppTest.from_file(ROOT / "tests" / "pages" / "entry.py", default_timeout=120)
+    app.query_params.update(link)
+    if work:
+        app.session_state["desk"] = Desk(work)
+    return go(app.run(), page, view)
+
+
+def go(app, page, view=""):
+    app.session_state["desk"].places[page.removeprefix("guided_")] = slug(view)
+    return app.switch_page(f"../../pages/{page}.py").run()
+
+
+def labelled(widgets, start_of_label):
+    return next(widget for widget in widgets if widget.label.startswith(start_of_label))
+
+
+def work_of(app):
+    return app.session_state["desk"].work
+
+
+def shown(app):
+    """All text on the page, after checking that it drew something and raised nothing."""
+    assert not app.exception, app.exception[0].message
+    assert app.title
+    parts = [element.value for kind in (*TEXTS, "html") for element in app.get(kind)]
+    text = "\n".join([*parts, *(f"{metric.label} {metric.value}" for metric in app.metric)])
+    assert not NOT_A_NUMBER.search(text), text
+    return text

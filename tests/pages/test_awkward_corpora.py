@@ -1,0 +1,60 @@
+"""Every view on awkward corpora, and a seeded walk over all controls: no exception, no NaN."""
+
+import os
+import random
+
+import pytest
+
+from lm_core import KneserNey
+from lm_core.settings import Settings
+from lm_core.workspace.work import Work
+from pages.ui import lesson_files
+from tests.pages.driving import NOT_A_NUMBER, PAGES, go, shown, source_of, start
+from tests.protocol import Visitor
+
+MARKUP = "$x$ *a* <b> __proto__ null :smile: `\n=1+1 [x](y) <s> </s> <unk> ⟨/s⟩ \\ {{ }}\n"
+AWKWARD = {
+    "one token": "a",
+    "punctuation": "! ? . ,\n...\n" * 15,
+    "markup": MARKUP * 12,
+    "long line": "".join(random.Random(0).choices("abcdeg  ", k=10**6)),
+}
+TYPED = ["", " ", "a", "the cat", "the  ", "👍🏽 猫", "1/27", "word " * 30, *MARKUP.splitlines()]
+STEPS = int(os.environ.get("LM_EXPLORER_WALK_STEPS", "150"))
+
+
+def views_of(app, page):
+    if page == "guided_lessons":
+        return [path.stem for path in lesson_files.files()]
+    return [tab.label for tab in app.tabs] or [""]
+
+
+def open_step(app, step):
+    for path in lesson_files.files():
+        app.session_state[f"lesson-{path.stem}-step"] = step
+    return app.run()
+
+
+@pytest.mark.parametrize("settings", [Settings(), Settings("characters", False, 4, KneserNey())])
+@pytest.mark.parametrize("corpus", AWKWARD)
+def test_every_view_of_an_awkward_corpus(corpus, settings):
+    app = start(work=Work(source_of(AWKWARD[corpus]), settings, sentences=MARKUP))
+    for page in PAGES:
+        for view in views_of(go(app, page), page):
+            assert shown(go(app, page, view))
+            for step in ("Try it", "Why") * (page == "guided_lessons"):
+                assert shown(open_step(app, step))
+
+
+@pytest.mark.parametrize("corpus", [*AWKWARD, "toy", "reviews"])
+def test_a_random_walk(server, corpus):
+    rng = random.Random(corpus + os.environ.get("LM_EXPLORER_WALK_SEED", ""))
+    visitor = Visitor(server, link="view=upload" if corpus in AWKWARD else f"corpus={corpus}")
+    if corpus in AWKWARD:
+        visitor.upload("Training text", f"{corpus}.txt", AWKWARD[corpus].encode())
+        assert f"{corpus}.txt" in visitor.text
+    for _ in range(STEPS):
+        action = visitor.act_at_random(rng, TYPED, avoid=("Samples and books",))
+        assert not visitor.crashed, (action, visitor.page, visitor.link)
+        assert not NOT_A_NUMBER.search(visitor.text), (action, visitor.page, visitor.link)
+    visitor.leave()

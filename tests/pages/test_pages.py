@@ -1,0 +1,167 @@
+"""What the pages do with their controls, and with bad input."""
+
+from dataclasses import replace
+
+import pytest
+
+from lm_core import AddK, Interpolation, MaximumLikelihood, train
+from lm_core.settings import Settings
+from lm_core.workspace.source import Source
+from lm_core.workspace.work import PRESETS, Sampling, Work
+from pages.ui.text import escape
+from tests.pages.driving import go, labelled, shown, source_of, start, work_of
+
+
+def sliders(app):
+    return [slider.label for slider in (*app.sidebar.slider, *app.sidebar.select_slider)]
+
+
+def test_tune_shows_the_engines_figures_and_follows_the_sliders(stories):
+    app = start("tune")
+    labelled(app.slider, "Trust").set_value(0.6)
+    labelled(app.select_slider, "Ignore rare").set_value(2).run()
+    model = train(stories.train, smoothing=Interpolation(0.6), cutoff=2)
+    assert f"per token {model.evaluate(stories.development).entropy:.6f}" in shown(app)
+    assert f"entropy {model.evaluate(stories.test).entropy:.6f}" in shown(app)
+
+
+def test_the_best_lambda_does_not_depend_on_the_test_text():
+    found = []
+    for test in ("a a a", "x y z"):
+        source = replace(
+            source_of("a b\na c\nb d\na e\n" * 3 + "f\ng\nh"), test=source_of(test).main
+        )
+        app = start("tune", Work(source))
+        labelled(app.button, "Find the best λ").click().run()
+        found.append(work_of(app).settings.smoothing)
+        assert "held out to stand in" in shown(app)
+    assert found[0] == found[1] != Interpolation(0.95)
+
+
+def test_each_order_gets_its_own_lambda_starting_at_its_best():
+    app = start("tune")
+    before = float(app.metric[0].value)
+    labelled(app.slider, "Tokens at a time").set_value(3).run()
+    assert sum(label.startswith("Trust in") for label in sliders(app)) == 3
+    assert work_of(app).settings.parameters[0] == 0.95
+    assert float(app.metric[0].value) < before / 1.5
+    labelled(app.selectbox, "Room for").set_value("kneser-ney").run()
+    assert sliders(app) == ["Tokens at a time (order)", "Ignore rare tokens (cut-off)"]
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_preset_sets_every_option(preset):
+    app = start("tune", Work(settings=Settings(lowercase=True, cutoff=3, rare="pool")))
+    labelled(app.button, preset).click().run()
+    assert work_of(app).settings == PRESETS[preset]
+    assert work_of(app).source.clean == (not preset.startswith("Character"))
+    assert "Perplexity" in shown(app)
+
+
+def test_a_closed_vocabulary_offers_one_more_token():
+    app = start("tune", Work().with_preset("Textbook bigram, add-one"))
+    assert app.metric[0].value == "∞"
+    labelled(app.button, "Use N = K + 1").click().run()
+    assert "∞" not in shown(app)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        (Settings(smoothing=Interpolation(1)), "in the development text has probability 0"),
+        (Settings(smoothing=Interpolation(0)), "Perplexity on development text 2,124.000"),
+        (Settings(cutoff=10**6), "Lower the cut-off"),
+        (Settings(vocab_size=10), "Raise N to 2,124"),
+    ],
+)
+def test_extreme_settings_give_a_remedy_or_the_right_value(settings, message):
+    assert message in shown(start("tune", Work(settings=settings)))
+
+
+def test_a_blank_sentence_gets_a_plain_message():
+    assert "Type at least one" in shown(start("compare_sentences", Work(sentences=" \n")))
+
+
+@pytest.mark.parametrize("data", [b"", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))])
+def test_a_failed_upload_leaves_the_corpus_in_place(data):
+    app = start("corpus", Work(Source("reviews")), view="Upload")
+    labelled(app.file_uploader, "Training").set_value([("bad.txt", data, "text/plain")]).run()
+    assert "bad.txt" in app.error[0].value
+    assert work_of(app).source == Source("reviews")
+    assert "Film reviews" in shown(go(app, "frequencies"))
+
+
+def test_a_tables_column_and_label_can_be_chosen():
+    app = start("corpus", Work(Source("reviews")))
+    labelled(app.multiselect, "Keep only").select("positive").run()
+    assert "Training texts 65" in shown(app)
+    labelled(app.selectbox, "Column").set_value("sentiment").run()
+    assert "Different tokens 2" in shown(app)
+
+
+def test_an_exercise_is_trained_on_whole_and_scored_on_typed_text():
+    app = start("corpus", view="Paste")
+    app.text_area[0].set_value("a b c\na b d")
+    labelled(app.button, "Use this text").click().run()
+    labelled(app.button, "Word unigram").click().run()
+    labelled(go(app, "tune").text_area, "Nothing is held out").set_value("a c\ne").run()
+    assert "per token 6.709899" in shown(app)
+    assert "Coverage 0.800000" in shown(app)
+
+
+def test_empty_and_cut_off_samples_are_labelled():
+    sampling = Sampling(number=30, max_tokens=1)
+    text = shown(start("generate", Work(source_of("a"), sampling=sampling)))
+    assert "Empty" in text
+    assert "cut off at the length limit" in text
+    assert "⟨" not in text and "&lt;" not in text
+
+
+def test_step_by_step_draws_picks_and_undoes():
+    settings = Settings(order=2, smoothing=MaximumLikelihood())
+    app = start("generate", Work(source_of("up down"), settings), view="Step by step")
+    labelled(app.button, "Draw a token").click().run()
+    labelled(app.button, "` down").click().run()
+    labelled(app.button, "Draw a token").click().run()
+    assert "The text has ended" in shown(app)
+    labelled(app.button, "Undo").click().run()
+    labelled(app.button, "Undo").click().run()
+    assert ">up<" in shown(app)
+    assert ">down<" not in shown(app)
+
+
+def test_models_that_cannot_be_compared_are_not_ranked():
+    app = start("compare_models")
+    labelled(app.button, "Pin this").click().run()
+    labelled(app.selectbox, "Tokens").set_value("characters").run()
+    assert "differs from the others in **tokenizer**" in shown(app)
+    assert app.dataframe[0].value["rank"].isna().all()
+
+
+def test_a_different_convention_is_named():
+    app = start("worksheets", Work(settings=Settings(order=2, smoothing=AddK(1))))
+    go(app, "worksheets", "Why is my number different?")
+    model = train(app.text_area[0].value.splitlines(), order=2, smoothing=AddK(1), markers="none")
+    answer = model.evaluate([app.text_area[1].value]).perplexity
+    labelled(app.text_input, "Your answer").set_value(f"{answer:.5f}").run()
+    assert "would give your number" in shown(app)
+    assert "marker" in app.markdown[-1].value
+
+
+def test_a_bad_link_value_is_reported_once():
+    app = start("tune", order="2", cutoff="lots")
+    assert work_of(app).settings.order == 2
+    assert "cutoff" not in app.query_params
+
+
+@pytest.mark.parametrize(
+    ("text", "markdown"),
+    [
+        ("Plain words, it's (fine): 3.5%.", "Plain words, it's (fine): 3.5%."),
+        ("a $x$ *b* :smile: -- www.a.b", "a ` $x$ ` ` *b* ` ` :smile: ` ` -- ` ` www.a.b `"),
+        ("`x` <b>", "`` `x` `` ` <b> `"),
+        ("1. no list", "1\\. no list"),
+    ],
+)
+def test_text_is_escaped_for_markdown(text, markdown):
+    assert escape(text) == markdown

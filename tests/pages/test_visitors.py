@@ -1,0 +1,38 @@
+"""Several visitors on one real server."""
+
+from tests.protocol import PAGES, Visitor
+from tests.serving import serve
+
+
+def test_no_visitor_sees_anothers_work(server):
+    first = Visitor(server, link="view=upload")
+    first.upload("Training text", "secret-file.txt", b"secretword one\nsecretword two\n")
+    first.set("Tokens at a time", 3)
+    first.go("compare_sentences")
+    first.set("Your sentences", "secretsentence")
+    first.go("compare_models")
+    first.set("Name", "secretpin")
+    first.set("Pin this model")
+    assert "secretpin" in first.text
+    assert "secret" not in first.link
+
+    # The same texts under another name must not bring the first visitor's name out of the cache.
+    second = Visitor(server, link="view=upload")
+    assert "Short stories" in second.text
+    second.upload("Training text", "mine.txt", b"secretword one\nsecretword two\n")
+    for page in PAGES:
+        second.go(page)
+        assert "secret" not in second.text.replace("secretword", "")
+        assert "order" not in second.link
+
+
+def test_past_the_budget_an_upload_is_refused_and_nothing_is_lost():
+    with serve(LM_EXPLORER_MEMORY_MB="3") as small:
+        first, second = (Visitor(small, link="view=upload") for _ in range(2))
+        first.upload("Training text", "first.txt", b"a b c\n" * 100_000)
+        second.upload("Training text", "second.txt", b"d e f\n" * 100_000)
+        assert "room for uploads" in second.text
+        assert "Short stories" in second.text
+        first.go("tune")  # the cache is too small to have kept this model
+        assert "first.txt" in first.text
+        assert "K = 4 of N = 5" in first.text

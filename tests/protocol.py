@@ -1,0 +1,150 @@
+"""A visitor without a browser, who speaks Streamlit's own protocol to a real server."""
+
+import time
+from typing import Any, NamedTuple
+
+import requests
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.sync.client import connect
+
+PAGES = [
+    *("corpus", "frequencies", "tune", "generate", "compare_sentences", "compare_models"),
+    *("lessons", "beat_the_model", "worksheets"),
+]
+OPERATED = {
+    *("button", "checkbox", "text_input", "text_area", "slider", "number_input", "selectbox"),
+    *("multiselect", "button_group", "tabs", "expandable"),
+}
+
+
+class Widget(NamedTuple):
+    kind: str
+    proto: Any
+    label: str
+    options: list[str]
+    in_sidebar: bool
+
+
+class Visitor:
+    def __init__(self, server, page="corpus", link=""):
+        self.url, self.page, self.link, self.page_hash = server.url, page, link, ""
+        address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
+        self.socket = connect(
+            address, subprotocols=["streamlit"], max_size=None, proxy=None, ping_interval=None
+        ).__enter__()
+        self.seconds = []
+        self.rerun()
+
+    def leave(self):
+        self.socket.close()
+
+    def go(self, page):
+        self.page, self.page_hash = page, ""
+        self.rerun()
+
+    def rerun(self, state=None):
+        """Send one action, and read until the page is whole."""
+        message = BackMsg()
+        request = message.rerun_script
+        request.page_name, request.query_string = self.page, self.link
+        request.page_script_hash = self.page_hash
+        request.widget_states.widgets.extend([state] if state else [])
+        started = time.perf_counter()
+        self.socket.send(message.SerializeToString())
+        deltas = {}
+        while (reply := self._receive()).WhichOneof("type") != "script_finished":
+            if reply.HasField("delta"):
+                deltas[tuple(reply.metadata.delta_path)] = reply.delta
+        self.seconds.append(time.perf_counter() - started)
+        self._read(deltas)
+
+    def _receive(self):
+        reply = ForwardMsg.FromString(self.socket.recv(timeout=180))
+        if reply.HasField("page_info_changed"):
+            self.link = reply.page_info_changed.query_string
+        elif reply.HasField("navigation"):
+            self.page_hash = reply.navigation.page_script_hash
+        elif reply.new_session.HasField("initialize"):
+            self.session_id = reply.new_session.initialize.session_id
+        return reply
+
+    def _read(self, deltas):
+        self.widgets, self.crashed, texts = [], False, []
+        for path, delta in sorted(deltas.items()):
+            holder = delta.add_block if delta.HasField("add_block") else delta.new_element
+            if not (kind := holder.WhichOneof("type")):
+                continue
+            proto = getattr(holder, kind)
+            self.crashed |= kind == "exception"
+            texts += [getattr(proto, field, "") for field in ("label", "body")]
+            options = [getattr(each, "content", each) for each in getattr(proto, "options", [])]
+            if kind == "tab_container":
+                kind, tabs = "tabs", (d for p, d in sorted(deltas.items()) if p[:-1] == path)
+                options = [tab.add_block.tab.label for tab in tabs]
+            if getattr(proto, "id", "") and not getattr(proto, "disabled", False):
+                label = getattr(proto, "label", kind)
+                self.widgets.append(Widget(kind, proto, label, options, path[0] == 1))
+        self.text = "\n".join(filter(None, texts))
+
+    def find(self, label):
+        return next(widget for widget in self.widgets if widget.label.startswith(label))
+
+    def set(self, widget, value=True):
+        widget = self.find(widget) if isinstance(widget, str) else widget
+        if widget.kind == "slider" and not widget.options:
+            field = {"double_array_value": {"data": [value]}}
+        elif widget.kind in ("slider", "multiselect", "button_group"):
+            field = {"string_array_value": {"data": [value]}}
+        else:
+            names = {"button": "trigger", "checkbox": "bool", "expandable": "bool"}
+            name = (names | {"number_input": "double"}).get(widget.kind, "string")
+            field = {f"{name}_value": value}
+        self.rerun(WidgetState(id=widget.proto.id, **field))
+
+    def upload(self, label, name, data):
+        message = BackMsg(file_urls_request={"file_names": [name], "session_id": self.session_id})
+        self.socket.send(message.SerializeToString())
+        while not (reply := self._receive()).HasField("file_urls_response"):
+            pass
+        (urls,) = reply.file_urls_response.file_urls
+        with requests.Session() as http:
+            http.trust_env = False
+            token = http.get(f"{self.url}/_stcore/health").cookies["_streamlit_xsrf"]
+            headers, files = {"X-Xsrftoken": token}, {"file": (name, data)}
+            http.put(self.url + urls.upload_url, files=files, headers=headers).raise_for_status()
+        info = {"name": name, "size": len(data), "file_id": urls.file_id, "file_urls": urls}
+        state = {"uploaded_file_info": [info]}
+        self.rerun(WidgetState(id=self.find(label).proto.id, file_uploader_state_value=state))
+
+    def act_at_random(self, rng, typed, avoid=()):
+        """Open a page or a tab, or operate any control. Returns what was done."""
+        roll, in_sidebar = rng.random(), rng.random() < 0.4
+        widgets = [
+            widget
+            for widget in self.widgets
+            if widget.kind in OPERATED
+            and not widget.label.startswith(avoid)
+            and (widget.kind == "tabs" if roll < 0.4 else widget.in_sidebar == in_sidebar)
+        ]
+        if roll < 0.2 or not widgets:
+            self.go(rng.choice(PAGES))
+            return f"open {self.page}"
+        widget = rng.choice(widgets)
+        value = _any_value(widget, rng, typed)
+        self.set(widget, value)
+        return f"{widget.label} = {value!r}"
+
+
+def _any_value(widget, rng, typed):
+    proto = widget.proto
+    # A book that is not at hand would be downloaded.
+    if options := [option for option in widget.options if not option.endswith("(book)")]:
+        return rng.choice(options)
+    if widget.kind in ("slider", "number_input"):
+        steps = round((min(proto.max, proto.min + rng.choice([3, 1000])) - proto.min) / proto.step)
+        return round(proto.min + proto.step * rng.choice([0, steps, rng.randint(0, steps)]), 2)
+    if widget.kind.startswith("text"):
+        return rng.choice(typed)
+    return widget.kind == "button" or rng.random() < 0.5
