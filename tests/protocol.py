@@ -68,6 +68,7 @@ class Visitor:
             self.page_hash = reply.navigation.page_script_hash
         elif reply.new_session.HasField("initialize"):
             self.session_id = reply.new_session.initialize.session_id
+            self.config = reply.new_session.config
         return reply
 
     def _read(self, deltas):

@@ -46,7 +46,7 @@ def read_answer(typed: str) -> Answer:
     if not readings:
         raise SettingsError(
             "The answer cannot be read as a number between 1e-299 and 1e299 in size. "
-            "Type a decimal such as 3.46 or 2.3e-5, a fraction such as 1/27, or inf."
+            "Type a decimal such as 3.46 or 2.3e-5, a fraction such as 1/27, or “infinity”."
         )
     return Answer(readings)
 

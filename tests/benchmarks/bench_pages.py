@@ -1,0 +1,144 @@
+"""The pages in a browser, beside a bare Streamlit page: python -m tests.benchmarks.bench_pages"""
+
+import os
+import statistics
+import sys
+import time
+from functools import partial
+from pathlib import Path
+from unittest.mock import patch
+
+from lm_core import library
+from pages.ui import lesson_files
+from tests.benchmarks.timing import best_seconds, large, print_header, print_row, published
+from tests.browser.screen import Screen
+from tests.protocol import PAGES
+from tests.serving import chromium, serve, streamlit_command
+
+BARE = streamlit_command(Path(__file__).with_name("bare_page.py"))
+OURS = [sys.executable, "-m", "pages.ui.launcher", "--no-browser", "--port"]
+TIME_THE_NEXT_KEY = """() => {
+    const figure = () => document.querySelector('[data-testid="stMetricValue"]').textContent;
+    const before = figure();
+    window.elapsed = new Promise((done) => document.addEventListener("keydown", (key) => {
+        const watcher = new MutationObserver(() => {
+            if (figure() !== before) { watcher.disconnect(); done(performance.now() - key.timeStamp); }
+        });
+        watcher.observe(document.body, {subtree: true, childList: true, characterData: true});
+    }, {once: true, capture: true}));
+}"""
+SLIDERS = {
+    "unigram's λ": ("order=1", "Trust", "ArrowLeft"),
+    "unigram's cut-off": ("cutoff=3", "Ignore rare", "ArrowRight"),
+    "5-gram's λ₂": (
+        "order=5&smoothing=interpolation_0.95_0.6_0.3_0.2_0.1",
+        "Trust in big",
+        "ArrowLeft",
+    ),
+    "5-gram's d": ("order=5&smoothing=absolute_0.75", "Taken from", "ArrowLeft"),
+    "trigram's k": ("order=3&smoothing=add-k_1", "Added to", "ArrowLeft"),
+}
+
+
+def offering(path):
+    """The environment in which a server offers this file, and the link that chooses it."""
+    environment = {"LM_EXPLORER_CORPORA": str(path)}
+    with patch.dict(os.environ, environment):
+        return environment, f"corpus={library.entries()[-1].key}"
+
+
+def key_to_figure(screen, slider, key):
+    screen.page.evaluate(TIME_THE_NEXT_KEY)
+    screen.slide(slider, key)
+    screen.page.wait_for_timeout(300)
+    return screen.page.evaluate("window.elapsed") / 1000
+
+
+def sliders(browser, path):
+    environment, corpus = offering(path)
+    with serve(OURS, **environment) as ours, serve(BARE) as bare:
+        for name, (link, slider, key) in SLIDERS.items():
+            screen = Screen(browser, ours.url).open(f"tune?{corpus}&tokens=whitespace&{link}")
+            charts = screen.charts.count()
+            plain = Screen(browser, bare.url).open(f"?charts={charts}")
+            pairs = [
+                (key_to_figure(screen, slider, key), key_to_figure(plain, "Trust", "ArrowLeft"))
+                for _ in range(11)
+            ]
+            medians = map(statistics.median, zip(*pairs, strict=True))
+            print_row(f"Key press on a {name}, against {charts} bare charts", *medians, at_most=1.5)
+            screen.context.close()
+            plain.context.close()
+
+
+def first_chart(browser, command):
+    with serve(command) as server:
+        screen = Screen(browser, server.url)
+        screen.page.goto(server.url)
+        screen.charts.locator("svg").first.wait_for(state="attached")
+        screen.context.close()
+
+
+def every_view(screen):
+    """Each page, tab and lesson, with the seconds from the click until it is whole."""
+
+    def timed(action, *arguments):
+        started = time.perf_counter()
+        action(*arguments)
+        return time.perf_counter() - started
+
+    for page in [*PAGES[1:], PAGES[0]]:
+        title = page.replace("_", " ").capitalize()
+        yield title, timed(screen.go, title)
+        tabs = screen.main.get_by_role("tab").all_inner_texts()[1:]
+        for number in range(len(lesson_files.files()) if page == "lessons" else 1):
+            for tab in tabs:
+                yield (
+                    f"{title} {number + 1 if page == 'lessons' else '›'} {tab}",
+                    timed(screen.tab, tab),
+                )
+            if page == "lessons":
+                screen.press("Next lesson")
+
+
+def views(browser, name, path, links, limit):
+    environment, corpus = offering(path)
+    for model, link in links.items():
+        with serve(OURS, **environment) as server:  # fresh, so that nothing is cached
+            screen = Screen(browser, server.url, width=1600, height=900)
+            screen.page.set_default_timeout(120_000)
+            seconds = dict(every_view(screen.open(f"?{corpus}&{link}")))
+            screen.context.close()
+        slowest = max(seconds, key=seconds.get)
+        median = statistics.median(seconds.values())
+        work = (
+            f"{name}, {model}: slowest of {len(seconds)} views ({slowest}; median {median:.2f} s)"
+        )
+        if limit:
+            print_row(work, seconds[slowest], limit, at_most=1)
+        else:
+            print(f"| {work} | {seconds[slowest]:.1f} s | | | none | |")
+        if os.environ.get("LM_EXPLORER_VERBOSE"):
+            print({view: round(each, 2) for view, each in seconds.items() if each > 0.6})
+
+
+def main(browser):
+    print_header("Pages")
+    starts = best_seconds(*(partial(first_chart, browser, each) for each in (OURS, BARE)), runs=5)
+    print_row("From the command to the first chart, against a bare page", *starts, at_most=1.5)
+    words = {"word unigram": "order=1", "word 5-gram": "order=5"}
+    characters = {"character 5-gram": "tokens=characters&order=5"}
+    if treebank := published("test-only/ptb.train.txt"):
+        sliders(browser, treebank)
+        tokenised = {name: f"tokens=whitespace&{link}" for name, link in words.items()}
+        views(browser, "Penn Treebank", treebank, tokenised, limit=1)
+        deepest = {"character 10-gram": "tokens=characters&order=10&smoothing=interpolation_0.5"}
+        novel = published("pride-and-prejudice.txt")
+        views(browser, "A novel", novel, words | characters | deepest, limit=1)
+    if corpus := large("large.train"):
+        views(browser, "Large corpus", corpus, {"word trigram": "order=3"} | characters, limit=None)
+
+
+if __name__ == "__main__":
+    with chromium() as launched:
+        main(launched)

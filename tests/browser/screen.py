@@ -1,0 +1,95 @@
+"""The dashboard in a real browser, operated as a person would."""
+
+import time
+
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+APP = '[data-testid="stApp"]'
+
+
+class Screen:
+    def __init__(self, browser, url, width=1280, height=720, **options):
+        self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        self.page, self.url, self.errors, self.requests = self.context.new_page(), url, [], []
+        self.finished_runs = 0
+        self.page.on("websocket", lambda socket: socket.on("framereceived", self._count_runs))
+        self.page.on("pageerror", lambda error: self.errors.append(error.message))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.main = self.page.get_by_test_id("stMain")
+        self.sidebar = self.page.get_by_test_id("stSidebar")
+
+    def _count_runs(self, frame):
+        self.finished_runs += ForwardMsg.FromString(frame).HasField("script_finished")
+
+    def open(self, address=""):
+        self.page.goto(address if "://" in address else f"{self.url}/{address}")
+        self.main.locator("h1").wait_for()
+        self.settle()
+        return self
+
+    def settle(self):
+        self.page.locator(f'{APP}[data-test-script-state="notRunning"]').wait_for()
+        self.page.wait_for_function(
+            """() => !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]')"""
+        )
+        assert self.page.get_by_test_id("stException").count() == 0
+        assert not self.errors
+
+    def do(self, action):
+        """Act, and wait until the page has answered."""
+        before, deadline = self.finished_runs, time.monotonic() + 120
+        action()
+        while self.finished_runs == before:
+            assert time.monotonic() < deadline, "the page did not answer"
+            self.page.wait_for_timeout(5)
+        self.page.evaluate(
+            "new Promise(drawn => setTimeout(() => requestAnimationFrame(drawn), 50))"
+        )
+        self.settle()
+
+    def go(self, title):
+        self.do(self.page.get_by_role("link", name=title, exact=True).click)
+
+    def tab(self, name):
+        self.do(self.main.get_by_role("tab", name=name, exact=True).click)
+
+    def press(self, name):
+        self.do(self.page.get_by_role("button", name=name).first.click)
+
+    def slider(self, label):
+        return self.page.get_by_role("slider", name=label)
+
+    def slide(self, label, key="ArrowRight"):
+        self.do(lambda: self.slider(label).press(key))
+
+    def type(self, label, text, key="Enter"):
+        box = self.page.get_by_role("textbox", name=label)
+        box.fill(text)
+        self.do(lambda: box.press(key))
+
+    def choose(self, label, option):
+        box = self.page.get_by_role("combobox", name=label)
+        box.click()
+        box.fill(option)
+        self.do(self.page.get_by_role("option", name=option).first.click)
+
+    def upload(self, label, files):
+        box = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
+        self.do(lambda: box.locator("input").set_input_files(files))
+
+    def download(self, name):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=name).first.click()
+        return started.value.path().read_bytes()
+
+    def metric(self, label):
+        box = self.main.get_by_test_id("stMetric").filter(has_text=label).first
+        return box.get_by_test_id("stMetricValue")
+
+    @property
+    def charts(self):
+        return self.main.get_by_test_id("stVegaLiteChart")
+
+    @property
+    def cards(self):
+        return self.main.locator(".lm-card")

@@ -1,0 +1,83 @@
+"""Lessons, the game, worksheets, links and saved work."""
+
+from pages.ui import lesson_files
+
+
+def test_every_lesson(screen, expect):
+    screen.open("lessons?cutoff=2")
+    for path in lesson_files.files():
+        expect(screen.main.locator("h1")).to_have_text(lesson_files.read(path).title)
+        expect(screen.main.locator("h3").first).to_contain_text("?")
+        screen.tab("Try it")
+        live = '.lm-card, .katex, [data-testid="stVegaLiteChart"], [data-testid="stMetric"]'
+        expect(screen.main.locator(live).first).to_be_visible()
+        screen.tab("Why")
+        expect(screen.main.get_by_role("tabpanel").locator("strong").first).to_be_visible()
+        expect(screen.main).not_to_contain_text("needs mending")
+        screen.press("Next lesson")
+    screen.go("Tune")
+    assert screen.page.url.endswith("/tune?cutoff=2")
+
+
+def test_a_round_of_the_game(screen, expect):
+    screen.open("beat_the_model?corpus=toy&order=2&smoothing=witten-bell")
+    screen.type("Nothing is held out", "the dog sat", "Control+Enter")
+    for word in ("a", "the", "dog"):
+        screen.type("Your guess", word)
+    screen.press("Give up")
+    expect(screen.metric("You")).to_have_text("5")
+    expect(screen.metric("The model")).to_have_text("8")
+    expect(screen.main).to_contain_text("The model wins.")
+
+
+def test_a_worksheet_and_its_key(screen, expect):
+    screen.open("worksheets")
+    sheet = screen.download("Worksheet to print")
+    expect(screen.main.frame_locator("iframe").locator("h1")).to_contain_text("worksheet")
+    assert screen.download("Answer key to print") != sheet
+    assert screen.open("worksheets?seed=2").download("Worksheet to print") != sheet
+
+
+def test_a_link_reproduces_the_page_in_a_fresh_browser(screen, new_screen, expect):
+    screen.open().choose("Samples and books", "Film reviews")
+    screen.slide("Tokens at a time")
+    screen.slide("Trust in bigrams")
+    screen.go("Generate")
+    screen.press("Draw again")
+    screen.tab("Orders side by side")
+    samples, address = screen.cards.all_text_contents(), screen.page.url
+    assert len(samples) == 8
+    for other in (new_screen().open(address), screen.open(address)):
+        expect(other.cards).to_have_text(samples)
+
+
+def test_a_bad_link_is_reported(screen, expect):
+    screen.open("tune?order=99&corpus=own&seed=3")
+    expect(screen.main.get_by_role("alert")).to_contain_text(["Supply that corpus", "order “99”"])
+    assert screen.page.url.endswith("?seed=3")
+
+
+def test_save_then_open(screen, new_screen, expect):
+    screen.open("?view=paste")
+    screen.type("Your text", "a b c\na b d", "Control+Enter")
+    screen.press("Use this text")
+    screen.press("KenLM 5-gram")
+    screen.go("Compare models")
+    screen.type("Name", "first")
+    screen.go("Compare sentences")
+    screen.type("Your sentences", "a b\nb a", "Control+Enter")
+    screen.do(screen.sidebar.get_by_text("Save, open and export").click)
+    saved = screen.download("Save my work")
+    assert screen.download("Model as ARPA").startswith(b"\\data\\")
+    ranking = screen.cards.all_text_contents()
+    screen.press("Copy as Python")
+    expect(screen.page.get_by_role("dialog")).to_contain_text("lm.KneserNey()")
+
+    other = new_screen().open("compare_sentences")
+    other.do(other.sidebar.get_by_text("Save, open and export").click)
+    for data in (saved, saved[:-40]):
+        other.upload("Open saved", {"name": "w.zip", "mimeType": "application/zip", "buffer": data})
+        expect(other.cards).to_have_text(ranking)
+    expect(other.main.get_by_role("alert")).to_contain_text("damaged")
+    other.go("Compare models")
+    expect(other.main.get_by_role("button", name="Unpin first")).to_be_visible()

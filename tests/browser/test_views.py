@@ -1,0 +1,113 @@
+"""Each view, used once."""
+
+import pytest
+
+from tests.protocol import PAGES
+
+
+def test_frequencies(screen, expect):
+    screen.open("frequencies?corpus=reviews")
+    screen.type("Search the tokens", "film")
+    assert screen.download("Download CSV").count(b"film") >= 1
+    screen.charts.first.hover()
+    assert screen.download("Download as PNG").startswith(b"\x89PNG")
+
+    screen.tab("N-grams")
+    screen.type("Starting with", "the")
+    before = screen.main.get_by_text("in the training text").last.inner_text()
+    grid = screen.main.get_by_test_id("stDataFrame").first
+    screen.do(lambda: grid.click(position={"x": 18, "y": 123}, delay=100))
+    expect(screen.main.get_by_text("in the training text").last).not_to_have_text(before)
+
+    screen.tab("Bigram grid")
+    screen.type("Tokens of the grid", "the film")
+    screen.do(screen.main.get_by_text("Reconstituted counts").click)
+    expect(screen.charts.locator(".mark-rect.role-mark").first.locator("path")).to_have_count(9)
+    screen.tab("Zipf and growth")
+    expect(screen.charts).to_have_count(2)
+    screen.tab("Rare events")
+    expect(screen.charts).to_contain_text("Good-Turing")
+    screen.tab("Two corpora")
+    expect(screen.charts).to_contain_text(["nothing", "great"])
+
+
+def test_tune(screen, expect):
+    screen.open("tune?n=open&rare=pool")
+    expect(screen.charts.nth(1)).to_contain_text("N fixed")
+    screen.do(lambda: screen.charts.first.click(position={"x": 200, "y": 150}))
+    expect(screen.sidebar).not_to_contain_text("λ = 0.95")
+    screen.press("Find the best λ")
+    expect(screen.sidebar).to_contain_text("λ = 0.8")
+
+    screen.tab("Heat map")
+    cell = screen.charts.locator('path[aria-label*="cut-off 2, λ 0.5"]').first
+    runs = screen.finished_runs
+    cell.hover(position={"x": 3, "y": 3})
+    expect(screen.page.locator("#vg-tooltip-element")).to_contain_text("cut-off 2, λ 0.5")
+    assert screen.finished_runs == runs
+    screen.do(lambda: cell.click(force=True))
+    expect(screen.sidebar).to_contain_text("λ = 0.5")
+    assert "cutoff=2" in screen.page.url
+
+    for tab, words in {
+        "Seen and unseen": "Really unseen",
+        "Order": "Order",
+        "More text": "Training tokens",
+        "Methods": "Kneser-Ney",
+    }.items():
+        screen.tab(tab)
+        expect(screen.charts).to_contain_text(words)
+    screen.tab("All measures")
+    assert b"nats per text" in screen.download("Download CSV")
+
+
+def test_generate(screen, expect):
+    screen.open("generate?order=3&smoothing=maximum-likelihood&view=step-by-step&top-k=2")
+    screen.press("Draw a token")
+    expect(screen.main.locator(".lm-token")).to_have_count(2)
+    screen.press("Undo")
+    screen.press("She")
+    expect(screen.main.locator(".lm-token")).to_have_text(["⟨s⟩", "She"])
+    screen.tab("Orders side by side")
+    expect(screen.main.locator("h3")).to_have_text(["Unigram", "Bigram", "Trigram", "4-gram"])
+    screen.tab("Copying")
+    expect(screen.main.locator("mark").first).to_be_visible()
+    expect(screen.charts).to_contain_text("Copied share")
+
+
+def test_compare_sentences(screen, expect):
+    screen.open("compare_sentences?corpus=toy&order=2&smoothing=add-k_1")
+    screen.type("Your sentences", "<s> the cat sat </s>\n" + "the dog " * 400, "Control+Enter")
+    screen.tab("One token's arithmetic")
+    screen.do(screen.main.get_by_test_id("stButtonGroup").get_by_text("sat").click)
+    expect(screen.main).to_contain_text("count 1 of 2")
+    expect(screen.main).to_contain_text("probability 0.1667")
+    screen.tab("From probability to perplexity")
+    screen.choose("Sentence", "2. the dog")
+    expect(screen.main).to_contain_text("underflows")
+    expect(screen.main.locator(".katex-error")).to_have_count(0)
+    screen.tab("Easiest and hardest")
+    screen.type("Nothing is held out", "mat the\nthe cat sat on the mat", "Control+Enter")
+    expect(screen.cards).to_contain_text(["sat", "mat"])
+
+
+def test_compare_models(screen, expect):
+    screen.open("compare_models?corpus=reviews&order=2")
+    screen.type("Name", "critics")
+    screen.go("Corpus")
+    screen.choose("Samples and books", "Python")
+    screen.go("Compare models")
+    expect(screen.main).to_contain_text("common N")
+    assert b'"critics"' in screen.download("Download CSV").splitlines()[2]
+    screen.tab("Which model wrote this?")
+    screen.type("A sentence", "A dull film with a terrible ending.")
+    expect(screen.main).to_contain_text("Most likely: critics")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_nothing_spills_off_a_phone_and_every_chart_has_words(new_screen, page):
+    screen = new_screen(width=390, height=800, color_scheme="dark").open(page)
+    assert screen.main.evaluate("main => main.scrollWidth <= main.clientWidth")
+    for chart in screen.charts.all():
+        chart.locator("svg").first.wait_for()
+        assert len(chart.get_attribute("aria-label") or "") > 25
