@@ -27,10 +27,12 @@ def main() -> None:
     page = st.navigation(pages, position="top")
     text.add_styles()
     with state.visit(page.url_path or "corpus") as desk:
+        # The page goes first, since its figures are what the visitor is waiting for.
+        with state.refusals_shown(desk):
+            page.run()
         if page.url_path != "lessons":  # a lesson has a model and a sidebar of its own
-            with st.sidebar:
+            with st.sidebar, state.refusals_shown(desk):
                 sidebar.draw(desk)
-        page.run()
 
 
 server.stay_offline()

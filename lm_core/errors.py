@@ -12,6 +12,10 @@ class SettingsError(ValueError):
     """A setting is impossible, or impossible for this corpus."""
 
 
+class VocabularySizeError(SettingsError):
+    """N is too small for this corpus."""
+
+
 def check_choice(name: str, value: object, choices: Collection[object]) -> None:
     if value not in list(choices):
         listed = ", ".join(map(repr, choices))

@@ -13,7 +13,7 @@ import pyarrow as pa
 from lm_core.arrays import Flags, Floats, Ints, sort_with_order
 from lm_core.counting.counts import Counts
 from lm_core.counting.tables import NOT_FOUND, History, Table, Tally
-from lm_core.errors import SettingsError
+from lm_core.errors import VocabularySizeError
 from lm_core.settings import Settings
 from lm_core.smoothing import Smoothing
 from lm_core.tokens.stream import START, UNKNOWN
@@ -38,12 +38,12 @@ class Estimator:
     def __post_init__(self) -> None:
         size, known = self.vocab_size, self.known_tokens
         if size < max(known, 1):
-            raise SettingsError(
+            raise VocabularySizeError(
                 f"The vocabulary size N = {size:,} is too small for the {known:,} known tokens. "
                 f"Raise N to {known + 1:,} or more, or choose the automatic size."
             )
         if size == known and self.counts.pooled_tokens:
-            raise SettingsError(
+            raise VocabularySizeError(
                 f"N = K = {known:,} leaves no room for the pooled rare tokens. "
                 f"Raise N to {known + 1:,} or more, or drop rare tokens instead of pooling them."
             )
@@ -150,7 +150,7 @@ class Estimator:
     def per_token(self, ids: Ints, probabilities: Floats) -> Floats:
         """Share the probability of UNKNOWN equally among the unknown tokens, in place."""
         if self.unknown_tokens > 1:
-            probabilities[ids == UNKNOWN] /= self.unknown_tokens
+            probabilities[np.flatnonzero(ids == UNKNOWN)] /= self.unknown_tokens
         return probabilities
 
     def interpolate(self, ids: Ints, evidence: Iterable[Evidence]) -> Floats:

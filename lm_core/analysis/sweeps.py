@@ -12,7 +12,7 @@ from lm_core.analysis.sentences import impossible_ngram
 from lm_core.analysis.trials import Trial, at_order
 from lm_core.arrays import Progress, no_progress
 from lm_core.corpus import Corpus
-from lm_core.errors import SettingsError
+from lm_core.errors import VocabularySizeError
 from lm_core.model import Model
 from lm_core.smoothing import METHODS, AbsoluteDiscounting, AddK, Interpolation
 from lm_core.splitting import shuffled
@@ -76,7 +76,7 @@ def parameter_curve(trial: Trial, which: int = 0, progress: Progress = no_progre
 def _at_cutoffs(model: Model, progress: Progress) -> Iterator[Model]:
     """The model at each cut-off of the grid where its N is possible."""
     for cutoff in _reporting(_cutoff_grid(model), progress):
-        with suppress(SettingsError):
+        with suppress(VocabularySizeError):
             yield variant(model, cutoff=cutoff)
 
 

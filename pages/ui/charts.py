@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import streamlit as st
 
 from pages.ui import chart_specs
@@ -24,7 +25,7 @@ def _draw(
     name: str = "",
     pick: Callable[..., object] | None = None,
 ) -> None:
-    frame = pd.DataFrame(data)
+    frame = pa.table(dict(data))
     if pick is None:
         st.vega_lite_chart(frame, json.loads(spec), width="stretch", alt=alt)
         return
@@ -50,9 +51,13 @@ def _spelt(value: Any, axis: Axis) -> str:
     return f"{value:,.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:,.4g}"
 
 
+def _values(table: pd.DataFrame, series: Series) -> np.ndarray:
+    return np.array([table[column].to_numpy(float) for column in series])
+
+
 def _long(table: pd.DataFrame, series: Series, axis: Axis) -> tuple[np.ndarray, dict[str, Any]]:
     """The table's row for each finite value of the series, and the columns series, y and text."""
-    values = table[list(series)].to_numpy(float).T
+    values = _values(table, series)
     which, rows = np.nonzero(np.isfinite(values) & ((values > 0) | (axis.scale != "log")))
     names, ys = np.array(list(series.values()))[which].tolist(), values[which, rows]
     texts = [
@@ -106,7 +111,7 @@ def curves(
     data["label"] = [f"{_spelt(at, x)} {n[:MAX_LABEL]}" for at, n in zip(xs, names, strict=True)]
     spec = chart_specs.curves(x, y, tuple(series.values()), len(table) < 40, height)
     _draw(data, spec, alt, f"{x.title}-{y.title}", pick and (lambda x: pick(x)))
-    if np.isinf(table[list(series)].to_numpy(float)).any():
+    if np.isinf(_values(table, series)).any():
         st.caption("Points where the value is ∞ are left out.")
 
 

@@ -83,6 +83,7 @@ def _add_best_lambdas(desk: Desk, kept: tuple[float, ...]) -> None:
 
 def set_parameter(desk: Desk, which: int, value: float) -> None:
     desk.change(settings=desk.work.settings.with_parameter(which, value))
+    desk.tuned = which
 
 
 def parameter_name(desk: Desk, which: int) -> str:

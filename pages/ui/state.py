@@ -11,6 +11,7 @@ import streamlit as st
 from lm_core import CorpusError, Model, SettingsError, Split, store
 from lm_core.analysis.trials import Trial, trial_for
 from lm_core.arrays import Progress
+from lm_core.errors import VocabularySizeError
 from lm_core.workspace import links
 from lm_core.workspace.source import Source, load
 from lm_core.workspace.work import Work
@@ -25,6 +26,7 @@ class Desk:
 
     work: Work
     name: str = "own"
+    tuned: int = -1  # which of several λs the curves show: the one that was moved last
     places: dict[str, str] = field(default_factory=dict)  # each page's open tab or lesson
 
     def key(self, widget: str) -> str:
@@ -95,18 +97,22 @@ def guarded(action: Callable[..., object], *arguments: object) -> Callable[[], N
 
 
 @contextmanager
-def visit(page: str) -> Iterator[Desk]:
-    """Around one drawing of a page: shows refusals plainly, and keeps the address up to date."""
-    own = desk()
-    messages = st.container()
+def refusals_shown(own: Desk) -> Iterator[None]:
+    """What cannot be drawn says why, in its place."""
     try:
-        yield own
+        yield
     except (CorpusError, SettingsError) as error:
         st.error(escape(str(error)), icon=":material/error:")
-        if own.work.settings.vocab_size != "auto" and isinstance(error, SettingsError):
-            st.button(
-                "Use the automatic N", on_click=lambda: own.change_settings(vocab_size="auto")
-            )
+        if isinstance(error, VocabularySizeError):
+            st.button("Use the automatic N", on_click=lambda: own.change_settings(vocab_size="auto"))
+
+
+@contextmanager
+def visit(page: str) -> Iterator[Desk]:
+    """Around one drawing of a page: shows reported problems, and keeps the address up to date."""
+    own = desk()
+    messages = st.container()
+    yield own
     for problem in st.session_state.pop("problems", []):
         messages.error(escape(problem), icon=":material/error:")
     parameters = links.to_parameters(own.work)

@@ -49,8 +49,9 @@ def offering(path):
 
 def key_to_figure(screen, slider, key):
     screen.page.evaluate(TIME_THE_NEXT_KEY)
-    screen.slide(slider, key)
-    screen.page.wait_for_timeout(300)
+    screen.slider(slider).press(key)
+    time.sleep(0.7)
+    screen.settle()
     return screen.page.evaluate("window.elapsed") / 1000
 
 
@@ -58,9 +59,10 @@ def sliders(browser, path):
     environment, corpus = offering(path)
     with serve(OURS, **environment) as ours, serve(BARE) as bare:
         for name, (link, slider, key) in SLIDERS.items():
-            screen = Screen(browser, ours.url).open(f"tune?{corpus}&tokens=whitespace&{link}")
+            screen = Screen(browser, ours.url, listen=False).open(f"tune?{corpus}&tokens=whitespace&{link}")
+            screen.charts.first.wait_for()
             charts = screen.charts.count()
-            plain = Screen(browser, bare.url).open(f"?charts={charts}")
+            plain = Screen(browser, bare.url, listen=False).open(f"?charts={charts}")
             pairs = [
                 (key_to_figure(screen, slider, key), key_to_figure(plain, "Trust", "ArrowLeft"))
                 for _ in range(11)

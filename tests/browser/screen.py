@@ -8,11 +8,12 @@ APP = '[data-testid="stApp"]'
 
 
 class Screen:
-    def __init__(self, browser, url, width=1280, height=720, **options):
+    def __init__(self, browser, url, width=1280, height=720, listen=True, **options):
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.page, self.url, self.errors, self.requests = self.context.new_page(), url, [], []
         self.finished_runs = 0
-        self.page.on("websocket", lambda socket: socket.on("framereceived", self._count_runs))
+        if listen:  # it costs time for each message, so timings of single key presses do without
+            self.page.on("websocket", lambda socket: socket.on("framereceived", self._count_runs))
         self.page.on("pageerror", lambda error: self.errors.append(error.message))
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.main = self.page.get_by_test_id("stMain")

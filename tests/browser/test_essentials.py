@@ -65,7 +65,7 @@ def test_users_text_stays_text(screen, expect):
         expect(screen.charts.first.get_by_text(token, exact=True)).to_be_visible()
     assert b'"\'=1+1"' in screen.download("Download CSV")
     screen.main.get_by_test_id("stDataFrame").hover()
-    expect(screen.main.get_by_role("button", name="Search", exact=True)).to_be_visible()
+    expect(screen.main.get_by_role("button", name="Search:")).to_be_visible()
     expect(screen.main.get_by_label("Download as CSV")).to_have_count(1)
     expect(screen.main.get_by_label("Download as CSV")).to_be_hidden()  # it does not guard cells
     screen.go("Compare sentences")

@@ -1,5 +1,7 @@
 """The model's figures on held-out text."""
 
+import time
+
 import pandas as pd
 import streamlit as st
 
@@ -11,6 +13,8 @@ from lm_core.tokens.stream import FIRST_TOKEN
 from pages.ui import tables, text
 from pages.ui.state import Desk
 from pages.ui.views.reading import held_out_typing
+
+SENDING_SECONDS = 0.02
 
 
 def headline(desk: Desk) -> None:
@@ -36,6 +40,8 @@ def headline(desk: Desk) -> None:
             help=f"The share of tokens that the model knows: "
             f"{result.tokens - result.unknown_tokens:,} of {result.tokens:,}.",
         )
+    # Without a pause, the figures wait in one batch with the charts, which are slower to draw.
+    time.sleep(SENDING_SECONDS)
     facts = [f"The model knows K = {model.known_tokens:,} of N = {model.vocab_size:,} tokens."]
     final = store.evaluated(model, parts.test) if parts.development and parts.test else None
     if final:

@@ -12,6 +12,7 @@ from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.settings_controls import parameter_name, set_parameter
 from pages.ui.state import Desk, guarded, progress
+from pages.ui.widgets import control
 
 PERPLEXITY = Axis("Perplexity")
 BOTH_TEXTS = {"development": "Development text", "training": "Training text"}
@@ -29,17 +30,20 @@ def curves(desk: Desk) -> None:
 
 def _which_parameter(desk: Desk) -> int:
     number = len(desk.work.settings.parameters)
-    if number == 1:
-        return 0
-    return st.selectbox(
-        "Which λ",
-        range(number),
-        number - 1,
-        format_func=lambda which: f"λ of the {order_name(which + 1)}s",
-        key=desk.key(f"which-of-{number}"),
-        label_visibility="collapsed",
-        width=190,
-    )
+    which = desk.tuned if 0 <= desk.tuned < number else number - 1
+    if number > 1:
+        control(
+            st.selectbox,
+            "Which λ",
+            desk.key("tuned"),
+            which,
+            partial(setattr, desk, "tuned"),
+            options=range(number),
+            format_func=lambda each: f"λ of the {order_name(each + 1)}s",
+            label_visibility="collapsed",
+            width=190,
+        )
+    return which
 
 
 def _no_parameter(desk: Desk) -> bool:
