@@ -15,6 +15,10 @@ def number(value: float | None, decimals: int = 2) -> str:
     return f"{value:,.{decimals}f}" if abs(value) < 1e9 else f"{value:.3e}"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def probability_from_bits(bits: float) -> str:
     """2 ^ -bits, even where that is far too small for a float."""
     if math.isinf(bits):

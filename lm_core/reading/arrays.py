@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
 from lm_core.reading.limits import MAX_ITEMS, check_count
-from lm_core.strings import offsets_and_bytes
+from lm_core.strings import offsets_and_bytes, strings_at
 
 _BLOCK_BYTES = 1 << 20
 
@@ -20,10 +20,7 @@ def strings(values: Iterable[str]) -> pa.Array:
 
 def slices(data: bytes, offsets: ArrayLike) -> pa.Array:
     """The pieces of `data` between the offsets, without a copy."""
-    bounds = np.asarray(offsets, np.int64)
-    return pa.LargeStringArray.from_buffers(
-        len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(data)
-    )
+    return strings_at(np.asarray(offsets, np.int64), np.frombuffer(data, np.uint8))
 
 
 def split_lines(data: bytes) -> pa.Array:

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lm_core.formatting import counted
 from lm_core.reading.arrays import is_filled, matches, rare_matches, spread, strings
-from lm_core.reading.content import counted
 
 Cleaned = tuple[pa.Array, tuple[str, ...]]
 

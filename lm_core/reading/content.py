@@ -23,7 +23,3 @@ class Rows:
     columns: tuple[str, ...] = ()
     labels: Mapping[str, pa.Array] = field(default_factory=dict)
     removed: tuple[str, ...] = ()
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

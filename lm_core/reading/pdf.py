@@ -6,8 +6,9 @@ import unicodedata
 from collections import Counter
 
 from lm_core.errors import CorpusError
+from lm_core.formatting import counted
 from lm_core.reading.arrays import split_lines
-from lm_core.reading.content import Prose, counted
+from lm_core.reading.content import Prose
 from lm_core.reading.limits import Budget
 from lm_core.reading.upload import parsing
 

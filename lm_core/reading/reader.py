@@ -7,8 +7,9 @@ import pyarrow as pa
 
 from lm_core.corpus import Corpus, Reading
 from lm_core.errors import CorpusError
+from lm_core.formatting import counted
 from lm_core.reading.archives import unpack
-from lm_core.reading.content import Prose, counted
+from lm_core.reading.content import Prose
 from lm_core.reading.formats import parse
 from lm_core.reading.limits import Budget
 from lm_core.reading.options import Options

@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lm_core.errors import CorpusError
+from lm_core.formatting import counted
 from lm_core.reading.arrays import flags, has_text, is_filled, spread, strings
-from lm_core.reading.content import Rows, counted
+from lm_core.reading.content import Rows
 from lm_core.reading.headers import (
     LABEL_NAMES,
     TEXT_NAMES,

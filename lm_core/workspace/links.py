@@ -64,6 +64,8 @@ def _text(value: object) -> str:
         return "on" if value else "off"
     if isinstance(value, tuple):
         return "\n".join(value)
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
     return "open" if value is None else str(value)
 
 
@@ -76,7 +78,7 @@ def to_parameters(work: Work) -> dict[str, str]:
             parameters[name] = _text(value)
     settings = work.settings
     if settings.smoothing != default_smoothing(settings.order):
-        numbers = map(str, settings.parameters)
+        numbers = map(_text, settings.parameters)
         parameters["smoothing"] = "_".join([settings.smoothing.name, *numbers])
     return parameters
 

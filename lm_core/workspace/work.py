@@ -5,14 +5,15 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from lm_core.analysis.samples import sample_table
+from lm_core.arrays import Progress, no_progress
 from lm_core.distribution import Shaping
 from lm_core.errors import SettingsError, check_choice, check_number
 from lm_core.model import Model
 from lm_core.sampling import Sample
 from lm_core.settings import Settings
 from lm_core.smoothing import AddK, Interpolation, KneserNey
-from lm_core.store import remembered
-from lm_core.workspace.source import Material, Source
+from lm_core.store import model_for, remembered
+from lm_core.workspace.source import Material, Source, load
 
 MAX_SAMPLES, MAX_LENGTH, MAX_SEED, MAX_TEMPERATURE, MAX_TOP_K = 100, 1000, 10**9, 3, 10**6
 MAX_PROMPT, MAX_TYPED, MAX_PINS, MAX_NAME = 1000, 100_000, 12, 60
@@ -95,6 +96,9 @@ class Work:
             raise SettingsError(f"At most {MAX_PINS} models can be pinned. Remove one first.")
         if len({pin.name for pin in self.pins}) < len(self.pins):
             raise SettingsError("A model is already pinned under that name. Choose another name.")
+
+    def model(self, progress: Progress = no_progress) -> Model:
+        return model_for(load(self.source).train, self.settings, progress)
 
     def with_preset(self, name: str) -> "Work":
         """The published character figures were computed on text that kept its HTML tags."""

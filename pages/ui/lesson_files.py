@@ -60,9 +60,9 @@ def read(path: Path) -> Lesson:
     parts = _LAYOUT.match(path.read_text(encoding="utf-8-sig", errors="replace"))
     if not parts:
         raise SettingsError(f"{problem}: it needs a header, a title, and Predict, Try it and Why.")
-    sections = {name: part.strip() for name, part in parts.groupdict().items()}
+    sections: dict[str, Any] = {name: part.strip() for name, part in parts.groupdict().items()}
     try:
-        header: dict[str, Any] = tomllib.loads(sections.pop("header"))
+        header = tomllib.loads(sections.pop("header"))
         return Lesson(**header | sections)
     except (tomllib.TOMLDecodeError, TypeError) as error:
         raise SettingsError(f"{problem}: {error}") from error

@@ -6,6 +6,7 @@ import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 
 import pyarrow as pa
 import streamlit as st
@@ -34,9 +35,15 @@ async def _tidy_for_ever() -> None:
     idle = min(IDLE_SECONDS, st.get_option("server.disconnectedSessionTTL"))
     while True:
         await asyncio.sleep(min(LONGEST_PAUSE_SECONDS, idle / 2 + 0.5))
-        # Streamlit forgets the visitors who have left only when it next looks at their list.
-        runtime.get_instance()._session_mgr.list_sessions()
+        _forget_those_who_left()
         await asyncio.to_thread(_give_memory_back, idle)
+
+
+def _forget_those_who_left() -> None:
+    """Left to itself, Streamlit drops an expired visitor's state only when another one leaves."""
+    sessions: Any = runtime.get_instance()._session_mgr
+    with sessions._storage_lock:
+        sessions._session_storage._cache.expire()
 
 
 def _give_memory_back(idle_seconds: float) -> None:

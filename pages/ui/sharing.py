@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import streamlit as st
 
-from lm_core import Model, SettingsError, ngram_table, write_arpa
+from lm_core import SettingsError, ngram_table, write_arpa
 from lm_core.formatting import csv_bytes
 from lm_core.workspace import quota
 from lm_core.workspace.saving import open_saved, save
@@ -26,7 +26,7 @@ def draw(desk: Desk) -> None:
     if st.button("Copy as Python", icon=":material/code:", width="stretch"):
         _python(desk)
     with suppress(SettingsError):  # the page says what is wrong with the model
-        _exports(desk.model)
+        _exports(desk)
 
 
 def _download(label: str, make: Callable[[], bytes], file: str, hint: str) -> None:
@@ -49,7 +49,8 @@ def _python(desk: Desk) -> None:
     st.code(as_python(desk.work), wrap_lines=True)
 
 
-def _exports(model: Model) -> None:
+def _exports(desk: Desk) -> None:
+    model, work = desk.model, desk.work  # the downloads must not keep the model alive
     if model.ngrams > MAX_EXPORTED_NGRAMS:
         st.caption(
             f"The browser exports up to {MAX_EXPORTED_NGRAMS:,} n-grams. Lower the order, or use "
@@ -59,11 +60,11 @@ def _exports(model: Model) -> None:
 
     def arpa() -> bytes:
         file = io.BytesIO()
-        write_arpa(model, file)
+        write_arpa(work.model(), file)
         return file.getvalue()
 
     hint = "Every counted n-gram with its count and probability."
-    _download("N-grams as CSV", lambda: csv_bytes(ngram_table(model)), "ngrams.csv", hint)
+    _download("N-grams as CSV", lambda: csv_bytes(ngram_table(work.model())), "ngrams.csv", hint)
     if model.smoothing.interpolates:
         _download("Model as ARPA", arpa, "model.arpa", "The format that KenLM and SRILM load.")
     else:

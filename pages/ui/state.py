@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from lm_core import CorpusError, Model, SettingsError, Split, store
+from lm_core import CorpusError, Model, SettingsError, Split
 from lm_core.analysis.trials import Trial, trial_for
 from lm_core.arrays import Progress
 from lm_core.errors import VocabularySizeError
@@ -39,7 +39,7 @@ class Desk:
     @property
     def model(self) -> Model:
         with progress("Counting…") as report:
-            return store.model_for(self.parts.train, self.work.settings, report)
+            return self.work.model(report)
 
     def trial(self, recounting_order: int = 1) -> Trial:
         with progress("Counting…") as report:
@@ -104,7 +104,9 @@ def refusals_shown(own: Desk) -> Iterator[None]:
     except (CorpusError, SettingsError) as error:
         st.error(escape(str(error)), icon=":material/error:")
         if isinstance(error, VocabularySizeError):
-            st.button("Use the automatic N", on_click=lambda: own.change_settings(vocab_size="auto"))
+            st.button(
+                "Use the automatic N", on_click=lambda: own.change_settings(vocab_size="auto")
+            )
 
 
 @contextmanager

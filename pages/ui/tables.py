@@ -10,7 +10,11 @@ from lm_core.formatting import csv_bytes
 
 
 def download(name: str, make: Callable[[], pd.DataFrame], label: str = "Download CSV") -> None:
-    """The file is made only when the button is pressed."""
+    """The file is made only when the button is pressed.
+
+    Streamlit keeps `make` while the page is open, so it must hold no model: the cache could not
+    free that. Use `desk.work.model()` inside it.
+    """
     st.download_button(
         label,
         lambda: csv_bytes(make()),

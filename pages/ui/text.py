@@ -78,10 +78,6 @@ def cards(boxes: Iterable[str]) -> None:
     st.html(f'<div class="lm-cards">{"".join(boxes)}</div>')
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def notes(lines: Iterable[str]) -> None:
     if joined := " ".join(lines):
         st.caption(escape(joined))

@@ -59,7 +59,9 @@ def sliders(browser, path):
     environment, corpus = offering(path)
     with serve(OURS, **environment) as ours, serve(BARE) as bare:
         for name, (link, slider, key) in SLIDERS.items():
-            screen = Screen(browser, ours.url, listen=False).open(f"tune?{corpus}&tokens=whitespace&{link}")
+            screen = Screen(browser, ours.url, listen=False).open(
+                f"tune?{corpus}&tokens=whitespace&{link}"
+            )
             screen.charts.first.wait_for()
             charts = screen.charts.count()
             plain = Screen(browser, bare.url, listen=False).open(f"?charts={charts}")

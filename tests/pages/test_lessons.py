@@ -1,6 +1,6 @@
 import pytest
 
-from lm_core import SettingsError, store
+from lm_core import SettingsError
 from lm_core.settings import Settings
 from lm_core.teaching.findings import FINDINGS
 from lm_core.workspace.source import Source, load
@@ -20,7 +20,7 @@ WORKS = {
 def explanation(name, work):
     lesson = LESSONS[name]
     parts = load(work.source)
-    model = store.model_for(parts.train, lesson.work(work).settings)
+    model = lesson.work(work).model()
     return lesson.explained(FINDINGS[lesson.findings](model, parts))
 
 

@@ -1,15 +1,18 @@
 """What the pages do with their controls, and with bad input."""
 
+import gc
+import weakref
 from dataclasses import replace
 
 import pytest
+import streamlit as st
 
-from lm_core import AddK, Interpolation, MaximumLikelihood, train
+from lm_core import AddK, Interpolation, MaximumLikelihood, store, train
 from lm_core.settings import Settings
 from lm_core.workspace.source import Source
 from lm_core.workspace.work import PRESETS, Sampling, Work
 from pages.ui.text import escape
-from tests.pages.driving import go, labelled, shown, source_of, start, work_of
+from tests.pages.driving import PAGES, go, labelled, shown, source_of, start, work_of
 
 
 def sliders(app):
@@ -165,3 +168,17 @@ def test_a_bad_link_value_is_reported_once():
 )
 def test_text_is_escaped_for_markdown(text, markdown):
     assert escape(text) == markdown
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_no_view_keeps_a_model_alive_once_the_cache_lets_go(page, monkeypatch):
+    downloads = []
+    monkeypatch.setattr(st, "download_button", lambda _, make, *__, **___: downloads.append(make))
+    app = start(page, Work(Source("reviews"), Settings(order=2, cutoff=4)))
+    app.session_state["sharing"] = True
+    for view in [tab.label for tab in app.tabs] or [""]:
+        counts = weakref.ref(work_of(app).model().counts)
+        assert shown(go(app, page, view * (page != "guided_lessons")))
+        store.shared.drop_idle(0)
+        gc.collect()
+        assert counts() is None, view

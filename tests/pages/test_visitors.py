@@ -1,5 +1,7 @@
 """Several visitors on one real server."""
 
+import time
+
 from tests.protocol import PAGES, Visitor
 from tests.serving import serve
 
@@ -26,8 +28,8 @@ def test_no_visitor_sees_anothers_work(server):
         assert "order" not in second.link
 
 
-def test_past_the_budget_an_upload_is_refused_and_nothing_is_lost():
-    with serve(LM_EXPLORER_MEMORY_MB="3") as small:
+def test_past_the_budget_an_upload_is_refused_until_someone_leaves():
+    with serve(LM_EXPLORER_MEMORY_MB="3", STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as small:
         first, second = (Visitor(small, link="view=upload") for _ in range(2))
         first.upload("Training text", "first.txt", b"a b c\n" * 100_000)
         second.upload("Training text", "second.txt", b"d e f\n" * 100_000)
@@ -36,3 +38,10 @@ def test_past_the_budget_an_upload_is_refused_and_nothing_is_lost():
         first.go("tune")  # the cache is too small to have kept this model
         assert "first.txt" in first.text
         assert "K = 4 of N = 5" in first.text
+        first.leave()
+        for _ in range(60):
+            time.sleep(0.5)
+            second.upload("Training text", "second.txt", b"d e f\n" * 100_000)
+            if "room for uploads" not in second.text:
+                break
+        assert "second.txt" in second.text

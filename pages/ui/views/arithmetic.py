@@ -6,7 +6,7 @@ import streamlit as st
 from lm_core import Model
 from lm_core.analysis import sentences as analysis
 from lm_core.analysis.arithmetic import Arithmetic, arithmetic
-from lm_core.formatting import number, probability, probability_from_bits
+from lm_core.formatting import counted, number, probability, probability_from_bits
 from lm_core.settings import order_name
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
@@ -56,7 +56,7 @@ def one_token(desk: Desk) -> None:
     worked = arithmetic(model, sentence, token)
     rank = "It is an unknown token"
     if worked.rank:
-        rank = f"It ranks **{worked.rank:,}** of {text.counted(model.known_tokens, 'known token')}"
+        rank = f"It ranks **{worked.rank:,}** of {counted(model.known_tokens, 'known token')}"
     st.write(
         f"{text.code(labels[token][:100])} has probability **{probability(worked.probability)}** "
         f"here, which is {number(worked.bits)} bits of surprise. {rank}."
@@ -85,7 +85,7 @@ def _formulas(model: Model, worked: Arithmetic) -> None:
             continue
         counts = f"count {step.seen:,} of {step.total:,}"
         if model.smoothing.uses_continuation_counts and step.order < model.order:
-            before = text.counted(step.seen, "different token")
+            before = counted(step.seen, "different token")
             counts = f"seen after {before}, of {step.total:,} for all with this history"
         result = _latex(probability(step.probability))
         st.write(f"{name}: {counts}")

@@ -7,9 +7,10 @@ import streamlit as st
 from lm_core import Corpus, library
 from lm_core.analysis import overview
 from lm_core.analysis.contrast import distinctive_tokens
+from lm_core.formatting import counted
 from lm_core.settings import Settings
 from lm_core.workspace.source import Source, given_parts, load
-from pages.ui import charts, tables, text
+from pages.ui import charts, tables
 from pages.ui.chart_specs import Axis
 from pages.ui.state import Desk
 from pages.ui.views.choosing import entry_label
@@ -53,7 +54,7 @@ def two_corpora(desk: Desk) -> None:
     for column, corpus, sign in zip(columns, corpora, (1, -1), strict=True):
         with column:
             size = overview.size_of_training(corpus, settings)
-            st.caption(f"{text.counted(size.tokens, 'token')}, {size.distinct:,} different")
+            st.caption(f"{counted(size.tokens, 'token')}, {size.distinct:,} different")
             own = table[table.score * sign > 0].assign(score=lambda rows: rows.score.abs())
             axis = Axis("Distinctiveness (z-score of the log odds)")
             charts.bars(

@@ -4,8 +4,9 @@ import streamlit as st
 
 from lm_core import formatting
 from lm_core.analysis import frequencies, overview
+from lm_core.formatting import counted
 from lm_core.settings import MAX_ORDER, order_name
-from pages.ui import charts, tables, text
+from pages.ui import charts, tables
 from pages.ui.chart_specs import Axis
 from pages.ui.state import Desk, progress
 from pages.ui.widgets import kept
@@ -18,7 +19,7 @@ def tokens(desk: Desk) -> None:
     model = desk.model
     size = overview.size_of_training(desk.parts.train, model.settings)
     st.write(
-        f"The **training text** has {text.counted(size.tokens, 'token')}, of which "
+        f"The **training text** has {counted(size.tokens, 'token')}, of which "
         f"{size.distinct:,} are different. A few are very common; {size.seen_once:,} occur only once."
     )
     left, right = st.columns(2, gap="medium")
@@ -43,7 +44,7 @@ def tokens(desk: Desk) -> None:
         )
         st.caption(
             f"The grey line is the cut-off of {model.settings.cutoff:,}: it keeps "
-            f"{text.counted(last_known, 'token')} and cuts {size.cut:,}."
+            f"{counted(last_known, 'token')} and cuts {size.cut:,}."
         )
     search = st.text_input("Search the tokens", max_chars=200, **kept(desk, "search"))
     shown = frequencies.token_table(model, search, TABLE_ROWS)
@@ -56,7 +57,7 @@ def tokens(desk: Desk) -> None:
         "tokens",
         "Training tokens with their counts and probabilities",
         {"share": "%.4g", "probability": "%.4g"},
-        whole=lambda: frequencies.token_table(model, search),
+        whole=lambda: frequencies.token_table(desk.work.model(), search),
     )
 
 

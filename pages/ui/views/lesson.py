@@ -5,7 +5,6 @@ from typing import TypeVar
 
 import streamlit as st
 
-from lm_core import store
 from lm_core.errors import check_choice
 from lm_core.teaching.findings import FINDINGS
 from lm_core.workspace.source import Source
@@ -105,6 +104,6 @@ def explain(lesson: Lesson, desk: Desk) -> None:
     figures = {}
     if lesson.findings:
         with st.spinner("Working out the figures…"):
-            model = store.model_for(desk.parts.train, lesson.work(desk.work).settings)
+            model = lesson.work(desk.work).model()
             figures = _named("findings", lesson.findings, FINDINGS)(model, desk.parts)
     st.container(width=800).markdown(lesson.explained(figures))

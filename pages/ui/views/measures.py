@@ -8,7 +8,7 @@ import streamlit as st
 from lm_core import Model, store
 from lm_core.analysis.sentences import impossible_ngram
 from lm_core.evaluation import Evaluation
-from lm_core.formatting import number
+from lm_core.formatting import counted, number
 from lm_core.tokens.stream import FIRST_TOKEN
 from pages.ui import tables, text
 from pages.ui.state import Desk
@@ -32,7 +32,7 @@ def headline(desk: Desk) -> None:
             "Entropy, bits per token",
             number(result.entropy, 6),
             help=f"The mean of −log₂ P: {number(abs(result.log2_likelihood))} bits of surprise, "
-            f"divided by {text.counted(result.tokens, 'scored token')}.",
+            f"divided by {counted(result.tokens, 'scored token')}.",
         )
         st.metric(
             "Coverage",

@@ -5,14 +5,14 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from lm_core import Corpus, Model, store
+from lm_core import Corpus, Model
 from lm_core.analysis import comparison
 from lm_core.analysis.trials import sample_of
 from lm_core.formatting import number
 from lm_core.settings import order_name
 from lm_core.tuning import TUNING_BYTES
 from lm_core.workspace.source import load
-from lm_core.workspace.work import MAX_NAME, MAX_TYPED, Pin
+from lm_core.workspace.work import MAX_NAME, MAX_TYPED, Pin, Work
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.state import Desk, guarded, progress
@@ -60,10 +60,7 @@ def _models(desk: Desk) -> dict[str, Model]:
         name = CURRENT + " (not pinned)" * (CURRENT in pins)
         pins[name] = Pin(name, work.source, work.settings)
     with progress("Counting…") as report:
-        models = {
-            name: store.model_for(load(pin.source).train, pin.settings, report)
-            for name, pin in pins.items()
-        }
+        models = {name: Work(pin.source, pin.settings).model(report) for name, pin in pins.items()}
     always = len({model.vocab_size for model in models.values()}) > 1 and st.toggle(
         "Use one N for models of the same corpus too",
         help="Models of different corpora always share one N.",

@@ -7,6 +7,7 @@ from lm_core import Model, SettingsError
 from lm_core.analysis import frequencies, ngrams
 from lm_core.analysis.trials import at_order
 from lm_core.arrays import Ints
+from lm_core.formatting import counted
 from lm_core.tokens.labels import ngram_label
 from pages.ui import charts, tables, text
 from pages.ui.state import Desk, progress
@@ -63,7 +64,7 @@ def lines(model: Model, ngram: Ints) -> None:
     found, occurrences = ngrams.lines_in_context(model, ngram)
     name = text.code(ngram_label(model.counts.stream, ngram))
     first = f" Here are the first {len(found)}." * (len(found) < occurrences)
-    st.caption(f"{name} occurs {text.counted(occurrences, 'time')} in the training text.{first}")
+    st.caption(f"{name} occurs {counted(occurrences, 'time')} in the training text.{first}")
     before = st.column_config.TextColumn(alignment="right")
     alt = "Training lines around the n-gram"
     tables.table(found, "lines-in-context", alt, column_config={"before": before})

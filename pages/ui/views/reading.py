@@ -6,6 +6,7 @@ import streamlit as st
 
 from lm_core import Corpus
 from lm_core.analysis import overview
+from lm_core.formatting import counted
 from lm_core.reading import ENCODINGS, LANGUAGES, UNITS
 from lm_core.splitting import SMALLEST_TO_SPLIT
 from lm_core.workspace.source import MAX_HELD_OUT_PERCENT, given_parts, has_none_held_out
@@ -48,7 +49,7 @@ def _how_read(corpus: Corpus) -> str:
         for file in corpus.readings
     )
     several = len(corpus.readings) > 1
-    listed = (way + f" ({text.counted(n, 'file')})" * several for way, n in ways.most_common(5))
+    listed = (way + f" ({counted(n, 'file')})" * several for way, n in ways.most_common(5))
     return f"Read as {'; '.join(listed)}."
 
 

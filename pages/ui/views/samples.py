@@ -9,6 +9,7 @@ from lm_core import MaximumLikelihood, Model, formatting
 from lm_core.analysis.samples import next_step
 from lm_core.analysis.trials import at_order
 from lm_core.distribution import Shaping
+from lm_core.formatting import counted
 from lm_core.settings import order_name
 from lm_core.workspace import work
 from pages.ui import tables, text
@@ -92,24 +93,25 @@ def _shaping(desk: Desk) -> None:
         option(st.toggle, "Draw unknown tokens too", "unknown", help="They are shown as ⁇.")
 
 
-def sample_cards(model: Model, sampling: work.Sampling) -> list[str]:
+def sample_cards(table: pd.DataFrame) -> list[str]:
     return [
         text.card(
             text.plain(sample) if tokens else "<em>Empty: the text ended at once.</em>",
             [
                 f"Perplexity {formatting.number(perplexity)}",
-                text.counted(tokens, "token"),
+                counted(tokens, "token"),
                 ENDINGS[ended],
             ],
         )
-        for sample, tokens, perplexity, ended in sampling.table(model).itertuples(index=False)
+        for sample, tokens, perplexity, ended in table.itertuples(index=False)
     ]
 
 
 def samples(desk: Desk) -> None:
     model, sampling = desk.model, desk.work.sampling
     with st.spinner("Drawing…"):
-        text.cards(sample_cards(model, sampling))
+        table = sampling.table(model)
+    text.cards(sample_cards(table))
     if not sampling.unknown:
         opening = model.ids_of(model.tokenize(sampling.prompt))
         left_out = next_step(model, opening, Shaping(), unknown=False, limit=0).left_out
@@ -117,7 +119,7 @@ def samples(desk: Desk) -> None:
             "Each token is drawn by its probability, from the known tokens. For the first one, that "
             f"leaves out {100 * left_out:.3g}% of the probability."
         )
-    tables.download("samples", lambda: sampling.table(model))
+    tables.download("samples", lambda: table)
 
 
 def models_by_order(desk: Desk, smoothed: bool) -> list[Model]:
@@ -135,12 +137,11 @@ def by_order(desk: Desk) -> None:
         plain = st.toggle("Without smoothing", help=hint, **kept(desk, "unsmoothed"))
     sampling = replace(desk.work.sampling, number=min(desk.work.sampling.number, 2))
     models = models_by_order(desk, smoothed=not plain)
-    for first in range(0, len(models), LOWEST_TOP_ORDER):
-        for column, model in zip(st.columns(LOWEST_TOP_ORDER), models[first:], strict=False):
-            with column:
-                st.subheader(order_name(model.order).capitalize(), anchor=False)
-                text.cards(sample_cards(model, sampling))
-    tables.download(
-        "samples-by-order",
-        lambda: pd.concat(sampling.table(model).assign(order=model.order) for model in models),
-    )
+    by_model = {model.order: sampling.table(model) for model in models}
+    for order, table in by_model.items():
+        if (order - 1) % LOWEST_TOP_ORDER == 0:
+            columns = iter(st.columns(LOWEST_TOP_ORDER))
+        with next(columns):
+            st.subheader(order_name(order).capitalize(), anchor=False)
+            text.cards(sample_cards(table))
+    tables.download("samples-by-order", lambda: pd.concat(by_model, names=["order"]).reset_index(0))

@@ -7,7 +7,7 @@ import streamlit as st
 
 from lm_core import CorpusError, Model
 from lm_core.analysis import sentences as analysis
-from lm_core.formatting import number
+from lm_core.formatting import counted, number
 from lm_core.workspace.work import MAX_TYPED
 from pages.ui import tables, text
 from pages.ui.state import Desk
@@ -48,7 +48,7 @@ def _cards(model: Model, sentences: Sequence[str], ranking: pd.DataFrame, ranked
             f"entropy {number(row['entropy'], 3)} bits",
             f"probability {row['probability']}",
             f"geometric mean {row['geometric mean']}",
-            f"{row['unknown']:,} of {text.counted(row['tokens'], 'token')} unknown",
+            f"{row['unknown']:,} of {counted(row['tokens'], 'token')} unknown",
             f"probability 0: {row['impossible'][:200]}" if row["impossible"] else "",
         ]
         lead = f"{row['rank']}{' (tie)' * row['tied']}" if ranked else ""

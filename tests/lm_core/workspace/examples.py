@@ -1,6 +1,6 @@
 """Work of each kind, and the figures by which two are the same."""
 
-from lm_core import AbsoluteDiscounting, AddK, Interpolation, Upload, store
+from lm_core import AbsoluteDiscounting, AddK, Interpolation, Upload
 from lm_core.settings import Settings
 from lm_core.workspace.source import PASTED, Source, Uploads, load
 from lm_core.workspace.work import Pin, Sampling, Work
@@ -42,15 +42,11 @@ EXAMPLES = {
 }
 
 
-def model_of(work):
-    return store.model_for(load(work.source).train, work.settings)
-
-
 def figures(work):
     entropies = [
-        model_of(each).evaluate(part).entropy
+        Work(each.source, each.settings).model().evaluate(part).entropy
         for each in (work, *work.pins)
         for part in load(each.source).parts().values()
     ]
-    samples = [sample.text for sample in work.sampling.draw(model_of(work))]
+    samples = [sample.text for sample in work.sampling.draw(work.model())]
     return entropies, samples, work.sentences, [pin.name for pin in work.pins]

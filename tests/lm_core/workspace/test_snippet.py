@@ -3,7 +3,7 @@ import pytest
 from lm_core.workspace.saving import save
 from lm_core.workspace.snippet import SAVED_FILE, as_python
 from lm_core.workspace.source import load
-from tests.lm_core.workspace.examples import EXAMPLES, FILES, model_of
+from tests.lm_core.workspace.examples import EXAMPLES, FILES
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -13,7 +13,7 @@ def test_the_lines_print_the_figures_on_screen(name, tmp_path, monkeypatch, caps
     for file, data in (FILES | {SAVED_FILE: save(work)}).items():
         (tmp_path / file).write_bytes(data)
     exec(as_python(work), {})
-    model, parts = model_of(work), list(load(work.source).parts().values())
+    model, parts = work.model(), list(load(work.source).parts().values())
     expected = [repr(model.evaluate(part)) for part in parts[1:] or parts]
     expected += [sample.text for sample in work.sampling.draw(model)]
     assert capsys.readouterr().out.splitlines() == expected
