@@ -9,7 +9,7 @@ from lm_core.counting.sorting import sort_positions
 from lm_core.errors import SettingsError
 
 DEFAULT_BUDGET_MB = 3000
-BYTES_PER_TOKEN = 24  # the stream, and sorting it
+BYTES_PER_TOKEN = 16  # the stream, and sorting it
 BYTES_PER_NGRAM = 28  # its key, its counts and its followers
 BYTES_PER_TYPE = 64  # a distinct token: its spelling and its unigram
 SAMPLE_BLOCKS, BLOCK_TOKENS = 256, 2048

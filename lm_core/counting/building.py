@@ -1,5 +1,7 @@
 """Reading the count tables off the sorted positions."""
 
+import threading
+
 import numpy as np
 
 from lm_core.arrays import Ints, Progress, offsets_of, on_threads
@@ -43,12 +45,18 @@ def build_tables(
     raw = {n: np.zeros(size[n] + 1, np.int32) for n in orders}
     preceding = {n: np.zeros(size[n] + 1, np.int32) for n in range(1, order)}
 
+    unigrams_lock = threading.Lock()
+
     def fill(number: int) -> None:
         shard = shards[number]
         new_left_context = new_from.take(shard.positions)
         opening = np.flatnonzero(shard.opens_ngram(1))
         rows: Ints = ids.take(shard.positions.take(opening)).astype(np.int64)
-        preceding[1][rows + 1] = _at_least_one((new_left_context <= 1) & (shard.reach > 0), opening)
+        contexts = _sums((new_left_context <= 1) & (shard.reach > 0), opening)
+        second_tokens = _sums(shard.opens_ngram(2), opening)
+        with unigrams_lock:  # only a unigram can span several shards
+            preceding[1][rows + 1] += contexts
+            followers[2][rows + 1] += second_tokens
         for n in orders:
             opens = shard.opens_ngram(n)
             histories, history_opening = rows, opening
@@ -56,16 +64,18 @@ def build_tables(
             first, last = first_rows[n][number : number + 2]
             rows = np.arange(first, last)
             follower_counts = _sums(opens, history_opening)
-            followers[n][histories + 1] = follower_counts
+            if n > 2:
+                followers[n][histories + 1] = follower_counts
             tokens = ids[n - 1 :].take(shard.positions.take(opening))
             keys[n][first:last] = np.repeat(histories << token_bits, follower_counts) | tokens
             counted = shard.reach >= n
             raw[n][first + 1 : last + 1] = _sums(counted, opening)
             if n < order:
-                contexts = _at_least_one(counted & (new_left_context <= n), opening)
-                preceding[n][first + 1 : last + 1] = contexts
+                contexts = _sums(counted & (new_left_context <= n), opening)
+                preceding[n][first + 1 : last + 1] = np.maximum(contexts, 1)
 
     on_threads(fill, range(len(shards)), lambda done: progress((1 + done) / 2))
+    preceding[1][1:] = np.maximum(preceding[1][1:], unigram_counts > 0)
     preceding[1][START + 1] = unigram_counts[START]
     to_sum = [*followers.values(), *raw.values(), *preceding.values()]
     on_threads(lambda counts: np.cumsum(counts, out=counts), to_sum)
@@ -96,7 +106,3 @@ def _sums(flags: np.ndarray, opening: Ints) -> Ints:
     """How many flags are set from each opening position to the next."""
     running = tally_of(flags).running
     return np.diff(running.take(opening), append=running[-1:])
-
-
-def _at_least_one(flags: np.ndarray, opening: Ints) -> Ints:
-    return np.maximum(_sums(flags, opening), 1)

@@ -4,19 +4,20 @@ After this, the occurrences of any n-gram stand together, at every order at once
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
-from lm_core.arrays import Ints, Progress, batches, offsets_of, on_threads, sort_with_order
+from lm_core.arrays import Ints, Progress, offsets_of, on_threads, sort_with_order
 from lm_core.tokens.stream import END, START, UNKNOWN
 
 SHARD_SIZE = 100_000  # positions whose working arrays fit in the processor's cache
+BLOCK_SIZE = 500_000
+MAX_PAIRS = 1 << 24
 
 
 @dataclass(frozen=True)
 class Shard:
-    """The sorted positions of a range of first tokens. No n-gram is in two shards."""
+    """A stretch of the sorted positions. No n-gram longer than one token is in two shards."""
 
     positions: Ints
     reach: Ints  # the length of the longest countable n-gram that starts at the position
@@ -30,42 +31,63 @@ class Shard:
 def sort_positions(ids: Ints, order: int, pooled: bool, progress: Progress) -> list[Shard]:
     # An n-gram stops at the next START, and at UNKNOWN unless rare tokens are pooled.
     lowest_follower = UNKNOWN if pooled else END
-    by_token = sort_with_order(ids[:-1])[1].astype(np.int32)
-    token_offsets = offsets_of(np.bincount(ids[:-1]))
-    cuts = [token_offsets[first] for first, _ in batches(token_offsets, SHARD_SIZE)]
-    pieces = [by_token[first:last] for first, last in pairwise([*cuts, len(by_token)])]
     return on_threads(
-        lambda positions: _sort_shard(positions, ids, order, lowest_follower),
-        [piece for piece in pieces if len(piece)],
+        lambda pieces: _sort_shard(np.concatenate(pieces), ids, order, lowest_follower),
+        _deal_into_shards(ids),
         progress,
     )
 
 
+def _deal_into_shards(ids: Ints) -> list[tuple[Ints, ...]]:
+    """Each shard's positions, in pieces. Shards are ranges of the token that starts there."""
+    size, end = int(ids.max()) + 1, len(ids) - 1
+    # One letter can be a tenth of a text, so a small vocabulary is dealt by pairs of tokens.
+    by_pairs = size**2 <= min(MAX_PAIRS, 8 * end) and end > SHARD_SIZE
+
+    def openings(first: int, last: int, step: int = 1) -> Ints:
+        tokens = ids[first:last:step].astype(np.int64)
+        return tokens * size + ids[first + 1 : last + 1 : step] if by_pairs else tokens
+
+    step = 1 + end // BLOCK_SIZE  # a sample tells well enough where to cut
+    sampled = np.bincount(openings(0, end, step), minlength=size**2 if by_pairs else size)
+    shard_of = (offsets_of(sampled)[:-1] * step // SHARD_SIZE).astype(np.uint16)
+
+    def deal(first: int) -> list[Ints]:
+        shards = shard_of.take(openings(first, min(first + BLOCK_SIZE, end)))
+        positions = (first + np.argsort(shards, kind="stable")).astype(np.int32)
+        return list(
+            np.split(positions, np.bincount(shards, minlength=int(shard_of[-1]) + 1).cumsum())
+        )
+
+    dealt = zip(*on_threads(deal, range(0, end, BLOCK_SIZE)), strict=True)
+    return [pieces for pieces in dealt if any(map(len, pieces))]
+
+
 def _sort_shard(positions: Ints, ids: Ints, order: int, lowest_follower: int) -> Shard:
     """Break the ties between positions one token further at a time."""
-    shared = np.zeros(len(positions), np.uint8)
-    keys: Ints = ids.take(positions)
-    countable = (keys >= lowest_follower) | (keys == START)
+    # The stream is read once, in text order. Everything after that stays within the shard.
+    columns = [ids.take(positions + place, mode="clip") for place in range(order)]
+    countable = (columns[0] >= lowest_follower) | (columns[0] == START)
     reach = countable.astype(np.uint8)
-    tied: Ints = np.arange(len(positions))
+    for tokens in columns[1:]:
+        countable &= tokens >= lowest_follower
+        reach += countable
+
+    shared = np.zeros(len(positions), np.uint8)
+    keys, ranking = sort_with_order(columns[0])
+    tied: Ints = np.arange(len(positions))  # the places in the ranking that are not yet settled
+    tied_rows = ranking
     for length in range(1, order + 1):
         same = np.zeros(len(tied) + 1, bool)
         np.equal(keys[1:], keys[:-1], out=same[1:-1])
         shared[tied] += same[:-1]
         if length == order:
             break
-        still_tied = np.flatnonzero((same[:-1] | same[1:]) & countable)
-        tied = tied.take(still_tied)
-        tied_positions = positions.take(tied)
-        next_tokens = ids[length:].take(tied_positions)
+        still_tied = np.flatnonzero((same[:-1] | same[1:]) & (reach.take(tied_rows) >= length))
+        tied, tied_rows = tied.take(still_tied), tied_rows.take(still_tied)
+        next_tokens = columns[length].take(tied_rows)
         token_bits = int(next_tokens.max(initial=0)).bit_length()
         groups = np.cumsum(~same.take(still_tied))
         keys, new_order = sort_with_order((groups << token_bits) | next_tokens)
-        positions[tied] = tied_positions.take(new_order)
-        countable = next_tokens.take(new_order) >= lowest_follower
-
-    countable = reach > 0
-    for length in range(1, order):
-        countable &= ids.take(positions + length, mode="clip") >= lowest_follower
-        reach += countable
-    return Shard(positions, reach, shared)
+        ranking[tied] = tied_rows = tied_rows.take(new_order)
+    return Shard(positions.take(ranking), reach.take(ranking), shared)

@@ -29,6 +29,7 @@ SMOOTHED = [AddK(1), Interpolation(0.5), WittenBell(), AbsoluteDiscounting(0.5),
 def test_scores_equal_the_reference(seed, monkeypatch):
     if seed % 2:  # the seams between shards and batches must not show
         monkeypatch.setattr(sorting, "SHARD_SIZE", 5)
+        monkeypatch.setattr(sorting, "BLOCK_SIZE", 30)
         monkeypatch.setattr(scoring, "BATCH_TOKENS", 7)
         monkeypatch.setattr(scoring, "REMEMBERED_CORPUS_BYTES", seed % 4 // 2 * 10**6)
     texts, options, held_out = random_case(seed)

@@ -7,6 +7,7 @@ import streamlit as st
 
 from lm_core import Model, store
 from lm_core.analysis.sentences import impossible_ngram
+from lm_core.analysis.trials import sample_of
 from lm_core.evaluation import Evaluation
 from lm_core.formatting import counted, number
 from lm_core.tokens.stream import FIRST_TOKEN
@@ -15,6 +16,7 @@ from pages.ui.state import Desk
 from pages.ui.views.reading import held_out_typing
 
 SENDING_SECONDS = 0.02
+TRAINING_BYTES = 6_000_000
 
 
 def headline(desk: Desk) -> None:
@@ -78,8 +80,11 @@ def why_infinite(desk: Desk, model: Model, result: Evaluation, where: str) -> No
 def all_measures(desk: Desk) -> None:
     model, columns = desk.model, {}
     for role, corpus in desk.parts.parts().items():
+        scored = sample_of(corpus, TRAINING_BYTES) if role == "training" else corpus
+        if len(scored) < len(corpus):
+            st.caption(f"For speed, the training column scores a sample of {len(scored):,} texts.")
         with st.spinner("Scoring…"):
-            result = store.evaluated(model, corpus)
+            result = store.evaluated(model, scored)
         columns[role] = {
             "Texts": f"{result.texts:,}",
             "Scored tokens": f"{result.tokens:,}",
