@@ -21,7 +21,7 @@ def main() -> None:
         # The default page answers only at the root, so this gives it its name as an address too.
         st.Page(PAGES / "corpus.py", title="Corpus", visibility="hidden"),
         st.Page(PAGES / "guided_lessons.py", title="Lessons", url_path="lessons"),
-        st.Page(PAGES / "beat_the_model.py", title="Beat the model"),
+        st.Page(PAGES / "beat_the_model.py", title="Game"),
         st.Page(PAGES / "worksheets.py", title="Worksheets"),
     ]
     page = st.navigation(pages, position="top")

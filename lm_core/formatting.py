@@ -10,9 +10,15 @@ def number(value: float | None, decimals: int = 2) -> str:
     """With thousands separators; ∞ for infinity, and a dash for a value that does not exist."""
     if value is None or math.isnan(value):
         return "–"
+    if value < 0:
+        return f"−{number(-value, decimals)}"
     if math.isinf(value):
-        return "∞" if value > 0 else "−∞"
-    return f"{value:,.{decimals}f}" if abs(value) < 1e9 else f"{value:.3e}"
+        return "∞"
+    return f"{abs(value):,.{decimals}f}" if value < 1e10 else f"{value:.3e}".replace("+", "")
+
+
+def percent(share: float) -> str:
+    return "under 0.001%" if 0 < share < 1e-5 else f"{100 * share:.3g}%"
 
 
 def counted(count: int, noun: str) -> str:

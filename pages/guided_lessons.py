@@ -10,7 +10,7 @@ with st.sidebar:
 st.title(current.title)
 steps = st.tabs(["Predict", "Try it", "Why"], key=desk.key("step"), on_change="rerun")
 with steps[0]:
-    st.markdown(current.question)
+    st.container(key="question").markdown(current.question)
     st.caption("Decide on your answer, then open “Try it”.")
 if steps[1].open:
     with steps[1]:

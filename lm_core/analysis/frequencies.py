@@ -19,7 +19,7 @@ HIGHEST_RARE_COUNT = 8
 
 
 class PowerLaw(NamedTuple):
-    """Points, and the exponent of the straight line through them on log axes (None for one point)."""
+    """Points, and the slope of their straight line on log axes (None for one point)."""
 
     points: pd.DataFrame
     exponent: float | None

@@ -23,12 +23,12 @@ from lm_core.tuning import tune
 Item = TypeVar("Item")
 
 PARAMETER_GRIDS: dict[str, Sequence[float]] = {
-    Interpolation.name: (0.01, *(step / 20 for step in range(1, 20)), 0.98, 0.99),
-    AbsoluteDiscounting.name: (0.01, *(step / 20 for step in range(1, 21))),
+    Interpolation.name: (*(step / 20 for step in range(2, 20)), 0.98, 0.99),
+    AbsoluteDiscounting.name: [step / 20 for step in range(2, 21)],
     AddK.name: [float(f"{digit}e{power}") for power in range(-6, 1) for digit in (1, 3)] + [10],
 }
-UNIGRAM_CUTOFFS = (0, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100)
-RECOUNTED_CUTOFFS = (0, 1, 3, 10, 30)
+UNIGRAM_CUTOFFS = (0, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
+RECOUNTED_CUTOFFS = (0, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)
 
 
 def _reporting(items: Sequence[Item], progress: Progress) -> Iterator[Item]:
@@ -48,9 +48,11 @@ def _parameter_grid(model: Model, which: int, every: int = 1) -> list[float]:
 
 
 def _cutoff_grid(model: Model) -> list[int]:
-    highest_count = model.counts.stream.frequencies[FIRST_TOKEN]
-    grid = UNIGRAM_CUTOFFS if model.order == 1 else RECOUNTED_CUTOFFS
-    return sorted({*(cutoff for cutoff in grid if cutoff <= highest_count), model.settings.cutoff})
+    """The lowest few cut-offs that each cut more than the last, and the current one."""
+    grid, points = (UNIGRAM_CUTOFFS, 12) if model.order == 1 else (RECOUNTED_CUTOFFS, 5)
+    rising = model.counts.stream.frequencies[FIRST_TOKEN:][::-1]
+    _, first_of_each = np.unique(rising.searchsorted(grid, "right"), return_index=True)
+    return sorted({*(grid[at] for at in first_of_each[:points]), model.settings.cutoff})
 
 
 @remembered

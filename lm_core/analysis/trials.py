@@ -48,8 +48,8 @@ def trial_for(
     if development is None:
         training, development = _held_out_of(whole)
         notes.append(
-            f"There is no development text, so {len(development):,} of the {len(whole):,} "
-            "training texts are held out to stand in for it here."
+            f"There is no development text, so training text is held out to stand in for it here: "
+            f"{len(development):,} of {len(whole):,} texts."
         )
     if recounting_order > 1:
         affordable = sample_of(

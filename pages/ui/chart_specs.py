@@ -13,7 +13,7 @@ import altair as alt
 FONT_SIZE = 13
 NEUTRAL = "#8a8f98"
 _LOG_TICKS = [float(f"{digit}e{power}") for power in range(-15, 16) for digit in (1, 2, 5)]
-# Categories arrive as "003 label": that keeps their order, and no token can be a name in JavaScript.
+# Categories arrive as "003 label": that keeps their order, and keeps `__proto__` from Vega.
 _WITHOUT_PLACE = "slice(datum.value, 4)"
 
 
@@ -35,8 +35,9 @@ def _ticks(axis: Axis) -> alt.Axis:
     return alt.Axis(
         title=axis.title,
         format=axis.format,
-        tickCount=5,
+        tickCount=12 if axis.scale == "log" else 5,
         values=_LOG_TICKS if axis.scale == "log" else alt.Undefined,
+        tickMinStep=1 if axis.format == ",d" else alt.Undefined,
         labelAngle=0,
         labelOverlap="greedy",
         labelSeparation=6,
@@ -62,7 +63,8 @@ def _series(series: tuple[str, ...], symbol: str) -> alt.Color:
 
 
 def _finished(chart: Any, height: int) -> str:
-    sized = chart.properties(height=height, data=alt.NamedData("unset"))
+    padding = {"left": 14, "right": 6, "top": 4, "bottom": 8}
+    sized = chart.properties(height=height, padding=padding, data=alt.NamedData("unset"))
     styled = sized.configure_axis(labelFontSize=FONT_SIZE, titleFontSize=FONT_SIZE).configure_axisX(
         labelPadding=6, titlePadding=6
     )
@@ -120,7 +122,7 @@ def heat_map(titles: tuple[str, str, str], low_is_dark: bool, height: int) -> st
     cells = base.mark_rect(stroke=NEUTRAL, strokeWidth=0.3).encode(
         color=alt.Color("shade:Q", scale=blues, legend=None)
     )
-    wide_enough = alt.expr("bandwidth('x') > 34 ? 1 : 0")
+    wide_enough = alt.expr("bandwidth('x') > 7 * length(datum.text) ? 1 : 0")
     numbers = base.mark_text(fontSize=13, color="black", opacity=wide_enough).encode(text="text:N")
     current = base.transform_filter("datum.current").mark_rect(
         filled=False, stroke="#c2570c", strokeWidth=4

@@ -37,9 +37,12 @@ class Lesson:
     findings: str = ""
 
     def work(self, own: Work) -> Work:
-        """The visitor's corpus, sentences and tokenizer, under the lesson's settings."""
-        inherited = {"tokens": own.settings.tokenizer}
-        pinned, problems = links.from_parameters(inherited | dict(parse_qsl(self.settings)))
+        """The visitor's corpus and sentences, under the lesson's settings."""
+        parameters = dict(parse_qsl(self.settings))
+        # A corpus that is modelled letter by letter, such as names, has no words to fall back on.
+        if "tokens" not in parameters or own.settings.tokenizer == "characters":
+            parameters["tokens"] = own.settings.tokenizer
+        pinned, problems = links.from_parameters(parameters)
         if problems:
             raise SettingsError(f"The settings of “{self.title}” need mending. {problems[0]}")
         return replace(pinned, source=own.source, sentences=own.sentences)
@@ -76,6 +79,6 @@ def _shown(value: object) -> object:
 
 _TEMPLATES = SandboxedEnvironment(undefined=StrictUndefined, finalize=_shown, trim_blocks=False)
 _TEMPLATES.filters |= {
-    "percent": lambda share: f"{100 * share:.3g}%",
+    "percent": formatting.percent,
     "quoted": lambda words: text.code(words[:300]),
 }

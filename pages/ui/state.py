@@ -1,4 +1,4 @@
-"""A visitor's own state. Only choices are kept here; whatever is computed is in the shared cache."""
+"""A visitor's own state. It holds only choices; what is computed is in the shared cache."""
 
 import time
 from collections.abc import Callable, Iterator

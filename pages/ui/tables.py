@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lm_core.formatting import csv_bytes
+from lm_core.formatting import csv_bytes, number
 
 
 def download(name: str, make: Callable[[], pd.DataFrame], label: str = "Download CSV") -> None:
@@ -44,8 +45,10 @@ def table(
         name: st.column_config.NumberColumn(format=usual.get(str(name), "%,.2f"))
         for name in frame.select_dtypes("number")
     }
+    infinite = [name for name in columns if np.isinf(frame[name].astype(float)).any()]
+    columns |= {name: st.column_config.TextColumn(alignment="right") for name in infinite}
     shown = st.dataframe(
-        frame,
+        frame.assign(**{str(name): frame[name].map(number) for name in infinite}),
         hide_index=True,
         height=35 * (min(len(frame), rows) + 1) + 3 if len(frame) else "auto",
         column_config=columns | options.pop("column_config", {}),

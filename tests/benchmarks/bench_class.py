@@ -125,7 +125,7 @@ def many_uploads(corpus):
         time.sleep(45)
         after = megabytes(server)
     budget = (memory_budget() * (1 + SHARE_OF_BUDGET) + OVERHEAD_BYTES) / 1e6
-    work = f"{UPLOADS} uploads of 20 MB ({accepted} accepted), a trigram each: peak, against the budget"
+    work = f"{UPLOADS} uploads of 20 MB ({accepted} accepted), a trigram each: peak, against budget"
     print_row(work, peak, budget, "MB", at_most=1)
     print_row("Memory after they leave, against before they came", after, idle, "MB", at_most=2)
 

@@ -22,7 +22,9 @@ TIME_THE_NEXT_KEY = """() => {
     const before = figure();
     window.elapsed = new Promise((done) => document.addEventListener("keydown", (key) => {
         const watcher = new MutationObserver(() => {
-            if (figure() !== before) { watcher.disconnect(); done(performance.now() - key.timeStamp); }
+            if (figure() === before) return;
+            watcher.disconnect();
+            done(performance.now() - key.timeStamp);
         });
         watcher.observe(document.body, {subtree: true, childList: true, characterData: true});
     }, {once: true, capture: true}));
@@ -92,7 +94,7 @@ def every_view(screen):
         return time.perf_counter() - started
 
     for page in [*PAGES[1:], PAGES[0]]:
-        title = page.replace("_", " ").capitalize()
+        title = page.replace("beat_the_model", "game").replace("_", " ").capitalize()
         yield title, timed(screen.go, title)
         tabs = screen.main.get_by_role("tab").all_inner_texts()[1:]
         for number in range(len(lesson_files.files()) if page == "lessons" else 1):

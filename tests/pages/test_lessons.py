@@ -35,7 +35,7 @@ def test_an_explanation_quotes_the_corpus_at_hand(name):
     ("name", "on_stories", "other", "otherwise"),
     [
         ("1-counting", "follows the law well", "characters", "That is few"),
-        ("2-sampling", "greedy", "repeated", "reaches the end"),
+        ("2-sampling", "round in a circle", "repeated", "reaches the end"),
         ("4-unknown-words", "The model never saw", "repeated", "was lucky"),
         ("5-held-out-text", "the best λ is **1.00**", "repeated", "gets away with"),
         ("6-cut-off", "the model is worse", "repeated", "does not fall"),

@@ -20,7 +20,7 @@ def tokens(desk: Desk) -> None:
     size = overview.size_of_training(desk.parts.train, model.settings)
     st.write(
         f"The **training text** has {counted(size.tokens, 'token')}, of which "
-        f"{size.distinct:,} are different. A few are very common; {size.seen_once:,} occur only once."
+        f"{size.distinct:,} are different. {size.seen_once:,} of those occur only once."
     )
     left, right = st.columns(2, gap="medium")
     with left:
@@ -67,7 +67,7 @@ def laws(desk: Desk) -> None:
     with left:
         points, slope = frequencies.zipf(model)
         st.write(
-            "**Zipf's law:** the token of rank 10 is about a tenth as common as the first, which is "
+            "**Zipf's law:** the token of rank 10 is about a tenth as common as the first: "
             f"a slope of −1. In this training text the slope is **{formatting.number(slope)}**."
         )
         series = {"count": "Counted", "fit": "Fitted line"}

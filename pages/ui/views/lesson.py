@@ -106,4 +106,4 @@ def explain(lesson: Lesson, desk: Desk) -> None:
         with st.spinner("Working out the figures…"):
             model = lesson.work(desk.work).model()
             figures = _named("findings", lesson.findings, FINDINGS)(model, desk.parts)
-    st.container(width=800).markdown(lesson.explained(figures))
+    st.container(key="explanation").markdown(lesson.explained(figures))

@@ -96,13 +96,13 @@ def on_one_text(desk: Desk) -> None:
     table = comparison.compare(models, scored)
     shown = table.assign(
         **{
-            "above the best (95% interval)": [
+            "gap to best (95%)": [
                 "" if pd.isna(low) else f"{number(low)} to {number(high)}"
                 for low, high in zip(table.low, table.high, strict=True)
             ]
         }
     )
-    columns = ["rank", "model", "perplexity", "above the best (95% interval)", "coverage"]
+    columns = ["rank", "model", "perplexity", "gap to best (95%)", "coverage"]
     tables.table(
         shown[[*columns, "settings", "cut-off", "N", "n-grams"]],
         "models",
@@ -148,7 +148,7 @@ def authorship(desk: Desk) -> None:
     elif table.chance.notna().any():
         best = table[table["rank"] == 1].model
         st.write(f"Most likely: {' or '.join(map(text.code, best))}")
-        axis = Axis("Chance, if one of these wrote it", format=".0%")
+        axis = Axis("Chance, if one of these wrote it", format="~%")
         charts.bars(
             table, "model", {"chance": "chance"}, axis, "Each model's chance of being the author"
         )

@@ -78,7 +78,7 @@ def grid(desk: Desk) -> None:
         "Tokens of the grid", max_chars=200, placeholder=common[:80], **kept(desk, "grid-tokens")
     )
     shown = right.segmented_control(
-        "Show", GRIDS, default="Counts", required=True, **kept(desk, "grid-kind")
+        "Show", GRIDS, default="Counts", required=True, wrap=True, **kept(desk, "grid-kind")
     )
     column, meaning = GRIDS[shown]
     with progress("Counting…") as report:

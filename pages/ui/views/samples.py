@@ -116,8 +116,8 @@ def samples(desk: Desk) -> None:
         opening = model.ids_of(model.tokenize(sampling.prompt))
         left_out = next_step(model, opening, Shaping(), unknown=False, limit=0).left_out
         st.caption(
-            "Each token is drawn by its probability, from the known tokens. For the first one, that "
-            f"leaves out {100 * left_out:.3g}% of the probability."
+            "Each token is drawn by its probability, from the known tokens. For the first, that "
+            f"leaves out {formatting.percent(left_out)} of the probability."
         )
     tables.download("samples", lambda: table)
 

@@ -17,8 +17,8 @@ from pages.ui.widgets import control
 
 MAX_CARDS, EXTREMES = 30, 5
 LEGEND = (
-    "Darker tokens surprised the model more; dashed ones are unknown. Point at one for its "
-    "probability."
+    "The more orange, the more a token surprised the model; dashed ones are unknown. "
+    "Point at one for its probability."
 )
 
 

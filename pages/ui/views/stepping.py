@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from lm_core.analysis.samples import draw_one, next_step
-from lm_core.formatting import counted
+from lm_core.formatting import counted, percent
 from lm_core.tokens.labels import MARKER_LABELS, label, labels
 from lm_core.tokens.stream import END, START
 from pages.ui import charts, tables, text
@@ -61,7 +61,7 @@ def step_by_step(desk: Desk) -> None:
             st.button(text.code(token[:40]), key, on_click=drawn.append, args=(token_id,))
     left.caption(
         f"{counted(step.possible, 'token')} can be drawn. Tokens that are never drawn hold "
-        f"{100 * step.left_out:.3g}% of the model's probability."
+        f"{percent(step.left_out)} of the model's probability."
     )
     with right:
         series = {"probability": "The model's", "chance": "After temperature, top-k and top-p"}

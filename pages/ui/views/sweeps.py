@@ -25,7 +25,7 @@ def unseen(desk: Desk) -> None:
         table.assign(order=[f"{order_name(order)}s" for order in table.order]),
         "order",
         {"probability for unseen": "Probability kept for unseen", "really unseen": "Really unseen"},
-        Axis("Share, on development text", format=".0%"),
+        Axis("Share, on development text", format="~%"),
         "The probability that the model keeps for unseen n-grams, beside their real share",
     )
     narrow = ["This N has room for only one unknown token. Raise N to keep more for new words."]

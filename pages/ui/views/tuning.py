@@ -106,14 +106,14 @@ def cutoff_curves(desk: Desk) -> None:
     alt = "Perplexity of development text against the cut-off"
     draw(series if follows else {"perplexity": "development"}, y=PERPLEXITY, alt=alt, height=210)
     alt = "Coverage of development text against the cut-off"
-    draw({"coverage": "development"}, y=Axis("Coverage", "zero", ".0%"), alt=alt, height=150)
+    draw({"coverage": "development"}, y=Axis("Coverage", "zero", "~%"), alt=alt, height=150)
     if follows:
         st.write(
             "With N = K + 1, a higher cut-off leaves fewer tokens to choose from, and all cut "
             "tokens count as one. That alone lowers perplexity. Only the **fixed N** curve says "
             "whether the model got better."
         )
-    text.notes(["Both are on development text.", *trial.notes])
+    text.notes(["Both curves are on development text.", *trial.notes])
     tables.download("cutoff-curve", lambda: table)
 
 
@@ -124,7 +124,7 @@ def heat_map(desk: Desk) -> None:
     symbol = SYMBOLS[settings.smoothing.name]
     with st.container(horizontal=True, vertical_alignment="center"):
         which = _which_parameter(desk)
-        st.caption("Perplexity on development text; darker is better. Click a cell to take it.")
+        st.caption("Perplexity on development text; bluer is better. Click a cell to take it.")
     trial = desk.trial(recounting_order=settings.order)
     with progress("Trying settings…") as report:
         table = sweeps.parameter_by_cutoff(trial, which, report)
