@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -71,7 +72,9 @@ class Corpus:
         """The texts whose label in `column` is one of `values`."""
         present = self.label_values(column)
         if not set(values) & set(present):
-            raise CorpusError(f"No text has that {column}. Choose from: {', '.join(present)}.")
+            raise CorpusError(
+                f"No text of {self.name} has that {column}. Choose from: {', '.join(present)}."
+            )
         rows = pc.indices_nonzero(pc.is_in(self.labels[column], pa.array(values)))
         return replace(self.take(rows), name=f"{self.name} ({', '.join(values)})")
 
@@ -94,8 +97,10 @@ class Corpus:
     def __iter__(self) -> Iterator[str]:
         yield from self.texts.to_pylist()
 
-    def __getitem__(self, row: int) -> str:
-        return str(self.texts[row].as_py())
+    def __getitem__(self, rows: int | slice) -> Any:
+        """One text, or a list of them."""
+        found = self.texts[rows]
+        return found.to_pylist() if isinstance(rows, slice) else found.as_py()
 
     def __repr__(self) -> str:
         return f"Corpus({self.name!r}, {len(self):,} texts)"
@@ -103,11 +108,18 @@ class Corpus:
 
 def tidy(texts: Iterable[str] | pa.Array) -> pa.LargeStringArray:
     """The texts, trimmed and NFC-normalised."""
-    if isinstance(texts, str):
-        raise CorpusError("Give a list of texts, not one string: for example ['a b c'].")
+    # Iterating over one of these would give letters, keys or column names.
+    if isinstance(texts, str | Mapping | pd.DataFrame) or not isinstance(texts, Iterable):
+        raise CorpusError(
+            "Give a list of texts, such as ['a b c'] or one column of a table. "
+            "For a file, call read_corpus first."
+        )
     try:
         array = texts if isinstance(texts, pa.Array) else pa.array(list(texts), pa.large_string())
     except (pa.ArrowException, UnicodeError) as error:
-        raise CorpusError(f"Every text must be a valid Unicode string: {error}") from error
+        raise CorpusError(
+            f"Every text must be one valid string ({error}). Leave out missing values, "
+            "and join lists of tokens with spaces."
+        ) from error
     trimmed = pc.utf8_trim_whitespace(array.cast(pa.large_string()).fill_null(""))
     return map_non_ascii(trimmed, lambda others: pc.utf8_normalize(others, "NFC"))

@@ -22,7 +22,7 @@ Contexts = list[Ints]
 def contexts_after(model: Estimator, ids: Ints) -> Contexts:
     """The context of one text that opens with these tokens."""
     contexts: Contexts = [np.zeros(1, np.int64)]
-    for token in np.append(START, ids)[-model.order :]:
+    for token in np.concatenate(([START], ids))[-model.order :]:
         contexts = advance(model, contexts, np.array([token]))
     return contexts
 

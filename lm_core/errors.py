@@ -1,5 +1,6 @@
 """The two errors that users can cause. Each message gives the cause and the remedy."""
 
+import re
 from collections.abc import Collection
 from numbers import Integral, Real
 
@@ -20,6 +21,11 @@ def check_choice(name: str, value: object, choices: Collection[object]) -> None:
     if value not in list(choices):
         listed = ", ".join(map(repr, choices))
         raise SettingsError(f"{name} cannot be {value!r}. Choose one of {listed}.")
+
+
+def check_text(text: object) -> None:
+    if not isinstance(text, str) or re.search("[\ud800-\udfff]", text):
+        raise CorpusError(f"Give the sentence or prompt as one valid string, not {text!a:.40}.")
 
 
 def check_number(name: str, value: object, low: float, high: float, whole: bool = False) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from lm_core.corpus import Corpus
 from lm_core.counting.counts import count, stream_of
 from lm_core.distribution import Shaping, contexts_after, distribution_after
 from lm_core.drawing import Drawer
-from lm_core.errors import CorpusError, check_number
+from lm_core.errors import CorpusError, check_number, check_text
 from lm_core.estimator import Estimator
 from lm_core.evaluation import Evaluation
 from lm_core.reading import without_markers
@@ -140,10 +140,16 @@ class Model(Estimator):
         return generate(drawer, number, self.tokenize(prompt), max_tokens)
 
     def tokenize(self, text: str) -> list[str]:
+        """The tokens of a prompt. A `<s>` typed before it is the marker, as in `typed`."""
+        check_text(text)
+        if text.startswith("<s>") and not self._trained_on_marker_spellings():
+            text = text.removeprefix("<s>").lstrip()
         return tokenize_fragment(text, self.settings.tokenizer, self.settings.lowercase)
 
-    def typed(self, sentences: Iterable[str]) -> Corpus:
+    def typed(self, sentences: Sequence[str]) -> Corpus:
         """Typed sentences as a corpus. A `<s> … </s>` around one is taken as the markers."""
+        for sentence in sentences:
+            check_text(sentence)
         sentences = [sentence.strip() for sentence in sentences]
         unwrapped = [without_markers(sentence) for sentence in sentences]
         # Unless the training text holds them as plain text, when they are plain text here too.

@@ -27,7 +27,7 @@ class Sample(NamedTuple):
 def generate(drawer: Drawer, number: int, prompt: list[str], max_tokens: int) -> list[Sample]:
     check_number("The number of samples", number, 0, 10_000_000, whole=True)
     check_number("The length limit", max_tokens, 0, 1_000_000, whole=True)
-    if number * max_tokens > MAX_SAMPLED_TOKENS:
+    if int(number) * int(max_tokens) > MAX_SAMPLED_TOKENS:
         raise SettingsError(
             f"That could be more than {MAX_SAMPLED_TOKENS:,} tokens. "
             "Ask for fewer samples or lower the length limit."

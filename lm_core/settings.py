@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from lm_core.errors import SettingsError, check_choice, check_number
 from lm_core.smoothing import Interpolation, KneserNey, Smoothing, smoothing_named
 from lm_core.tokens.tokenizers import TOKENIZERS
@@ -49,6 +51,9 @@ class Settings:
             raise SettingsError(
                 f"The smoothing cannot be {self.smoothing!r}. Give a method such as AddK(1)."
             )
+        for name, value in vars(self).items():
+            if isinstance(value, np.generic):  # a small NumPy integer would overflow in sums
+                object.__setattr__(self, name, value.item())
         self.smoothing.check_order(self.order)
 
     def changed(self, **changes: Any) -> "Settings":

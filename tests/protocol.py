@@ -44,17 +44,19 @@ class Visitor:
         self.page, self.page_hash = page, ""
         self.rerun()
 
-    def rerun(self, state=None):
-        """Send one action, and read until the page is whole."""
+    def send(self, state=None):
         message = BackMsg()
         request = message.rerun_script
         request.page_name, request.query_string = self.page, self.link
         request.page_script_hash = self.page_hash
         request.widget_states.widgets.extend([state] if state else [])
-        started = time.perf_counter()
         self.socket.send(message.SerializeToString())
-        deltas = {}
-        while (reply := self._receive()).WhichOneof("type") != "script_finished":
+
+    def rerun(self, state=None):
+        """Send one action, and read until the page is whole."""
+        started, deltas = time.perf_counter(), {}
+        self.send(state)
+        while not _is_the_end(reply := self._receive()):
             if reply.HasField("delta"):
                 deltas[tuple(reply.metadata.delta_path)] = reply.delta
         self.seconds.append(time.perf_counter() - started)
@@ -136,6 +138,11 @@ class Visitor:
         value = _any_value(widget, rng, typed)
         self.set(widget, value)
         return f"{widget.label} = {value!r}"
+
+
+def _is_the_end(reply):
+    interrupted = reply.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+    return reply.HasField("script_finished") and not interrupted
 
 
 def _any_value(widget, rng, typed):

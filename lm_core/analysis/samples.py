@@ -27,7 +27,7 @@ def readable(model: Model, prompt: Sequence[str], drawn: Sequence[Ints]) -> list
 def sample_table(model: Model, samples: Sequence[Sample]) -> pd.DataFrame:
     """Each sample with its perplexity. One that did not reach </s> is not charged for it."""
     prompt = samples[0].prompt
-    opening = np.append(START, model.ids_of(prompt))
+    opening = np.concatenate(([START], model.ids_of(prompt)))
     ends = [np.array([END] * (sample.ended == "end"), int) for sample in samples]
     texts = [np.concatenate((opening, s.ids, end)) for s, end in zip(samples, ends, strict=True)]
     ids, starts = np.concatenate(texts), offsets_of([len(text) for text in texts])[:-1]

@@ -130,6 +130,9 @@ def _stands_out(row: Row, below: Sequence[Row]) -> bool:
 
 def _is_name_above_texts(row: Row, below: Sequence[Row], index: int) -> bool:
     cells = [cell for other in below for cell in other[index : index + 1] if cell.strip()]
+    # A survey's header is its question.
+    if len(cells) > 1 and re.search(r"(?i)\byour?\b.*\?\s*$", row[index][:300]):
+        return not any(cell.rstrip().endswith("?") for cell in cells)
     if len(cells) < 2 or not re.fullmatch(r"[\w-]{1,30}", row[index].strip()):
         return False
     # `Great,positive` is a row: in a header both would have a capital, or neither.

@@ -52,16 +52,30 @@ def _pages(data: bytes, budget: Budget) -> list[list[str]]:
 
 
 def _without_margins(pages: list[list[str]]) -> list[list[str]]:
-    """Drop a page's first and last line if they are its number or stand on most pages."""
-    edges = Counter(line for page in pages for line in {*page[:1], *page[-1:]})
+    """Drop a page's outer lines if they are its number or, that aside, stand on most pages."""
+    edges = Counter(
+        form
+        for place, page in enumerate(pages)
+        for line in {*page[:1], *page[-1:]}
+        for form in _forms(line, place)
+    )
 
-    def is_margin(line: str) -> bool:
-        return bool(_PAGE_NUMBER.fullmatch(line)) or edges[line] > max(2, len(pages) / 2)
+    def is_margin(line: str, place: int) -> bool:
+        repeats = any(edges[form] > max(2, len(pages) / 2) for form in _forms(line, place))
+        return repeats or bool(_PAGE_NUMBER.fullmatch(line))
 
     return [
-        page[is_margin(page[0]) : len(page) - is_margin(page[-1])] if len(page) > 1 else page
-        for page in pages
+        page[is_margin(page[0], place) : len(page) - is_margin(page[-1], place)]
+        if len(page) > 1
+        else page
+        for place, page in enumerate(pages)
     ]
+
+
+def _forms(line: str, place: int) -> set[str]:
+    """The line, and the line with each number counted from the page's own, if it is no sentence."""
+    numbers = [] if line.endswith((".", "!", "?")) else re.finditer(r"\d{1,5}", line[:300])
+    return {line, *(f"{line[: n.start()]}\0{int(n[0]) - place}{line[n.end() :]}" for n in numbers)}
 
 
 def _mend_words(text: str) -> str:

@@ -1,6 +1,6 @@
 """From files to a corpus: unpack, parse, clean, cut into texts, and combine."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 import pyarrow as pa
@@ -20,7 +20,7 @@ from lm_core.reading.upload import Upload, naming
 
 
 def read_corpus(
-    source: Source | Sequence[Source],
+    source: Source | Iterable[Source],
     unit: str = "auto",
     column: str | None = None,
     encoding: str | None = None,

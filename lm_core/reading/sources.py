@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
@@ -15,11 +15,13 @@ Source = str | os.PathLike[str] | Upload
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
 
 
-def gather(source: Source | Sequence[Source]) -> list[Upload]:
+def gather(source: Source | Iterable[Source]) -> list[Upload]:
     """Every file that the source names, in order."""
     budget = Budget()
     uploads: list[Upload] = []
-    for item in source if isinstance(source, list | tuple) else [source]:
+    for item in (
+        source if isinstance(source, Iterable) and not isinstance(source, str) else [source]
+    ):
         if isinstance(item, Upload):
             uploads.append(item)
         elif isinstance(item, str | os.PathLike) and item != "" and "\0" not in str(item):

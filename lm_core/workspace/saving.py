@@ -8,6 +8,7 @@ import io
 import json
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -100,6 +101,12 @@ def _column_names(labels: int) -> list[str]:
 
 class _RefusedError(CorpusError):
     pass
+
+
+def is_saved_work(data: bytes) -> bool:
+    with suppress(*_DAMAGE), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {"work.json", "texts/1.jsonl"} <= set(archive.namelist())
+    return False
 
 
 def open_saved(data: bytes) -> Work:

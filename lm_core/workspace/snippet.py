@@ -8,6 +8,7 @@ from lm_core.workspace.source import (
     given_files,
     given_parts,
     has_none_held_out,
+    label_column_in,
     load,
 )
 from lm_core.workspace.work import Work
@@ -70,8 +71,8 @@ def _from_files(source: Source) -> list[str]:
         if isinstance(material, Uploads) and material in source.materials:
             files = repr([file.name for file in material.files])
         lines.append(f"{role} = lm.read_corpus({files}, {_arguments(vars(options))})")
-        if source.label_values and source.label_column in given[role].labels:
-            lines.append(f"{role} = {role}.select{(source.label_column, *source.label_values)!r}")
+        if column := label_column_in(given[role], source):
+            lines.append(f"{role} = {role}.select{(column, *source.label_values)!r}")
     if len(given) > 1:
         held_out = ", ".join(f"{role}={role}" for role in list(given)[1:])
         return [*lines, f"parts = lm.Split(training, {held_out})"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from lm_core import library
 from lm_core.corpus import Corpus
 from lm_core.errors import check_choice, check_number
 from lm_core.reading import Upload, read_corpus, typed_texts
+from lm_core.reading.headers import same_name
 from lm_core.reading.options import Options
 from lm_core.splitting import Split, split
 from lm_core.store import remembered
@@ -83,14 +85,30 @@ def given_files(source: Source) -> dict[str, tuple[Material, Options]]:
     files = {"training": (main, options)}
     for role, material in held_out.items():
         if material is not None:
-            # The encoding and the column were chosen for the training file, and may not suit.
-            own = replace(options, column=None, encoding=None)
-            column = next((file.column for file in _read(main, options).readings), None)
-            readings = _read(material, own).readings
-            if readings and all(column in file.columns for file in readings):
-                own = replace(own, column=column)
-            files[role] = material, own
+            files[role] = material, _suited(options, _read(main, options), material)
     return files
+
+
+def _suited(options: Options, training: Corpus, held_out: Material) -> Options:
+    """The training file's options, as far as they fit a held-out file."""
+    suited = replace(options, column=None, encoding=None)
+    found = _read(held_out, suited).readings
+    # Unicode is recognised reliably; any other encoding is likelier the one that was chosen.
+    if not all((file.encoding or "utf").startswith("utf") for file in found):
+        suited = replace(suited, encoding=options.encoding)
+    column = next((file.column for file in training.readings), None)
+    if column and found and all(_named(column, file.columns) for file in found):
+        suited = replace(suited, column=column)
+    return suited
+
+
+def _named(wanted: str | None, names: Iterable[str]) -> str | None:
+    return next((name for name in names if wanted and same_name(name, wanted)), None)
+
+
+def label_column_in(corpus: Corpus, source: Source) -> str | None:
+    """The corpus's own name for the label column that texts are selected by, if it has it."""
+    return _named(source.label_column, corpus.labels) if source.label_values else None
 
 
 def given_parts(source: Source) -> Split:
@@ -139,9 +157,8 @@ def _read(material: Material, options: Options) -> Corpus:
 
 
 def _selected(corpus: Corpus, source: Source) -> Corpus:
-    if source.label_column in corpus.labels and source.label_values:
-        return corpus.select(str(source.label_column), *source.label_values)
-    return corpus
+    column = label_column_in(corpus, source)
+    return corpus.select(column, *source.label_values) if column else corpus
 
 
 def name_of(material: Material) -> str:

@@ -100,6 +100,11 @@ class Work:
     def model(self, progress: Progress = no_progress) -> Model:
         return model_for(load(self.source).train, self.settings, progress)
 
+    def with_source(self, source: Source) -> "Work":
+        """Another corpus is cleaned, unless the preset that turns that off is still in force."""
+        is_preset = self.settings in PRESETS.values() and self.settings.tokenizer == "characters"
+        return replace(self, source=replace(source, clean=self.source.clean or not is_preset))
+
     def with_preset(self, name: str) -> "Work":
         """The published character figures were computed on text that kept its HTML tags."""
         settings = PRESETS[name]

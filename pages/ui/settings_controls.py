@@ -26,10 +26,17 @@ K_VALUES = (*(float(f"{digit}e{power}") for power in range(-6, 1) for digit in (
 
 
 def tokenizer(desk: Desk) -> None:
-    controls_for(desk, "settings")(
+    def change(name: str) -> None:
+        if desk.work.settings.tokenizer == "characters":  # whose preset turns cleaning off
+            desk.change_source(clean=True)
+        desk.change_settings(tokenizer=name)
+
+    control(
         st.selectbox,
         "Tokens",
-        "tokenizer",
+        desk.key("tokenizer"),
+        desk.work.settings.tokenizer,
+        change,
         options=TOKENIZERS,
         format_func=TOKENIZERS.get,
         help="How a text is cut up. Split at spaces only if the text is already tokenised.",

@@ -1,6 +1,7 @@
 """Taking work elsewhere: a saved file, an exported model, or Python."""
 
 import io
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -15,18 +16,24 @@ from lm_core.workspace.source import Uploads
 from pages.ui.state import Desk
 from pages.ui.widgets import uploader
 
+TYPING_ARRIVES_SECONDS = 0.3
 MAX_EXPORTED_NGRAMS = 5_000_000  # the browser's download is built in the server's memory
 
 
 def draw(desk: Desk) -> None:
     st.caption("The address bar always holds a link to this page, corpus and model.")
     hint = "The corpus, settings, typed sentences and pinned models, in one file."
-    _download("Save my work", lambda: save(desk.work), SAVED_FILE, hint)
+    _download("Save my work", lambda: _saved(desk), SAVED_FILE, hint)
     uploader("Open saved work", "saved", lambda uploads: _open(desk, uploads))
     if st.button("Copy as Python", icon=":material/code:", width="stretch"):
         _python(desk)
     with suppress(SettingsError):  # the page says what is wrong with the model
         _exports(desk)
+
+
+def _saved(desk: Desk) -> bytes:
+    time.sleep(TYPING_ARRIVES_SECONDS)  # the click that saves also sends what was just typed
+    return save(desk.work)
 
 
 def _download(label: str, make: Callable[[], bytes], file: str, hint: str) -> None:

@@ -9,7 +9,9 @@ from pages.ui.state import Desk, guarded
 
 
 def name_the_work(desk: Desk) -> None:
-    name = text.plain(desk.parts.train.name, limit=60)
+    name = text.plain(desk.parts.train.name, limit=60) + " (not cleaned)" * (
+        not desk.work.source.clean
+    )
     model = text.plain(desk.work.settings.describe().replace(" · ", "\n"))
     st.html(f'<div class="lm-name"><strong>{name}</strong><br>{model}</div>')
 

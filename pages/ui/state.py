@@ -61,7 +61,7 @@ class Desk:
         """Take on work with another source, but only once that has been read without error."""
         with st.spinner("Reading…", show_time=True):
             load(work.source)
-        self.work = work
+            self.work = work
 
 
 def desk() -> Desk:
@@ -113,6 +113,7 @@ def refusals_shown(own: Desk) -> Iterator[None]:
 def visit(page: str) -> Iterator[Desk]:
     """Around one drawing of a page: shows reported problems, and keeps the address up to date."""
     own = desk()
+    st.session_state["page"] = page
     messages = st.container()
     yield own
     for problem in st.session_state.pop("problems", []):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import RerunException, get_script_run_ctx
 
 from lm_core import Upload
 from lm_core.workspace import links, quota
@@ -27,9 +27,21 @@ def control(
     change: Callable[[Any], object],
     **options: Any,
 ) -> None:
-    if st.session_state.get(key, ...) != value:
-        st.session_state[key] = value
-    widget(label, key=key, on_change=guarded(lambda: change(st.session_state[key])), **options)
+    # A widget on another page is a new one to the browser, though its key has kept a value.
+    page, pages = st.session_state.get("page"), st.session_state.setdefault("drawn-on", {})
+    if st.session_state.get(key, ...) != value or pages.get(key) != page:
+        st.session_state[key], pages[key] = value, page
+    callback = guarded(_to_the_end, lambda: change(st.session_state[key]))
+    widget(label, key=key, on_change=callback, **options)
+
+
+def _to_the_end(action: Callable[[], object]) -> None:
+    """The visitor's next click interrupts a callback, which would lose what they just entered."""
+    try:
+        action()
+    except RerunException:
+        _to_the_end(action)
+        raise
 
 
 def controls_for(desk: Desk, part: str) -> Callable[..., None]:
@@ -92,4 +104,4 @@ def uploader(label: str, name: str, accept: Callable[[Uploads], object], **optio
         if files:
             accept(quota.admit(uploads))
 
-    st.file_uploader(label, key=key, on_change=guarded(receive), **options)
+    st.file_uploader(label, key=key, on_change=guarded(_to_the_end, receive), **options)

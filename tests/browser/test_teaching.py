@@ -81,3 +81,9 @@ def test_save_then_open(screen, new_screen, expect):
     expect(other.main.get_by_role("alert")).to_contain_text("damaged")
     other.go("Compare models")
     expect(other.main.get_by_role("button", name="Unpin first")).to_be_visible()
+
+
+def test_a_control_on_two_pages_shows_one_value(screen, expect):
+    screen.open("generate").press("Draw again")
+    screen.go("Worksheets")
+    expect(screen.page.get_by_role("spinbutton", name="Seed")).to_have_value("2")

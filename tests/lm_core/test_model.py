@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from lm_core import (
@@ -129,6 +130,19 @@ def test_marker_spellings_in_a_text_are_ordinary_tokens():
 def test_markers_typed_around_a_sentence_are_the_markers():
     model = train(TOY, order=2)
     assert model.explain("<s> a b </s>").equals(model.explain("a b"))
+    assert model.next_tokens("<s> a").equals(model.next_tokens("a"))
+
+
+@pytest.mark.parametrize("text", [None, ["a"], "a\ud800"])
+def test_a_sentence_or_prompt_must_be_a_string(text):
+    for ask in (train(TOY).explain, train(TOY).next_tokens):
+        with pytest.raises(CorpusError, match="one valid string"):
+            ask(text)
+
+
+def test_small_numpy_integers_serve_as_options():
+    model = train(TOY * 50, order=np.int8(3), vocab_size=np.uint8(200))
+    assert len(model.sample(np.int8(100), max_tokens=np.int8(100))) == 100
 
 
 def test_fallback_discounts_are_reported():
@@ -186,7 +200,9 @@ def test_bad_parameters_are_refused(method, value):
         method(value)
 
 
-@pytest.mark.parametrize("texts", [[], ["", "  "], "one string", [1], ["\ud800"]])
+@pytest.mark.parametrize(
+    "texts", [[], ["", "  "], "one string", 5, pd.DataFrame({"text": ["a"]}), [1], ["\ud800"]]
+)
 def test_bad_texts_are_refused(texts):
     with pytest.raises(CorpusError):
         Corpus.from_texts(texts)

@@ -13,7 +13,7 @@ WORKS = {
     "stories": Work(),
     "characters": Work(settings=Settings("characters")),
     "toy": Work(Source("toy")),
-    "repeated": Work(source_of("a\n" * 30)),
+    "repeated": Work(source_of("a\n" * 13_000)),
 }
 
 

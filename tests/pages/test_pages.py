@@ -9,6 +9,7 @@ import streamlit as st
 
 from lm_core import AddK, Interpolation, MaximumLikelihood, store, train
 from lm_core.settings import Settings
+from lm_core.workspace.saving import save
 from lm_core.workspace.source import Source
 from lm_core.workspace.work import PRESETS, Sampling, Work
 from pages.ui.text import escape
@@ -182,3 +183,19 @@ def test_no_view_keeps_a_model_alive_once_the_cache_lets_go(page, monkeypatch):
         store.shared.drop_idle(0)
         gc.collect()
         assert counts() is None, view
+
+
+def test_cleaning_stays_off_only_while_the_character_preset_does():
+    app = start("corpus", Work().with_preset("Character unigram, add-one"))
+    labelled(app.selectbox, "Samples and books").set_value("reviews").run()
+    assert "(not cleaned)" in shown(app)
+    labelled(app.selectbox, "Tokens").set_value("words").run()
+    assert work_of(app).source.clean
+
+
+def test_saved_work_is_not_taken_for_a_corpus():
+    app = start("corpus", view="Upload")
+    saved = [("work.zip", save(Work()), "application/zip")]
+    labelled(app.file_uploader, "Training").set_value(saved).run()
+    assert "That is saved work" in shown(app)
+    assert work_of(app) == Work()

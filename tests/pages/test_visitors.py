@@ -45,3 +45,18 @@ def test_past_the_budget_an_upload_is_refused_until_someone_leaves():
             if "room for uploads" not in second.text:
                 break
         assert "second.txt" in second.text
+
+
+def test_a_click_while_an_upload_is_read_does_not_lose_it(server):
+    visitor = Visitor(server, link="view=upload")
+    rerun = visitor.rerun
+
+    def interrupted(state):
+        visitor.send(state)
+        time.sleep(0.05)
+        visitor.page, visitor.page_hash = "generate", ""
+        rerun()
+
+    visitor.rerun = interrupted
+    visitor.upload("Training text", "slow.txt", b"Some prose is here. It is cut up.\n\n" * 200_000)
+    assert "slow.txt" in visitor.text

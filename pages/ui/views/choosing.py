@@ -7,6 +7,7 @@ import streamlit as st
 
 from lm_core import CorpusError, Upload, library
 from lm_core.workspace import quota
+from lm_core.workspace.saving import is_saved_work
 from lm_core.workspace.source import PASTED, Source, Uploads, name_of
 from pages.ui import text
 from pages.ui.state import Desk, guarded
@@ -45,8 +46,7 @@ def _take_entry(desk: Desk, entry: library.Entry) -> None:
         settings = settings.changed(tokenizer="characters")
     elif any(other.key == before and other.characters for other in library.entries()):
         settings = settings.changed(tokenizer="words")
-    source = Source(entry.key, clean=desk.work.source.clean)
-    desk.take(replace(desk.work, source=source, settings=settings))
+    desk.take(replace(desk.work, settings=settings).with_source(Source(entry.key)))
 
 
 def upload(desk: Desk) -> None:
@@ -76,9 +76,12 @@ def upload(desk: Desk) -> None:
 
 
 def _take_training(desk: Desk, uploads: Uploads) -> None:
+    if any(is_saved_work(file.data) for file in uploads.files):
+        raise CorpusError(
+            "That is saved work. Open it under “Save, open and export” in the sidebar."
+        )
     old = desk.work.source
-    source = Source(uploads, old.development, old.test, clean=old.clean)
-    desk.take(replace(desk.work, source=source))
+    desk.take(desk.work.with_source(Source(uploads, old.development, old.test)))
 
 
 def _take_held_out(desk: Desk, role: str, uploads: Uploads | None) -> None:
@@ -100,5 +103,4 @@ def _take_pasted(desk: Desk) -> None:
     if not pasted.strip():
         raise CorpusError("The box is empty. Paste or type some text first.")
     uploads = quota.admit(Uploads((Upload(PASTED, pasted.encode(errors="replace")),)))
-    source = Source(uploads, encoding="utf-8", clean=desk.work.source.clean)
-    desk.take(replace(desk.work, source=source))
+    desk.take(desk.work.with_source(Source(uploads, encoding="utf-8")))

@@ -23,7 +23,7 @@ class _Table:
 
 def play(desk: Desk, held_out: Corpus) -> None:
     settings, seed = desk.work.settings, desk.work.sampling.seed
-    basis = held_out.digest, settings.tokenizer, settings.lowercase, seed
+    basis = held_out.digest, settings.tokenizer, settings.lowercase
     if getattr(st.session_state.get("game"), "basis", None) != basis:
         st.session_state["game"] = _Table(basis, new_game(desk.model, held_out, seed))
     table: _Table = st.session_state["game"]
@@ -43,7 +43,8 @@ def play(desk: Desk, held_out: Corpus) -> None:
         st.metric("You", game.player_score, width=110)
         st.metric("The model", game.model_score, width=140)
         st.button("New text", on_click=guarded(deal))
-    text.cards([text.card(text.plain(game.revealed_text + " ▁▁▁" * (not game.finished)), [])])
+    blank = "▁" if settings.tokenizer == "characters" else " ▁▁▁"
+    text.cards([text.card(text.plain(game.revealed_text + blank * (not game.finished)), [])])
     if game.finished:
         lead = game.player_score - game.model_score
         st.success("You win." if lead > 0 else "The model wins." if lead else "It is a draw.")

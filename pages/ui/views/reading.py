@@ -9,7 +9,12 @@ from lm_core.analysis import overview
 from lm_core.formatting import counted
 from lm_core.reading import ENCODINGS, LANGUAGES, UNITS
 from lm_core.splitting import SMALLEST_TO_SPLIT
-from lm_core.workspace.source import MAX_HELD_OUT_PERCENT, given_parts, has_none_held_out
+from lm_core.workspace.source import (
+    MAX_HELD_OUT_PERCENT,
+    given_parts,
+    has_none_held_out,
+    label_column_in,
+)
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.state import Desk
@@ -27,8 +32,13 @@ def summary(desk: Desk) -> None:
     with st.container(horizontal=True):
         for name, figure in figures.items():
             st.metric(name, f"{figure:,}", width=140)
-    facts = [_how_read(corpus)]
+    source, given = desk.work.source, given_parts(desk.work.source).parts()
+    facts = [f"The texts were read {_how_read(corpus)}."]
     for role, part in list(parts.parts().items())[1:]:
+        if role in given:
+            unselected = source.label_values and not label_column_in(given[role], source)
+            whole = ", and is used whole, having no such label" if unselected else ""
+            facts.append(f"The {role} text, {given[role].name}, was read {_how_read(part)}{whole}.")
         repeated = overview.also_in_training(parts.train, part)
         facts.append(f"Of the {role} texts, {repeated:,} also occur in the training text.")
     st.caption(text.escape(" ".join(facts)))
@@ -42,7 +52,7 @@ def summary(desk: Desk) -> None:
 
 def _how_read(corpus: Corpus) -> str:
     if not corpus.readings:
-        return "The texts come from saved work, as they were read then."
+        return "from saved work"
     ways = Counter(
         f"{file.format}{f' in {file.encoding}' if file.encoding else ''}, one text per {file.unit}"
         + (f" of the column “{file.column}”" if file.column else "")
@@ -50,7 +60,7 @@ def _how_read(corpus: Corpus) -> str:
     )
     several = len(corpus.readings) > 1
     listed = (way + f" ({counted(n, 'file')})" * several for way, n in ways.most_common(5))
-    return f"Read as {'; '.join(listed)}."
+    return f"as {'; '.join(listed)}"
 
 
 def held_out_typing(desk: Desk) -> None:
@@ -117,9 +127,8 @@ def _automatic(desk: Desk, label: str, field: str, names: dict[str, str]) -> Non
 
 def _labels(desk: Desk, corpus: Corpus) -> None:
     source = desk.work.source
-    column = (
-        source.label_column if source.label_column in corpus.labels else next(iter(corpus.labels))
-    )
+    simplest = min(corpus.labels, key=lambda name: len(corpus.label_values(name)))
+    column = source.label_column if source.label_column in corpus.labels else simplest
     control(
         st.selectbox,
         "Select texts by",

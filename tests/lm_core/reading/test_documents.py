@@ -77,3 +77,17 @@ def test_an_unreadable_document_is_refused_with_its_cause(refusal, name, data, c
 
 def test_endless_html_nesting_is_refused(refusal):
     assert "never closed" in refusal("a.html", "<div>" * 20_000 + "words")
+
+
+def test_a_pdf_footer_with_a_changing_page_number_goes(read):
+    lines = ["One is first.", "Two is next.", "Three is last."]
+    pages = [[line, f"notes.html {number}/3"] for number, line in enumerate(lines, start=1)]
+    assert list(read("notes.pdf", pdf(pages))) == lines
+    rows = [[f"row {2 * page}", f"row {2 * page + 1}"] for page in range(4)]
+    assert len(read("rows.pdf", pdf(rows))) == 8
+
+
+def test_a_surveys_question_is_its_header(read):
+    answers = ["Good", "It went too fast", "Fine"]
+    survey = read("survey.csv", "\n".join(["What did you think of it?", *answers]).encode())
+    assert list(survey) == answers

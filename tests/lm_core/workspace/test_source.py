@@ -3,7 +3,7 @@ import pytest
 from lm_core import CorpusError, Upload
 from lm_core.workspace import quota
 from lm_core.workspace.source import Source, Uploads, load
-from tests.lm_core.workspace.examples import uploads
+from tests.lm_core.workspace.examples import FILES, uploads
 
 
 def sizes(source):
@@ -37,3 +37,19 @@ def test_uploads_past_the_budget_are_refused_until_others_leave(monkeypatch):
         admit()
     del held
     assert admit().nbytes == 6_000_000
+
+
+def test_held_out_headers_match_in_any_letter_case():
+    shouting = FILES["films.csv"].replace(b"id,review,label", b"ID,Review,LABEL")
+    test = Uploads((Upload("test.csv", shouting),))
+    source = Source(
+        uploads("films.csv"), None, test, column="id", label_column="label", label_values=("-",)
+    )
+    assert list(load(source).test) == list(load(source).train)
+
+
+@pytest.mark.parametrize("saved_as", ["cp1250", "utf-8", "utf-16"])
+def test_the_chosen_encoding_reaches_a_held_out_file_that_is_not_unicode(saved_as):
+    training = Uploads((Upload("a.txt", "żółć".encode("cp1250")),))
+    test = Uploads((Upload("b.txt", "łąka".encode(saved_as)),))
+    assert list(load(Source(training, test=test, encoding="windows-1250")).test) == ["łąka"]
