@@ -42,9 +42,9 @@ def with_parameter(model: Model, which: int, value: float) -> Model:
 
 
 def _parameter_grid(model: Model, which: int, every: int = 1) -> list[float]:
-    return sorted(
-        {*PARAMETER_GRIDS[model.smoothing.name][::every], model.settings.parameters[which]}
-    )
+    # A higher order's best λ is often tiny. A unigram's never is, and would dwarf the curve.
+    grid = [*[0.02, 0.05] * (which > 0), *PARAMETER_GRIDS[model.smoothing.name]]
+    return sorted({*grid[::every], model.settings.parameters[which]})
 
 
 def _cutoff_grid(model: Model) -> list[int]:

@@ -15,7 +15,8 @@ from lm_core.smoothing import AddK, Interpolation, KneserNey
 from lm_core.store import model_for, remembered
 from lm_core.workspace.source import Material, Source, load
 
-MAX_SAMPLES, MAX_LENGTH, MAX_SEED, MAX_TEMPERATURE, MAX_TOP_K = 100, 1000, 10**9, 3, 10**6
+MAX_SAMPLES, MAX_LENGTH = 40, 500  # the most that a page can draw in about a second
+MAX_SEED, MAX_TEMPERATURE, MAX_TOP_K = 10**9, 3, 10**6
 MAX_PROMPT, MAX_TYPED, MAX_PINS, MAX_NAME = 1000, 100_000, 12, 60
 
 PRESETS = {

@@ -12,7 +12,7 @@ import psutil
 
 from lm_core.counting.budget import memory_budget
 from lm_core.workspace.quota import SHARE_OF_BUDGET
-from tests.benchmarks.bench_pages import OURS, offering
+from tests.benchmarks.bench_pages import KEEP_THE_CORPUS, OURS, TYPED, offering
 from tests.benchmarks.timing import large, print_header, print_row, published
 from tests.protocol import Visitor
 from tests.serving import serve
@@ -20,8 +20,6 @@ from tests.serving import serve
 VISITORS, MEAN_PAUSE, DURATION = 40, 5, 180
 UPLOADS, UPLOAD_BYTES = 50, 20_000_000
 OVERHEAD_BYTES = 1_000_000_000  # Python, its libraries, and the work in progress
-TYPED = ["the", "It is a truth", "She said nothing.\nNothing said she.", "3.5", "of the"]
-KEEP_THE_CORPUS = ("Samples and books", "Use this text", "Use the sample")
 
 
 def in_parallel(work, number=VISITORS):

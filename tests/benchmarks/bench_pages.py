@@ -1,6 +1,7 @@
 """The pages in a browser, beside a bare Streamlit page: python -m tests.benchmarks.bench_pages"""
 
 import os
+import random
 import statistics
 import sys
 import time
@@ -12,7 +13,7 @@ from lm_core import library
 from pages.ui import lesson_files
 from tests.benchmarks.timing import best_seconds, large, print_header, print_row, published
 from tests.browser.screen import Screen
-from tests.protocol import PAGES
+from tests.protocol import PAGES, Visitor
 from tests.serving import chromium, serve, streamlit_command
 
 BARE = streamlit_command(Path(__file__).with_name("bare_page.py"))
@@ -29,6 +30,8 @@ TIME_THE_NEXT_KEY = """() => {
         watcher.observe(document.body, {subtree: true, childList: true, characterData: true});
     }, {once: true, capture: true}));
 }"""
+TYPED = ["the", "It is a truth", "She said nothing.\nNothing said she.", "3.5", "of the"]
+KEEP_THE_CORPUS = ("Samples and books", "Use this text", "Use the sample")
 SLIDERS = {
     "unigram's λ": ("order=1", "Trust", "ArrowLeft"),
     "unigram's cut-off": ("cutoff=3", "Ignore rare", "ArrowRight"),
@@ -128,6 +131,22 @@ def views(browser, name, path, links, limit):
             print({view: round(each, 2) for view, each in seconds.items() if each > 0.6})
 
 
+def any_action(path, steps=600):
+    """One visitor operates every kind of control at random, extreme values included."""
+    environment, corpus = offering(path)
+    for tokens in ("words", "characters"):
+        with serve(OURS, **environment) as server:
+            visitor, rng = Visitor(server, link=f"{corpus}&tokens={tokens}"), random.Random(tokens)
+            actions = []
+            for _ in range(steps):
+                action = visitor.act_at_random(rng, TYPED, KEEP_THE_CORPUS)
+                actions.append((visitor.seconds[-1], action, visitor.page, visitor.link))
+        work = f"A novel, starting with {tokens}: slowest of {steps} random actions"
+        print_row(work, max(actions)[0], 1, at_most=1)
+        if os.environ.get("LM_EXPLORER_VERBOSE"):
+            print(*sorted(actions)[-6:], sep="\n")
+
+
 def main(browser):
     print_header("Pages")
     starts = best_seconds(*(partial(first_chart, browser, each) for each in (OURS, BARE)), runs=5)
@@ -141,6 +160,7 @@ def main(browser):
         deepest = {"character 10-gram": "tokens=characters&order=10&smoothing=interpolation_0.5"}
         novel = published("pride-and-prejudice.txt")
         views(browser, "A novel", novel, words | characters | deepest, limit=1)
+        any_action(novel)
     if corpus := large("large.train"):
         views(browser, "Large corpus", corpus, {"word trigram": "order=3"} | characters, limit=None)
 

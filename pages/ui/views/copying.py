@@ -1,13 +1,13 @@
 """How much of a sample is copied from the training text."""
 
 import html
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from lm_core.analysis import copying as analysis
+from lm_core.workspace.work import Sampling
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.state import Desk
@@ -34,7 +34,7 @@ def copying(desk: Desk) -> None:
         samples = sampling.draw(model)[:MAX_SHOWN]
         text.cards(map(_card, analysis.marked(model, samples, shortest)))
     with right, st.spinner("Sampling at each order…"):
-        many = replace(sampling, number=SAMPLES_PER_ORDER)
+        many = Sampling(SAMPLES_PER_ORDER, sampling.seed)
         models = [*models_by_order(desk, smoothed=True), *models_by_order(desk, smoothed=False)]
         drawn = [[sample.ids for sample in many.draw(each)] for each in models]
         smoothed, plain = np.split(analysis.copied_shares(model, drawn, shortest), 2)
@@ -44,7 +44,9 @@ def copying(desk: Desk) -> None:
         axes = Axis("Order", "steps"), Axis("Copied share", "zero", "~%")
         alt = "The share of sampled tokens that is copied, against the order"
         charts.curves(table, "order", series, *axes, alt, model.order)
-        st.caption(f"From {SAMPLES_PER_ORDER} samples at each order.")
+        st.caption(
+            f"From {SAMPLES_PER_ORDER} plain samples at each order, with no prompt or shaping."
+        )
         tables.download("copying", lambda: table)
 
 
