@@ -49,7 +49,7 @@ def _parameter_grid(model: Model, which: int, every: int = 1) -> list[float]:
 
 def _cutoff_grid(model: Model) -> list[int]:
     """The lowest few cut-offs that each cut more than the last, and the current one."""
-    grid, points = (UNIGRAM_CUTOFFS, 12) if model.order == 1 else (RECOUNTED_CUTOFFS, 5)
+    grid, points = (UNIGRAM_CUTOFFS, 12) if model.order == 1 else (RECOUNTED_CUTOFFS, 4)
     rising = model.counts.stream.frequencies[FIRST_TOKEN:][::-1]
     _, first_of_each = np.unique(rising.searchsorted(grid, "right"), return_index=True)
     return sorted({*(grid[at] for at in first_of_each[:points]), model.settings.cutoff})

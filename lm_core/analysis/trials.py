@@ -11,7 +11,7 @@ from lm_core.splitting import at_most, hold_out_for_tuning
 from lm_core.store import model_for, remembered, variant
 from lm_core.tuning import TUNING_BYTES, best_lambdas, tune, with_size_kept
 
-RECOUNTED_NGRAMS = 4_000_000  # a sweep that recounts at each point uses no more training text
+RECOUNTED_NGRAMS = 3_200_000  # a sweep that recounts at each point uses no more training text
 SCORED_TOKENS = 80_000  # nor does a sweep score more
 
 sample_of = remembered(at_most)

@@ -10,7 +10,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lm_core.arrays import Ints, Progress, batches, no_progress, offsets_of, on_threads
+from lm_core.arrays import (
+    Ints,
+    Progress,
+    batches,
+    no_progress,
+    offsets_of,
+    on_threads,
+    sort_with_order,
+)
 from lm_core.strings import lowercased, offsets_and_bytes
 from lm_core.tokens.tokenizers import TOKENIZERS, Cut
 
@@ -107,7 +115,7 @@ def _number_by_frequency(
     merged = pa.concat_arrays([batch.distinct for batch in cuts]).dictionary_encode()
     codes = merged.indices.to_numpy()
     frequencies = np.bincount(codes, np.concatenate(counts)).astype(np.int64)
-    ranking = np.argsort(-frequencies, kind="stable")
+    _, ranking = sort_with_order(frequencies.max() - frequencies)
     id_of = np.empty(len(ranking), np.int32)
     id_of[ranking] = np.arange(len(ranking)) + FIRST_TOKEN
     markers = pa.array(MARKER_SPELLINGS, pa.large_string())

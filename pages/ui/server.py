@@ -3,7 +3,9 @@
 import asyncio
 import ctypes
 import gc
+import importlib
 import sys
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -13,6 +15,7 @@ import streamlit as st
 from streamlit import net_util, runtime
 
 from lm_core import scoring, store
+from lm_core.workspace.work import Work
 
 LONGEST_PAUSE_SECONDS = 30
 IDLE_SECONDS = 900
@@ -26,9 +29,18 @@ def stay_offline() -> None:
 
 @asynccontextmanager
 async def housekeeping(_app: st.App) -> AsyncIterator[None]:
+    # Arrow's own allocator holds on to what finished threads have freed, and every click is one.
+    pa.set_memory_pool(pa.system_memory_pool())
+    threading.Thread(target=_warm_up, daemon=True).start()
     task = asyncio.create_task(_tidy_for_ever())
     yield
     task.cancel()
+
+
+def _warm_up() -> None:
+    """Prepare the first page while the first browser is still loading its scripts."""
+    Work().model()
+    importlib.import_module("pages.ui.charts")  # Altair is slow to import
 
 
 async def _tidy_for_ever() -> None:
@@ -50,7 +62,6 @@ def _give_memory_back(idle_seconds: float) -> None:
     for cache in (store.shared, scoring.lookups):
         cache.drop_idle(idle_seconds)
     gc.collect()
-    pa.default_memory_pool().release_unused()
     if sys.platform == "linux":
         with suppress(AttributeError):  # only glibc has the call, and only it hoards freed memory
             ctypes.CDLL(None).malloc_trim(0)

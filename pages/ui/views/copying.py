@@ -44,9 +44,7 @@ def copying(desk: Desk) -> None:
         axes = Axis("Order", "steps"), Axis("Copied share", "zero", "~%")
         alt = "The share of sampled tokens that is copied, against the order"
         charts.curves(table, "order", series, *axes, alt, model.order)
-        st.caption(
-            f"From {SAMPLES_PER_ORDER} plain samples at each order, with no prompt or shaping."
-        )
+        st.caption(f"From {SAMPLES_PER_ORDER} samples at each order, with no prompt or shaping.")
         tables.download("copying", lambda: table)
 
 
