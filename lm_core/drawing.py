@@ -64,7 +64,9 @@ class Drawer:
             rows = search(tally.running, first + (pick * history.total).astype(np.int32))
             count = tally.at(rows)
             own = model.smoothing.own(count, history, model.vocab_size)
-            tokens[seen] = np.where(keep * count / history.total < own, table.tokens(rows), -1)
+            tokens[seen] = np.where(
+                keep * count / history.total < own, table.tokens(rows), NO_FOLLOWER
+            )
             pending = pending[tokens.take(pending) == NO_FOLLOWER]
             if not len(pending):
                 return tokens

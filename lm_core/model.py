@@ -65,9 +65,13 @@ class Model(Estimator):
         settings, counts = self.settings.changed(**changes), self.counts
         if settings.tokenizing != self.settings.tokenizing:
             return train_with(counts.corpus, settings)
-        if settings.counting != self.settings.counting or settings.order > len(counts.tables):
+        if not self.has_counts_for(settings):
             counts = count(counts.corpus, counts.stream, settings)
         return Model(counts, settings)
+
+    def has_counts_for(self, settings: Settings) -> bool:
+        same_counting = settings.counting == self.settings.counting
+        return same_counting and settings.order <= len(self.counts.tables)
 
     def with_smoothing(self, smoothing: Smoothing | None) -> Model:
         """Shares the counts."""
@@ -108,7 +112,7 @@ class Model(Estimator):
         return self.tokens_after(self.ids_of(self.tokenize(prompt)), unknown)
 
     def tokens_after(self, opening: Ints, unknown: bool = False) -> pd.DataFrame:
-        """`next_tokens` for a text that opens with these ids, indexed by id."""
+        """`next_tokens` for a text that opens with these ids."""
         context = [int(rows[0]) for rows in contexts_after(self, opening)]
         probabilities = distribution_after(self, context).of_all(self)
         ids = np.union1d(self.counts.known_ids, [UNKNOWN]) if unknown else self.counts.known_ids

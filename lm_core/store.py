@@ -62,7 +62,7 @@ def model_for(corpus: Corpus, settings: Settings, progress: Progress = no_progre
 def variant(model: Model, progress: Progress = no_progress, **changes: Any) -> Model:
     """`model.with_settings`, with any new counts shared."""
     settings = model.settings.changed(**changes)
-    if settings.counting == model.settings.counting and settings.order <= len(model.counts.tables):
+    if model.has_counts_for(settings):
         return Model(model.counts, settings)
     return model_for(model.counts.corpus, settings, progress)
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from lm_core.analysis.overview import size_of_training
 from lm_core.analysis.sentences import impossible_ngram
-from lm_core.analysis.trials import Trial, at_order
+from lm_core.analysis.trials import Trial, at_each_order
 from lm_core.arrays import Progress, no_progress
 from lm_core.corpus import Corpus
 from lm_core.errors import VocabularySizeError
@@ -108,11 +108,6 @@ def parameter_by_cutoff(
     )
 
 
-def at_each_order(trial: Trial, highest: int, progress: Progress = no_progress) -> list[Model]:
-    top = at_order(trial.model, highest, trial.development, progress)
-    return [top.with_order(order) for order in range(1, highest + 1)]
-
-
 def order_curve(trial: Trial, highest: int, progress: Progress = no_progress) -> pd.DataFrame:
     """Against the order, with the n-grams that were seen and those that are possible."""
     return pd.DataFrame(
@@ -122,7 +117,9 @@ def order_curve(trial: Trial, highest: int, progress: Progress = no_progress) ->
             "n-grams seen": model.table(model.order).counted,
             "n-grams possible": float(model.known_tokens) ** model.order,
         }
-        for model in _reporting(at_each_order(trial, highest, progress), progress)
+        for model in _reporting(
+            at_each_order(trial.model, highest, trial.development, progress), progress
+        )
     )
 
 

@@ -81,6 +81,14 @@ def at_order(
     return with_new_lambdas(changed, model.smoothing.per_order(model.order), development)
 
 
+def at_each_order(
+    model: Model, highest: int, development: Corpus | None, progress: Progress = no_progress
+) -> list[Model]:
+    """The model at orders 1 to `highest`, all from one count."""
+    top = at_order(model, highest, development, progress)
+    return [top.with_order(order) for order in range(1, highest + 1)]
+
+
 def with_new_lambdas(model: Model, kept: tuple[float, ...], development: Corpus | None) -> Model:
     """Interpolation whose lowest orders have the λs `kept`."""
     model = model.with_smoothing(Interpolation(kept).at_order(model.order))

@@ -10,7 +10,7 @@ from lm_core.analysis import copying, frequencies, sweeps
 from lm_core.analysis.overview import size_of_training
 from lm_core.analysis.samples import sample_table
 from lm_core.analysis.sentences import impossible_ngram
-from lm_core.analysis.trials import trial_for
+from lm_core.analysis.trials import at_each_order, trial_for
 from lm_core.tokens.labels import MARKER_LABELS
 
 Figures = dict[str, Any]
@@ -96,7 +96,8 @@ def cutoff(model: Model, parts: Split) -> Figures:
 def context(model: Model, parts: Split) -> Figures:
     trial = trial_for(model, parts.development, HIGHEST_ORDER)
     table = sweeps.order_curve(trial, HIGHEST_ORDER)
-    models, run = sweeps.at_each_order(trial, HIGHEST_ORDER), copying.usual_shortest(model)
+    models = at_each_order(trial.model, HIGHEST_ORDER, trial.development)
+    run = copying.usual_shortest(model)
     drawn = [[sample.ids for sample in each.sample(SAMPLES, seed=1)] for each in models]
     table["copied"] = copying.copied_shares(trial.model, drawn, run)
     rows = table.to_dict("records")

@@ -24,7 +24,9 @@ AUTOMATIC = "Automatic"
 
 
 def summary(desk: Desk) -> None:
-    parts, corpus = desk.parts, given_parts(desk.work.source).train
+    source, parts = desk.work.source, desk.parts
+    given = given_parts(source).parts()
+    corpus = given["training"]
     st.html(f"<h3>{text.plain(parts.train.name, limit=100)}</h3>")
     size = overview.size_of_training(parts.train, desk.work.settings)
     figures = {f"{role.title()} texts": len(part) for role, part in parts.parts().items()}
@@ -32,7 +34,6 @@ def summary(desk: Desk) -> None:
     with st.container(horizontal=True):
         for name, figure in figures.items():
             st.metric(name, f"{figure:,}", width=140)
-    source, given = desk.work.source, given_parts(desk.work.source).parts()
     facts = [f"The texts were read {_how_read(corpus)}."]
     for role, part in list(parts.parts().items())[1:]:
         if role in given:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from lm_core import MaximumLikelihood, Model, formatting
 from lm_core.analysis.samples import next_step
-from lm_core.analysis.trials import at_order
+from lm_core.analysis.trials import at_each_order
 from lm_core.distribution import Shaping
 from lm_core.formatting import counted
 from lm_core.settings import order_name
@@ -126,8 +126,7 @@ def models_by_order(desk: Desk, smoothed: bool) -> list[Model]:
     highest = max(desk.work.settings.order, LOWEST_TOP_ORDER)
     model = desk.model if smoothed else desk.model.with_smoothing(MaximumLikelihood())
     with progress("Counting…") as report:
-        top = at_order(model, highest, desk.parts.development, report)
-    return [top.with_order(order) for order in range(1, highest + 1)]
+        return at_each_order(model, highest, desk.parts.development, report)
 
 
 def by_order(desk: Desk) -> None:
