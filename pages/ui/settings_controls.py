@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -10,7 +11,7 @@ from lm_core import AbsoluteDiscounting, AddK, Interpolation, SettingsError
 from lm_core.analysis.trials import with_new_lambdas
 from lm_core.settings import MARKERS, MAX_NUMBER, MAX_ORDER, RARE, default_smoothing, order_name
 from lm_core.smoothing import METHODS
-from pages.ui.state import Desk
+from pages.ui.state import Desk, progress
 from pages.ui.widgets import control, controls_for
 
 TOKENIZERS = {
@@ -46,9 +47,10 @@ def tokenizer(desk: Desk) -> None:
 def order(desk: Desk) -> None:
     def change(new_order: int) -> None:
         before = desk.work.settings
-        desk.change_settings(order=new_order)
         if isinstance(before.smoothing, Interpolation) and new_order > before.order:
-            _add_best_lambdas(desk, before.parameters)
+            _add_best_lambdas(desk, new_order, before.parameters)
+        else:
+            desk.change_settings(order=new_order)
 
     control(
         st.slider,
@@ -67,7 +69,7 @@ def method(desk: Desk) -> None:
         if name != Interpolation.name:
             desk.change_settings(smoothing=METHODS[name]())
             return
-        _add_best_lambdas(desk, default_smoothing(1).parameters)
+        _add_best_lambdas(desk, desk.work.settings.order, default_smoothing(1).parameters)
 
     control(
         st.selectbox,
@@ -81,11 +83,16 @@ def method(desk: Desk) -> None:
     )
 
 
-def _add_best_lambdas(desk: Desk, kept: tuple[float, ...]) -> None:
+def _add_best_lambdas(desk: Desk, order: int, kept: tuple[float, ...]) -> None:
     """Start each further order at its best λ: at 0.95, more context would make the model worse."""
-    desk.change_settings(smoothing=Interpolation(kept).at_order(desk.work.settings.order))
-    with suppress(SettingsError):  # the page will say what is wrong with the model
-        desk.change(settings=with_new_lambdas(desk.model, kept, desk.parts.development).settings)
+    settings = desk.work.settings.changed(
+        order=order, smoothing=Interpolation(kept).at_order(order)
+    )
+    # The desk changes last, so that a count which a click interrupts can be started again.
+    with suppress(SettingsError), progress("Counting…") as report:  # the page says what is wrong
+        model = replace(desk.work, settings=settings).model(report)
+        settings = with_new_lambdas(model, kept, desk.parts.development).settings
+    desk.change(settings=settings)
 
 
 def set_parameter(desk: Desk, which: int, value: float) -> None:

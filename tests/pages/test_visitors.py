@@ -1,6 +1,9 @@
 """Several visitors on one real server."""
 
+import random
 import time
+
+from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from tests.protocol import PAGES, Visitor
 from tests.serving import serve
@@ -60,3 +63,16 @@ def test_a_click_while_an_upload_is_read_does_not_lose_it(server):
     visitor.rerun = interrupted
     visitor.upload("Training text", "slow.txt", b"Some prose is here. It is cut up.\n\n" * 200_000)
     assert "slow.txt" in visitor.text
+
+
+def test_a_click_while_an_order_is_counted_does_not_leave_its_lambda_untuned(server):
+    words = random.Random(0).choices(range(5000), k=2_000_000)
+    lines = (" ".join(map(str, words[at : at + 20])) for at in range(0, len(words), 20))
+    visitor = Visitor(server, link="view=upload&tokens=characters")
+    visitor.upload("Training text", "numbers.txt", "\n".join(lines).encode())
+    slider = visitor.find("Tokens at a time").proto.id
+    visitor.send(WidgetState(id=slider, double_array_value={"data": [8]}))
+    time.sleep(0.05)
+    visitor.rerun()
+    assert "order=8" in visitor.link
+    assert "_0.5" * 7 not in visitor.link
