@@ -26,13 +26,13 @@ def main() -> None:
     ]
     page = st.navigation(pages, position="top")
     text.add_styles()
-    with state.visit(page.url_path or "corpus") as desk:
+    with state.visit(page.url_path or "corpus") as live:
         # The page goes first, since its figures are what the visitor is waiting for.
-        with state.refusals_shown(desk):
+        with state.refusals_shown(live):
             page.run()
         if page.url_path != "lessons":  # a lesson has a model and a sidebar of its own
-            with st.sidebar, state.refusals_shown(desk):
-                sidebar.draw(desk)
+            with st.sidebar, state.refusals_shown(live):
+                sidebar.draw(live)
 
 
 server.stay_offline()

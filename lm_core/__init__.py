@@ -1,11 +1,9 @@
 """Count-based language models: reading, counting, smoothing, scoring and sampling."""
 
-from lm_core.corpus import Corpus
-from lm_core.errors import CorpusError, SettingsError
+from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.export import ngram_table, write_arpa
-from lm_core.model import Model, train
-from lm_core.reading import Upload, read_corpus
-from lm_core.smoothing import (
+from lm_core.models.ngram.model import Model, train
+from lm_core.models.ngram.smoothing import (
     AbsoluteDiscounting,
     AddK,
     Interpolation,
@@ -13,8 +11,10 @@ from lm_core.smoothing import (
     MaximumLikelihood,
     WittenBell,
 )
-from lm_core.splitting import Split, split
-from lm_core.tuning import tune
+from lm_core.models.ngram.tuning import tune
+from lm_core.text.corpus import Corpus
+from lm_core.text.reading import Upload, read_corpus
+from lm_core.text.splitting import Split, split
 
 __all__ = [
     "AbsoluteDiscounting",

@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from lm_core.arrays import Floats, Ints, on_threads
-from lm_core.errors import SettingsError
-from lm_core.estimator import Estimator
-from lm_core.strings import joined, offsets_and_bytes
+from lm_core.base.arrays import Floats, Ints, on_threads
+from lm_core.base.errors import SettingsError
+from lm_core.base.strings import joined_by_row, offsets_and_bytes
+from lm_core.models.ngram.estimator import Estimator
 from lm_core.tokens.stream import FIRST_TOKEN
 
 LOG_OF_ZERO = -99  # the format's convention
@@ -79,7 +79,7 @@ class _Section(NamedTuple):
             history = model.history(order + 1, rows[followed])
             leftover[followed] = model.smoothing.leftover(history, model.vocab_size)
             fields.append(_log10(leftover))
-        return joined(joined(*fields, between="\t"), "\n")
+        return joined_by_row(joined_by_row(*fields, between="\t"), "\n")
 
 
 def row_probabilities(model: Estimator) -> Iterator[Floats]:
@@ -104,7 +104,7 @@ def _probabilities(model: Estimator) -> Iterator[Floats]:
 
 def _spell(model: Estimator, order: int, rows: Ints, spellings: pa.Array) -> pa.Array:
     columns = model.counts.ngram_ids(order, rows)
-    return joined(*(spellings.take(ids) for ids in columns), between=" ")
+    return joined_by_row(*(spellings.take(ids) for ids in columns), between=" ")
 
 
 def _escaped_spellings(model: Estimator) -> pa.Array:

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from lm_core.errors import CorpusError
-from lm_core.paths import APP_FOLDER
-from lm_core.reading import Upload
-from lm_core.reading.python_docs import python_docs
-from lm_core.reading.sources import gather, is_clutter, natural_order
+from lm_core.base.errors import CorpusError
+from lm_core.base.paths import APP_FOLDER
+from lm_core.text.reading import Upload
+from lm_core.text.reading.python_docs import python_docs
+from lm_core.text.reading.sources import gather, is_clutter, natural_order
 
 CATALOGUE = Path(__file__).with_name("catalogue.csv")
 

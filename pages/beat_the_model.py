@@ -1,14 +1,14 @@
 import streamlit as st
 
 from pages.ui import state
-from pages.ui.views import game, reading
+from pages.views import game, reading
 
-desk = state.desk()
+live = state.live()
 st.title("Beat the model")
 st.write(
     "Guess the next token of a text that the model has never seen. You both get three guesses: "
     "3 points for the first, 2 for the second, 1 for the third."
 )
-reading.held_out_typing(desk)
-if held_out := desk.parts.held_out:
-    game.play(desk, held_out)
+reading.held_out_typing(live)
+if held_out := live.parts.held_out:
+    game.play(live, held_out)

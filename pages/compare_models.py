@@ -1,13 +1,13 @@
 import streamlit as st
 
 from pages.ui import state, widgets
-from pages.ui.views import models
+from pages.views import models
 
-desk = state.desk()
+live = state.live()
 st.title("Compare models")
-models.pinning(desk)
+models.pinning(live)
 widgets.tabs(
-    desk,
+    live,
     "compare_models",
     {"On one text": models.on_one_text, "Which model wrote this?": models.authorship},
 )

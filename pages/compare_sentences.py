@@ -1,13 +1,13 @@
 import streamlit as st
 
 from pages.ui import state, widgets
-from pages.ui.views import arithmetic, sentences
+from pages.views import arithmetic, sentences
 
-desk = state.desk()
+live = state.live()
 st.title("Compare sentences")
-sentences.typing(desk)
+sentences.typing(live)
 widgets.tabs(
-    desk,
+    live,
     "compare_sentences",
     {
         "Ranking": sentences.ranked,

@@ -1,18 +1,18 @@
 import streamlit as st
 
 from pages.ui import state, widgets
-from pages.ui.views import choosing, reading
+from pages.views import choosing, reading
 
-desk = state.desk()
+live = state.live()
 st.title("Corpus")
 st.write("A language model learns by counting. Choose the text that it counts.")
 
 widgets.tabs(
-    desk,
+    live,
     "corpus",
     {"Library": choosing.from_library, "Upload": choosing.upload, "Paste": choosing.paste},
 )
-reading.summary(desk)
-reading.options(desk)
-reading.splitting(desk)
-reading.tokenised(desk)
+reading.summary(live)
+reading.options(live)
+reading.splitting(live)
+reading.tokenised(live)

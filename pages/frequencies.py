@@ -1,11 +1,11 @@
 import streamlit as st
 
 from pages.ui import state, widgets
-from pages.ui.views import contrast, frequencies, ngrams
+from pages.views import contrast, frequencies, ngrams
 
 st.title("Frequencies")
 widgets.tabs(
-    state.desk(),
+    state.live(),
     "frequencies",
     {
         "Tokens": frequencies.tokens,

@@ -1,13 +1,13 @@
 import streamlit as st
 
 from pages.ui import state, widgets
-from pages.ui.views import copying, samples, stepping
+from pages.views import copying, samples, stepping
 
-desk = state.desk()
+live = state.live()
 st.title("Generate")
-samples.controls(desk)
+samples.controls(live)
 widgets.tabs(
-    desk,
+    live,
     "generate",
     {
         "Samples": samples.samples,

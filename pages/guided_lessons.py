@@ -1,20 +1,20 @@
 import streamlit as st
 
 from pages.ui import state
-from pages.ui.views import lesson
+from pages.views import lesson
 
-own = state.desk()
+own = state.live()
 with st.sidebar:
-    current, desk = lesson.choose(own)
+    current, live = lesson.choose(own)
 
 st.title(current.title)
-steps = st.tabs(["Predict", "Try it", "Why"], key=desk.key("step"), on_change="rerun")
+steps = st.tabs(["Predict", "Try it", "Why"], key=live.key("step"), on_change="rerun")
 with steps[0]:
     st.container(key="question").markdown(current.question)
     st.caption("Decide on your answer, then open “Try it”.")
 if steps[1].open:
     with steps[1]:
-        lesson.try_it(current, desk)
+        lesson.try_it(current, live)
 if steps[2].open:
     with steps[2]:
-        lesson.explain(current, desk)
+        lesson.explain(current, live)

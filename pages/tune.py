@@ -1,13 +1,13 @@
 import streamlit as st
 
 from pages.ui import state, widgets
-from pages.ui.views import measures, sweeps, tuning
+from pages.views import measures, sweeps, tuning
 
-desk = state.desk()
+live = state.live()
 st.title("Tune")
-measures.headline(desk)
+measures.headline(live)
 widgets.tabs(
-    desk,
+    live,
     "tune",
     {
         "Curves": tuning.curves,

@@ -1,11 +1,11 @@
 import streamlit as st
 
 from pages.ui import state, widgets
-from pages.ui.views import exercises
+from pages.views import exercises
 
 st.title("Worksheets")
 widgets.tabs(
-    state.desk(),
+    state.live(),
     "worksheets",
     {"Make a worksheet": exercises.worksheet, "Why is my number different?": exercises.diagnosis},
 )

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from lm_core import read_corpus, split
-from lm_core.paths import APP_FOLDER
+from lm_core.base.paths import APP_FOLDER
 from tests.serving import serve
 
 

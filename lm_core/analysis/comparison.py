@@ -9,11 +9,11 @@ import pyarrow as pa
 
 from lm_core.analysis.overview import also_in_training
 from lm_core.analysis.sentences import impossible_ngram, ranks_of
-from lm_core.arrays import Floats
-from lm_core.corpus import Corpus
-from lm_core.evaluation import Evaluation, perplexity_of
-from lm_core.model import Model
-from lm_core.store import remembered
+from lm_core.base.arrays import Floats
+from lm_core.models.evaluation import Evaluation, perplexity_of
+from lm_core.models.ngram.model import Model
+from lm_core.models.ngram.store import cached
+from lm_core.text.corpus import Corpus
 from lm_core.tokens.stream import FIRST_TOKEN
 
 RESAMPLES = 1000
@@ -36,13 +36,13 @@ def at_common_size(models: Mapping[str, Model], always: bool = False) -> dict[st
         groups.setdefault((model.settings.tokenizing, model.settings.markers), {})[name] = model
     changed = dict(models)
     for group in groups.values():
-        if always or len({model.counts.corpus.digest for model in group.values()}) > 1:
+        if always or len({model.counts.corpus.cache_key for model in group.values()}) > 1:
             size = _common_size(list(group.values()))
             changed |= {name: model.with_settings(vocab_size=size) for name, model in group.items()}
     return changed
 
 
-@remembered
+@cached
 def _common_size(models: Sequence[Model]) -> int:
     """The union of the vocabularies plus one, or the largest N if that is more."""
     tokens = pa.chunked_array([model.counts.stream.spellings[FIRST_TOKEN:] for model in models])

@@ -4,16 +4,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from lm_core.corpus import Corpus
-from lm_core.settings import Settings
-from lm_core.store import remembered, stream_for
+from lm_core.models.ngram.settings import Settings
+from lm_core.models.ngram.store import cached, stream_for
+from lm_core.text.corpus import Corpus
 from lm_core.tokens.labels import labels
 from lm_core.tokens.stream import FIRST_TOKEN, UNKNOWN
 
 PRIOR_SHARE = 0.1  # imagined text, with both corpora's frequencies, as a share of their size
 
 
-@remembered
+@cached
 def distinctive_tokens(
     first: Corpus, second: Corpus, settings: Settings, number: int = 15
 ) -> pd.DataFrame:

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from lm_core.corpus import Corpus
-from lm_core.settings import Settings
-from lm_core.splitting import Split
-from lm_core.store import remembered, stream_for
+from lm_core.models.ngram.settings import Settings
+from lm_core.models.ngram.store import cached, stream_for
+from lm_core.text.corpus import Corpus
+from lm_core.text.splitting import Split
 from lm_core.tokens.labels import labels
 from lm_core.tokens.stream import FIRST_TOKEN
 
@@ -33,7 +33,7 @@ def size_of_training(corpus: Corpus, settings: Settings) -> Size:
     return Size(int(counts.sum()), len(counts), int(once), int(cut))
 
 
-@remembered
+@cached
 def also_in_training(training: Corpus, held_out: Corpus) -> int:
     return Split(training).also_in_training(held_out)
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lm_core.arrays import Ints, offsets_of
-from lm_core.distribution import Shaping, contexts_after
-from lm_core.drawing import Drawer
-from lm_core.evaluation import perplexity_of
-from lm_core.model import Model
-from lm_core.sampling import Sample, spell_texts
-from lm_core.scoring import surprise
+from lm_core.base.arrays import Ints, offsets_of
+from lm_core.models.evaluation import perplexity_of
+from lm_core.models.ngram.distribution import Shaping, contexts_after
+from lm_core.models.ngram.fast_sampler import Drawer
+from lm_core.models.ngram.model import Model
+from lm_core.models.ngram.sampling import Sample, spell_texts
+from lm_core.models.ngram.scoring import surprise
 from lm_core.tokens.labels import labels
 from lm_core.tokens.stream import END, START, UNKNOWN
 

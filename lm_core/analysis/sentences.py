@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lm_core import formatting
-from lm_core.corpus import Corpus
-from lm_core.evaluation import Evaluation
-from lm_core.model import Model
+from lm_core.base import formatting
+from lm_core.models.evaluation import Evaluation
+from lm_core.models.ngram.model import Model
+from lm_core.text.corpus import Corpus
 from lm_core.tokens.labels import MARKER_LABELS, label, ngram_label
 from lm_core.tokens.stream import MARKER_SPELLINGS
 

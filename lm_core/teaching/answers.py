@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from lm_core.errors import SettingsError
+from lm_core.base.errors import SettingsError
 
 FLOAT_ERROR = 1e-11
 INFINITIES = ("inf", "infinity", "infinite", "∞")

@@ -6,8 +6,8 @@ from random import Random
 import numpy as np
 import pyarrow.compute as pc
 
-from lm_core.corpus import Corpus, tidy
-from lm_core.errors import check_number
+from lm_core.base.errors import check_number
+from lm_core.text.corpus import Corpus, tidy
 from lm_core.tokens.stream import tokenize
 
 BROWSED_TEXTS = 500

@@ -3,14 +3,14 @@
 import math
 from dataclasses import dataclass
 
-from lm_core.corpus import Corpus
-from lm_core.errors import CorpusError, SettingsError, check_choice
-from lm_core.model import Model, train_with
-from lm_core.settings import Settings
+from lm_core.base.errors import CorpusError, SettingsError, check_choice
+from lm_core.models.ngram.model import Model, train_with
+from lm_core.models.ngram.settings import Settings
 from lm_core.teaching.answers import Answer, read_answer
 from lm_core.teaching.differences import Differences
 from lm_core.teaching.other_arithmetic import arithmetic_variants
 from lm_core.teaching.other_models import model_variants
+from lm_core.text.corpus import Corpus
 
 MEASURES = ("perplexity", "probability", "entropy")
 MAX_CORPUS_CHARACTERS = 20_000

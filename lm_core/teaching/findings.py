@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from lm_core import AddK, Interpolation, MaximumLikelihood, Model, Split, formatting, tune
-from lm_core.analysis import copying, frequencies, sweeps
+from lm_core import AddK, Interpolation, MaximumLikelihood, Model, Split, tune
+from lm_core.analysis.counts import copying, frequencies, sweeps
+from lm_core.analysis.counts.trials import at_each_order, trial_for
 from lm_core.analysis.overview import size_of_training
 from lm_core.analysis.samples import sample_table
 from lm_core.analysis.sentences import impossible_ngram
-from lm_core.analysis.trials import at_each_order, trial_for
+from lm_core.base import formatting
 from lm_core.tokens.labels import MARKER_LABELS
 
 Figures = dict[str, Any]

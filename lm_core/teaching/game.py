@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lm_core.corpus import Corpus
-from lm_core.errors import CorpusError, SettingsError
-from lm_core.model import Model
-from lm_core.strings import lowercased
+from lm_core.base.errors import CorpusError, SettingsError
+from lm_core.base.strings import lowercased
+from lm_core.models.ngram.model import Model
 from lm_core.teaching.browsing import browse, seeded
+from lm_core.text.corpus import Corpus
 from lm_core.tokens.spacing import join_tokens
 from lm_core.tokens.stream import tokenize_fragment
 

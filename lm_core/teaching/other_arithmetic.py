@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lm_core.arrays import Floats
-from lm_core.evaluation import Evaluation
+from lm_core.base.arrays import Floats
+from lm_core.models.evaluation import Evaluation
 from lm_core.teaching.differences import Difference, Differences
 
 QUANTITY_WORDS = {

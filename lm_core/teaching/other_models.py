@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from lm_core.errors import SettingsError
-from lm_core.model import Model
-from lm_core.settings import Settings
+from lm_core.base.errors import SettingsError
+from lm_core.models.ngram.model import Model
+from lm_core.models.ngram.settings import Settings
 from lm_core.teaching.differences import Difference, Differences
 from lm_core.tokens.stream import FIRST_TOKEN
 

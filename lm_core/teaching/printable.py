@@ -15,7 +15,7 @@ from lm_core.teaching.typesetting import (
     token,
     tokens,
 )
-from lm_core.teaching.worksheet import Bigram, Marker, Worksheet, marked
+from lm_core.teaching.worksheet import Bigram, Marker, Worksheet, with_markers
 
 TITLES = (
     "1. Count the bigrams",
@@ -81,7 +81,7 @@ def _page(sheet: Worksheet, title: str, name_line: str, exercises: tuple[str, ..
 
 def _corpus(sheet: Worksheet) -> str:
     unit = "character" if sheet.tokenizer == "characters" else "word"
-    lines = "".join(f"<div>{tokens(marked(text))}</div>" for text in sheet.counts.texts)
+    lines = "".join(f"<div>{tokens(with_markers(text))}</div>" for text in sheet.counts.texts)
     conventions = (
         f"Each line is one text, already cut into {unit} tokens, in lower case and without "
         "punctuation. A space separates the tokens. No bigram crosses from one line to the next.",
@@ -131,7 +131,7 @@ def _weights(sheet: Worksheet) -> str:
 
 def _sentence(sheet: Worksheet) -> str:
     return "<p>Score this text with the add-one bigram model of exercise 2.</p>" + _formula(
-        tokens(marked(sheet.sentence))
+        tokens(with_markers(sheet.sentence))
     )
 
 

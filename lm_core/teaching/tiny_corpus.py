@@ -5,9 +5,9 @@ from itertools import groupby, pairwise
 from random import Random
 from statistics import median
 
-from lm_core.corpus import Corpus
-from lm_core.errors import CorpusError
+from lm_core.base.errors import CorpusError
 from lm_core.teaching.browsing import browse
+from lm_core.text.corpus import Corpus
 
 Text = tuple[str, ...]
 TEXTS = 4

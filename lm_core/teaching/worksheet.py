@@ -9,9 +9,9 @@ from functools import cached_property
 from itertools import pairwise
 from random import Random
 
-from lm_core.corpus import Corpus
 from lm_core.teaching.browsing import seeded
 from lm_core.teaching.tiny_corpus import Text, tiny_corpus
+from lm_core.text.corpus import Corpus
 from lm_core.tokens.stream import END, MARKER_SPELLINGS, START
 
 TABLE_ROWS, TABLE_COLUMNS = 4, 9
@@ -29,7 +29,7 @@ Token = str | Marker
 Bigram = tuple[Token, Token]
 
 
-def marked(text: Text) -> tuple[Token, ...]:
+def with_markers(text: Text) -> tuple[Token, ...]:
     return Marker.OPENING, *text, Marker.CLOSING
 
 
@@ -41,7 +41,7 @@ class HandCounts:
 
     @cached_property
     def bigrams(self) -> Counter[Bigram]:
-        return Counter(bigram for text in self.texts for bigram in pairwise(marked(text)))
+        return Counter(bigram for text in self.texts for bigram in pairwise(with_markers(text)))
 
     @cached_property
     def histories(self) -> Counter[Token]:
@@ -84,7 +84,7 @@ class Worksheet:
 
     @property
     def sentence_bigrams(self) -> tuple[Bigram, ...]:
-        return tuple(pairwise(marked(self.sentence)))
+        return tuple(pairwise(with_markers(self.sentence)))
 
     @property
     def sentence_probability(self) -> Fraction:

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from lm_core.arrays import Ints
+from lm_core.base.arrays import Ints
 from lm_core.tokens.stream import FIRST_TOKEN, Stream
 
 MARKER_LABELS = ("⟨s⟩", "⟨unk⟩", "⟨/s⟩")

@@ -4,12 +4,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lm_core.arrays import Flags, Ints
-from lm_core.strings import joined
-from lm_core.tokens.words import ENDINGS
+from lm_core.base.arrays import Flags, Ints
+from lm_core.base.strings import joined_by_row
+from lm_core.tokens.words import ENGLISH_ENDINGS
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー、。「」『』（）！？]"
-_LEANS_LEFT = rf"^([.,;:!?%…”»।؟،\p{{Pe}}]|\.\.\.|''|(?i:n't|'({'|'.join(ENDINGS)})))$"
+_LEANS_LEFT = rf"^([.,;:!?%…”»।؟،\p{{Pe}}]|\.\.\.|''|(?i:n't|'({'|'.join(ENGLISH_ENDINGS)})))$"
 _LEANS_RIGHT = r"^([$£¿¡“‘«\p{Ps}]|``)$"
 
 
@@ -46,7 +46,7 @@ def join_tokens(
     tokens = spellings.take(ids)
     if style == "words":
         spaces = pa.array(["", " "], pa.large_string())
-        tokens = joined(
+        tokens = joined_by_row(
             spaces.take(spaces_before(spellings, ids, offsets, earlier_quotes).view(np.int8)),
             tokens,
         )

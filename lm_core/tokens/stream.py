@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lm_core.arrays import (
+from lm_core.base.arrays import (
     Ints,
     Progress,
     batches,
@@ -19,7 +19,7 @@ from lm_core.arrays import (
     on_threads,
     sort_with_order,
 )
-from lm_core.strings import lowercased, offsets_and_bytes
+from lm_core.base.strings import lowercased, offsets_and_bytes
 from lm_core.tokens.tokenizers import TOKENIZERS, Cut
 
 # Markers are told from text by their id, never by their spelling.

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lm_core.arrays import Ints, offsets_of
-from lm_core.strings import code_points, map_non_ascii, offsets_and_bytes
+from lm_core.base.arrays import Ints, offsets_of
+from lm_core.base.strings import code_points, map_non_ascii, offsets_and_bytes
 from lm_core.tokens.words import cut_into_words
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import regex
 
-from lm_core.arrays import Flags, Ints
-from lm_core.strings import code_points, offsets_and_bytes, strings_at
+from lm_core.base.arrays import Flags, Ints
+from lm_core.base.strings import code_points, offsets_and_bytes, strings_at
 
 # A character is of the first kind that it matches.
 KINDS = {
@@ -25,7 +25,7 @@ KINDS = {
     "other": "(?s:.)",
 }
 KIND = {name: number for number, name in enumerate(KINDS)}
-ENDINGS = ("s", "t", "d", "m", "ll", "re", "ve")
+ENGLISH_ENDINGS = ("s", "t", "d", "m", "ll", "re", "ve")
 ZERO_WIDTH_JOINER = 0x200D
 
 
@@ -70,7 +70,7 @@ def _endings(apostrophes: Ints, points: Ints, word: Flags, inner: Flags) -> Flag
     """The apostrophes that start an English ending, such as 'll, at the end of a word."""
     letters = [points.take(apostrophes + step, mode="clip") | 0x20 for step in (1, 2)]
     lengths = np.zeros(len(apostrophes), np.int64)
-    for spelling in ENDINGS:
+    for spelling in ENGLISH_ENDINGS:
         matches = [at == ord(letter) for at, letter in zip(letters, spelling, strict=False)]
         lengths[np.all(matches, axis=0)] = len(spelling)
     ends = apostrophes + 1 + lengths

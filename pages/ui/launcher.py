@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lm_core import CorpusError, library
-from lm_core.paths import APP_FOLDER
+from lm_core.base.paths import APP_FOLDER
 
 
 def parse(arguments: Sequence[str] | None) -> argparse.Namespace:

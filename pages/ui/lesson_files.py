@@ -11,11 +11,12 @@ from urllib.parse import parse_qsl
 from jinja2 import StrictUndefined, TemplateError
 from jinja2.sandbox import SandboxedEnvironment
 
-from lm_core import SettingsError, formatting
+from lm_core import SettingsError
+from lm_core.base import formatting
 from lm_core.teaching.findings import Figures
-from lm_core.workspace import links
-from lm_core.workspace.work import Work
 from pages.ui import text
+from pages.workspace import links
+from pages.workspace.choices import Workspace
 
 FOLDER = Path(__file__).parents[1] / "lessons"
 _LAYOUT = re.compile(
@@ -36,7 +37,7 @@ class Lesson:
     controls: tuple[str, ...] = ()
     findings: str = ""
 
-    def work(self, own: Work) -> Work:
+    def work(self, own: Workspace) -> Workspace:
         """The visitor's corpus and sentences, under the lesson's settings."""
         parameters = dict(parse_qsl(self.settings))
         # A corpus that is modelled letter by letter, such as names, has no words to fall back on.

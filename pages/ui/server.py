@@ -14,8 +14,8 @@ import pyarrow as pa
 import streamlit as st
 from streamlit import net_util, runtime
 
-from lm_core import scoring, store
-from lm_core.workspace.work import Work
+from lm_core.models.ngram import scoring, store
+from pages.workspace.choices import Workspace
 
 LONGEST_PAUSE_SECONDS = 30
 IDLE_SECONDS = 900
@@ -39,7 +39,7 @@ async def housekeeping(_app: st.App) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     """Prepare the first page while the first browser is still loading its scripts."""
-    Work().model()
+    Workspace().model()
     importlib.import_module("pages.ui.charts")  # Altair is slow to import
 
 

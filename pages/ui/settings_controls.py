@@ -8,10 +8,17 @@ from functools import partial
 import streamlit as st
 
 from lm_core import AbsoluteDiscounting, AddK, Interpolation, SettingsError
-from lm_core.analysis.trials import with_new_lambdas
-from lm_core.settings import MARKERS, MAX_NUMBER, MAX_ORDER, RARE, default_smoothing, order_name
-from lm_core.smoothing import METHODS
-from pages.ui.state import Desk, progress
+from lm_core.analysis.counts.trials import with_new_lambdas
+from lm_core.models.ngram.settings import (
+    MARKERS,
+    MAX_NUMBER,
+    MAX_ORDER,
+    RARE,
+    default_smoothing,
+    order_name,
+)
+from lm_core.models.ngram.smoothing import METHODS
+from pages.ui.state import LiveWorkspace, progress
 from pages.ui.widgets import control, controls_for
 
 TOKENIZERS = {
@@ -26,17 +33,17 @@ CUTOFFS = (*range(11), 15, 20, 30, 50, 100, 200, 500, 1000, 10**4, 10**5, 10**6)
 K_VALUES = (*(float(f"{digit}e{power}") for power in range(-6, 1) for digit in (1, 2, 5)), 10.0)
 
 
-def tokenizer(desk: Desk) -> None:
+def tokenizer(live: LiveWorkspace) -> None:
     def change(name: str) -> None:
-        if desk.work.settings.tokenizer == "characters":  # whose preset turns cleaning off
-            desk.change_source(clean=True)
-        desk.change_settings(tokenizer=name)
+        if live.settings.tokenizer == "characters":  # whose preset turns cleaning off
+            live.change_source(clean=True)
+        live.change_settings(tokenizer=name)
 
     control(
         st.selectbox,
         "Tokens",
-        desk.key("tokenizer"),
-        desk.work.settings.tokenizer,
+        live.key("tokenizer"),
+        live.settings.tokenizer,
         change,
         options=TOKENIZERS,
         format_func=TOKENIZERS.get,
@@ -44,19 +51,19 @@ def tokenizer(desk: Desk) -> None:
     )
 
 
-def order(desk: Desk) -> None:
+def order(live: LiveWorkspace) -> None:
     def change(new_order: int) -> None:
-        before = desk.work.settings
+        before = live.settings
         if isinstance(before.smoothing, Interpolation) and new_order > before.order:
-            _add_best_lambdas(desk, new_order, before.parameters)
+            _add_best_lambdas(live, new_order, before.parameters)
         else:
-            desk.change_settings(order=new_order)
+            live.change_settings(order=new_order)
 
     control(
         st.slider,
         "Tokens at a time (order)",
-        desk.key("order"),
-        desk.work.settings.order,
+        live.key("order"),
+        live.settings.order,
         change,
         min_value=1,
         max_value=MAX_ORDER,
@@ -64,18 +71,18 @@ def order(desk: Desk) -> None:
     )
 
 
-def method(desk: Desk) -> None:
+def method(live: LiveWorkspace) -> None:
     def change(name: str) -> None:
         if name != Interpolation.name:
-            desk.change_settings(smoothing=METHODS[name]())
+            live.change_settings(smoothing=METHODS[name]())
             return
-        _add_best_lambdas(desk, desk.work.settings.order, default_smoothing(1).parameters)
+        _add_best_lambdas(live, live.settings.order, default_smoothing(1).parameters)
 
     control(
         st.selectbox,
         "Room for the unseen (smoothing)",
-        desk.key("method"),
-        desk.work.settings.smoothing.name,
+        live.key("method"),
+        live.settings.smoothing.name,
         change,
         options=METHODS,
         format_func=lambda name: METHODS[name].title,
@@ -83,25 +90,23 @@ def method(desk: Desk) -> None:
     )
 
 
-def _add_best_lambdas(desk: Desk, order: int, kept: tuple[float, ...]) -> None:
+def _add_best_lambdas(live: LiveWorkspace, order: int, kept: tuple[float, ...]) -> None:
     """Start each further order at its best λ: at 0.95, more context would make the model worse."""
-    settings = desk.work.settings.changed(
-        order=order, smoothing=Interpolation(kept).at_order(order)
-    )
-    # The desk changes last, so that a count which a click interrupts can be started again.
+    settings = live.settings.changed(order=order, smoothing=Interpolation(kept).at_order(order))
+    # The workspace changes last, so that a count which a click interrupts can be started again.
     with suppress(SettingsError), progress("Counting…") as report:  # the page says what is wrong
-        model = replace(desk.work, settings=settings).model(report)
-        settings = with_new_lambdas(model, kept, desk.parts.development).settings
-    desk.change(settings=settings)
+        model = replace(live.workspace, settings=settings).model(report)
+        settings = with_new_lambdas(model, kept, live.parts.development).settings
+    live.change(settings=settings)
 
 
-def set_parameter(desk: Desk, which: int, value: float) -> None:
-    desk.change(settings=desk.work.settings.with_parameter(which, value))
-    desk.tuned = which
+def set_parameter(live: LiveWorkspace, which: int, value: float) -> None:
+    live.change(settings=live.settings.with_parameter(which, value))
+    live.tuned = which
 
 
-def parameter_name(desk: Desk, which: int) -> str:
-    settings = desk.work.settings
+def parameter_name(live: LiveWorkspace, which: int) -> str:
+    settings = live.settings
     if isinstance(settings.smoothing, AddK):
         return "Added to every count (k)"
     if isinstance(settings.smoothing, AbsoluteDiscounting):
@@ -111,10 +116,10 @@ def parameter_name(desk: Desk, which: int) -> str:
     return f"Trust in {order_name(which + 1)}s (λ{chr(0x2081 + which) if which < 9 else '₁₀'})"
 
 
-def parameters(desk: Desk) -> None:
+def parameters(live: LiveWorkspace) -> None:
     """Only the parameters that the chosen method has."""
-    smoothing = desk.work.settings.smoothing
-    for which, value in enumerate(desk.work.settings.parameters):
+    smoothing = live.settings.smoothing
+    for which, value in enumerate(live.settings.parameters):
         widget: Callable[..., object] = partial(st.slider, max_value=1.0, step=0.01)
         if isinstance(smoothing, AddK):
             values = sorted({*K_VALUES, value})
@@ -126,37 +131,37 @@ def parameters(desk: Desk) -> None:
         else:
             widget = partial(widget, min_value=0.0)
             hint = "The weight of these counts. The rest goes to the order below, and last to 1/N."
-        key, change = desk.key(f"{smoothing.name}-{which}"), partial(set_parameter, desk, which)
-        control(widget, parameter_name(desk, which), key, float(value), change, help=hint)
+        key, change = live.key(f"{smoothing.name}-{which}"), partial(set_parameter, live, which)
+        control(widget, parameter_name(live, which), key, float(value), change, help=hint)
 
 
-def cutoff(desk: Desk) -> None:
-    controls_for(desk, "settings")(
+def cutoff(live: LiveWorkspace) -> None:
+    controls_for(live, "settings")(
         st.select_slider,
         "Ignore rare tokens (cut-off)",
         "cutoff",
-        options=sorted({*CUTOFFS, desk.work.settings.cutoff}),
+        options=sorted({*CUTOFFS, live.settings.cutoff}),
         format_func="{:,}".format,
         help="A token is known only if its training count is greater than this.",
     )
 
 
-def vocabulary_size(desk: Desk) -> None:
-    size = desk.work.settings.vocab_size
+def vocabulary_size(live: LiveWorkspace) -> None:
+    size = live.settings.vocab_size
     sizes = {"auto": "auto", "open": None, "closed": "closed", "own": 10**6}
     control(
         st.selectbox,
         "Vocabulary size (N)",
-        desk.key("size-rule"),
+        live.key("size-rule"),
         "own" if isinstance(size, int) else size or "open",
-        lambda rule: desk.change_settings(vocab_size=sizes[rule]),
+        lambda rule: live.change_settings(vocab_size=sizes[rule]),
         options=SIZES,
         format_func=SIZES.get,
         help="How many tokens exist, known (K) and unknown. Automatic is one more than all "
         "tokens of the training text, and stays fixed when the cut-off moves.",
     )
     if isinstance(size, int):
-        controls_for(desk, "settings")(
+        controls_for(live, "settings")(
             st.number_input,
             "N",
             "vocab_size",
@@ -167,8 +172,8 @@ def vocabulary_size(desk: Desk) -> None:
         )
 
 
-def conventions(desk: Desk) -> None:
-    setting = controls_for(desk, "settings")
+def conventions(live: LiveWorkspace) -> None:
+    setting = controls_for(live, "settings")
     setting(st.toggle, "Ignore letter case", "lowercase", help="Count “The” and “the” as one.")
     setting(
         st.selectbox,

@@ -8,32 +8,32 @@ from contextlib import suppress
 import streamlit as st
 
 from lm_core import SettingsError, ngram_table, write_arpa
-from lm_core.formatting import csv_bytes
-from lm_core.workspace import quota
-from lm_core.workspace.saving import open_saved, save
-from lm_core.workspace.snippet import SAVED_FILE, as_python
-from lm_core.workspace.source import Uploads
-from pages.ui.state import Desk
+from lm_core.base.formatting import csv_bytes
+from pages.ui.state import LiveWorkspace
 from pages.ui.widgets import uploader
+from pages.workspace import quota
+from pages.workspace.saving import open_saved, save
+from pages.workspace.snippet import SAVED_FILE, as_python
+from pages.workspace.source import Uploads
 
 TYPING_ARRIVES_SECONDS = 0.3
 MAX_EXPORTED_NGRAMS = 5_000_000  # the browser's download is built in the server's memory
 
 
-def draw(desk: Desk) -> None:
+def draw(live: LiveWorkspace) -> None:
     st.caption("The address bar always holds a link to this page, corpus and model.")
     hint = "The corpus, settings, typed sentences and pinned models, in one file."
-    _download("Save my work", lambda: _saved(desk), SAVED_FILE, hint)
-    uploader("Open saved work", "saved", lambda uploads: _open(desk, uploads))
+    _download("Save my work", lambda: _saved(live), SAVED_FILE, hint)
+    uploader("Open saved work", "saved", lambda uploads: _open(live, uploads))
     if st.button("Copy as Python", icon=":material/code:", width="stretch"):
-        _python(desk)
+        _python(live)
     with suppress(SettingsError):  # the page says what is wrong with the model
-        _exports(desk)
+        _exports(live)
 
 
-def _saved(desk: Desk) -> bytes:
+def _saved(live: LiveWorkspace) -> bytes:
     time.sleep(TYPING_ARRIVES_SECONDS)  # the click that saves also sends what was just typed
-    return save(desk.work)
+    return save(live.workspace)
 
 
 def _download(label: str, make: Callable[[], bytes], file: str, hint: str) -> None:
@@ -42,22 +42,22 @@ def _download(label: str, make: Callable[[], bytes], file: str, hint: str) -> No
     )
 
 
-def _open(desk: Desk, uploads: Uploads) -> None:
+def _open(live: LiveWorkspace, uploads: Uploads) -> None:
     work = open_saved(uploads.files[0].data)
     for material in set(work.materials):
         quota.admit(material)
-    desk.take(work)
+    live.take(work)
     st.toast("Your saved work is open.")
 
 
 @st.dialog("Copy as Python", width="medium")
-def _python(desk: Desk) -> None:
+def _python(live: LiveWorkspace) -> None:
     st.caption("These lines give the same figures and samples. Run them beside any uploaded files.")
-    st.code(as_python(desk.work), wrap_lines=True)
+    st.code(as_python(live.workspace), wrap_lines=True)
 
 
-def _exports(desk: Desk) -> None:
-    model, work = desk.model, desk.work  # the downloads must not keep the model alive
+def _exports(live: LiveWorkspace) -> None:
+    model, work = live.model, live.workspace  # the downloads must not keep the model alive
     if model.ngrams > MAX_EXPORTED_NGRAMS:
         st.caption(
             f"The browser exports up to {MAX_EXPORTED_NGRAMS:,} n-grams. Lower the order, or use "

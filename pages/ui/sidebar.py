@@ -2,39 +2,37 @@
 
 import streamlit as st
 
-from lm_core.workspace.work import PRESETS
 from pages.ui import settings_controls as controls
 from pages.ui import sharing, text
-from pages.ui.state import Desk, guarded
+from pages.ui.state import LiveWorkspace, guarded
+from pages.workspace.choices import PRESETS
 
 
-def name_the_work(desk: Desk) -> None:
-    name = text.plain(desk.parts.train.name, limit=60) + " (not cleaned)" * (
-        not desk.work.source.clean
-    )
-    model = text.plain(desk.work.settings.describe().replace(" · ", "\n"))
+def name_the_work(live: LiveWorkspace) -> None:
+    name = text.plain(live.parts.train.name, limit=60) + " (not cleaned)" * (not live.source.clean)
+    model = text.plain(live.settings.describe().replace(" · ", "\n"))
     st.html(f'<div class="lm-name"><strong>{name}</strong><br>{model}</div>')
 
 
-def draw(desk: Desk) -> None:
-    name_the_work(desk)
-    controls.order(desk)
-    controls.method(desk)
-    controls.parameters(desk)
-    controls.cutoff(desk)
-    controls.vocabulary_size(desk)
-    controls.tokenizer(desk)
+def draw(live: LiveWorkspace) -> None:
+    name_the_work(live)
+    controls.order(live)
+    controls.method(live)
+    controls.parameters(live)
+    controls.cutoff(live)
+    controls.vocabulary_size(live)
+    controls.tokenizer(live)
     with st.container(gap="xsmall"):
         st.caption("Presets set every option at once")
         for preset in PRESETS:
-            st.button(preset, on_click=guarded(_take_preset, desk, preset), width="stretch")
+            st.button(preset, on_click=guarded(_take_preset, live, preset), width="stretch")
     with st.expander("More options"):
-        controls.conventions(desk)
+        controls.conventions(live)
     folded = st.expander("Save, open and export", key="sharing", on_change="rerun")
     if folded.open:
         with folded:
-            sharing.draw(desk)
+            sharing.draw(live)
 
 
-def _take_preset(desk: Desk, name: str) -> None:
-    desk.take(desk.work.with_preset(name))
+def _take_preset(live: LiveWorkspace, name: str) -> None:
+    live.take(live.workspace.with_preset(name))

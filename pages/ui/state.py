@@ -9,22 +9,23 @@ from typing import Any
 import streamlit as st
 
 from lm_core import CorpusError, Model, SettingsError, Split
-from lm_core.analysis.trials import Trial, trial_for
-from lm_core.arrays import Progress
-from lm_core.errors import VocabularySizeError
-from lm_core.workspace import links
-from lm_core.workspace.source import Source, load
-from lm_core.workspace.work import Work
+from lm_core.analysis.counts.trials import Trial, trial_for
+from lm_core.base.arrays import Progress
+from lm_core.base.errors import VocabularySizeError
+from lm_core.models.ngram.settings import Settings
 from pages.ui.text import escape
+from pages.workspace import links
+from pages.workspace.choices import Sampling, Workspace
+from pages.workspace.source import Source, load
 
 QUIET_SECONDS = 0.3  # quicker work shows no progress bar
 
 
 @dataclass
-class Desk:
-    """Work that views draw and controls change: the visitor's own, or a lesson's copy."""
+class LiveWorkspace:
+    """The workspace that views draw and controls change: the visitor's own, or a lesson's copy."""
 
-    work: Work
+    workspace: Workspace
     name: str = "own"
     tuned: int = -1  # which of several λs the curves show: the one that was moved last
     places: dict[str, str] = field(default_factory=dict)  # each page's open tab or lesson
@@ -33,49 +34,61 @@ class Desk:
         return f"{self.name}-{widget}"
 
     @property
+    def source(self) -> Source:
+        return self.workspace.source
+
+    @property
+    def settings(self) -> Settings:
+        return self.workspace.settings
+
+    @property
+    def sampling(self) -> Sampling:
+        return self.workspace.sampling
+
+    @property
     def parts(self) -> Split:
-        return load(self.work.source)
+        return load(self.workspace.source)
 
     @property
     def model(self) -> Model:
         with progress("Counting…") as report:
-            return self.work.model(report)
+            return self.workspace.model(report)
 
     def trial(self, recounting_order: int = 1) -> Trial:
         with progress("Counting…") as report:
             return trial_for(self.model, self.parts.development, recounting_order, report)
 
     def change(self, **changes: Any) -> None:
-        self.work = replace(self.work, **changes)
+        self.workspace = replace(self.workspace, **changes)
 
     def change_settings(self, **changes: Any) -> None:
-        self.change(settings=self.work.settings.changed(**changes))
+        self.change(settings=self.workspace.settings.changed(**changes))
 
     def change_sampling(self, **changes: Any) -> None:
-        self.change(sampling=replace(self.work.sampling, **changes))
+        self.change(sampling=replace(self.workspace.sampling, **changes))
 
     def change_source(self, **changes: Any) -> None:
-        self.take(replace(self.work, source=replace(self.work.source, **changes)))
+        self.take(replace(self.workspace, source=replace(self.workspace.source, **changes)))
 
-    def take(self, work: Work) -> None:
+    def take(self, work: Workspace) -> None:
         """Take on work with another source, but only once that has been read without error."""
         with st.spinner("Reading…", show_time=True):
             load(work.source)
-            self.work = work
+            self.workspace = work
 
 
-def desk() -> Desk:
-    """The visitor's own desk, set up from the link on their first request."""
-    if "desk" not in st.session_state:
+def live() -> LiveWorkspace:
+    """The visitor's own workspace, set up from the link on their first request."""
+    if "live" not in st.session_state:
         work, problems = links.from_parameters(st.query_params.to_dict())
-        own = Desk(replace(work, source=Source()))
+        own = LiveWorkspace(replace(work, source=Source()))
         own.places[""] = st.query_params.get("view", "")
         try:
             own.take(work)
         except (CorpusError, SettingsError) as error:
             problems.append(f"The link's corpus could not be loaded, so a sample is shown. {error}")
-        st.session_state.update(desk=own, problems=problems)
-    found: Desk = st.session_state["desk"]
+        st.session_state.update(live=own, problems=problems)
+    found: LiveWorkspace = st.session_state["live"]
     return found
 
 
@@ -97,7 +110,7 @@ def guarded(action: Callable[..., object], *arguments: object) -> Callable[[], N
 
 
 @contextmanager
-def refusals_shown(own: Desk) -> Iterator[None]:
+def refusals_shown(own: LiveWorkspace) -> Iterator[None]:
     """What cannot be drawn says why, in its place."""
     try:
         yield
@@ -110,15 +123,15 @@ def refusals_shown(own: Desk) -> Iterator[None]:
 
 
 @contextmanager
-def visit(page: str) -> Iterator[Desk]:
+def visit(page: str) -> Iterator[LiveWorkspace]:
     """Around one drawing of a page: shows reported problems, and keeps the address up to date."""
-    own = desk()
+    own = live()
     st.session_state["page"] = page
     messages = st.container()
     yield own
     for problem in st.session_state.pop("problems", []):
         messages.error(escape(problem), icon=":material/error:")
-    parameters = links.to_parameters(own.work)
+    parameters = links.to_parameters(own.workspace)
     if own.places.get(page):
         parameters["view"] = own.places[page]
     if parameters != st.query_params.to_dict():

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lm_core.formatting import csv_bytes, number
+from lm_core.base.formatting import csv_bytes, number
 
 
 def download(name: str, make: Callable[[], pd.DataFrame], label: str = "Download CSV") -> None:
     """The file is made only when the button is pressed.
 
     Streamlit keeps `make` while the page is open, so it must hold no model: the cache could not
-    free that. Use `desk.work.model()` inside it.
+    free that. Use `live.workspace.model()` inside it.
     """
     st.download_button(
         label,

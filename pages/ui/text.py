@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from lm_core import formatting
+from lm_core.base import formatting
 
 DEEPEST_SHADE_BITS = 16
 MAX_SHADED_TOKENS = 6000

@@ -1,7 +1,7 @@
-"""Widgets that show a value of the desk and report changes to it, and tabs that compute lazily.
+"""Widgets that show a value of the workspace and report changes to it, and lazy tabs.
 
-The desk is the only truth. So a value survives page switches, and a preset, a link, a saved file
-and a click on a chart can all set it.
+The workspace is the only truth. So a value survives page switches, and a preset, a link, a saved
+file and a click on a chart can all set it.
 """
 
 import re
@@ -12,11 +12,11 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import RerunException, get_script_run_ctx
 
 from lm_core import Upload
-from lm_core.workspace import links, quota
-from lm_core.workspace.source import Uploads
-from pages.ui.state import Desk, guarded, report
+from pages.ui.state import LiveWorkspace, guarded, report
+from pages.workspace import links, quota
+from pages.workspace.source import Uploads
 
-View = Callable[[Desk], None]
+View = Callable[[LiveWorkspace], None]
 
 
 def control(
@@ -44,53 +44,56 @@ def _to_the_end(action: Callable[[], object]) -> None:
         raise
 
 
-def controls_for(desk: Desk, part: str) -> Callable[..., None]:
+def controls_for(live: LiveWorkspace, part: str) -> Callable[..., None]:
     """`control` for the fields of the work's settings, sampling or source, by their name."""
 
     def field_control(widget: Callable[..., Any], label: str, field: str, **options: Any) -> None:
-        value, change = getattr(getattr(desk.work, part), field), getattr(desk, f"change_{part}")
+        value, change = (
+            getattr(getattr(live.workspace, part), field),
+            getattr(live, f"change_{part}"),
+        )
         control(
-            widget, label, desk.key(field), value, lambda new: change(**{field: new}), **options
+            widget, label, live.key(field), value, lambda new: change(**{field: new}), **options
         )
 
     return field_control
 
 
-def kept(desk: Desk, widget: str) -> dict[str, Any]:
+def persistent(live: LiveWorkspace, widget: str) -> dict[str, Any]:
     """Arguments for a widget that only its own view reads, so that it survives page switches."""
-    return {"key": desk.key(widget), "persist_state": "session"}
+    return {"key": live.key(widget), "persist_state": "session"}
 
 
-def place(desk: Desk, page: str, names: Sequence[str]) -> str:
+def place(live: LiveWorkspace, page: str, names: Sequence[str]) -> str:
     """Which of a page's tabs or lessons is open. The link may have said."""
     by_slug = {slug(name): name for name in names}
-    if linked := desk.places.pop("", ""):
-        desk.places[page] = linked if linked in by_slug else ""
+    if linked := live.places.pop("", ""):
+        live.places[page] = linked if linked in by_slug else ""
         if linked not in by_slug:
             report(links.bad_value("view", linked))
-    return by_slug.get(desk.places.get(page, ""), names[0])
+    return by_slug.get(live.places.get(page, ""), names[0])
 
 
 def slug(name: str) -> str:
     return "-".join(re.findall("[a-z0-9]+", name.lower()))
 
 
-def tabs(desk: Desk, page: str, views: Mapping[str, View]) -> None:
+def tabs(live: LiveWorkspace, page: str, views: Mapping[str, View]) -> None:
     """Only the open tab's view runs."""
-    names, key = list(views), desk.key(f"{page}-tab")
-    opened = place(desk, page, names)
+    names, key = list(views), live.key(f"{page}-tab")
+    opened = place(live, page, names)
     if st.session_state.get(key) != opened:
         st.session_state[key] = opened
 
     def remember() -> None:
-        desk.places[page] = slug(st.session_state[key])
+        live.places[page] = slug(st.session_state[key])
 
     with st.tabs(names, key=key, on_change=remember)[names.index(opened)]:
-        views[opened](desk)
+        views[opened](live)
 
 
 def uploader(label: str, name: str, accept: Callable[[Uploads], object], **options: Any) -> None:
-    """Hands over the files once and then forgets them, so that only the desk holds them."""
+    """Hands over the files once and then forgets them, so that only the workspace holds them."""
     used = f"{name}-uploads"
     key = f"{name}-{st.session_state.get(used, 0)}"
 

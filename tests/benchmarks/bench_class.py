@@ -10,8 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import psutil
 
-from lm_core.counting.budget import memory_budget
-from lm_core.workspace.quota import SHARE_OF_BUDGET
+from lm_core.models.ngram.counting.budget import memory_budget
+from pages.workspace.quota import SHARE_OF_BUDGET
 from tests.benchmarks.bench_pages import KEEP_THE_CORPUS, OURS, TYPED, offering
 from tests.benchmarks.timing import large, print_header, print_row, published
 from tests.protocol import Visitor

@@ -13,7 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
-from lm_core import AddK, Corpus, Interpolation, read_corpus, scoring, train, write_arpa
+from lm_core import AddK, Corpus, Interpolation, read_corpus, train, write_arpa
+from lm_core.models.ngram import scoring
 from lm_core.tokens.stream import tokenize
 from tests.benchmarks.timing import (
     best_seconds,
@@ -116,7 +117,7 @@ def scoring_rate(model, held_out, scratch):
         "the training text": list(model.counts.corpus),
     }
     for name, sentences in batches.items():
-        assert Corpus.from_texts(sentences).nbytes > scoring.REMEMBERED_CORPUS_BYTES
+        assert Corpus.from_texts(sentences).nbytes > scoring.CACHED_CORPUS_BYTES
         times = best_seconds(
             partial(model.evaluate, sentences),
             lambda sentences=sentences: sum(map(theirs.score, sentences)),

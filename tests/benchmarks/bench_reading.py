@@ -18,10 +18,10 @@ import chardet
 import pyarrow as pa
 import pyarrow.csv
 
-from lm_core.paths import APP_FOLDER
-from lm_core.reading import Upload, read_corpus
+from lm_core.base.paths import APP_FOLDER
+from lm_core.text.reading import Upload, read_corpus
 from tests.benchmarks.timing import best_seconds
-from tests.lm_core.reading.builders import docx, pdf, word_paragraph, xlsx, zipped
+from tests.lm_core.text.reading.builders import docx, pdf, word_paragraph, xlsx, zipped
 
 
 def rows(texts):

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from lm_core import CorpusError, library
-from lm_core.reading import Upload, read_corpus
+from lm_core.text.reading import Upload, read_corpus
 
 with library.CATALOGUE.open(encoding="utf-8", newline="") as catalogue:
     PUBLISHED = list(csv.DictReader(catalogue))

@@ -6,9 +6,9 @@ from streamlit.testing.v1 import AppTest
 
 import app as _  # noqa: F401 (as under a server, it is imported before any page runs)
 from lm_core import Upload
-from lm_core.workspace.source import Source, Uploads
-from pages.ui.state import Desk
+from pages.ui.state import LiveWorkspace
 from pages.ui.widgets import slug
+from pages.workspace.source import Source, Uploads
 from tests.serving import ROOT
 
 PAGES = [
@@ -34,12 +34,12 @@ def start(page="corpus", work=None, view="", **link):
     app = AppTest.from_file(ROOT / "tests" / "pages" / "entry.py", default_timeout=120)
     app.query_params.update(link)
     if work:
-        app.session_state["desk"] = Desk(work)
+        app.session_state["live"] = LiveWorkspace(work)
     return go(app.run(), page, view)
 
 
 def go(app, page, view=""):
-    app.session_state["desk"].places[page.removeprefix("guided_")] = slug(view)
+    app.session_state["live"].places[page.removeprefix("guided_")] = slug(view)
     return app.switch_page(f"../../pages/{page}.py").run()
 
 
@@ -47,8 +47,8 @@ def labelled(widgets, start_of_label):
     return next(widget for widget in widgets if widget.label.startswith(start_of_label))
 
 
-def work_of(app):
-    return app.session_state["desk"].work
+def workspace_of(app):
+    return app.session_state["live"].workspace
 
 
 def shown(app):

@@ -6,9 +6,9 @@ import random
 import pytest
 
 from lm_core import KneserNey
-from lm_core.settings import Settings
-from lm_core.workspace.work import Work
+from lm_core.models.ngram.settings import Settings
 from pages.ui import lesson_files
+from pages.workspace.choices import Workspace
 from tests.pages.driving import NOT_A_NUMBER, PAGES, go, shown, source_of, start
 from tests.protocol import Visitor
 
@@ -38,7 +38,7 @@ def open_step(app, step):
 @pytest.mark.parametrize("settings", [Settings(), Settings("characters", False, 4, KneserNey())])
 @pytest.mark.parametrize("corpus", AWKWARD)
 def test_every_view_of_an_awkward_corpus(corpus, settings):
-    app = start(work=Work(source_of(AWKWARD[corpus]), settings, sentences=MARKUP))
+    app = start(work=Workspace(source_of(AWKWARD[corpus]), settings, sentences=MARKUP))
     for page in PAGES:
         for view in views_of(go(app, page), page):
             assert shown(go(app, page, view))

@@ -7,13 +7,14 @@ from dataclasses import replace
 import pytest
 import streamlit as st
 
-from lm_core import AddK, Interpolation, MaximumLikelihood, store, train
-from lm_core.settings import Settings
-from lm_core.workspace.saving import save
-from lm_core.workspace.source import Source
-from lm_core.workspace.work import PRESETS, Sampling, Work
+from lm_core import AddK, Interpolation, MaximumLikelihood, train
+from lm_core.models.ngram import store
+from lm_core.models.ngram.settings import Settings
 from pages.ui.text import escape
-from tests.pages.driving import PAGES, go, labelled, shown, source_of, start, work_of
+from pages.workspace.choices import PRESETS, Sampling, Workspace
+from pages.workspace.saving import save
+from pages.workspace.source import Source
+from tests.pages.driving import PAGES, go, labelled, shown, source_of, start, workspace_of
 
 
 def sliders(app):
@@ -35,9 +36,9 @@ def test_the_best_lambda_does_not_depend_on_the_test_text():
         source = replace(
             source_of("a b\na c\nb d\na e\n" * 3 + "f\ng\nh"), test=source_of(test).main
         )
-        app = start("tune", Work(source))
+        app = start("tune", Workspace(source))
         labelled(app.button, "Find the best λ").click().run()
-        found.append(work_of(app).settings.smoothing)
+        found.append(workspace_of(app).settings.smoothing)
         assert "held out to stand in" in shown(app)
     assert found[0] == found[1] != Interpolation(0.95)
 
@@ -47,7 +48,7 @@ def test_each_order_gets_its_own_lambda_starting_at_its_best():
     before = float(app.metric[0].value)
     labelled(app.slider, "Tokens at a time").set_value(3).run()
     assert sum(label.startswith("Trust in") for label in sliders(app)) == 3
-    assert work_of(app).settings.parameters[0] == 0.95
+    assert workspace_of(app).settings.parameters[0] == 0.95
     assert float(app.metric[0].value) < before / 1.5
     labelled(app.selectbox, "Room for").set_value("kneser-ney").run()
     assert sliders(app) == ["Tokens at a time (order)", "Ignore rare tokens (cut-off)"]
@@ -55,15 +56,15 @@ def test_each_order_gets_its_own_lambda_starting_at_its_best():
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_preset_sets_every_option(preset):
-    app = start("tune", Work(settings=Settings(lowercase=True, cutoff=3, rare="pool")))
+    app = start("tune", Workspace(settings=Settings(lowercase=True, cutoff=3, rare="pool")))
     labelled(app.button, preset).click().run()
-    assert work_of(app).settings == PRESETS[preset]
-    assert work_of(app).source.clean == (not preset.startswith("Character"))
+    assert workspace_of(app).settings == PRESETS[preset]
+    assert workspace_of(app).source.clean == (not preset.startswith("Character"))
     assert "Perplexity" in shown(app)
 
 
 def test_a_closed_vocabulary_offers_one_more_token():
-    app = start("tune", Work().with_preset("Textbook bigram, add-one"))
+    app = start("tune", Workspace().with_preset("Textbook bigram, add-one"))
     assert app.metric[0].value == "∞"
     labelled(app.button, "Use N = K + 1").click().run()
     assert "∞" not in shown(app)
@@ -79,24 +80,24 @@ def test_a_closed_vocabulary_offers_one_more_token():
     ],
 )
 def test_extreme_settings_give_a_remedy_or_the_right_value(settings, message):
-    assert message in shown(start("tune", Work(settings=settings)))
+    assert message in shown(start("tune", Workspace(settings=settings)))
 
 
 def test_a_blank_sentence_gets_a_plain_message():
-    assert "Type at least one" in shown(start("compare_sentences", Work(sentences=" \n")))
+    assert "Type at least one" in shown(start("compare_sentences", Workspace(sentences=" \n")))
 
 
 @pytest.mark.parametrize("data", [b"", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))])
 def test_a_failed_upload_leaves_the_corpus_in_place(data):
-    app = start("corpus", Work(Source("reviews")), view="Upload")
+    app = start("corpus", Workspace(Source("reviews")), view="Upload")
     labelled(app.file_uploader, "Training").set_value([("bad.txt", data, "text/plain")]).run()
     assert "bad.txt" in app.error[0].value
-    assert work_of(app).source == Source("reviews")
+    assert workspace_of(app).source == Source("reviews")
     assert "Film reviews" in shown(go(app, "frequencies"))
 
 
 def test_a_tables_column_and_label_can_be_chosen():
-    app = start("corpus", Work(Source("reviews")))
+    app = start("corpus", Workspace(Source("reviews")))
     labelled(app.multiselect, "Keep only").select("positive").run()
     assert "Training texts 65" in shown(app)
     labelled(app.selectbox, "Column").set_value("sentiment").run()
@@ -115,7 +116,7 @@ def test_an_exercise_is_trained_on_whole_and_scored_on_typed_text():
 
 def test_empty_and_cut_off_samples_are_labelled():
     sampling = Sampling(number=30, max_tokens=1)
-    text = shown(start("generate", Work(source_of("a"), sampling=sampling)))
+    text = shown(start("generate", Workspace(source_of("a"), sampling=sampling)))
     assert "Empty" in text
     assert "cut off at the length limit" in text
     assert "⟨" not in text and "&lt;" not in text
@@ -123,7 +124,7 @@ def test_empty_and_cut_off_samples_are_labelled():
 
 def test_step_by_step_draws_picks_and_undoes():
     settings = Settings(order=2, smoothing=MaximumLikelihood())
-    app = start("generate", Work(source_of("up down"), settings), view="Step by step")
+    app = start("generate", Workspace(source_of("up down"), settings), view="Step by step")
     labelled(app.button, "Draw a token").click().run()
     labelled(app.button, "` down").click().run()
     labelled(app.button, "Draw a token").click().run()
@@ -143,7 +144,7 @@ def test_models_that_cannot_be_compared_are_not_ranked():
 
 
 def test_a_different_convention_is_named():
-    app = start("worksheets", Work(settings=Settings(order=2, smoothing=AddK(1))))
+    app = start("worksheets", Workspace(settings=Settings(order=2, smoothing=AddK(1))))
     go(app, "worksheets", "Why is my number different?")
     model = train(app.text_area[0].value.splitlines(), order=2, smoothing=AddK(1), markers="none")
     answer = model.evaluate([app.text_area[1].value]).perplexity
@@ -154,7 +155,7 @@ def test_a_different_convention_is_named():
 
 def test_a_bad_link_value_is_reported_once():
     app = start("tune", order="2", cutoff="lots")
-    assert work_of(app).settings.order == 2
+    assert workspace_of(app).settings.order == 2
     assert "cutoff" not in app.query_params
 
 
@@ -175,10 +176,10 @@ def test_text_is_escaped_for_markdown(text, markdown):
 def test_no_view_keeps_a_model_alive_once_the_cache_lets_go(page, monkeypatch):
     downloads = []
     monkeypatch.setattr(st, "download_button", lambda _, make, *__, **___: downloads.append(make))
-    app = start(page, Work(Source("reviews"), Settings(order=2, cutoff=4)))
+    app = start(page, Workspace(Source("reviews"), Settings(order=2, cutoff=4)))
     app.session_state["sharing"] = True
     for view in [tab.label for tab in app.tabs] or [""]:
-        counts = weakref.ref(work_of(app).model().counts)
+        counts = weakref.ref(workspace_of(app).model().counts)
         assert shown(go(app, page, view * (page != "guided_lessons")))
         store.shared.drop_idle(0)
         gc.collect()
@@ -186,16 +187,16 @@ def test_no_view_keeps_a_model_alive_once_the_cache_lets_go(page, monkeypatch):
 
 
 def test_cleaning_stays_off_only_while_the_character_preset_does():
-    app = start("corpus", Work().with_preset("Character unigram, add-one"))
+    app = start("corpus", Workspace().with_preset("Character unigram, add-one"))
     labelled(app.selectbox, "Samples and books").set_value("reviews").run()
     assert "(not cleaned)" in shown(app)
     labelled(app.selectbox, "Tokens").set_value("words").run()
-    assert work_of(app).source.clean
+    assert workspace_of(app).source.clean
 
 
 def test_saved_work_is_not_taken_for_a_corpus():
     app = start("corpus", view="Upload")
-    saved = [("work.zip", save(Work()), "application/zip")]
+    saved = [("work.zip", save(Workspace()), "application/zip")]
     labelled(app.file_uploader, "Training").set_value(saved).run()
     assert "That is saved work" in shown(app)
-    assert work_of(app) == Work()
+    assert workspace_of(app) == Workspace()

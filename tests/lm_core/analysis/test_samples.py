@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from lm_core import MaximumLikelihood, train
-from lm_core.analysis import copying
+from lm_core.analysis.counts import copying
 from lm_core.analysis.samples import next_step, sample_table
-from lm_core.distribution import Shaping
+from lm_core.models.ngram.distribution import Shaping
 
 
 def test_a_samples_perplexity_is_that_of_its_text(stories):
@@ -53,6 +53,6 @@ def test_copied_spans_equal_a_plain_search(stories, order, shortest, monkeypatch
 def test_marked_samples_name_their_source():
     model = train(["x", "one, two three"], order=3, smoothing=MaximumLikelihood())
     sample = next(sample for sample in model.sample(9) if len(sample.ids) > 1)
-    (marked,) = copying.marked(model, [sample], 3)
+    (marked,) = copying.mark_copies(model, [sample], 3)
     assert [piece for piece in marked.pieces if piece[0]] == [("one, two three", True)]
     assert (marked.sources, marked.share) == ([(2, "one, two three")], 1)

@@ -6,7 +6,7 @@ import pytest
 
 from lm_core import AddK, MaximumLikelihood, train
 from lm_core.analysis import sentences
-from lm_core.analysis.arithmetic import arithmetic
+from lm_core.analysis.counts.arithmetic import arithmetic
 from tests.reference import random_case
 
 

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from lm_core import AddK, Corpus, CorpusError, MaximumLikelihood, SettingsError, train
-from lm_core.settings import Settings
+from lm_core.models.ngram.settings import Settings
 from lm_core.teaching.answers import read_answer
 from lm_core.teaching.diagnosis import MAX_CORPUS_CHARACTERS, MEASURES, diagnose
 from tests.reference import random_case

@@ -16,7 +16,7 @@ from lm_core import (
     read_corpus,
     train,
 )
-from lm_core.paths import APP_FOLDER
+from lm_core.base.paths import APP_FOLDER
 from lm_core.teaching.printable import answers_html, questions_html
 from lm_core.teaching.worksheet import HandCounts, Marker, make_worksheet
 

@@ -1,0 +1,124 @@
+"""How often tokens occur in the training text, and the laws that those counts follow."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from lm_core.base.arrays import Ints, Progress, no_progress
+from lm_core.models.ngram.model import Model
+from lm_core.models.ngram.scoring import encode
+from lm_core.models.ngram.smoothing import WittenBell
+from lm_core.models.ngram.store import cached, variant
+from lm_core.text.corpus import Corpus
+from lm_core.tokens.labels import labels
+from lm_core.tokens.stream import FIRST_TOKEN, UNKNOWN
+
+HIGHEST_RARE_COUNT = 8
+
+
+class PowerLaw(NamedTuple):
+    """Points, and the slope of their straight line on log axes (None for one point)."""
+
+    points: pd.DataFrame
+    exponent: float | None
+
+
+def token_table(model: Model, search: str = "", limit: int | None = None) -> pd.DataFrame:
+    """The scored tokens by falling count, with their share and their unigram probability."""
+    stream, known_ids = model.counts.stream, model.counts.known_ids
+    markers = known_ids[known_ids < FIRST_TOKEN]
+    ids = np.arange(FIRST_TOKEN, len(stream.frequencies))
+    at = np.searchsorted(-stream.frequencies[FIRST_TOKEN:], -stream.frequencies[markers], "right")
+    ids = np.insert(ids, at, markers)
+    total, rows = stream.frequencies[ids].sum(), np.arange(len(ids))
+    if search:
+        wanted = search.strip() or search
+        found = pc.or_(
+            pc.match_substring(labels(stream, ids), wanted, ignore_case=True),
+            pc.equal(stream.spellings.take(ids), wanted),
+        )
+        rows = np.flatnonzero(found)
+    ids = ids[rows[:limit]]
+    model_ids = model.counts.known_or_unknown(ids)
+    probabilities = model.with_order(1).without_history[model_ids]
+    return pd.DataFrame(
+        {
+            "rank": rows[:limit] + 1,
+            "token": labels(stream, ids).to_pandas(),
+            "count": stream.frequencies[ids],
+            "share": stream.frequencies[ids] / total,
+            "probability": model.per_token(model_ids, probabilities),
+            "known": model_ids != UNKNOWN,
+        }
+    )
+
+
+def zipf(model: Model) -> PowerLaw:
+    """Count against rank. Zipf's law says count ∝ rank ^ -1."""
+    stream = model.counts.stream
+    last_known = max(len(model.table(1)) - FIRST_TOKEN, 1)
+    ranks = np.union1d(_spread(len(stream.frequencies) - FIRST_TOKEN, 200), [last_known])
+    ids = ranks - 1 + FIRST_TOKEN
+    tokens = labels(stream, ids).to_pandas()
+    points = pd.DataFrame({"rank": ranks, "count": stream.frequencies[ids], "token": tokens})
+    return _fitted(points, "rank", "count")
+
+
+@cached
+def vocabulary_growth(model: Model) -> PowerLaw:
+    """Distinct tokens against tokens read. Heaps' law says that it never levels off."""
+    ids = model.counts.stream.ids
+    ids = ids[ids >= FIRST_TOKEN]
+    first_seen = np.full(int(ids.max()) + 1, len(ids), np.int32)
+    np.minimum.at(first_seen, ids, np.arange(len(ids), dtype=np.int32))
+    read = _spread(len(ids), 120)
+    points = pd.DataFrame({"tokens": read, "distinct": np.sort(first_seen).searchsorted(read)})
+    return _fitted(points, "tokens", "distinct")
+
+
+def _spread(highest: int, number: int) -> Ints:
+    return np.unique(np.geomspace(1, highest, number).round().astype(int))
+
+
+def _fitted(points: pd.DataFrame, x: str, y: str) -> PowerLaw:
+    if len(points) < 2:
+        return PowerLaw(points.assign(fit=points[y]), None)
+    log_x = np.log(points[x].to_numpy())
+    # Equal stretches of the log axis weigh the same, however many whole numbers they hold.
+    weights = np.sqrt(np.gradient(log_x))
+    slope, intercept = np.polyfit(log_x, np.log(points[y].to_numpy()), 1, w=weights)
+    return PowerLaw(points.assign(fit=np.exp(intercept + slope * log_x)), float(slope))
+
+
+def uncut(model: Model, order: int, progress: Progress = no_progress) -> Model:
+    """The plain counts of the training text at any order, whatever the model does with them."""
+    plain = {"cutoff": 0, "rare": "drop", "smoothing": WittenBell(), "vocab_size": "auto"}
+    return variant(model, progress, order=order, **plain)
+
+
+@cached
+def good_turing(model: Model, held_out: Corpus | None) -> pd.DataFrame:
+    """For n-grams seen r times: how many there are, (r + 1) N(r+1) / N(r), and their real mean.
+
+    The real mean is their count in held-out text, scaled to the size of the training text.
+    """
+    counts = model.table(model.order).raw.counts()
+    number = np.bincount(counts.clip(max=HIGHEST_RARE_COUNT + 2), minlength=HIGHEST_RARE_COUNT + 3)
+    r = np.arange(1, HIGHEST_RARE_COUNT + 1)
+    r = r[number[r] > 0]
+    table = pd.DataFrame(
+        {"count": r, "n-grams": number[r], "Good-Turing": (r + 1) * number[r + 1] / number[r]}
+    )
+    if held_out is None:
+        return table
+    encoded = encode(model, held_out)
+    seen = np.zeros(len(encoded.ids), np.int64)
+    for positions, count, history, _ in model.look_up(encoded.ids):
+        if history.order == model.order:
+            seen[positions] = count
+    seen = seen[encoded.scored & (encoded.longest_order(model.order) == model.order)]
+    occurrences = np.bincount(seen.clip(max=len(number)), minlength=len(number))
+    scale = counts.sum() / max(len(seen), 1)
+    return table.assign(**{"held-out mean": occurrences[r] / number[r] * scale})

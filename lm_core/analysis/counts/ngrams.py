@@ -1,0 +1,143 @@
+"""N-grams of the training text: the commonest, their lines in context, and the bigram grid."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from lm_core.base.arrays import Ints, offsets_of
+from lm_core.base.errors import SettingsError
+from lm_core.base.strings import joined_by_row
+from lm_core.models.ngram.counting.tables import NOT_FOUND
+from lm_core.models.ngram.model import Model
+from lm_core.models.ngram.store import cached
+from lm_core.tokens.labels import MARKER_LABELS, label, labels, ngram_label
+from lm_core.tokens.spacing import join_tokens
+from lm_core.tokens.stream import END, FIRST_TOKEN, START, UNKNOWN
+
+MAX_GRID_TOKENS = 12
+
+
+@cached
+def commonest_ngrams(
+    model: Model, prefix: str = "", containing: str = "", limit: int = 500
+) -> tuple[pd.DataFrame, int]:
+    """The commonest n-grams of the model's order that pass both filters, and how many pass."""
+    opening, wanted = (model.ids_of(model.tokenize(text)) for text in (prefix, containing))
+    table = model.table(model.order)
+    counts = table.raw.counts()
+    passes = (counts > 0) & (len(opening) <= model.order)
+    if len(opening):
+        passes &= _starting_with(model, opening)
+    for token in set(wanted.tolist()):
+        passes &= _holding(model, token)
+    rows = np.flatnonzero(passes)
+    matching = len(rows)
+    if matching > limit:
+        rows = rows[counts[rows] >= np.partition(counts[rows], -limit)[-limit]]
+    rows = rows[np.argsort(-counts[rows], kind="stable")[:limit]]
+    columns = model.counts.ngram_ids(model.order, rows)
+    shown = joined_by_row(*(labels(model.counts.stream, ids) for ids in columns), between=" ")
+    history = model.history(model.order, table.histories(rows))
+    return pd.DataFrame(
+        {
+            "n-gram": shown.to_pandas(),
+            "count": counts[rows],
+            "share of its history": counts[rows] / history.total,
+            "ids": np.column_stack(columns).tolist(),
+        }
+    ), matching
+
+
+def _starting_with(model: Model, opening: Ints) -> np.ndarray:
+    passes = np.ones(1, bool)
+    for place, table in enumerate(model.counts.tables[: model.order]):
+        passes = passes.repeat(np.diff(table.first))
+        if place < len(opening):
+            passes &= table.tokens(slice(None)) == opening[place]
+    return passes
+
+
+def _holding(model: Model, token: int) -> np.ndarray:
+    passes = np.zeros(1, bool)
+    for table in model.counts.tables[: model.order]:
+        passes = passes.repeat(np.diff(table.first)) | (table.tokens(slice(None)) == token)
+    return passes
+
+
+def lines_in_context(model: Model, ngram: Ints, limit: int = 50) -> tuple[pd.DataFrame, int]:
+    """The first training lines that hold the n-gram, and how often it occurs."""
+    stream = model.counts.stream
+    ids = model.counts.known_or_unknown(stream.ids) if UNKNOWN in ngram else stream.ids
+    starts = np.flatnonzero(ids[:-1] == ngram[0])
+    for place, token in enumerate(ngram[1:], start=1):
+        starts = starts[ids.take(starts + place, mode="clip") == token]
+    shown = starts[:limit]
+    ends = shown + len(ngram)
+    before, after = surroundings(model, shown, ends)
+    return pd.DataFrame(
+        {
+            "text": stream.text_at(shown) + 1,
+            "before": spans_as_text(model, before, shown),
+            "match": [
+                ngram_label(stream, stream.ids[a:b]) for a, b in zip(shown, ends, strict=True)
+            ],
+            "after": spans_as_text(model, ends, after),
+        }
+    ), len(starts)
+
+
+def surroundings(model: Model, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:
+    """Stretches of the training stream, widened by a few words within their text."""
+    stream, reach = model.counts.stream, 30 if model.settings.tokenizer == "characters" else 7
+    texts = stream.text_at(firsts)
+    return (
+        np.maximum(firsts - reach, stream.starts[texts]),
+        np.minimum(lasts + reach, stream.starts[texts + 1]),
+    )
+
+
+def spans_as_text(model: Model, firsts: Ints, lasts: Ints) -> list[str]:
+    """Stretches of the training stream, without their markers."""
+    stream = model.counts.stream
+    spans = [stream.ids[first:last] for first, last in zip(firsts, lasts, strict=True)]
+    spans = [ids[ids >= FIRST_TOKEN] for ids in spans]
+    ids, offsets = np.concatenate([stream.ids[:0], *spans]), offsets_of([len(s) for s in spans])
+    quote = stream.ids_of(pa.array(['"'], pa.large_string()))[0]
+    openings = zip(stream.starts[stream.text_at(firsts)], firsts, strict=True)
+    quotes = np.array([np.count_nonzero(stream.ids[a:b] == quote) for a, b in openings], int)
+    return join_tokens(stream.spellings, ids, offsets, model.settings.tokenizer, quotes)
+
+
+def commonest_tokens(model: Model, number: int) -> str:
+    """The commonest tokens, as text that the model's tokenizer cuts back into them."""
+    tokens = model.counts.stream.spellings[FIRST_TOKEN:][:number].to_pylist()
+    return ("" if model.settings.tokenizer == "characters" else " ").join(tokens)
+
+
+def bigram_grid(bigrams: Model, tokens: str) -> pd.DataFrame:
+    """A row for each pair of these tokens, under a model of order 2."""
+    chosen = list(dict.fromkeys(bigrams.tokenize(tokens)))
+    if not 0 < len(chosen) <= MAX_GRID_TOKENS:
+        raise SettingsError(f"Type from 1 to {MAX_GRID_TOKENS} different tokens for the grid.")
+    ids, names = bigrams.ids_of(chosen).tolist(), [label(token) for token in chosen]
+    firsts = [(START, MARKER_LABELS[START]), *zip(ids, names, strict=True)]
+    seconds = firsts[1:] + [(END, MARKER_LABELS[END])] * (bigrams.settings.markers != "none")
+    pairs = [(first, second) for first in firsts for second in seconds]
+    # Each pair is scored as a text of its own: <s>, the first token, the second.
+    stream = np.array([(START, first[0], second[0]) for first, second in pairs])
+    table = bigrams.table(2)
+    rows = table.find(table.key(stream[:, 1], stream[:, 2]))
+    counts = np.zeros(len(rows), np.int64)
+    counts[rows != NOT_FOUND] = table.raw.at(rows[rows != NOT_FOUND])
+    totals = bigrams.history(2, stream[:, 1]).total
+    smoothed = bigrams.probabilities(stream.ravel())[2::3]
+    return pd.DataFrame(
+        {
+            "first": [first[1] for first, _ in pairs],
+            "second": [second[1] for _, second in pairs],
+            "count": counts,
+            "unsmoothed": counts / np.maximum(totals, 1),
+            "smoothed": smoothed,
+            "reconstituted": smoothed * totals,
+        }
+    )

@@ -1,0 +1,43 @@
+"""Where the probability goes: to n-grams that were seen in training, or to all the others."""
+
+import numpy as np
+import pandas as pd
+
+from lm_core.analysis.counts.trials import Trial
+from lm_core.export import row_probabilities
+from lm_core.models.ngram.model import Model
+from lm_core.models.ngram.scoring import encode
+from lm_core.models.ngram.store import cached
+from lm_core.text.corpus import Corpus
+
+
+@cached
+def unseen_shares(trial: Trial) -> pd.DataFrame:
+    """For each order up to the model's: the probability kept for unseen n-grams, and their share.
+
+    Both are means over the development text's tokens, each with its own longest history.
+    """
+    orders = range(1, trial.model.order + 1)
+    shares = [_shares(trial.model.with_order(order), trial.development) for order in orders]
+    columns = ["probability for seen", "probability for unseen", "really unseen"]
+    table = pd.DataFrame(shares, columns=columns)
+    table.insert(0, "order", list(orders))
+    return table
+
+
+def _shares(model: Model, text: Corpus) -> tuple[float, float, float]:
+    encoded = encode(model, text)
+    longest = encoded.longest_order(model.order)
+    by_order = list(row_probabilities(model))
+    mass_for_seen, was_seen = np.zeros(len(longest)), np.zeros(len(longest), bool)
+    for positions, count, history, history_rows in model.look_up(encoded.ids):
+        table = model.table(history.order)
+        of_seen = by_order[history.order - 1] * (table.raw.counts() > 0)
+        mass = np.bincount(table.histories(slice(None)), of_seen)[history_rows]
+        is_longest = longest[positions] == history.order
+        mass_for_seen[positions] = mass * is_longest
+        was_seen[positions] = (count > 0) & is_longest
+    # Maximum likelihood keeps nothing for the unseen, even where it has seen nothing.
+    for_seen = float(mass_for_seen[encoded.scored].mean())
+    for_unseen = max(1 - for_seen, 0.0) if model.smoothing.floor(model.vocab_size) else 0.0
+    return for_seen, for_unseen, float(1 - was_seen[encoded.scored].mean())

@@ -1,0 +1,58 @@
+"""Whole-array operations on Arrow strings."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from lm_core.base.arrays import Ints, offsets_of
+
+
+def offsets_and_bytes(strings: pa.LargeStringArray) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
+    """Where each string starts (and the last one ends), and all of their UTF-8 bytes."""
+    _, offset_buffer, data = strings.buffers()
+    offsets = np.frombuffer(offset_buffer, np.int64, len(strings) + 1, strings.offset * 8)
+    return offsets - offsets[0], np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]]
+
+
+def map_non_ascii(strings: pa.Array, change: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    """Apply a costly Unicode operation to only the strings that can need it."""
+    needed = pc.invert(pc.string_is_ascii(strings))
+    if not needed.true_count:
+        return strings
+    return pc.replace_with_mask(strings, needed, change(strings.filter(needed)))
+
+
+def lowercased(strings: pa.Array) -> pa.Array:
+    """`str.lower` of each string. Arrow's own differs on the final sigma and the dotted I."""
+    return map_non_ascii(
+        pc.ascii_lower(strings),
+        lambda others: pa.array(map(str.lower, others.to_pylist()), others.type),
+    )
+
+
+def strings_at(offsets: Ints, data: NDArray[np.uint8]) -> pa.LargeStringArray:
+    """The UTF-8 bytes, cut into strings at the offsets, without copying them."""
+    return pa.LargeStringArray.from_buffers(
+        len(offsets) - 1, pa.py_buffer(offsets.astype(np.int64, copy=False)), pa.py_buffer(data)
+    )
+
+
+def code_points(strings: pa.LargeStringArray) -> tuple[Ints, Ints]:
+    """Where each string starts (and the last one ends), and all of their code points."""
+    offsets, data = offsets_and_bytes(strings)
+    if data.max(initial=0) < 0x80:
+        return offsets, data
+    points = np.frombuffer(str(data.data, "utf-8").encode("utf-32-le"), np.uint32)
+    return offsets_of(pc.utf8_length(strings).to_numpy()), points
+
+
+def joined_by_row(*parts: pa.Array | str, between: str = "") -> pa.Array:
+    """The parts joined row by row; a plain string is the same in every row."""
+    columns = [
+        pa.scalar(part, pa.large_string()) if isinstance(part, str) else part
+        for part in (*parts, between)
+    ]
+    return pc.binary_join_element_wise(*columns)

@@ -1,0 +1,119 @@
+"""The measures: every one follows from the surprise, -log2 P, of each scored token."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from lm_core.base.arrays import Flags, Floats, Ints
+from lm_core.tokens.stream import Stream
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation:
+    surprise: Floats
+    known: Flags
+    text_starts: Ints
+    stream: Stream
+    order: int
+
+    @property
+    def tokens(self) -> int:
+        return len(self.surprise)
+
+    @property
+    def texts(self) -> int:
+        return len(self.text_starts) - 1
+
+    @cached_property
+    def log2_likelihood(self) -> float:
+        return 0.0 - float(self.surprise.sum())
+
+    @property
+    def log_likelihood(self) -> float:
+        """The natural logarithm of the probability of all texts."""
+        return self.log2_likelihood * math.log(2)
+
+    @property
+    def entropy(self) -> float:
+        """Bits per token, pooled over all texts."""
+        return abs(self.log2_likelihood) / self.tokens
+
+    @property
+    def entropy_nats(self) -> float:
+        return self.entropy * math.log(2)
+
+    @property
+    def entropy_per_text(self) -> float:
+        """Bits per text."""
+        return abs(self.log2_likelihood) / self.texts
+
+    @property
+    def entropy_per_text_nats(self) -> float:
+        return self.entropy_per_text * math.log(2)
+
+    @property
+    def perplexity(self) -> float:
+        return float(perplexity_of(self.entropy))
+
+    @property
+    def perplexity_known(self) -> float | None:
+        """Perplexity without the unknown tokens; None where no token is known."""
+        known = self.surprise[self.known]
+        return float(perplexity_of(known.mean())) if len(known) else None
+
+    @property
+    def unknown_tokens(self) -> int:
+        return self.tokens - int(np.count_nonzero(self.known))
+
+    @property
+    def coverage(self) -> float:
+        return (self.tokens - self.unknown_tokens) / self.tokens
+
+    @property
+    def impossible_tokens(self) -> int:
+        """How many tokens have probability 0."""
+        return int(np.count_nonzero(np.isinf(self.surprise)))
+
+    @property
+    def impossible_ngram(self) -> tuple[str, ...] | None:
+        """The first n-gram of probability 0, which makes the perplexity infinite."""
+        ids = self.impossible_ids()
+        return None if ids is None else tuple(self.stream.spell(ids))
+
+    def impossible_ids(self, text: int | None = None) -> Ints | None:
+        """That n-gram as ids of the stream, in all texts or in one."""
+        first, last = (0, self.tokens) if text is None else self.text_starts[text : text + 2]
+        token = first + int(np.argmax(self.surprise[first:last]))
+        if math.isfinite(self.surprise[token]):
+            return None
+        text = int(np.searchsorted(self.text_starts, token, "right")) - 1
+        start, end = self.stream.starts[text : text + 2]
+        after = end - (self.text_starts[text + 1] - token) + 1
+        return self.stream.ids[max(start, after - self.order) : after]
+
+    def by_text(self) -> pd.DataFrame:
+        """A row per text: tokens, unknown, bits, entropy and perplexity."""
+        tokens = np.diff(self.text_starts)
+        bits = np.add.reduceat(self.surprise, self.text_starts[:-1])
+        unknown = np.add.reduceat(~self.known, self.text_starts[:-1], dtype=np.int64)
+        columns = {"tokens": tokens, "unknown": unknown, "bits": bits, "entropy": bits / tokens}
+        return pd.DataFrame(columns | {"perplexity": perplexity_of(bits / tokens)})
+
+    @property
+    def nbytes(self) -> int:
+        return self.surprise.nbytes + self.known.nbytes + self.stream.nbytes
+
+    def __repr__(self) -> str:
+        return (
+            f"Evaluation(entropy={self.entropy:.6f}, perplexity={self.perplexity:.4f}, "
+            f"coverage={self.coverage:.6f}, tokens={self.tokens})"
+        )
+
+
+def perplexity_of(entropy: Floats | float) -> Floats:
+    """2 ^ entropy: 1 over the geometric mean of the probabilities."""
+    with np.errstate(over="ignore"):
+        return np.exp2(np.asarray(entropy, np.float64))

@@ -1,0 +1,49 @@
+"""Refusing a count that would need more memory than allowed, before it starts."""
+
+import os
+
+import numpy as np
+
+from lm_core.base.arrays import Ints, no_progress
+from lm_core.base.errors import SettingsError
+from lm_core.models.ngram.counting.sorting import sort_positions
+
+DEFAULT_BUDGET_MB = 3000
+BYTES_PER_TOKEN = 16  # the stream, and sorting it
+BYTES_PER_NGRAM = 28  # its key, its counts and its followers
+BYTES_PER_TYPE = 64  # a distinct token: its spelling and its unigram
+SAMPLE_BLOCKS, BLOCK_TOKENS = 256, 2048
+
+
+def memory_budget() -> int:
+    """The bytes that one model may take."""
+    setting = os.environ.get("LM_EXPLORER_MEMORY_MB", str(DEFAULT_BUDGET_MB))
+    if not setting.isdecimal():
+        raise SettingsError("LM_EXPLORER_MEMORY_MB must be a whole number of megabytes.")
+    return int(setting) * 1_000_000
+
+
+def check_budget(ids: Ints, types: int, order: int) -> None:
+    budget, unigrams = memory_budget(), len(ids) * BYTES_PER_TOKEN + types * BYTES_PER_TYPE
+    if unigrams + len(ids) * BYTES_PER_NGRAM * (order - 1) <= budget:
+        return
+    needs = unigrams + len(ids) * BYTES_PER_NGRAM * np.cumsum(_distinct_shares(ids, order))
+    if needs[-1] > budget:
+        fitting = 1 + np.count_nonzero(needs <= budget)
+        raise SettingsError(
+            f"Order {order} would need about {needs[-1] / 1e6:,.0f} MB on this corpus, and the "
+            f"budget is {budget / 1e6:,.0f} MB. Order {fitting} fits: choose that, or use a "
+            "smaller corpus."
+        )
+
+
+def _distinct_shares(ids: Ints, order: int) -> list[float]:
+    """Distinct n-grams per token in a sample, from order 2. The whole text has fewer."""
+    if len(ids) > SAMPLE_BLOCKS * BLOCK_TOKENS:
+        blocks = np.array_split(ids, SAMPLE_BLOCKS)
+        ids = np.concatenate([*(block[:BLOCK_TOKENS] for block in blocks), ids[-1:]])
+    shards = sort_positions(ids, order, pooled=True, progress=no_progress)
+    return [
+        sum(int(np.count_nonzero(shard.opens_ngram(n))) for shard in shards) / len(ids)
+        for n in range(2, order + 1)
+    ]

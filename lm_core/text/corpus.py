@@ -1,0 +1,125 @@
+"""A corpus: an immutable list of texts, held in one Arrow array."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from lm_core.base.errors import CorpusError
+from lm_core.base.strings import map_non_ascii, offsets_and_bytes
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How one file was turned into texts."""
+
+    file: str
+    format: str
+    unit: str
+    texts: int
+    encoding: str | None = None
+    column: str | None = None
+    columns: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """Trimmed, NFC-normalised, non-empty texts. `labels` holds one value per text and column."""
+
+    texts: pa.LargeStringArray
+    name: str = "texts"
+    labels: Mapping[str, pa.Array] = field(default_factory=dict)
+    readings: tuple[Reading, ...] = ()
+
+    @classmethod
+    def from_texts(
+        cls,
+        texts: Iterable[str] | pa.Array,
+        name: str = "texts",
+        labels: Mapping[str, pa.Array] | None = None,
+    ) -> Corpus:
+        """Trim and normalise the texts, and leave out the empty ones."""
+        tidied = tidy(texts)
+        keep = pc.greater(pc.binary_length(tidied), 0)
+        if not keep.true_count:
+            raise CorpusError("There is no text here. Give at least one line that is not blank.")
+        corpus = cls(tidied, name, labels or {})
+        return corpus if keep.true_count == len(keep) else corpus.take(pc.indices_nonzero(keep))
+
+    def take(self, rows: NDArray[np.integer[Any]] | pa.Array) -> Corpus:
+        """The texts at these positions, with their labels."""
+        labels = {column: values.take(rows) for column, values in self.labels.items()}
+        return replace(self, texts=self.texts.take(rows), labels=labels)
+
+    def label_values(self, column: str) -> list[str]:
+        """The distinct values of a label column, sorted."""
+        if column not in self.labels:
+            choices = ", ".join(self.labels) or "none"
+            raise CorpusError(f"There is no label column '{column}'. Label columns: {choices}.")
+        return sorted(self.labels[column].drop_null().unique().to_pylist())
+
+    def select(self, column: str, *values: str) -> Corpus:
+        """The texts whose label in `column` is one of `values`."""
+        present = self.label_values(column)
+        if not set(values) & set(present):
+            raise CorpusError(
+                f"No text of {self.name} has that {column}. Choose from: {', '.join(present)}."
+            )
+        rows = pc.indices_nonzero(pc.is_in(self.labels[column], pa.array(values)))
+        return replace(self.take(rows), name=f"{self.name} ({', '.join(values)})")
+
+    @cached_property
+    def cache_key(self) -> str:
+        """A hash of the texts, the name and the labels, to key caches by."""
+        digest = hashlib.sha256(ascii([self.name, *self.labels]).encode())
+        for strings in (self.texts, *self.labels.values()):
+            for part in offsets_and_bytes(strings.cast(pa.large_string()).fill_null("")):
+                digest.update(part.data)
+        return digest.hexdigest()
+
+    @property
+    def nbytes(self) -> int:
+        return int(self.texts.nbytes + sum(values.nbytes for values in self.labels.values()))
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self.texts.to_pylist()
+
+    def __getitem__(self, rows: int | slice) -> Any:
+        """One text, or a list of them."""
+        found = self.texts[rows]
+        return found.to_pylist() if isinstance(rows, slice) else found.as_py()
+
+    def __repr__(self) -> str:
+        return f"Corpus({self.name!r}, {len(self):,} texts)"
+
+
+def tidy(texts: Iterable[str] | pa.Array) -> pa.LargeStringArray:
+    """The texts, trimmed and NFC-normalised."""
+    # Iterating over one of these would give letters, keys or column names.
+    if isinstance(texts, str | Mapping | pd.DataFrame) or not isinstance(texts, Iterable):
+        raise CorpusError(
+            "Give a list of texts, such as ['a b c'] or one column of a table. "
+            "For a file, call read_corpus first."
+        )
+    try:
+        array = texts if isinstance(texts, pa.Array) else pa.array(list(texts), pa.large_string())
+    except (pa.ArrowException, UnicodeError) as error:
+        raise CorpusError(
+            f"Every text must be one valid string ({error}). Leave out missing values, "
+            "and join lists of tokens with spaces."
+        ) from error
+    trimmed = pc.utf8_trim_whitespace(array.cast(pa.large_string()).fill_null(""))
+    return map_non_ascii(trimmed, lambda others: pc.utf8_normalize(others, "NFC"))

@@ -1,0 +1,103 @@
+"""Zip, gzip and tar files, unpacked in memory and within the limits."""
+
+import gzip
+import io
+import re
+import tarfile
+import zipfile
+
+from lm_core.base.errors import CorpusError
+from lm_core.text.reading.limits import MAX_ARCHIVE_DEPTH, Budget
+from lm_core.text.reading.sources import is_clutter, natural_order
+from lm_core.text.reading.upload import Upload, naming, parsing
+
+_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
+_ENCRYPTED_FLAG = 1
+
+
+def unpack(upload: Upload, budget: Budget, depth: int = 0) -> list[Upload]:
+    """The files inside an archive, at any depth; any other file is returned as it is."""
+    with naming(upload.name), parsing("archive"):
+        members = _members(upload, budget)
+        if members is None:
+            if not depth:
+                budget.spend(len(upload.data), files=1)
+            return [upload]
+        if depth == MAX_ARCHIVE_DEPTH:
+            raise CorpusError(
+                f"Archives are nested too deeply: the limit is {MAX_ARCHIVE_DEPTH}. Unpack it."
+            )
+        if not members:
+            raise CorpusError("This archive holds no files. Choose another.")
+    members.sort(key=lambda member: natural_order(member.name))
+    return [file for member in members for file in unpack(member, budget, depth + 1)]
+
+
+def zip_format(data: bytes) -> str | None:
+    """`docx`, `xlsx`, `zip`, or `other` for another kind of document that is stored as a zip."""
+    if not data.startswith(_ZIP_STARTS):
+        return None
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        names = set(archive.namelist())
+    if "[Content_Types].xml" not in names:
+        return "other" if "mimetype" in names else "zip"
+    if "xl/workbook.xml" in names:
+        return "xlsx"
+    return "docx" if any(name.startswith("word/") for name in names) else "other"
+
+
+def unzip(data: bytes, budget: Budget, pattern: str = ".*") -> dict[str, bytes]:
+    """The members whose names match the pattern."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        wanted = [info for info in archive.infolist() if re.fullmatch(pattern, info.filename, re.S)]
+        budget.spend(sum(info.file_size for info in wanted), len(wanted))
+        members = {info.filename: _read_member(archive, info) for info in wanted}
+    if len(members) < len(wanted):
+        raise CorpusError("This archive holds two files of the same name. Zip the folder again.")
+    return members
+
+
+def _members(upload: Upload, budget: Budget) -> list[Upload] | None:
+    if upload.data.startswith(b"\x1f\x8b"):
+        return [Upload(upload.name, _gunzip(upload.data, budget))]
+    if zip_format(upload.data) == "zip":
+        members = unzip(upload.data, budget, r".*[^/\\]")
+    elif upload.data.startswith((b"ustar\x00", b"ustar  \x00"), 257):
+        members = _untar(upload.data, budget)
+    else:
+        return None
+    return [
+        Upload(f"{upload.name}/{name}", data)
+        for name, data in members.items()
+        if not is_clutter(name)
+    ]
+
+
+def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
+    if info.flag_bits & _ENCRYPTED_FLAG:
+        raise CorpusError("This archive is encrypted. Zip the files again without a password.")
+    # Only these two methods stop at the size asked for when a header understates the real one.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise CorpusError("This zip uses a rare compression method. Zip it again with Deflate.")
+    with archive.open(info) as member:
+        return member.read(info.file_size + 1)
+
+
+def _gunzip(data: bytes, budget: Budget) -> bytes:
+    with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+        # A gzip file need not state its true size. Seeking measures it and keeps nothing.
+        size = stream.seek(budget.bytes_left + 1)
+        budget.spend(size)
+        stream.rewind()
+        return stream.read(size)
+
+
+def _untar(data: bytes, budget: Budget) -> dict[str, bytes]:
+    members = {}
+    with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
+        for info in archive:
+            # The tar file itself is counted already, but a sparse member is larger than its bytes.
+            budget.spend(info.size if info.issparse() else 0, files=1)
+            if info.isfile() and (member := archive.extractfile(info)):
+                members[info.name] = member.read()
+    return members

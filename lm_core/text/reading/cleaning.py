@@ -1,0 +1,138 @@
+"""Taking out what surrounds a text and is no part of it."""
+
+import html
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lm_core.base.formatting import counted
+from lm_core.text.reading.scanning import is_filled, matches, rare_matches, spread, strings
+
+Cleaned = tuple[pa.Array, tuple[str, ...]]
+
+# Scripts that put no spaces between words, with their punctuation.
+UNSPACED = "\u0e00-\u0eff\u3001-\u30ff\u3400-\u9fff\uff00-\uffef"
+
+_MARKED = r"(?s)^\s*<s>(.*)</s>\s*$"
+
+_BOOK_START = r"(?i)^\W*(\*\*\* ?START OF.*PROJECT GUTENBERG|END.THE SMALL PRINT)"
+_BOOK_END = r"(?i)^\s*(\*\*\* ?)?END OF (THE |THIS )?PROJECT GUTENBERG('s|’s| E-?BOOK| E-?TEXT)"
+_BOOK_CREDIT = r"(?i)\s*(produced by|e-?text prepared by|transcribed from)"
+_HEADER_LINES = 1000
+
+BLOCK_TAGS = (
+    "address|article|aside|blockquote|body|caption|center|dd|details|div|dl|dt|figcaption|figure|"
+    "footer|form|h1|h2|h3|h4|h5|h6|head|header|hr|html|li|main|ol|option|p|pre|section|summary|"
+    "table|tbody|td|tfoot|th|thead|title|tr|ul"
+)
+# `s` is missing on purpose: here it is the start marker, not struck-through text.
+_INLINE_TAGS = (
+    "a|abbr|b|big|cite|code|del|em|font|i|img|ins|kbd|mark|q|small|span|strike|strong|sub|sup|tt|u"
+)
+_NEVER_CLOSED = {"br", "hr", "p", "li"}
+_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*"""
+_TAG = rf"(?i)<(/?)(br|{BLOCK_TAGS}|{_INLINE_TAGS})({_ATTRIBUTES})\s*(/?)>"
+_ENTITY = r"&#?\w+;"
+
+
+def typed_texts(text: str, clean: bool = True) -> list[str]:
+    """The lines that someone typed, trimmed and without the blank ones."""
+    lines = map(without_markers if clean else str.strip, re.split(r"[\r\n]", text))
+    return [line for line in lines if line]
+
+
+def without_markers(text: str) -> str:
+    """One sentence, trimmed, without a `<s> … </s>` around it."""
+    marked = re.match(_MARKED, text)
+    return (marked[1] if marked else text).strip()
+
+
+def remove_gutenberg(lines: pa.Array) -> Cleaned:
+    """The book between Project Gutenberg's header and its licence."""
+    # Without a header, the licence still names the project on the last lines.
+    edges = pa.concat_arrays([lines[:_HEADER_LINES], lines[-_HEADER_LINES:]])
+    if not matches(edges, "(?i)project gutenberg").any():
+        return lines, ()
+    starts = np.flatnonzero(matches(lines, _BOOK_START))
+    ends = np.flatnonzero(matches(lines, _BOOK_END))
+    keep = np.ones(len(lines), bool)
+    # Several books can be pasted into one file; a header then follows the previous licence.
+    for row in sorted([*starts, *ends]):
+        if row in ends:
+            keep[row:] = False
+        else:
+            if not len(ends) or row < ends[0]:
+                keep[:row] = False
+            first = row + _front_matter(lines[row : row + 40].to_pylist())
+            keep[row:first], keep[first:] = False, True
+    if keep.all():
+        return lines, ()
+    removed = f"the Project Gutenberg header and licence ({counted(int((~keep).sum()), 'line')})"
+    return lines.filter(keep), (removed,)
+
+
+def _front_matter(lines: list[str]) -> int:
+    """How many lines the start line, which can be wrapped, and the volunteers' credit take."""
+    wrapped = len(lines) > 1 and "*" not in lines[0][4:] and lines[1].rstrip().endswith("***")
+    length = 1 + wrapped
+    credit = re.match(rf"{_BOOK_CREDIT}(.+\n)+(?=\n)", "".join(lines[length:]))
+    return length + (credit[0].count("\n") if credit else 0)
+
+
+def remove_markers(texts: pa.Array) -> Cleaned:
+    """The texts without `<s> … </s>`, if it is around every one of them."""
+    for some in (texts.take(spread(len(texts), 100)), texts):
+        if (is_filled(some) & ~matches(some, _MARKED)).any():
+            return texts, ()
+    return pc.replace_substring_regex(texts, _MARKED, r"\1"), ("<s> and </s> around every text",)
+
+
+def remove_tags(texts: pa.Array) -> Cleaned:
+    """The texts without HTML tags. A bare `<title>` that nothing closes is a word, and stays."""
+    rows = rare_matches(texts, _TAG, "<")
+    tagged = texts.filter(rows).to_pylist()
+    closed = {name.lower() for text in tagged for name in re.findall(r"</(\w+)", text)}
+    real = closed | _NEVER_CLOSED
+    spacing = {"br", *BLOCK_TAGS.split("|")}
+    count = 0
+
+    def replacement(tag: re.Match[str]) -> str:
+        nonlocal count
+        name = tag[2].lower()
+        if not (name in real or tag[3] or tag[4]):
+            return tag[0]
+        count += 1
+        return "\0" if name in spacing else ""
+
+    def untagged(text: str) -> str:
+        bare = re.sub(_TAG, replacement, text)
+        if bare != text:
+            bare = re.sub(_ENTITY, lambda entity: html.unescape(entity[0]), bare)
+        return " ".join(filter(None, map(str.strip, bare.split("\0"))))
+
+    cleaned = strings(map(untagged, tagged))
+    if not count:
+        return texts, ()
+    return pc.replace_with_mask(texts, pa.array(rows), cleaned), (counted(count, "HTML tag"),)
+
+
+def remove_line_breaks(texts: pa.Array) -> Cleaned:
+    """Each text on one line."""
+    broken = pa.array(rare_matches(texts, r"\S\s*\n\s*\S", "\n"))
+    if not broken.true_count:
+        return texts, ()
+    mended = pc.replace_with_mask(texts, broken, on_one_line(texts.filter(broken)))
+    return mended, (f"line breaks inside {counted(broken.true_count, 'text')}",)
+
+
+def on_one_line(texts: pa.Array) -> pa.Array:
+    """Turn line breaks into spaces, except where the writer would have typed no space."""
+    for pattern, replacement in (
+        (r"\s*[\r\n]\s*", "\n"),
+        (rf"([{UNSPACED}])\n([{UNSPACED}])", r"\1\2"),
+        (r"(\pL-)\n(\pL)", r"\1\2"),
+    ):
+        texts = pc.replace_substring_regex(texts, pattern, replacement)
+    return pc.replace_substring(texts, "\n", " ")

@@ -1,0 +1,83 @@
+"""From files to a corpus: unpack, parse, clean, cut into texts, and combine."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import pyarrow as pa
+
+from lm_core.base.errors import CorpusError
+from lm_core.base.formatting import counted
+from lm_core.text.corpus import Corpus, Reading
+from lm_core.text.reading.archives import unpack
+from lm_core.text.reading.content import Prose
+from lm_core.text.reading.formats import parse
+from lm_core.text.reading.limits import Budget
+from lm_core.text.reading.options import Options
+from lm_core.text.reading.sources import PathOrUpload, gather
+from lm_core.text.reading.tables import constant, stack_labels
+from lm_core.text.reading.units import cut_prose, cut_rows
+from lm_core.text.reading.upload import Upload, naming
+
+
+def read_corpus(
+    source: PathOrUpload | Iterable[PathOrUpload],
+    unit: str = "auto",
+    column: str | None = None,
+    encoding: str | None = None,
+    clean: bool = True,
+    language: str = "en",
+) -> Corpus:
+    """Read a file, a folder, an `Upload` or a list of these.
+
+    `unit` says what one text is, `column` which column of a table holds the texts, and `language`
+    whose rules split sentences. `clean` removes licences, tags and markers. What was found and
+    removed is in the corpus's `readings`.
+    """
+    options = Options(unit, column, encoding, clean, language)
+    budget = Budget()
+    uploads = gather(source)
+    # Everything is unpacked first, so that too much is refused before any of it is parsed.
+    files = [file for upload in uploads for file in unpack(upload, budget)]
+    parts = [_read_file(file, options, budget) for file in files]
+    if column is not None and not any(part.readings[0].column for part in parts):
+        raise CorpusError(
+            f"{uploads[0].name}: There is no column '{column}', because this is not a table. "
+            "Leave the column out, or save the file as .csv."
+        )
+    name = uploads[0].name
+    if len(uploads) > 1:
+        name += f" and {counted(len(uploads) - 1, 'more file')}"
+    return replace(parts[0] if len(parts) == 1 else _combined(parts), name=name)
+
+
+def _read_file(file: Upload, options: Options, budget: Budget) -> Corpus:
+    with naming(file.name):
+        parsed = parse(file, options, budget)
+        if isinstance(parsed.content, Prose):
+            unit, rows = cut_prose(parsed.content, options, is_markup=parsed.format == "HTML")
+        else:
+            unit, rows = cut_rows(parsed.content, options)
+        corpus = Corpus.from_texts(rows.texts, file.name, rows.labels)
+    reading = Reading(
+        file=file.name,
+        format=parsed.format,
+        unit=unit,
+        texts=len(corpus),
+        encoding=parsed.encoding,
+        column=rows.column,
+        columns=rows.columns,
+        removed=rows.removed,
+    )
+    return replace(corpus, readings=(reading,))
+
+
+def _combined(parts: list[Corpus]) -> Corpus:
+    labels = stack_labels([(len(part), part.labels) for part in parts])
+    if "file" in labels:
+        labels["file (column)"] = labels["file"]
+    labels["file"] = pa.concat_arrays([constant(part.name, len(part)) for part in parts])
+    return Corpus(
+        pa.concat_arrays([part.texts for part in parts]),
+        labels=labels,
+        readings=tuple(part.readings[0] for part in parts),
+    )

@@ -1,0 +1,79 @@
+"""Arrow helpers that keep a large file free of Python objects."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike, NDArray
+
+from lm_core.base.strings import offsets_and_bytes, strings_at
+from lm_core.text.reading.limits import MAX_ITEMS, check_count
+
+_BLOCK_BYTES = 1 << 20
+
+
+def strings(values: Iterable[str]) -> pa.Array:
+    return pa.array(values, pa.large_string())
+
+
+def slices(data: bytes, offsets: ArrayLike) -> pa.Array:
+    """The pieces of `data` between the offsets, without a copy."""
+    return strings_at(np.asarray(offsets, np.int64), np.frombuffer(data, np.uint8))
+
+
+def split_lines(data: bytes) -> pa.Array:
+    """The lines of UTF-8 bytes, each with its line end, without a copy."""
+    ends, count = [], 0
+    for positions in _positions(np.frombuffer(data, np.uint8), "\n"):
+        ends.append(positions + 1)
+        count += len(positions)
+        check_count(count, MAX_ITEMS, "lines")
+    last = [] if data.endswith(b"\n") else [np.array([len(data)])]
+    return slices(data, np.concatenate([np.array([0]), *ends, *last]))
+
+
+def rare_matches(texts: pa.Array, pattern: str, character: str) -> NDArray[np.bool_]:
+    """`matches`, but much faster when few texts hold the ASCII character that a match needs."""
+    offsets, data = offsets_and_bytes(texts)
+    found = np.zeros(len(texts), bool)
+    for positions in _positions(data, character):
+        found[np.searchsorted(offsets, positions, side="right") - 1] = True
+    found[found] = matches(texts.filter(found), pattern)
+    return found
+
+
+def _positions(data: NDArray[np.uint8], character: str) -> Iterator[NDArray[np.intp]]:
+    for start in range(0, len(data), _BLOCK_BYTES):
+        yield np.flatnonzero(data[start : start + _BLOCK_BYTES] == ord(character)) + start
+
+
+def flags(mask: pa.Array) -> NDArray[np.bool_]:
+    return np.asarray(mask.to_numpy(zero_copy_only=False), bool)
+
+
+def matches(texts: pa.Array, pattern: str) -> NDArray[np.bool_]:
+    return flags(pc.match_substring_regex(texts, pattern))
+
+
+def is_filled(texts: pa.Array) -> NDArray[np.bool_]:
+    """Which texts hold something other than white space."""
+    return ~flags(pc.utf8_is_space(texts)) & flags(pc.greater(pc.binary_length(texts), 0))
+
+
+def has_text(texts: pa.Array) -> bool:
+    """Whether any text is filled. The first few nearly always tell."""
+    return bool(is_filled(texts[:100]).any() or is_filled(texts).any())
+
+
+def joined_runs(texts: pa.Array, starts: ArrayLike, separator: str) -> pa.Array:
+    """One text for each run of texts that begins at one of `starts`."""
+    offsets = np.append(np.asarray(starts, np.int64), len(texts))
+    runs = pa.LargeListArray.from_arrays(offsets, texts)
+    return pc.binary_join(runs, pa.scalar(separator, pa.large_string()))
+
+
+def spread(count: int, most: int) -> NDArray[np.integer[Any]]:
+    """At most `most` positions, evenly spread over `count`."""
+    return np.linspace(0, count - 1, min(count, most), dtype=np.int64)

@@ -1,0 +1,54 @@
+"""Paragraphs, split into sentences."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from lm_core.text.reading.scanning import strings
+
+# sentencex keeps a quotation whole, which suits a remark but not a speech of a page.
+_LONGEST_QUOTATION = 200
+_UNQUOTED = re.compile(r"""(?:[^"“”„«»‹›「」『』()\[\]（）'‘’]|(?<=\w)['’](?=\w))+""")
+_END_AT_QUOTE = re.compile(r"""\w{4}[.!?](?:["'”’]+ +| +(?=["'“‘]))(?=["'“‘]*(\w))""")
+_BATCH = 10_000
+
+
+def split_sentences(texts: pa.Array, language: str) -> tuple[pa.Array, NDArray[np.int64]]:
+    """The sentences, and for each the position of the text that it came from."""
+    batches = [strings([])]
+    counts: list[int] = []
+    for start in range(0, len(texts), _BATCH):
+        split = [_sentences(text, language) for text in texts[start : start + _BATCH].to_pylist()]
+        batches.append(strings([sentence for sentences in split for sentence in sentences]))
+        counts += map(len, split)
+    return pa.concat_arrays(batches), np.repeat(np.arange(len(texts)), counts)
+
+
+def _sentences(text: str, language: str) -> list[str]:
+    from sentencex import segment
+
+    sentences = []
+    for sentence in segment(language, text):
+        if len(sentence) <= _LONGEST_QUOTATION:
+            sentences.append(sentence)
+        else:
+            cuts = sorted({0, *_ends_in_quotations(sentence, language), len(sentence)})
+            sentences += [sentence[start:end] for start, end in pairwise(cuts)]
+    return sentences
+
+
+def _ends_in_quotations(text: str, language: str) -> Iterator[int]:
+    """Where sentences end, between quotation marks and at them."""
+    from sentencex import segment
+
+    for stretch in _UNQUOTED.finditer(text):
+        position = stretch.start()
+        for before, after in pairwise(segment(language, stretch[0])):
+            position = text.index(before, position) + len(before)
+            if any(map(str.isalnum, before)) and after.strip():
+                yield position
+    yield from (end.end() for end in _END_AT_QUOTE.finditer(text) if end[1].isupper())

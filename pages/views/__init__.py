@@ -1,0 +1,1 @@
+"""The views that pages and lessons are made of. Each draws itself from a `LiveWorkspace`."""

@@ -1,0 +1,146 @@
+"""Where a token's probability comes from, and how probabilities become a perplexity."""
+
+import pandas as pd
+import streamlit as st
+
+from lm_core import Model
+from lm_core.analysis import sentences as analysis
+from lm_core.analysis.counts.arithmetic import Arithmetic, arithmetic
+from lm_core.base.formatting import counted, number, probability, probability_from_bits
+from lm_core.models.ngram.settings import order_name
+from pages.ui import charts, tables, text
+from pages.ui.chart_specs import Axis
+from pages.ui.state import LiveWorkspace
+from pages.ui.widgets import persistent
+from pages.views import ngrams
+from pages.views.measures import why_infinite
+from pages.views.sentences import typed
+
+MAX_PILLS, MAX_FACTORS = 60, 3
+
+
+def _sentence(live: LiveWorkspace) -> str:
+    sentences = list(dict.fromkeys(typed(live)))
+    if len(sentences) == 1:
+        return sentences[0]
+    place: int = st.selectbox(
+        "Sentence",
+        range(len(sentences)),
+        format_func=lambda place: f"{place + 1}. {sentences[place][:100]}",
+        label_visibility="collapsed",
+        **persistent(live, f"sentence-{hash(tuple(sentences))}"),
+    )
+    return sentences[place]
+
+
+def _token(live: LiveWorkspace, labels: list[str]) -> int:
+    name = f"token-{hash(tuple(labels))}"
+    if len(labels) > MAX_PILLS:
+        return int(st.number_input("Token number", 1, len(labels), **persistent(live, name))) - 1
+    # Zero-width spaces make repeated tokens different options.
+    options = [text.code(label[:40]) + "\u200b" * place for place, label in enumerate(labels)]
+    default = options[min(1, len(options) - 1)]
+    chosen = st.pills(
+        "Select a token", options, default=default, required=True, **persistent(live, name)
+    )
+    return options.index(chosen)
+
+
+def _latex(value: str) -> str:
+    mantissa, _, exponent = value.replace(",", "{,}").replace("∞", r"\infty").partition("e")
+    return rf"{{{mantissa} \times 10^{{{int(exponent)}}}}}" if exponent else mantissa
+
+
+def one_token(live: LiveWorkspace) -> None:
+    model, sentence = live.model, _sentence(live)
+    labels = analysis.labelled(model, sentence).label.tolist()
+    token = _token(live, labels)
+    worked = arithmetic(model, sentence, token)
+    rank = "It is an unknown token"
+    if worked.rank:
+        rank = f"It ranks **{worked.rank:,}** of {counted(model.known_tokens, 'known token')}"
+    st.write(
+        f"{text.code(labels[token][:100])} has probability **{probability(worked.probability)}** "
+        f"here, which is {number(worked.bits)} bits of surprise. {rank}."
+    )
+    _formulas(model, worked)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        _contributions(worked)
+    with right:
+        st.caption("What the model expected here")
+        alt = "The likeliest tokens at this point of the sentence"
+        series = {"probability": "probability"}
+        charts.bars(worked.expected, "token", series, Axis("Probability", format="~%"), alt)
+    if len(worked.matched):
+        ngrams.lines(model, worked.matched)
+
+
+def _formulas(model: Model, worked: Arithmetic) -> None:
+    for step in worked.steps:
+        name = f"**{order_name(step.order).capitalize()}** {text.code(step.ngram[:200])}"
+        if not step.formula:
+            fate = (
+                "the probability is 0" if not worked.probability else "it adds nothing of its own"
+            )
+            st.write(f"{name}: nothing was counted after this history, so {fate}.")
+            continue
+        counts = f"count {step.seen:,} of {step.total:,}"
+        if model.smoothing.uses_continuation_counts and step.order < model.order:
+            before = counted(step.seen, "different token")
+            counts = f"seen after {before}, of {step.total:,} for all with this history"
+        result = _latex(probability(step.probability))
+        st.write(f"{name}: {counts}")
+        st.write(rf"$\displaystyle P_{{{step.order}}} = {step.formula} = {result}$")
+
+
+def _contributions(worked: Arithmetic) -> None:
+    st.caption("What each order contributes, after the higher ones have taken their share")
+    parts = {f"{order_name(s.order)} counts": s.contribution for s in reversed(worked.steps)}
+    parts |= {"uniform share, 1/N": worked.floor, "sum": worked.probability}
+    table = pd.DataFrame({"part": parts.keys(), "contribution": parts.values()})
+    alt = "What each order contributes to the probability"
+    tables.table(table, "contributions", alt, {"contribution": "%.6g"}, rows=len(table))
+
+
+def to_perplexity(live: LiveWorkspace) -> None:
+    model, sentence = live.model, _sentence(live)
+    steps, result, underflow = analysis.working(model, sentence)
+    product = _latex(probability_from_bits(-result.log2_likelihood))
+    mean, tokens = _latex(probability_from_bits(result.entropy)), result.tokens
+    perplexity, entropy = _latex(number(result.perplexity)), _latex(number(result.entropy, 4))
+    more, first = len(steps) > MAX_FACTORS, steps.head(MAX_FACTORS)
+    factors = [_latex(probability(value)) for value in first.probability] + [r"\ldots"] * more
+    terms = [_latex(number(bits)) for bits in first.surprise] + [r"\ldots"] * more
+    total, times = _latex(number(abs(result.log2_likelihood))), r" \cdot "
+    routes = {
+        "By multiplying": {
+            f"Multiply the {tokens:,} probabilities": f"{times.join(factors)} = {product}",
+            "Take the geometric mean, so that length does not matter": (
+                rf"\sqrt[{tokens}]{{{product}}} = {mean}"
+            ),
+            "Perplexity is 1 over that": rf"1 \div ({mean}) = {perplexity}",
+        },
+        "By logarithms": {
+            "Add each token's surprise, −log₂ P": rf"{' + '.join(terms)} = {total} \text{{ bits}}",
+            "The mean is the entropy": rf"{total} \div {tokens} = {entropy} \text{{ bits}}",
+            "Perplexity is 2 to that power": f"2^{{{entropy}}} = {perplexity}",
+        },
+    }
+    for column, (title, route) in zip(st.columns(2, gap="medium"), routes.items(), strict=True):
+        column.subheader(title, anchor=False)
+        column.markdown(
+            "\n".join(f"1. {words}  \n   ${formula}$" for words, formula in route.items())
+        )
+    if underflow is not None:
+        st.warning(
+            f"At token {underflow + 1:,}, {text.code(steps.token[underflow][:100])}, the plain "
+            "product underflows: the computer rounds it to 0. The sum of logarithms goes on."
+        )
+    elif not result.impossible_tokens:
+        st.caption(
+            "Below 5e-324 a computer rounds the product to 0. Paste a long text to see that."
+        )
+    why_infinite(live, model, result, "this sentence")
+    formats = dict.fromkeys(["probability", "product in a float"], "%.4g")
+    tables.table(steps, "product", "The running product and the running sum of surprise", formats)

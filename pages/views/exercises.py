@@ -1,0 +1,86 @@
+"""Worksheets to print, and finding out why a hand-worked answer differs."""
+
+import streamlit as st
+
+from lm_core import Corpus
+from lm_core.base import formatting
+from lm_core.teaching import diagnosis as doctor
+from lm_core.teaching.printable import answers_html, questions_html
+from lm_core.teaching.worksheet import make_worksheet
+from lm_core.text.reading import typed_texts
+from pages.ui.state import LiveWorkspace
+from pages.ui.widgets import controls_for, persistent
+from pages.workspace.choices import MAX_SEED
+
+EXERCISE = "the cat sat on the mat\nthe dog sat on the log\nthe cat saw the dog"
+
+
+def worksheet(live: LiveWorkspace) -> None:
+    seed = live.sampling.seed
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    with row:
+        hint = "Each seed gives another sheet, from a few short texts of the current corpus."
+        limits = {"min_value": 0, "max_value": MAX_SEED}
+        controls_for(live, "sampling")(
+            st.number_input, "Seed", "seed", help=hint, width=130, **limits
+        )
+    sheet = make_worksheet(live.parts.train, seed)
+    pages = {"Worksheet": questions_html(sheet), "Answer key": answers_html(sheet)}
+    with row:
+        shown = st.segmented_control("Show", pages, default="Worksheet", required=True)
+        for name, page in pages.items():
+            st.download_button(
+                f"{name} to print",
+                page,
+                f"{name.lower().replace(' ', '-')}-{seed}.html",
+                "text/html",
+                on_click="ignore",
+                icon=":material/download:",
+            )
+    st.iframe(pages[shown], height=900, alt=f"{shown} {seed}")
+
+
+def diagnosis(live: LiveWorkspace) -> None:
+    st.write(
+        "Books and tools differ in small conventions. Give your exercise and your answer, "
+        "and set its order and smoothing in the sidebar."
+    )
+    left, right = st.columns(2, gap="medium")
+    corpus = left.text_area(
+        "The exercise's corpus, one text on each line",
+        EXERCISE,
+        max_chars=doctor.MAX_CORPUS_CHARACTERS,
+        **persistent(live, "exercise-corpus"),
+    )
+    sentences = right.text_area(
+        "The sentence or sentences that you scored",
+        "the dog saw the cat",
+        max_chars=doctor.MAX_SENTENCE_CHARACTERS,
+        **persistent(live, "exercise-sentences"),
+    )
+    measure = left.selectbox("What you worked out", doctor.MEASURES, **persistent(live, "measure"))
+    answer = right.text_input(
+        "Your answer",
+        max_chars=50,
+        placeholder="such as 3.46 or 1/27",
+        **persistent(live, "answer"),
+    )
+    if not answer.strip():
+        return
+    settings = live.settings
+    texts = Corpus.from_texts(typed_texts(corpus))
+    found = doctor.diagnose(texts, typed_texts(sentences), settings, answer, measure)
+    ours = f"{settings.describe()}, with N = {found.vocab_size:,}, gives {_spelt(found.value)}."
+    if found.agrees:
+        st.success(f"Your answer agrees with ours. {ours}")
+    elif not found.explanations:
+        st.warning(f"{ours} None of the usual conventions gives your number; check the arithmetic.")
+    else:
+        st.info(f"{ours} Any of these would give your number. More digits rule out coincidences.")
+    for explanation in found.explanations:
+        reasons = "".join(f"\n- {difference}" for difference in explanation.differences)
+        st.container(border=True).markdown(f"**{_spelt(explanation.value)}**, if:{reasons}")
+
+
+def _spelt(value: float) -> str:
+    return formatting.number(value, 4) if abs(value) >= 1 else f"{value:.5g}"

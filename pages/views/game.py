@@ -1,0 +1,76 @@
+"""Shannon's guessing game."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+import streamlit as st
+
+from lm_core import Corpus
+from lm_core.teaching.game import Game, Round, give_up, guess, new_game
+from lm_core.tokens.labels import label
+from pages.ui import tables, text
+from pages.ui.state import LiveWorkspace, guarded
+
+
+@dataclass
+class _Match:
+    """The game in play, and what it was dealt from."""
+
+    basis: object
+    game: Game
+    texts_dealt: int = 0
+
+
+def play(live: LiveWorkspace, held_out: Corpus) -> None:
+    settings, seed = live.settings, live.sampling.seed
+    basis = held_out.cache_key, settings.tokenizer, settings.lowercase
+    if getattr(st.session_state.get("game"), "basis", None) != basis:
+        st.session_state["game"] = _Match(basis, new_game(live.model, held_out, seed))
+    match: _Match = st.session_state["game"]
+
+    def deal() -> None:
+        match.texts_dealt += 1
+        match.game = new_game(live.model, held_out, seed + match.texts_dealt)
+
+    def take_guess() -> None:
+        match.game = guess(match.game, live.model, st.session_state["guess"])
+
+    def pass_turn() -> None:
+        match.game = give_up(match.game, live.model)
+
+    game = match.game
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.metric("You", game.player_score, width=110)
+        st.metric("The model", game.model_score, width=140)
+        st.button("New text", on_click=guarded(deal))
+    blank = "▁" if settings.tokenizer == "characters" else " ▁▁▁"
+    text.cards([text.card(text.plain(game.revealed_text + blank * (not game.finished)), [])])
+    if game.finished:
+        lead = game.player_score - game.model_score
+        st.success("You win." if lead > 0 else "The model wins." if lead else "It is a draw.")
+    else:
+        unit = "character (or the word “space”)" if settings.tokenizer == "characters" else "word"
+        with st.form("guessing", clear_on_submit=True, border=False):
+            row = st.container(horizontal=True, vertical_alignment="bottom")
+            row.text_input(f"Your guess at the next {unit}", key="guess", max_chars=100, width=330)
+            row.form_submit_button("Guess", on_click=guarded(take_guess), type="primary")
+            row.form_submit_button("Give up", on_click=guarded(pass_turn))
+    if game.wrong_guesses:
+        wrong = ", ".join(text.code(label(token)) for token in game.wrong_guesses)
+        st.write(f"Not {wrong}. Guesses left: {game.guesses_left}.")
+    if game.rounds:
+        rounds = pd.DataFrame(map(_row, reversed(game.rounds)))
+        tables.table(rounds, "game", "Each token with both players' guesses, latest first", rows=6)
+    if settings.order == 1:
+        st.caption("At order 1 the model ignores context. Raise the order for a real contest.")
+
+
+def _row(played: Round) -> dict[str, object]:
+    guesses = (f"{label(each.token)} ({each.probability:.0%})" for each in played.model_guesses)
+    return {
+        "token": label(played.token),
+        "your guesses": "   ".join(map(label, played.player_guesses)),
+        "your points": played.player_points,
+        "the model's guesses": "   ".join(guesses),
+        "its points": played.model_points,
+    }

@@ -1,0 +1,109 @@
+"""A lesson: the pages' own views, on a workspace of its own, so that the visitor's stays."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+import streamlit as st
+
+from lm_core.base.errors import check_choice
+from lm_core.teaching.findings import FINDINGS
+from pages.ui import lesson_files, sidebar
+from pages.ui import settings_controls as controls
+from pages.ui.lesson_files import Lesson
+from pages.ui.state import LiveWorkspace
+from pages.ui.widgets import View, control, persistent, place, slug
+from pages.views import (
+    arithmetic,
+    copying,
+    frequencies,
+    measures,
+    samples,
+    sentences,
+    stepping,
+    sweeps,
+    tuning,
+)
+from pages.workspace.choices import Workspace
+from pages.workspace.source import Source
+
+Named = TypeVar("Named")
+
+VIEWS: dict[str, View] = {
+    "tokens": frequencies.tokens,
+    "laws": frequencies.laws,
+    "samples": samples.samples,
+    "step by step": stepping.step_by_step,
+    "copying": copying.copying,
+    "typing": sentences.typing,
+    "ranking": sentences.ranked,
+    "working": arithmetic.to_perplexity,
+    "figures": measures.headline,
+    "parameter curve": tuning.parameter_curve,
+    "cut-off curves": tuning.cutoff_curves,
+    "orders": sweeps.orders,
+    "methods": sweeps.methods,
+}
+CONTROLS: dict[str, View] = {
+    "tokenizer": controls.tokenizer,
+    "order": controls.order,
+    "smoothing": controls.method,
+    "parameters": controls.parameters,
+    "cut-off": controls.cutoff,
+    "N": controls.vocabulary_size,
+    "draw again": samples.draw_again,
+    "greedy": samples.greedy,
+}
+
+
+def _named(kind: str, name: str, choices: Mapping[str, Named]) -> Named:
+    check_choice(f"A lesson's {kind}", name, choices)
+    return choices[name]
+
+
+def choose(own: LiveWorkspace) -> tuple[Lesson, LiveWorkspace]:
+    """The sidebar: the list of lessons, and the chosen one's controls."""
+    lessons = {path.stem: lesson_files.read(path) for path in lesson_files.files()}
+    name = place(own, "lessons", list(lessons))
+    lesson, numbers = lessons[name], {each: n for n, each in enumerate(lessons, start=1)}
+    control(
+        st.selectbox,
+        "Lesson",
+        "lesson",
+        name,
+        lambda chosen: own.places.update(lessons=slug(chosen)),
+        options=lessons,
+        format_func=lambda each: f"{numbers[each]}. {lessons[each].title}",
+    )
+    following = list(lessons)[numbers[name] % len(lessons)]
+    st.button("Next lesson", on_click=lambda: own.places.update(lessons=slug(following)))
+    on_sample = own.workspace.source != Source() and st.toggle(
+        "Use the sample stories",
+        help="Your own corpus stays as it is.",
+        **persistent(own, "lesson-on-sample"),
+    )
+    start = lesson.work(Workspace() if on_sample else own.workspace)
+    # One lesson's workspace at a time, so that none keeps an old upload alive.
+    if st.session_state.get("lesson-workspace", (None,))[0] != (name, start):
+        st.session_state["lesson-workspace"] = (name, start), LiveWorkspace(start, f"lesson-{name}")
+    live: LiveWorkspace = st.session_state["lesson-workspace"][1]
+    sidebar.name_the_work(live)
+    for widget in lesson.controls:
+        _named("control", widget, CONTROLS)(live)
+    st.caption("These settings belong to the lesson. Yours stay as they are.")
+    return lesson, live
+
+
+def try_it(lesson: Lesson, live: LiveWorkspace) -> None:
+    st.info(lesson.task, icon=":material/touch_app:")
+    for view in lesson.views:
+        _named("view", view, VIEWS)(live)
+
+
+def explain(lesson: Lesson, live: LiveWorkspace) -> None:
+    """With the lesson's starting settings, so that its words hold whatever was tried."""
+    figures = {}
+    if lesson.findings:
+        with st.spinner("Working out the figures…"):
+            model = lesson.work(live.workspace).model()
+            figures = _named("findings", lesson.findings, FINDINGS)(model, live.parts)
+    st.container(key="explanation").markdown(lesson.explained(figures))

@@ -1,0 +1,100 @@
+"""N-grams of the training text, and the textbook bigram grid."""
+
+import numpy as np
+import streamlit as st
+
+from lm_core import Model, SettingsError
+from lm_core.analysis.counts import frequencies, ngrams
+from lm_core.analysis.counts.trials import at_order
+from lm_core.base.arrays import Ints
+from lm_core.base.formatting import counted
+from lm_core.tokens.labels import ngram_label
+from pages.ui import charts, tables, text
+from pages.ui.state import LiveWorkspace, progress
+from pages.ui.widgets import persistent
+from pages.views.frequencies import ngram_length
+
+GRIDS = {
+    "Counts": ("count", "How often the token on the left was followed by the token on top."),
+    "Before smoothing": (
+        "unsmoothed",
+        "Each count, divided by the count of the token on the left.",
+    ),
+    "After smoothing": ("smoothed", "The probability under a bigram model with your smoothing."),
+    "Reconstituted counts": (
+        "reconstituted",
+        "The smoothed probability times the count of the token on the left: "
+        "what smoothing has done to the counts.",
+    ),
+}
+
+
+def commonest(live: LiveWorkspace) -> None:
+    with st.container(horizontal=True):
+        order = ngram_length(live, "ngram-order", 2)
+        prefix = st.text_input("Starting with", max_chars=200, **persistent(live, "prefix"))
+        token = st.text_input(
+            "Containing the token", max_chars=200, **persistent(live, "containing")
+        )
+    with progress("Counting…") as report:
+        plain = frequencies.uncut(live.model, order, report)
+    table, matching = ngrams.commonest_ngrams(plain, prefix, token)
+    if table.empty:
+        st.info("No n-gram of the training text fits. Clear a filter, or change the length.")
+        return
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        st.caption(
+            f"The commonest {len(table):,} of {matching:,} in the training text. "
+            "Select one to see its lines."
+        )
+        picked = tables.table(
+            table.drop(columns="ids"),
+            "ngrams-found",
+            "The commonest n-grams with their counts",
+            {"share of its history": "percent"},
+            key=live.key(
+                f"ngram-{hash((live.parts.train.cache_key, plain.settings, prefix, token))}"
+            ),
+            on_select="rerun",
+            selection_mode="single-row-required",
+        ).selection.rows
+    with right:
+        lines(plain, np.array(table.ids.iloc[picked[0] if picked else 0]))
+
+
+def lines(model: Model, ngram: Ints) -> None:
+    """The n-gram's lines in context."""
+    found, occurrences = ngrams.lines_in_context(model, ngram)
+    name = text.code(ngram_label(model.counts.stream, ngram))
+    first = f" Here are the first {len(found)}." * (len(found) < occurrences)
+    st.caption(f"{name} occurs {counted(occurrences, 'time')} in the training text.{first}")
+    before = st.column_config.TextColumn(alignment="right")
+    alt = "Training lines around the n-gram"
+    tables.table(found, "lines-in-context", alt, column_config={"before": before})
+
+
+def grid(live: LiveWorkspace) -> None:
+    model = live.model
+    common = ngrams.commonest_tokens(model, 8)
+    left, right = st.columns([2, 3], vertical_alignment="bottom")
+    typed = left.text_input(
+        "Tokens of the grid",
+        max_chars=200,
+        placeholder=common[:80],
+        **persistent(live, "grid-tokens"),
+    )
+    shown = right.segmented_control(
+        "Show", GRIDS, default="Counts", required=True, wrap=True, **persistent(live, "grid-kind")
+    )
+    column, meaning = GRIDS[shown]
+    with progress("Counting…") as report:
+        bigrams = at_order(model, 2, live.parts.development, report)
+    try:
+        table = ngrams.bigram_grid(bigrams, typed or common)
+    except SettingsError as error:
+        st.info(str(error))
+        return
+    st.caption(f"{meaning} Model: {bigrams.settings.describe()}.")
+    charts.heat_map(table, ("second", "first", column), ("next token", "after", column), meaning)
+    tables.download("bigram-grid", lambda: table)

@@ -1,0 +1,182 @@
+"""Work as one file: a zip of `work.json` and the texts as JSON Lines.
+
+Texts are stored as they were read, so the file needs neither the originals nor the network, and
+gives the same numbers whatever later changes in the readers.
+"""
+
+import io
+import json
+import zipfile
+import zlib
+from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.json
+
+from lm_core import library
+from lm_core.base.errors import CorpusError, check_choice
+from lm_core.models.ngram.settings import Settings
+from lm_core.models.ngram.smoothing import smoothing_named
+from lm_core.text.corpus import Corpus
+from pages.workspace.choices import Pin, Sampling, Workspace
+from pages.workspace.source import Source, given_parts, load
+
+FORMAT, VERSION = "lm-explorer", 1
+MAX_UNPACKED_BYTES = 1_000_000_000
+MAX_MANIFEST_BYTES = 10_000_000
+_SPLITTING = (
+    "typed_held_out",
+    "clean",
+    "label_column",
+    "label_values",
+    "development_percent",
+    "test_percent",
+    "split_seed",
+)
+_DAMAGE = (
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    zlib.error,
+    pa.ArrowException,
+)
+
+
+def save(work: Workspace) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        writer = _Writer(archive)
+        manifest = {
+            "format": FORMAT,
+            "version": VERSION,
+            **writer.model(work.source, work.settings),
+            "sampling": asdict(work.sampling),
+            "sentences": work.sentences,
+            "pins": [{"name": p.name, **writer.model(p.source, p.settings)} for p in work.pins],
+        }
+        archive.writestr("work.json", json.dumps(manifest, indent=1))
+    return buffer.getvalue()
+
+
+class _Writer:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self.archive = archive
+        self.files: dict[str, str] = {}
+
+    def model(self, source: Source, settings: Settings) -> dict[str, Any]:
+        smoothing = {"name": settings.smoothing.name, "parameters": settings.smoothing.parameters}
+        texts = {role: self._corpus(part) for role, part in given_parts(source).parts().items()}
+        entry = source.main if isinstance(source.main, str) else None
+        options = {name: getattr(source, name) for name in _SPLITTING}
+        return {
+            "corpus": {"texts": texts, "library": entry, **options},
+            "settings": vars(settings) | {"smoothing": smoothing},
+        }
+
+    def _corpus(self, corpus: Corpus) -> dict[str, Any]:
+        if corpus.cache_key not in self.files:
+            name = self.files[corpus.cache_key] = f"texts/{len(self.files) + 1}.jsonl"
+            columns = [corpus.texts, *corpus.labels.values()]
+            table = pa.table(columns, _column_names(len(corpus.labels)))
+            with self.archive.open(name, "w") as file:
+                for batch in table.to_batches(100_000):
+                    lines = batch.to_pandas().to_json(
+                        orient="records", lines=True, force_ascii=False
+                    )
+                    file.write(lines.encode())
+        file_name = self.files[corpus.cache_key]
+        return {"file": file_name, "name": corpus.name, "labels": list(corpus.labels)}
+
+
+def _column_names(labels: int) -> list[str]:
+    return ["text", *(f"label {number + 1}" for number in range(labels))]
+
+
+class _RefusedError(CorpusError):
+    pass
+
+
+def is_saved_work(data: bytes) -> bool:
+    with suppress(*_DAMAGE), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {"work.json", "texts/1.jsonl"} <= set(archive.namelist())
+    return False
+
+
+def open_saved(data: bytes) -> Workspace:
+    """The saved work, checked whole: a damaged or newer file raises `CorpusError`."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return _Reader(archive).work()
+    except _RefusedError:
+        raise
+    except _DAMAGE as error:
+        raise CorpusError(
+            "This is not a file saved by LM Explorer, or it is damaged. "
+            "Choose the zip that “Save my work” made, unchanged."
+        ) from error
+
+
+class _Reader:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        if archive.getinfo("work.json").file_size > MAX_MANIFEST_BYTES:
+            raise ValueError("too large for a manifest")
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise _RefusedError(
+                f"This file unpacks to more than {MAX_UNPACKED_BYTES // 10**6:,} MB, which is "
+                "too much to open. Save it again with fewer pinned corpora."
+            )
+        self.archive = archive
+        self.tables: dict[str, pa.Table] = {}
+
+    def work(self) -> Workspace:
+        manifest = json.loads(self.archive.read("work.json"))
+        check_choice("The format", manifest["format"], [FORMAT])
+        if manifest["version"] > VERSION:
+            raise _RefusedError(
+                "This file was saved by a newer LM Explorer. Upgrade this one to open it."
+            )
+        check_choice("The version", manifest["version"], [VERSION])
+        pins = tuple(Pin(pin["name"], *self._model(pin)) for pin in manifest["pins"])
+        sampling = Sampling(**manifest["sampling"])
+        return Workspace(*self._model(manifest), sampling, manifest["sentences"], pins)
+
+    def _model(self, saved: dict[str, Any]) -> tuple[Source, Settings]:
+        smoothing = smoothing_named(**saved["settings"]["smoothing"])
+        settings = Settings(**saved["settings"] | {"smoothing": smoothing})
+        options = {name: saved["corpus"][name] for name in _SPLITTING}
+        options["label_values"] = tuple(options["label_values"])
+        texts = {role: self._corpus(**part) for role, part in saved["corpus"]["texts"].items()}
+        source = Source(texts["training"], texts.get("development"), texts.get("test"), **options)
+        load(source)
+        return _from_library(source, saved["corpus"]["library"]), settings
+
+    def _corpus(self, file: str, name: str, labels: list[str]) -> Corpus:
+        if file not in self.tables:
+            data = self.archive.read(file)
+            schema = pa.schema([(name, pa.large_string()) for name in _column_names(len(labels))])
+            self.tables[file] = pyarrow.json.read_json(
+                pa.BufferReader(data),
+                pyarrow.json.ReadOptions(block_size=len(data) + 1),
+                pyarrow.json.ParseOptions(explicit_schema=schema),
+            ).combine_chunks()
+        texts, *values = (column.chunk(0) for column in self.tables[file].columns)
+        texts.validate(full=True)
+        return Corpus.from_texts(texts, str(name), dict(zip(labels, values, strict=True)))
+
+
+def _from_library(source: Source, key: str | None) -> Source:
+    """The library's own entry if it is at hand and gives the same texts, so that links work."""
+    if not any(entry.key == key and library.is_ready(entry) for entry in library.entries()):
+        return source
+    listed = replace(source, main=str(key), development=None, test=None)
+    theirs, ours = (
+        [part.cache_key for part in given_parts(each).parts().values()] for each in (listed, source)
+    )
+    return listed if theirs == ours else source

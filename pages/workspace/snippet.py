@@ -1,0 +1,83 @@
+"""The few lines of Python that reproduce the figures on screen."""
+
+from lm_core.text.reading import typed_texts
+from pages.workspace.choices import Workspace
+from pages.workspace.source import (
+    PASTED,
+    Source,
+    Uploads,
+    given_files,
+    given_parts,
+    has_none_held_out,
+    label_column_in,
+    load,
+)
+
+SAVED_FILE = "lm-explorer-work.zip"
+_PLAIN = {
+    "column": None,
+    "encoding": None,
+    "prompt": "",
+    "temperature": 1,
+    "top_k": None,
+    "top_p": 1,
+    "greedy": False,
+    "unknown": False,
+}
+
+
+def as_python(work: Workspace) -> str:
+    """To be run in the folder that holds any uploaded or saved files."""
+    materials = work.source.materials
+    has_files = all(isinstance(m, Uploads) and m.files[0].name != PASTED for m in materials)
+    reading = _from_files(work.source) if has_files else _from_saved_work()
+    options = "".join(
+        f"    {name}={'lm.' * (name == 'smoothing')}{value!r},\n"
+        for name, value in vars(work.settings).items()
+    )
+    held_out = [name for name in ("development", "test") if getattr(load(work.source), name)]
+    lines = [
+        "import lm_core as lm",
+        *reading,
+        f"model = lm.train(\n    parts.train,\n{options})",
+        *(f"print(model.evaluate(parts.{name}))" for name in held_out or ["train"]),
+        f"for sample in model.sample({_arguments(vars(work.sampling))}):\n    print(sample.text)",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _arguments(given: dict[str, object]) -> str:
+    return ", ".join(
+        f"{name}={value!r}" for name, value in given.items() if value != _PLAIN.get(name, ...)
+    )
+
+
+def _from_saved_work() -> list[str]:
+    return [
+        "from pathlib import Path",
+        "from pages.workspace import saving, source\n",
+        "# These texts have no file of their own, so use “Save my work” first.",
+        f"parts = source.load(saving.open_saved(Path({SAVED_FILE!r}).read_bytes()).source)",
+    ]
+
+
+def _from_files(source: Source) -> list[str]:
+    lines, given = [""], given_parts(source).parts()
+    if isinstance(source.main, str):
+        fetch = f"files = library.fetch(library.entry_named({source.main!r}))"
+        lines = ["from lm_core import library\n", fetch]
+    for role, (material, options) in given_files(source).items():
+        files = "files.train" if role == "training" else "files.test"
+        if isinstance(material, Uploads) and material in source.materials:
+            files = repr([file.name for file in material.files])
+        lines.append(f"{role} = lm.read_corpus({files}, {_arguments(vars(options))})")
+        if column := label_column_in(given[role], source):
+            lines.append(f"{role} = {role}.select{(column, *source.label_values)!r}")
+    if len(given) > 1:
+        held_out = ", ".join(f"{role}={role}" for role in list(given)[1:])
+        return [*lines, f"parts = lm.Split(training, {held_out})"]
+    if source.typed_held_out.strip() and has_none_held_out(source):
+        typed = typed_texts(source.typed_held_out, source.clean)
+        return [*lines, f"parts = lm.Split(training, lm.Corpus.from_texts({typed!r}))"]
+    shares = f"development={source.development_percent / 100}, test={source.test_percent / 100}"
+    return [*lines, f"parts = lm.split(training, {shares}, seed={source.split_seed})"]

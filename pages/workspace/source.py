@@ -1,0 +1,165 @@
+"""Where a corpus comes from, and how it is read and split. Enough to rebuild it at any time."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from lm_core import library
+from lm_core.base.errors import check_choice, check_number
+from lm_core.models.ngram.store import cached
+from lm_core.text.corpus import Corpus
+from lm_core.text.reading import Upload, read_corpus, typed_texts
+from lm_core.text.reading.headers import same_name
+from lm_core.text.reading.options import Options
+from lm_core.text.splitting import Split, split
+
+DEFAULT_ENTRY = "stories"
+PASTED = "Pasted text"
+MAX_HELD_OUT_PERCENT = 45
+
+
+@dataclass(frozen=True, eq=False)
+class Uploads:
+    files: tuple[Upload, ...]
+
+    @cached_property
+    def cache_key(self) -> tuple[tuple[str, str], ...]:
+        return tuple((file.name, hashlib.sha256(file.data).hexdigest()) for file in self.files)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(len(file.data) for file in self.files)
+
+
+# Files to read, or texts that were read before they were saved.
+Material = Uploads | Corpus
+
+
+@dataclass(frozen=True)
+class Source:
+    main: str | Material = DEFAULT_ENTRY  # a string is a key of the library
+    development: Material | None = None
+    test: Material | None = None
+    typed_held_out: str = ""
+    unit: str = "auto"
+    column: str | None = None
+    encoding: str | None = None
+    clean: bool = True
+    language: str | None = None  # None is the library's own, or English
+    label_column: str | None = None
+    label_values: tuple[str, ...] = ()
+    development_percent: int = 10
+    test_percent: int = 10
+    split_seed: int = 0
+
+    def __post_init__(self) -> None:
+        Options(self.unit, self.column, self.encoding, self.clean, self.language or "en")
+        check_choice("clean", self.clean, (False, True))
+        for share in (self.development_percent, self.test_percent):
+            check_number("A held-out percentage", share, 0, MAX_HELD_OUT_PERCENT, whole=True)
+        check_number("The split's seed", self.split_seed, 0, 10**9, whole=True)
+
+    @property
+    def cache_key(self) -> tuple[object, ...]:
+        return tuple(getattr(value, "cache_key", value) for value in vars(self).values())
+
+    @property
+    def materials(self) -> list[Material]:
+        """What a visitor supplied, and so cannot be fetched again."""
+        parts = self.main, self.development, self.test
+        return [part for part in parts if isinstance(part, Uploads | Corpus)]
+
+
+def given_files(source: Source) -> dict[str, tuple[Material, Options]]:
+    """The training material and any held-out material, each with the options that read it."""
+    main, unit, language = source.main, source.unit, source.language or "en"
+    held_out = {"development": source.development, "test": source.test}
+    if isinstance(main, str):
+        main, own_test, own_unit, own_language = _fetched(main)
+        unit, language = own_unit if unit == "auto" else unit, source.language or own_language
+        held_out["test"] = source.test or own_test
+    options = Options(unit, source.column, source.encoding, source.clean, language)
+    files = {"training": (main, options)}
+    for role, material in held_out.items():
+        if material is not None:
+            files[role] = material, _suited(options, _read(main, options), material)
+    return files
+
+
+def _suited(options: Options, training: Corpus, held_out: Material) -> Options:
+    """The training file's options, as far as they fit a held-out file."""
+    suited = replace(options, column=None, encoding=None)
+    found = _read(held_out, suited).readings
+    # Unicode is recognised reliably; any other encoding is likelier the one that was chosen.
+    if not all((file.encoding or "utf").startswith("utf") for file in found):
+        suited = replace(suited, encoding=options.encoding)
+    column = next((file.column for file in training.readings), None)
+    if column and found and all(_named(column, file.columns) for file in found):
+        suited = replace(suited, column=column)
+    return suited
+
+
+def _named(wanted: str | None, names: Iterable[str]) -> str | None:
+    return next((name for name in names if wanted and same_name(name, wanted)), None)
+
+
+def label_column_in(corpus: Corpus, source: Source) -> str | None:
+    """The corpus's own name for the label column that texts are selected by, if it has it."""
+    return _named(source.label_column, corpus.labels) if source.label_values else None
+
+
+def given_parts(source: Source) -> Split:
+    """The material as it was read, before any selection by label or random split."""
+    read = {role: _read(*file) for role, file in given_files(source).items()}
+    corpus = read["training"]
+    if isinstance(source.main, str):
+        corpus = replace(corpus, name=library.entry_named(source.main).title)
+    return Split(corpus, read.get("development"), read.get("test"))
+
+
+@cached
+def load(source: Source) -> Split:
+    """The training, development and test text. With held-out files, training text is used whole."""
+    if source.typed_held_out:
+        parts = load(replace(source, typed_held_out=""))
+        typed = typed_texts(source.typed_held_out, source.clean)
+        if parts.held_out or not typed:
+            return parts
+        return replace(parts, development=Corpus.from_texts(typed, "typed text"))
+    given = given_parts(source).parts()
+    selected = {role: _selected(part, source) for role, part in given.items()}
+    if len(selected) > 1:
+        return Split(selected["training"], selected.get("development"), selected.get("test"))
+    shares = source.development_percent / 100, source.test_percent / 100
+    return split(selected["training"], *shares, source.split_seed)
+
+
+def has_none_held_out(source: Source) -> bool:
+    """Whether the only held-out text is what the visitor may type."""
+    return load(replace(source, typed_held_out="")).held_out is None
+
+
+@cached
+def _fetched(key: str) -> tuple[Uploads, Uploads | None, str, str]:
+    files = library.fetch(library.entry_named(key))
+    test = Uploads(files.test) if files.test else None
+    return Uploads(files.train), test, files.unit, files.language
+
+
+@cached
+def _read(material: Material, options: Options) -> Corpus:
+    return (
+        material if isinstance(material, Corpus) else read_corpus(material.files, **vars(options))
+    )
+
+
+def _selected(corpus: Corpus, source: Source) -> Corpus:
+    column = label_column_in(corpus, source)
+    return corpus.select(column, *source.label_values) if column else corpus
+
+
+def name_of(material: Material) -> str:
+    return material.name if isinstance(material, Corpus) else material.files[0].name

@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+
+from lm_core import AddK, Corpus, Interpolation, SettingsError, train
+from lm_core.analysis.counts import sweeps, trials
+from lm_core.analysis.counts.unseen import unseen_shares
+from tests.reference import UNKNOWN, Reference, random_case
+
+
+def perplexity(stories, **options):
+    return pytest.approx(train(stories.train, **options).evaluate(stories.development).perplexity)
+
+
+def trial(stories, **options):
+    return trials.trial_for(train(stories.train, **options), stories.development)
+
+
+def test_parameter_curve_moves_one_lambda_and_holds_the_current_one(stories):
+    own = trial(stories, order=2, smoothing=Interpolation([0.9, 0.33]))
+    curve = sweeps.parameter_curve(own, 1).set_index("value")
+    for value in (0.33, 0.6):
+        expected = perplexity(stories, order=2, smoothing=Interpolation([0.9, value]))
+        assert curve.development[value] == expected
+    assert curve.training.is_monotonic_decreasing
+
+
+def test_the_cutoff_trap_and_the_honest_curve(stories):
+    curve = sweeps.cutoff_curve(trial(stories, rare="pool", vocab_size=None)).set_index("cut-off")
+    assert curve.perplexity[100] == perplexity(stories, rare="pool", vocab_size=None, cutoff=100)
+    assert curve["fixed N"][100] == perplexity(stories, rare="pool", cutoff=100)
+    assert curve.perplexity[100] < curve.perplexity[0] == curve["fixed N"][0]
+    assert curve["fixed N"][100] > curve["fixed N"][0]
+    assert curve.coverage.is_monotonic_decreasing
+
+
+def test_cutoffs_at_which_n_is_too_small_are_left_out(stories):
+    assert sweeps.cutoff_curve(trial(stories, cutoff=5, vocab_size=500))["cut-off"].min() == 3
+
+
+def test_heat_map(stories):
+    cells = sweeps.parameter_by_cutoff(trial(stories, order=2, smoothing=AddK(1)))
+    expected = perplexity(stories, order=2, smoothing=AddK(0.01), cutoff=3)
+    assert cells.set_index(["value", "cut-off"]).perplexity[0.01, 3] == expected
+
+
+def test_added_orders_start_at_their_best_lambda_and_so_help(stories):
+    curve = sweeps.order_curve(trial(stories), 3)
+    assert curve.development[0] == perplexity(stories)
+    assert curve.development.is_monotonic_decreasing
+    assert trials.at_order(train(["a b"]), 3, None).smoothing.lambdas == (0.95, 0.5, 0.5)
+
+
+def test_learning_curve_keeps_one_n(stories):
+    curve = sweeps.learning_curve(trial(stories, vocab_size=None))
+    assert curve.N.nunique() == 1
+    assert curve.development.iloc[-1] == perplexity(stories)
+    assert curve.development.is_monotonic_decreasing
+
+
+def test_methods_are_tuned_and_ranked(stories):
+    table = sweeps.method_comparison(trial(stories, order=3)).set_index("method")
+    assert table.index[0] == "Kneser-Ney"
+    assert table.development["Add-k"] < perplexity(stories, order=3, smoothing=AddK(1)).expected
+    assert list(table.impossible != "") == list(np.isinf(table.development))
+
+
+def test_a_trial_says_what_it_held_out_or_sampled(stories, monkeypatch):
+    model = train(stories.train)
+    stand_in = trials.trial_for(model, None)
+    assert len(stand_in.model.counts.corpus) + len(stand_in.development) == len(stories.train)
+    assert stand_in.model.vocab_size == model.vocab_size
+    assert "held out" in stand_in.notes[0]
+    assert trials.trial_for(model, stories.development, 5).notes == ()
+    monkeypatch.setattr(trials, "RECOUNTED_NGRAMS", 4000)
+    assert "sample" in trials.trial_for(model, stories.development, 5).notes[0]
+    with pytest.raises(SettingsError):
+        trials.trial_for(train(["alone"]), None)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_unseen_shares_equal_the_reference(seed):
+    texts, options, held_out = random_case(seed)
+    model, reference = train(texts, **options), Reference(texts, **options)
+    kept, unseen = [], []
+    for tokens in map(reference.marked, held_out):
+        for at in range(options["markers"] != "both", len(tokens)):
+            history = tokens[max(at - model.order + 1, 0) : at]
+            followers = [ngram[-1] for ngram in reference.counts if ngram[:-1] == history]
+            sizes = [model.unknown_tokens if token == UNKNOWN else 1 for token in followers]
+            chances = [reference.probability(history, token) for token in followers]
+            kept.append(1 - np.dot(sizes, chances) if followers else model.smoothing.floor(1))
+            unseen.append(tokens[at] not in followers)
+    row = unseen_shares(trials.Trial(model, Corpus.from_texts(held_out), ())).iloc[-1]
+    assert row["probability for unseen"] == pytest.approx(np.mean(kept), abs=1e-9)
+    assert row["really unseen"] == pytest.approx(np.mean(unseen))

@@ -1,0 +1,34 @@
+from concurrent.futures import ThreadPoolExecutor
+
+from lm_core import AddK, Corpus
+from lm_core.models.ngram import store
+from lm_core.models.ngram.settings import Settings
+
+
+def test_a_class_asking_at_once_counts_once_and_lower_orders_share_it(stories):
+    store.shared.drop_idle(0)
+    asked = [Settings(order=4, smoothing=AddK(k + 1)) for k in range(40)]
+    with ThreadPoolExecutor(40) as pool:
+        models = list(pool.map(lambda settings: store.model_for(stories.train, settings), asked))
+    assert len({model.counts.identity for model in models}) == 1
+    assert store.model_for(stories.train, Settings(order=2)).counts is models[0].counts
+
+
+def test_a_dropped_model_is_rebuilt_the_same(stories):
+    before = store.model_for(stories.train, Settings(order=2))
+    store.shared.drop_idle(0)
+    after = store.model_for(stories.train, Settings(order=2))
+    assert after.counts is not before.counts
+    assert after.evaluate(stories.test).entropy == before.evaluate(stories.test).entropy
+
+
+def test_corpora_that_differ_anywhere_never_share_a_result():
+    texts = [str(number) for number in range(100_000)]
+    corpora = [
+        Corpus.from_texts(texts),
+        Corpus.from_texts([*texts[:54_321], "other", *texts[54_322:]]),
+        Corpus.from_texts(texts, name="someone else's file"),
+        Corpus.from_texts(["ab", "c"]),
+        Corpus.from_texts(["a", "bc"]),
+    ]
+    assert len({corpus.cache_key for corpus in corpora}) == len(corpora)

@@ -1,0 +1,107 @@
+import textwrap
+
+import pytest
+
+STORY = [
+    [
+        "Dr. Amin carried the ladder across the yard before anyone else in the house was awake.",
+        "It was heavier than she cached.",
+        "The pears at the top of the old tree had been ripe for a week, and the wasps knew it.",
+    ],
+    [
+        "By nine she had filled two baskets and dropped a third on the path beside the shed.",
+        "Nobody mentioned it at breakfast.",
+    ],
+]
+PARAGRAPHS = [" ".join(sentences) for sentences in STORY]
+SENTENCES = [sentence for sentences in STORY for sentence in sentences]
+VERSE = [
+    "The river keeps its counsel through the night",
+    "And carries off the lanterns of the town,",
+    "While on the bridge a watchman trims his light",
+    "And waits to see the heavy moon go down.",
+]
+
+
+@pytest.mark.parametrize("width", [30, 45, 60, 72, 100, 1000])
+@pytest.mark.parametrize("gap", ["\n", "\n\n", "\n \n\n"])
+def test_prose_gives_the_same_sentences_however_it_is_wrapped(read, width, gap):
+    corpus = read("a.txt", gap.join(textwrap.fill(paragraph, width) for paragraph in PARAGRAPHS))
+    assert (list(corpus), corpus.readings[0].unit) == (SENTENCES, "sentence")
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        SENTENCES,
+        VERSE,
+        ["ada", "grace", "edsger"],
+        ["the <unk> rose N points in heavy trading on monday as investors returned"] * 5,
+        ["It works . Mostly , that is -LRB- see below -RRB- . " * 5 + "Yes ."] * 3,
+        ["the hen sat on the egg", "the fox ate my sandwich", "a frog sang in the pond."],
+        ["Well, yes", "No, thanks", "Oh, dear"],
+        ["one two three\tuno dos tres", "four five six\tcuatro cinco seis"],
+        ['["not", json', "at all"],
+    ],
+)
+def test_one_item_on_each_line_stays_so(read, lines, gap):
+    corpus = read("a.txt", gap.join(lines))
+    assert (list(corpus), corpus.readings[0].unit) == (lines, "line")
+
+
+def test_short_lines_of_two_sentences_are_items_unless_each_stands_apart(read):
+    lines = ["Loved it. Going again!", "Dull. Too long.", "Fine, I suppose."]
+    assert list(read("a.txt", "\n".join(lines))) == lines
+    assert list(read("a.txt", "{}\n\n{}\n{}".format(*lines))) == lines
+    assert len(read("a.txt", "\n\n".join(lines))) == 5
+
+
+def test_a_play_stays_in_lines(read):
+    text = "\n\n".join(f"{name}:\n" + "\n".join(VERSE) for name in ("ANNA", "BORIS"))
+    assert list(read("a.txt", text)) == ["ANNA:", *VERSE, "BORIS:", *VERSE]
+
+
+def test_each_unit_can_be_chosen(read):
+    text = "\n\n".join(textwrap.fill(paragraph, 60) for paragraph in PARAGRAPHS) + "\n"
+    assert list(read("a.txt", text, unit="line")) == [line for line in text.split("\n") if line]
+    assert list(read("a.txt", text, unit="paragraph")) == PARAGRAPHS
+    assert list(read("a.txt", text, unit="file")) == [" ".join(PARAGRAPHS)]
+    assert list(read("a.txt", text, unit="file", clean=False)) == [text.strip()]
+
+
+def test_verse_is_joined_when_sentences_are_asked_for(read):
+    assert list(read("a.txt", "\n".join(VERSE), unit="sentence")) == [" ".join(VERSE)]
+
+
+def test_a_heading_is_not_joined_to_its_paragraph(read):
+    text = "# The pear tree\n" + textwrap.fill(PARAGRAPHS[0], 50)
+    assert list(read("a.md", text)) == ["# The pear tree", *STORY[0]]
+
+
+def test_a_word_broken_at_its_hyphen_is_mended(read):
+    text = "She had always wanted to meet the well-\nknown author of the book. He was out."
+    assert read("a.txt", text)[0].endswith("the well-known author of the book.")
+
+
+def test_wrapped_japanese_is_joined_without_spaces(read):
+    sentences = ["朝早く起きて庭の梨の木にはしごをかけた。", "思ったよりもずっと重かった。"] * 4
+    assert list(read("a.txt", textwrap.fill("".join(sentences), 25))) == sentences
+
+
+def test_a_long_speech_is_split_and_a_remark_is_not(read):
+    speech = list(read("a.txt", f"“{PARAGRAPHS[0]}”\n\n“Go on. Take one,” she said."))
+    assert speech == [
+        f"“{STORY[0][0]}",
+        STORY[0][1],
+        f"{STORY[0][2]}”",
+        "“Go on. Take one,” she said.",
+    ]
+
+
+def test_the_language_decides_what_is_an_abbreviation(read):
+    text = "Wir kamen am 3. Oktober an. Es regnete."
+    assert list(read("a.txt", text, language="de")) == [
+        "Wir kamen am 3. Oktober an.",
+        "Es regnete.",
+    ]

@@ -1,0 +1,52 @@
+"""Work of each kind, and the figures by which two are the same."""
+
+from lm_core import AbsoluteDiscounting, AddK, Interpolation, Upload
+from lm_core.models.ngram.settings import Settings
+from pages.workspace.choices import Pin, Sampling, Workspace
+from pages.workspace.source import PASTED, Source, Uploads, load
+
+ROWS = "".join(
+    f"{n},a film of kind {n % 7} and “length” {n % 5},{'+-'[n % 2]}\n" for n in range(60)
+)
+FILES = {
+    "films.csv": f"id,review,label\n{ROWS}".encode(),
+    "it's held out.txt": b"a film of another kind\nand length 3\n",
+}
+
+
+def uploads(name):
+    return Uploads((Upload(name, FILES[name]),))
+
+
+LIBRARY = Workspace(
+    Source("reviews", label_column="sentiment", label_values=("positive",), split_seed=3),
+    Settings("whitespace", True, 3, Interpolation([0.9, 0.4, 0.1]), 1, "pool", None, "both"),
+    Sampling(3, 7, "a & b", 20, 0.7, 5, 0.9, unknown=True),
+)
+UPLOADED = Workspace(
+    Source(uploads("films.csv"), label_column="label", label_values=("-",), test_percent=20),
+    Settings(order=2, smoothing=AddK(0.1), vocab_size=500),
+    sentences="a film\n=of kind 9",
+    pins=(
+        Pin("toy", Source("toy", typed_held_out="the cat"), Settings("characters")),
+        Pin("all films", Source(uploads("films.csv")), Settings(smoothing=AbsoluteDiscounting())),
+    ),
+)
+EXAMPLES = {
+    "default": Workspace(),
+    "library": LIBRARY,
+    "uploaded": UPLOADED,
+    "own test file": Workspace(Source(uploads("films.csv"), test=uploads("it's held out.txt"))),
+    "typed held-out text": Workspace(Source("toy", typed_held_out="the cat\n\nthe dog sat")),
+    "pasted": Workspace(Source(Uploads((Upload(PASTED, b"a b\nb c"),)))),
+}
+
+
+def figures(work):
+    entropies = [
+        Workspace(each.source, each.settings).model().evaluate(part).entropy
+        for each in (work, *work.pins)
+        for part in load(each.source).parts().values()
+    ]
+    samples = [sample.text for sample in work.sampling.draw(work.model())]
+    return entropies, samples, work.sentences, [pin.name for pin in work.pins]

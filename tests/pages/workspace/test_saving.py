@@ -1,0 +1,99 @@
+import io
+import json
+import random
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from lm_core import CorpusError
+from pages.workspace import saving
+from pages.workspace.saving import open_saved, save
+from tests.pages.workspace.examples import EXAMPLES, LIBRARY, UPLOADED, figures
+
+VERSION_1 = Path(__file__).with_name("version-1.zip")
+
+
+def edited(data, **changes):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(buffer, "w") as new:
+        for name in old.namelist():
+            content = old.read(name)
+            if name == "work.json":
+                content = json.dumps(json.loads(content) | changes)
+            new.writestr(name, content)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_opening_gives_the_same_numbers_and_samples(name):
+    opened = open_saved(save(EXAMPLES[name]))
+    assert figures(opened) == figures(open_saved(save(opened))) == figures(EXAMPLES[name])
+
+
+def test_a_library_corpus_stays_one_so_that_links_work():
+    assert open_saved(save(LIBRARY)) == LIBRARY
+
+
+def test_a_version_1_file_opens_for_good():
+    """Never rewrite this file or these figures: they stand for what users have saved."""
+    entropies, samples, sentences, pins = figures(open_saved(VERSION_1.read_bytes()))
+    assert entropies == pytest.approx(
+        [
+            2.59549527,
+            2.70403552,
+            2.69678222,
+            3.47808241,
+            3.42489691,
+            3.768084,
+            3.80148582,
+            3.80697287,
+        ]
+    )
+    assert samples == [
+        "a of kind 0",
+        "4 and “length” 0",
+        "a film of kind 1 and “0",
+        "a film of kind 6 and “length” 4 and “length” 4",
+        "a film of kind 5 length” 0",
+    ]
+    assert (sentences, pins) == ("a film\n=of kind 9", ["toy", "all films"])
+
+
+def test_a_newer_file_says_so():
+    with pytest.raises(CorpusError, match="newer"):
+        open_saved(edited(save(UPLOADED), version=2))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"settings": {}},
+        {"pins": [1]},
+        {"sentences": 5},
+        {"version": "1"},
+        {"sampling": {"seed": -1}},
+    ],
+)
+def test_a_damaged_manifest_is_refused(changes):
+    with pytest.raises(CorpusError, match="damaged"):
+        open_saved(edited(save(UPLOADED), **changes))
+
+
+def test_damaged_bytes_are_refused_or_harmless():
+    data, rng, refused = save(UPLOADED), random.Random(0), 0
+    for _ in range(150):
+        at = rng.randrange(len(data))
+        damaged = rng.choice([data[:at], data[:at] + rng.randbytes(1) + data[at + 1 :]])
+        try:
+            assert figures(open_saved(damaged)) == figures(UPLOADED)
+        except CorpusError:
+            refused += 1
+    assert refused > 100
+
+
+def test_a_file_that_unpacks_to_too_much_is_refused(monkeypatch):
+    data = save(UPLOADED)
+    monkeypatch.setattr(saving, "MAX_UNPACKED_BYTES", 1000)
+    with pytest.raises(CorpusError, match="too much"):
+        open_saved(data)
