@@ -1,20 +1,20 @@
-"""Count-based language models: reading, counting, smoothing, scoring and sampling."""
+"""Language models: reading text, counting, smoothing, scoring and sampling."""
 
-from lm_core.base.errors import CorpusError, SettingsError
+from lm_core.base import CorpusError, SettingsError
 from lm_core.export import ngram_table, write_arpa
-from lm_core.models.ngram.model import Model, train
-from lm_core.models.ngram.smoothing import (
+from lm_core.models import LanguageModel
+from lm_core.models.ngram import (
     AbsoluteDiscounting,
     AddK,
     Interpolation,
     KneserNey,
     MaximumLikelihood,
+    Model,
     WittenBell,
+    train,
+    tune,
 )
-from lm_core.models.ngram.tuning import tune
-from lm_core.text.corpus import Corpus
-from lm_core.text.reading import Upload, read_corpus
-from lm_core.text.splitting import Split, split
+from lm_core.text import Corpus, Split, Upload, read_corpus, split
 
 __all__ = [
     "AbsoluteDiscounting",
@@ -23,6 +23,7 @@ __all__ = [
     "CorpusError",
     "Interpolation",
     "KneserNey",
+    "LanguageModel",
     "MaximumLikelihood",
     "Model",
     "SettingsError",

@@ -10,11 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from lm_core.base.arrays import Floats, Ints, on_threads
+from lm_core.base.arrays import Floats, Ints
 from lm_core.base.errors import SettingsError
 from lm_core.base.strings import joined_by_row, offsets_and_bytes
-from lm_core.models.ngram.estimator import Estimator
-from lm_core.tokens.stream import FIRST_TOKEN
+from lm_core.base.threads import on_threads
+from lm_core.models.ngram import Model
+from lm_core.tokens import FIRST_TOKEN
 
 LOG_OF_ZERO = -99  # the format's convention
 ROWS_AT_ONCE = 200_000
@@ -28,11 +29,11 @@ def escape_token(token: str) -> str:
     return _ESCAPED.sub(lambda match: f"<U+{ord(match[0]):04X}>", token)
 
 
-def ngram_table(model: Estimator) -> pd.DataFrame:
+def ngram_table(model: Model) -> pd.DataFrame:
     """A row per counted n-gram: order, ngram, count, and P(last token | the others)."""
     spellings, frames = _escaped_spellings(model), []
     for order, probabilities in enumerate(_probabilities(model), start=1):
-        counts = model.table(order).raw.counts()
+        counts = model.estimator.table(order).raw.counts()
         rows = np.flatnonzero(counts)
         ngrams = _spell(model, order, rows, spellings).to_pandas()
         columns = {"ngram": ngrams, "count": counts[rows], "probability": probabilities[rows]}
@@ -40,7 +41,7 @@ def ngram_table(model: Estimator) -> pd.DataFrame:
     return pd.concat(frames, ignore_index=True)
 
 
-def write_arpa(model: Estimator, file: str | Path | BinaryIO) -> None:
+def write_arpa(model: Model, file: str | Path | BinaryIO) -> None:
     """Each n-gram's interpolated probability, with its leftover as the back-off weight."""
     if not model.smoothing.interpolates:
         raise SettingsError(
@@ -51,7 +52,9 @@ def write_arpa(model: Estimator, file: str | Path | BinaryIO) -> None:
         with Path(file).open("wb") as opened:
             write_arpa(model, opened)
         return
-    sizes = "".join(f"ngram {n}={len(model.table(n))}\n" for n in range(1, model.order + 1))
+    sizes = "".join(
+        f"ngram {n}={len(model.estimator.table(n))}\n" for n in range(1, model.order + 1)
+    )
     file.write(f"\\data\\\n{sizes}".encode())
     spellings = _escaped_spellings(model)
     for order, probabilities in enumerate(_probabilities(model), start=1):
@@ -65,7 +68,7 @@ def write_arpa(model: Estimator, file: str | Path | BinaryIO) -> None:
 
 
 class _Section(NamedTuple):
-    model: Estimator
+    model: Model
     order: int
     probabilities: Floats
     spellings: pa.Array
@@ -74,42 +77,29 @@ class _Section(NamedTuple):
         model, order = self.model, self.order
         fields = [_log10(self.probabilities[rows]), _spell(model, order, rows, self.spellings)]
         if order < model.order:
-            followed = model.table(order + 1).is_followed(rows)
+            followed = model.estimator.table(order + 1).is_followed(rows)
             leftover = np.ones(len(rows))
-            history = model.history(order + 1, rows[followed])
-            leftover[followed] = model.smoothing.leftover(history, model.vocab_size)
+            history = model.estimator.history(order + 1, rows[followed])
+            leftover[followed] = model.estimator.leftover(history)
             fields.append(_log10(leftover))
         return joined_by_row(joined_by_row(*fields, between="\t"), "\n")
 
 
-def row_probabilities(model: Estimator) -> Iterator[Floats]:
-    """For each order, the probability of every row of its table. UNKNOWN is one token here."""
-    probabilities = model.with_unigrams()
-    yield probabilities
-    suffixes: Ints = model.table(1).keys  # the row of each n-gram without its first token
-    for order in range(2, model.order + 1):
-        table, below = model.table(order), model.table(order - 1)
-        tokens, histories = table.tokens(slice(None)), table.histories(slice(None))
-        suffixes = tokens if order == 2 else below.find(below.key(suffixes[histories], tokens))
-        lower = probabilities[suffixes] if model.smoothing.interpolates else model.floor(tokens)
-        counts, history = model.tally(order).counts(), model.history(order, histories)
-        probabilities = model.smoothing.step(counts, history, model.vocab_size, lower)
-        yield probabilities
+def _probabilities(model: Model) -> Iterator[Floats]:
+    for table, probabilities in zip(
+        model.counts.tables, model.estimator.row_probabilities(), strict=False
+    ):
+        yield model.vocabulary.per_token(table.tokens(slice(None)), probabilities.copy())
 
 
-def _probabilities(model: Estimator) -> Iterator[Floats]:
-    for table, probabilities in zip(model.counts.tables, row_probabilities(model), strict=False):
-        yield model.per_token(table.tokens(slice(None)), probabilities.copy())
-
-
-def _spell(model: Estimator, order: int, rows: Ints, spellings: pa.Array) -> pa.Array:
+def _spell(model: Model, order: int, rows: Ints, spellings: pa.Array) -> pa.Array:
     columns = model.counts.ngram_ids(order, rows)
     return joined_by_row(*(spellings.take(ids) for ids in columns), between=" ")
 
 
-def _escaped_spellings(model: Estimator) -> pa.Array:
-    spellings = model.counts.stream.spellings
-    markers, tokens = spellings[:FIRST_TOKEN], spellings[FIRST_TOKEN : len(model.table(1))]
+def _escaped_spellings(model: Model) -> pa.Array:
+    spellings = model.vocabulary.spellings
+    markers, tokens = spellings[:FIRST_TOKEN], spellings[FIRST_TOKEN : model.vocabulary.width]
     risky = pc.match_substring_regex(tokens, _MAY_NEED_ESCAPING)
     escaped = pa.array(map(escape_token, tokens.filter(risky).to_pylist()), tokens.type)
     return pa.concat_arrays([markers, pc.replace_with_mask(tokens, risky, escaped)])

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from pages.ui import state, widgets
+from pages.ui.widgets import Tab
 from pages.views import models
 
 live = state.live()
@@ -9,5 +10,8 @@ models.pinning(live)
 widgets.tabs(
     live,
     "compare_models",
-    {"On one text": models.on_one_text, "Which model wrote this?": models.authorship},
+    [
+        Tab("on-one-text", "On one text", models.on_one_text),
+        Tab("which-model-wrote-this", "Which model wrote this?", models.authorship),
+    ],
 )

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from pages.ui import state, widgets
+from pages.ui.widgets import Tab
 from pages.views import arithmetic, sentences
 
 live = state.live()
@@ -9,10 +10,19 @@ sentences.typing(live)
 widgets.tabs(
     live,
     "compare_sentences",
-    {
-        "Ranking": sentences.ranked,
-        "One token's arithmetic": arithmetic.one_token,
-        "From probability to perplexity": arithmetic.to_perplexity,
-        "Easiest and hardest": sentences.extremes,
-    },
+    [
+        Tab("ranking", "Ranking", sentences.ranked),
+        Tab(
+            "one-token-s-arithmetic",
+            "One token's arithmetic",
+            arithmetic.one_token,
+            needs_counts=True,
+        ),
+        Tab(
+            "from-probability-to-perplexity",
+            "From probability to perplexity",
+            arithmetic.to_perplexity,
+        ),
+        Tab("easiest-and-hardest", "Easiest and hardest", sentences.extremes),
+    ],
 )

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from pages.ui import state, widgets
+from pages.ui.widgets import Tab
 from pages.views import choosing, reading
 
 live = state.live()
@@ -10,7 +11,11 @@ st.write("A language model learns by counting. Choose the text that it counts.")
 widgets.tabs(
     live,
     "corpus",
-    {"Library": choosing.from_library, "Upload": choosing.upload, "Paste": choosing.paste},
+    [
+        Tab("library", "Library", choosing.from_library),
+        Tab("upload", "Upload", choosing.upload),
+        Tab("paste", "Paste", choosing.paste),
+    ],
 )
 reading.summary(live)
 reading.options(live)

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from pages.ui import state, widgets
+from pages.ui.widgets import Tab
 from pages.views import copying, samples, stepping
 
 live = state.live()
@@ -9,10 +10,10 @@ samples.controls(live)
 widgets.tabs(
     live,
     "generate",
-    {
-        "Samples": samples.samples,
-        "Step by step": stepping.step_by_step,
-        "Orders side by side": samples.by_order,
-        "Copying": copying.copying,
-    },
+    [
+        Tab("samples", "Samples", samples.samples),
+        Tab("step-by-step", "Step by step", stepping.step_by_step),
+        Tab("orders-side-by-side", "Orders side by side", samples.by_order, needs_counts=True),
+        Tab("copying", "Copying", copying.copying, needs_counts=True),
+    ],
 )

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from pages.ui import state, widgets
+from pages.ui.widgets import Tab
 from pages.views import measures, sweeps, tuning
 
 live = state.live()
@@ -9,13 +10,13 @@ measures.headline(live)
 widgets.tabs(
     live,
     "tune",
-    {
-        "Curves": tuning.curves,
-        "Heat map": tuning.heat_map,
-        "Seen and unseen": sweeps.unseen,
-        "Order": sweeps.orders,
-        "More text": sweeps.learning,
-        "Methods": sweeps.methods,
-        "All measures": measures.all_measures,
-    },
+    [
+        Tab("curves", "Curves", tuning.curves, needs_counts=True),
+        Tab("heat-map", "Heat map", tuning.heat_map, needs_counts=True),
+        Tab("seen-and-unseen", "Seen and unseen", sweeps.unseen, needs_counts=True),
+        Tab("order", "Order", sweeps.orders, needs_counts=True),
+        Tab("more-text", "More text", sweeps.learning, needs_counts=True),
+        Tab("methods", "Methods", sweeps.methods, needs_counts=True),
+        Tab("all-measures", "All measures", measures.all_measures),
+    ],
 )

@@ -1,11 +1,20 @@
 import streamlit as st
 
 from pages.ui import state, widgets
+from pages.ui.widgets import Tab
 from pages.views import exercises
 
 st.title("Worksheets")
 widgets.tabs(
     state.live(),
     "worksheets",
-    {"Make a worksheet": exercises.worksheet, "Why is my number different?": exercises.diagnosis},
+    [
+        Tab("make-a-worksheet", "Make a worksheet", exercises.worksheet),
+        Tab(
+            "why-is-my-number-different",
+            "Why is my number different?",
+            exercises.diagnosis,
+            needs_counts=True,
+        ),
+    ],
 )

@@ -1,10 +1,15 @@
 import os
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from lm_core import read_corpus, split
+from lm_core.base import cache
 from lm_core.base.paths import APP_FOLDER
+from lm_core.models.ngram import METHODS
+from lm_core.models.recipe import KINDS
+from tests.extensions import dirichlet_method, echo_recipe
 from tests.serving import serve
 
 
@@ -21,6 +26,21 @@ def test_data():
 def stories():
     """The default corpus, split as the dashboard splits it."""
     return split(read_corpus(APP_FOLDER / "sample_data" / "stories.txt"))
+
+
+@pytest.fixture
+def echo():
+    """The recipe of a new kind of model, which is forgotten after the test."""
+    with patch.dict(KINDS):
+        yield echo_recipe()
+
+
+@pytest.fixture
+def dirichlet():
+    """A new smoothing method, likewise."""
+    with patch.dict(METHODS):
+        yield dirichlet_method()
+    cache.shared.drop_idle(0)
 
 
 @pytest.fixture(scope="session")

@@ -34,7 +34,7 @@ class Visitor:
         self.socket = connect(
             address, subprotocols=["streamlit"], max_size=None, proxy=None, ping_interval=None
         ).__enter__()
-        self.seconds = []
+        self.seconds, self.interruptions = [], 0
         self.rerun()
 
     def leave(self):
@@ -64,7 +64,9 @@ class Visitor:
 
     def _receive(self):
         reply = ForwardMsg.FromString(self.socket.recv(timeout=180))
-        if reply.HasField("page_info_changed"):
+        if reply.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+            self.interruptions += 1
+        elif reply.HasField("page_info_changed"):
             self.link = reply.page_info_changed.query_string
         elif reply.HasField("navigation"):
             self.page_hash = reply.navigation.page_script_hash

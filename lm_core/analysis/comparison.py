@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,47 +11,48 @@ import pyarrow as pa
 from lm_core.analysis.overview import also_in_training
 from lm_core.analysis.sentences import impossible_ngram, ranks_of
 from lm_core.base.arrays import Floats
+from lm_core.base.cache import cached, key_of
+from lm_core.models import LanguageModel
 from lm_core.models.evaluation import Evaluation, perplexity_of
-from lm_core.models.ngram.model import Model
-from lm_core.models.ngram.store import cached
 from lm_core.text.corpus import Corpus
-from lm_core.tokens.stream import FIRST_TOKEN
+from lm_core.tokens import FIRST_TOKEN, MARKERS
 
 RESAMPLES = 1000
 
 
-def _conventions(model: Model) -> dict[str, object]:
-    settings = model.settings
+def _conventions(model: LanguageModel) -> dict[str, object]:
     return {
-        "tokenizer": settings.tokenizer,
-        "letter case": settings.lowercase,
-        "markers": settings.markers,
+        "tokenizer": replace(model.tokenizer, lowercase=False),
+        "letter case": model.tokenizer.lowercase,
+        "markers": model.vocabulary.markers,
         "N": model.vocab_size,
     }
 
 
-def at_common_size(models: Mapping[str, Model], always: bool = False) -> dict[str, Model]:
+def at_common_size(
+    models: Mapping[str, LanguageModel], always: bool = False
+) -> dict[str, LanguageModel]:
     """Models that tokenise alike get one N if their corpora differ, or if `always`."""
-    groups: dict[object, dict[str, Model]] = {}
+    groups: dict[object, dict[str, LanguageModel]] = {}
     for name, model in models.items():
-        groups.setdefault((model.settings.tokenizing, model.settings.markers), {})[name] = model
+        groups.setdefault((model.tokenizer, model.vocabulary.markers), {})[name] = model
     changed = dict(models)
     for group in groups.values():
-        if always or len({model.counts.corpus.cache_key for model in group.values()}) > 1:
+        if always or len({key_of(model.training) for model in group.values()}) > 1:
             size = _common_size(list(group.values()))
-            changed |= {name: model.with_settings(vocab_size=size) for name, model in group.items()}
+            changed |= {name: model.with_vocab_size(size) for name, model in group.items()}
     return changed
 
 
 @cached
-def _common_size(models: Sequence[Model]) -> int:
+def _common_size(models: Sequence[LanguageModel]) -> int:
     """The union of the vocabularies plus one, or the largest N if that is more."""
-    tokens = pa.chunked_array([model.counts.stream.spellings[FIRST_TOKEN:] for model in models])
-    markers = int(np.count_nonzero(models[0].counts.known_ids < FIRST_TOKEN))
+    tokens = pa.chunked_array([model.vocabulary.spellings[FIRST_TOKEN:] for model in models])
+    markers = len(MARKERS[models[0].vocabulary.markers])
     return max(len(tokens.unique()) + markers + 1, *(model.vocab_size for model in models))
 
 
-def compare(models: Mapping[str, Model], text: Corpus) -> pd.DataFrame:
+def compare(models: Mapping[str, LanguageModel], text: Corpus) -> pd.DataFrame:
     """A row per model. The largest comparable group is ranked; `differs in` explains the others.
 
     `low` and `high` bound the difference in perplexity from the best, at 95% by paired bootstrap.
@@ -62,17 +64,16 @@ def compare(models: Mapping[str, Model], text: Corpus) -> pd.DataFrame:
     for name, model in models.items():
         differing = [setting for setting, value in usual if conventions[name][setting] != value]
         rows[name] = {
-            "settings": model.settings.describe(),
-            "cut-off": model.settings.cutoff,
+            "settings": model.describe(),
             "N": model.vocab_size,
-            "n-grams": model.ngrams,
+            **model.facts(),
             "perplexity": results[name].perplexity,
             "entropy": results[name].entropy,
             "coverage": results[name].coverage,
             # Another tokenizer brings another N, which is then no news.
             "differs in": ", ".join([s for s in differing if s != "N"] or differing),
             "impossible": impossible_ngram(results[name]) or "",
-            "trained on": also_in_training(model.counts.corpus, text),
+            "trained on": also_in_training(model.training, text) if model.training else 0,
         }
     table = pd.DataFrame.from_dict(rows, orient="index").assign(
         rank=np.nan, low=np.nan, high=np.nan
@@ -102,7 +103,7 @@ def bootstrap_interval(result: Evaluation, best: Evaluation) -> Floats:
     return np.percentile(perplexities[:, 0] - perplexities[:, 1], [2.5, 97.5])
 
 
-def authorship(models: Mapping[str, Model], sentence: str) -> pd.DataFrame:
+def authorship(models: Mapping[str, LanguageModel], sentence: str) -> pd.DataFrame:
     """`compare` on one sentence, with each ranked model's chance of having written it.
 
     That is Bayes' rule with every model equally likely beforehand.

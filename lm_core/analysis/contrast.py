@@ -4,25 +4,24 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from lm_core.models.ngram.settings import Settings
-from lm_core.models.ngram.store import cached, stream_for
+from lm_core.base.cache import cached
 from lm_core.text.corpus import Corpus
-from lm_core.tokens.labels import labels
-from lm_core.tokens.stream import FIRST_TOKEN, UNKNOWN
+from lm_core.tokens import FIRST_TOKEN, UNKNOWN, Tokenizer
+from lm_core.tokens.stream import shared_stream
 
 PRIOR_SHARE = 0.1  # imagined text, with both corpora's frequencies, as a share of their size
 
 
 @cached
 def distinctive_tokens(
-    first: Corpus, second: Corpus, settings: Settings, number: int = 15
+    first: Corpus, second: Corpus, tokenizer: Tokenizer, number: int = 15
 ) -> pd.DataFrame:
     """Each side's most distinctive tokens, by the z-score of their log odds ratio.
 
     The prior (Monroe, Colaresi and Quinn, 2008) keeps a token seen once or twice from winning.
     A positive score leans to the first corpus.
     """
-    ours, theirs = stream_for(first, settings), stream_for(second, settings)
+    ours, theirs = (shared_stream(corpus, tokenizer, True) for corpus in (first, second))
     ids = ours.translate(theirs)
     only_theirs = FIRST_TOKEN + np.flatnonzero(ids[FIRST_TOKEN:] == UNKNOWN)
     ids[only_theirs] = len(ours.frequencies) + np.arange(len(only_theirs))
@@ -34,13 +33,14 @@ def distinctive_tokens(
     others = np.maximum(padded.sum(axis=1, keepdims=True) - padded, PRIOR_SHARE)
     log_odds = np.log(padded / others)
     leaning = np.sign(counts[0] * counts[1].sum() - counts[1] * counts[0].sum())
-    scores = np.abs(leaning) * (log_odds[0] - log_odds[1]) / np.sqrt((1 / padded).sum(axis=0))
+    scores = (log_odds[0] - log_odds[1]) / np.sqrt((1 / padded).sum(axis=0))
+    scores[leaning == 0] = 0
     ranking = np.argsort(-scores, kind="stable")
     rows = np.concatenate(
         (ranking[scores[ranking] > 0][:number], ranking[scores[ranking] < 0][::-1][:number])
     )
     names = pa.concat_arrays(
-        [labels(ours, np.arange(FIRST_TOKEN, len(ours.frequencies))), labels(theirs, only_theirs)]
+        [ours.labels(np.arange(FIRST_TOKEN, len(ours.frequencies))), theirs.labels(only_theirs)]
     )
     return pd.DataFrame(
         {

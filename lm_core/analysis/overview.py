@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
+from lm_core.base.cache import cached
 from lm_core.models.ngram.settings import Settings
-from lm_core.models.ngram.store import cached, stream_for
 from lm_core.text.corpus import Corpus
 from lm_core.text.splitting import Split
-from lm_core.tokens.labels import labels
-from lm_core.tokens.stream import FIRST_TOKEN
+from lm_core.tokens import FIRST_TOKEN
+from lm_core.tokens.stream import Stream, shared_stream
 
 FIRST_TEXTS, FIRST_TOKENS = 4, 60
 _UNSPACED_RUN = r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]{8}"
@@ -27,8 +27,12 @@ class Size(NamedTuple):
     cut: int  # distinct tokens at or below the cut-off
 
 
+def _stream(corpus: Corpus, settings: Settings) -> Stream:
+    return shared_stream(corpus, *settings.counting.tokenizing)
+
+
 def size_of_training(corpus: Corpus, settings: Settings) -> Size:
-    counts = stream_for(corpus, settings).frequencies[FIRST_TOKEN:]
+    counts = _stream(corpus, settings).frequencies[FIRST_TOKEN:]
     once, cut = np.count_nonzero(counts == 1), np.count_nonzero(counts <= settings.cutoff)
     return Size(int(counts.sum()), len(counts), int(once), int(cut))
 
@@ -46,22 +50,24 @@ def is_unspaced(corpus: Corpus) -> bool:
 
 def first_texts(corpus: Corpus, settings: Settings) -> list[list[str]]:
     """The labels of their first tokens."""
-    stream, texts = stream_for(corpus, settings), []
+    stream, texts = _stream(corpus, settings), []
     for first, last in pairwise(stream.starts[: FIRST_TEXTS + 1].tolist()):
-        shown = labels(stream, stream.ids[first : min(last, first + FIRST_TOKENS)]).to_pylist()
-        texts.append([label[:100] for label in shown] + ["…"] * (last - first > FIRST_TOKENS))
+        shown = stream.labels(stream.ids[first : min(last, first + FIRST_TOKENS)]).to_pylist()
+        if last - first > FIRST_TOKENS:
+            shown.append("…")
+        texts.append([label[:100] for label in shown])
     return texts
 
 
 def text_lengths(corpus: Corpus, settings: Settings) -> pd.DataFrame:
     """How many texts have 1 token, 2 to 3, 4 to 7 and so on."""
-    lengths = np.diff(stream_for(corpus, settings).starts) - 1 - (settings.markers != "none")
+    lengths = np.diff(_stream(corpus, settings).starts) - (1 if settings.markers == "none" else 2)
     texts = np.bincount(np.log2(lengths).astype(int))
     powers = range(int(np.argmax(texts > 0)), len(texts))
     names = [f"{2**p:,}–{2 ** (p + 1) - 1:,} tokens" if p else "1 token" for p in powers]
     return pd.DataFrame({"tokens": names, "texts": texts[powers.start :]})
 
 
-def files(corpus: Corpus) -> pd.DataFrame:
+def files_read(corpus: Corpus) -> pd.DataFrame:
     rows = (vars(file) | {"removed": "; ".join(file.removed)} for file in corpus.readings)
     return pd.DataFrame(rows).drop(columns="columns")

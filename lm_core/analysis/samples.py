@@ -7,31 +7,27 @@ import numpy as np
 import pandas as pd
 
 from lm_core.base.arrays import Ints, offsets_of
-from lm_core.models.evaluation import perplexity_of
-from lm_core.models.ngram.distribution import Shaping, contexts_after
-from lm_core.models.ngram.fast_sampler import Drawer
-from lm_core.models.ngram.model import Model
-from lm_core.models.ngram.sampling import Sample, spell_texts
-from lm_core.models.ngram.scoring import surprise
-from lm_core.tokens.labels import labels
-from lm_core.tokens.stream import END, START, UNKNOWN
+from lm_core.models import LanguageModel, Sample, Shaping
+from lm_core.models.evaluation import perplexity_of, surprise
+from lm_core.models.generation import spell_texts
+from lm_core.tokens import END, Words
 
 
-def readable(model: Model, prompt: Sequence[str], drawn: Sequence[Ints]) -> list[str]:
+def readable(model: LanguageModel, prompt: Sequence[str], drawn: Sequence[Ints]) -> list[str]:
     """Texts with natural spacing around punctuation, whichever word tokenizer cut them."""
-    style = "characters" if model.settings.tokenizer == "characters" else "words"
+    joiner = model.tokenizer if model.tokenizer.keeps_spaces else Words()
     ids, offsets = np.concatenate([np.zeros(0, int), *drawn]), offsets_of([len(d) for d in drawn])
-    return spell_texts(model.counts.stream.spellings, list(prompt), ids, offsets, style)
+    return spell_texts(model.vocabulary, joiner, list(prompt), ids, offsets)
 
 
-def sample_table(model: Model, samples: Sequence[Sample]) -> pd.DataFrame:
+def sample_table(model: LanguageModel, samples: Sequence[Sample]) -> pd.DataFrame:
     """Each sample with its perplexity. One that did not reach </s> is not charged for it."""
     prompt = samples[0].prompt
-    opening = np.concatenate(([START], model.ids_of(prompt)))
-    ends = [np.array([END] * (sample.ended == "end"), int) for sample in samples]
+    opening = model.vocabulary.opening(prompt)
+    ends = [np.array([END] if sample.ended == "end" else [], int) for sample in samples]
     texts = [np.concatenate((opening, s.ids, end)) for s, end in zip(samples, ends, strict=True)]
     ids, starts = np.concatenate(texts), offsets_of([len(text) for text in texts])[:-1]
-    scored = model.is_scored(ids)
+    scored = model.vocabulary.is_scored(ids)
     bits = np.add.reduceat(np.where(scored, surprise(model.probabilities(ids)), 0), starts)
     tokens = np.add.reduceat(scored, starts, dtype=np.int64)
     return pd.DataFrame(
@@ -50,19 +46,15 @@ class NextStep(NamedTuple):
     possible: int  # how many tokens can be drawn
 
 
-def next_step(model: Model, opening: Ints, shaping: Shaping, unknown: bool, limit: int) -> NextStep:
+def next_step(
+    model: LanguageModel, opening: Ints, shaping: Shaping, unknown: bool, limit: int
+) -> NextStep:
     """The model's probability of each next token, and its chance of being drawn after shaping."""
-    table = model.tokens_after(opening, unknown=True)
-    drawable = (table.id != START) & ((table.id != UNKNOWN) | unknown)
-    left_out = float(table.probability[~drawable].sum())
-    table = table[drawable & (table.probability > 0)]
-    ids, probabilities = table.id.to_numpy(), table.probability.to_numpy()
-    chances = probabilities
-    if len(table):
-        weights, kept = shaping.apply(probabilities, np.ones(len(table), np.int64))
-        chances = weights * kept / (weights * kept).sum()
+    ids, probabilities, chances, left_out = model.sampler(shaping, unknown, 0).chances_after(
+        opening
+    )
     candidates = {
-        "token": labels(model.counts.stream, ids[:limit]).to_pandas(),
+        "token": model.vocabulary.labels(ids[:limit]).to_pandas(),
         "id": ids[:limit],
         "probability": probabilities[:limit],
         "chance": chances[:limit],
@@ -70,5 +62,9 @@ def next_step(model: Model, opening: Ints, shaping: Shaping, unknown: bool, limi
     return NextStep(pd.DataFrame(candidates), left_out, int(np.count_nonzero(chances)))
 
 
-def draw_one(model: Model, opening: Ints, shaping: Shaping, unknown: bool, seed: int) -> int:
-    return int(Drawer(model, shaping, unknown, seed).draw(contexts_after(model, opening))[0])
+def draw_one(
+    model: LanguageModel, opening: Ints, shaping: Shaping, unknown: bool, seed: int
+) -> int:
+    sampler = model.sampler(shaping, unknown, seed)
+    sampler.start(opening, 1)
+    return int(sampler.draw()[0])

@@ -7,13 +7,19 @@ import numpy as np
 import pandas as pd
 
 from lm_core.base import formatting
+from lm_core.base.cache import cached
+from lm_core.models import LanguageModel
 from lm_core.models.evaluation import Evaluation
-from lm_core.models.ngram.model import Model
 from lm_core.text.corpus import Corpus
-from lm_core.tokens.labels import MARKER_LABELS, label, ngram_label
-from lm_core.tokens.stream import MARKER_SPELLINGS
+from lm_core.tokens import MARKER_LABELS
+from lm_core.tokens.markers import MARKER_SPELLINGS
 
 TIE_DECIMALS = 9  # the same terms summed in another order can differ in the last places
+
+
+@cached
+def evaluated(model: LanguageModel, text: Corpus) -> Evaluation:
+    return model.evaluate(text)
 
 
 def ranks_of(entropies: pd.Series) -> pd.Series:
@@ -24,7 +30,7 @@ def ranks_of(entropies: pd.Series) -> pd.Series:
     return places.mask(tied).ffill().astype(int).sort_index()
 
 
-def ranking(model: Model, sentences: Sequence[str]) -> pd.DataFrame:
+def ranking(model: LanguageModel, sentences: Sequence[str]) -> pd.DataFrame:
     """The sentences, least surprising first, indexed by their place in the input."""
     typed = model.typed(sentences)
     result = model.evaluate(typed)
@@ -45,11 +51,11 @@ def ranking(model: Model, sentences: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(table).sort_values("rank", kind="stable")
 
 
-def labelled(model: Model, sentence: str) -> pd.DataFrame:
+def labelled(model: LanguageModel, sentence: str) -> pd.DataFrame:
     """`explain`, with each token's label for the screen."""
     table = model.explain(sentence)
     shown = [
-        MARKER_LABELS[MARKER_SPELLINGS.index(token)] if marker else label(token)
+        MARKER_LABELS[MARKER_SPELLINGS.index(token)] if marker else model.tokenizer.label(token)
         for token, marker in zip(table.token, table.marker, strict=True)
     ]
     return table.assign(label=shown)
@@ -58,7 +64,7 @@ def labelled(model: Model, sentence: str) -> pd.DataFrame:
 def impossible_ngram(result: Evaluation, text: int | None = None) -> str | None:
     """The label of the n-gram that makes a perplexity infinite."""
     ids = result.impossible_ids(text)
-    return None if ids is None else ngram_label(result.stream, ids)
+    return None if ids is None else result.stream.ngram_label(ids)
 
 
 class Working(NamedTuple):
@@ -67,7 +73,7 @@ class Working(NamedTuple):
     underflow: int | None  # the row at which the plain product becomes 0 though no factor is
 
 
-def working(model: Model, sentence: str) -> Working:
+def working(model: LanguageModel, sentence: str) -> Working:
     """The running product of the probabilities, in a float and by logarithms."""
     tokens = labelled(model, sentence)
     product, bits = tokens.probability.cumprod(), tokens.surprise.cumsum()
@@ -84,7 +90,7 @@ def working(model: Model, sentence: str) -> Working:
     return Working(pd.DataFrame(steps), result, int(lost[0]) if len(lost) else None)
 
 
-def extremes(model: Model, texts: Corpus, number: int) -> tuple[list[str], list[str]]:
+def extremes(model: LanguageModel, texts: Corpus, number: int) -> tuple[list[str], list[str]]:
     """The distinct texts with the lowest and with the highest perplexity."""
     order = np.argsort(model.evaluate(texts).by_text().entropy.to_numpy(), kind="stable")
     distinct = texts.texts.take(order).unique()

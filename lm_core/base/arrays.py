@@ -1,10 +1,8 @@
 """Array types and the few array idioms that the engine is built from."""
 
-import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,34 +10,6 @@ from numpy.typing import NDArray
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
-Progress = Callable[[float], object]
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-# Each thread holds its own temporary arrays, so more would cost much memory for little time.
-THREADS = min(os.cpu_count() or 1, 8)
-
-
-def no_progress(_share_done: float) -> None:
-    """The default for callers that show no progress."""
-
-
-def on_threads(
-    work: Callable[[Item], Result], items: Sequence[Item], progress: Progress = no_progress
-) -> list[Result]:
-    """`work` on each item, in order. NumPy and Arrow release the GIL, so threads help."""
-    if len(items) < 2:
-        return [work(item) for item in items]
-    pool = ThreadPoolExecutor(THREADS)
-    try:
-        results = []
-        for result in pool.map(work, items):
-            results.append(result)
-            progress(len(results) / len(items))
-        return results
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def offsets_of(lengths: Ints | Sequence[int]) -> Ints:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 from numbers import Integral, Real
 
+MAX_NUMBER = 10**15  # whole numbers up to here are exact in a float, and so in a browser
+
 
 class CorpusError(ValueError):
     """A file or text cannot be used as a corpus."""

@@ -25,6 +25,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def order_name(order: int) -> str:
+    return {1: "unigram", 2: "bigram", 3: "trigram"}.get(order, f"{order}-gram")
+
+
 def probability_from_bits(bits: float) -> str:
     """2 ^ -bits, even where that is far too small for a float."""
     if math.isinf(bits):

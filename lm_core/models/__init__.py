@@ -1,1 +1,17 @@
-"""."""
+"""What all language models share: evaluation, explanation and generation."""
+
+from lm_core.models.evaluation import Evaluation
+from lm_core.models.generation import Sample
+from lm_core.models.language_model import LanguageModel
+from lm_core.models.recipe import Recipe, plain_recipe, recipe_of
+from lm_core.models.shaping import Shaping
+
+__all__ = [
+    "Evaluation",
+    "LanguageModel",
+    "Recipe",
+    "Sample",
+    "Shaping",
+    "plain_recipe",
+    "recipe_of",
+]

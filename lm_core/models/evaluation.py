@@ -17,7 +17,7 @@ class Evaluation:
     known: Flags
     text_starts: Ints
     stream: Stream
-    order: int
+    context: int | None  # how many earlier tokens the model sees; None for all
 
     @property
     def tokens(self) -> int:
@@ -92,7 +92,9 @@ class Evaluation:
         text = int(np.searchsorted(self.text_starts, token, "right")) - 1
         start, end = self.stream.starts[text : text + 2]
         after = end - (self.text_starts[text + 1] - token) + 1
-        return self.stream.ids[max(start, after - self.order) : after]
+        if self.context is not None:
+            start = max(start, after - 1 - self.context)
+        return self.stream.ids[start:after]
 
     def by_text(self) -> pd.DataFrame:
         """A row per text: tokens, unknown, bits, entropy and perplexity."""
@@ -111,6 +113,12 @@ class Evaluation:
             f"Evaluation(entropy={self.entropy:.6f}, perplexity={self.perplexity:.4f}, "
             f"coverage={self.coverage:.6f}, tokens={self.tokens})"
         )
+
+
+def surprise(probabilities: Floats) -> Floats:
+    """-log2 P, in bits: infinite for a probability of 0."""
+    with np.errstate(divide="ignore"):
+        return 0.0 - np.log2(probabilities)
 
 
 def perplexity_of(entropy: Floats | float) -> Floats:

@@ -1,1 +1,29 @@
-"""Computations for a class: worksheets, a diagnosis of differing answers, and a guessing game."""
+"""Lessons' figures, worksheets, the diagnosis of differing answers, and the guessing game."""
+
+from lm_core.teaching.diagnosis import (
+    MAX_CORPUS_CHARACTERS,
+    MAX_SENTENCE_CHARACTERS,
+    MEASURES,
+    diagnose,
+)
+from lm_core.teaching.findings import FINDINGS, Figures
+from lm_core.teaching.game import Game, Round, give_up, guess, new_game
+from lm_core.teaching.printable import answers_html, questions_html
+from lm_core.teaching.worksheet import make_worksheet
+
+__all__ = [
+    "FINDINGS",
+    "MAX_CORPUS_CHARACTERS",
+    "MAX_SENTENCE_CHARACTERS",
+    "MEASURES",
+    "Figures",
+    "Game",
+    "Round",
+    "answers_html",
+    "diagnose",
+    "give_up",
+    "guess",
+    "make_worksheet",
+    "new_game",
+    "questions_html",
+]

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from lm_core.base.errors import check_number
 from lm_core.text.corpus import Corpus, tidy
+from lm_core.tokens import Tokenizer
 from lm_core.tokens.stream import tokenize
 
 BROWSED_TEXTS = 500
@@ -19,16 +20,16 @@ def seeded(seed: int) -> Random:
     return Random(int(seed))
 
 
-def browse(corpus: Corpus, rng: Random, tokenizer: str, lowercase: bool) -> list[tuple[str, ...]]:
+def browse(corpus: Corpus, rng: Random, tokenizer: Tokenizer) -> list[tuple[str, ...]]:
     """The tokens of some texts, in random order. A long text gives only its opening."""
     rows = rng.sample(range(len(corpus)), min(len(corpus), BROWSED_TEXTS))
     texts, limit = corpus.texts.take(np.array(rows)), BROWSED_CHARACTERS // len(rows)
     openings = tidy(pc.utf8_slice_codeunits(texts, 0, limit))
-    stream = tokenize(openings, tokenizer, lowercase, end_marker=False)
+    stream = tokenize(openings, tokenizer, end_marker=False)
     tokens = stream.spell(stream.ids)
     # The last token of an opening may be half a word.
     was_cut = pc.greater(pc.utf8_length(texts), limit).to_pylist()
     return [
-        tuple(tokens[start + 1 : end - cut])
+        tuple(tokens[start + 1 : end - 1 if cut else end])
         for (start, end), cut in zip(pairwise(stream.starts.tolist()), was_cut, strict=True)
     ]

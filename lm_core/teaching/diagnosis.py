@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 
 from lm_core.base.errors import CorpusError, SettingsError, check_choice
-from lm_core.models.ngram.model import Model, train_with
+from lm_core.base.threads import no_progress
+from lm_core.models.ngram.model import Model, trained
 from lm_core.models.ngram.settings import Settings
 from lm_core.teaching.answers import Answer, read_answer
 from lm_core.teaching.differences import Differences
@@ -43,7 +44,7 @@ def diagnose(
     given = read_answer(answer)
     sentences = [sentence for sentence in sentences if sentence.strip()]
     _check_size(corpus, sentences)
-    model = train_with(corpus, settings)
+    model = trained(corpus, settings, False, no_progress)
     texts = model.typed(sentences)
     value = dict(arithmetic_variants(model.evaluate(texts), settings.markers, measure))[()]
     if math.isnan(value):

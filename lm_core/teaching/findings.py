@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from lm_core import AddK, Interpolation, MaximumLikelihood, Model, Split, tune
 from lm_core.analysis.counts import copying, frequencies, sweeps
 from lm_core.analysis.counts.trials import at_each_order, trial_for
 from lm_core.analysis.overview import size_of_training
 from lm_core.analysis.samples import sample_table
 from lm_core.analysis.sentences import impossible_ngram
 from lm_core.base import formatting
-from lm_core.tokens.labels import MARKER_LABELS
+from lm_core.models.ngram import AddK, Interpolation, MaximumLikelihood, Model, tune
+from lm_core.text import Split
+from lm_core.tokens import MARKER_LABELS
 
 Figures = dict[str, Any]
 SAMPLES, HIGHEST_ORDER = 20, 5
@@ -81,8 +82,8 @@ def held_out(model: Model, parts: Split) -> Figures:
     on_development = tune(trial.model, trial.development)
     trusting = trial.model.with_smoothing(Interpolation(1))
     return {
-        "training_lambda": on_training.settings.parameters[0],
-        "development_lambda": on_development.settings.parameters[0],
+        "training_lambda": on_training.settings.values[0],
+        "development_lambda": on_development.settings.values[0],
         "trusting": trusting.evaluate(trial.development).perplexity,
         "tuned": on_development.evaluate(trial.development).perplexity,
         "test": parts.test and model.with_smoothing(on_development.smoothing).evaluate(parts.test),

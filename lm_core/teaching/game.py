@@ -9,14 +9,12 @@ import pyarrow.compute as pc
 
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.strings import lowercased
-from lm_core.models.ngram.model import Model
+from lm_core.models import LanguageModel
 from lm_core.teaching.browsing import browse, seeded
 from lm_core.text.corpus import Corpus
-from lm_core.tokens.spacing import join_tokens
-from lm_core.tokens.stream import tokenize_fragment
+from lm_core.tokens import Tokenizer
 
 MAX_GUESSES = 3
-PLAYABLE_WORDS, PLAYABLE_CHARACTERS = (6, 16), (15, 50)
 SPACE_NAME = "space"  # a lone space is hard to see in a text box
 
 
@@ -37,8 +35,7 @@ class Round:
 @dataclass(frozen=True)
 class Game:
     tokens: tuple[str, ...]  # the whole text, including what is still hidden
-    tokenizer: str
-    lowercase: bool
+    tokenizer: Tokenizer
     rounds: tuple[Round, ...] = ()
     wrong_guesses: tuple[str, ...] = ()  # at the token now in play
 
@@ -51,7 +48,7 @@ class Game:
         if not self.rounds:
             return ""
         spellings, length = pa.array(self.revealed, pa.large_string()), len(self.rounds)
-        return join_tokens(spellings, np.arange(length), np.array([0, length]), self.tokenizer)[0]
+        return self.tokenizer.join(spellings, np.arange(length), np.array([0, length]))[0]
 
     @property
     def finished(self) -> bool:
@@ -70,11 +67,10 @@ class Game:
         return sum(played.model_points for played in self.rounds)
 
 
-def new_game(model: Model, held_out: Corpus, seed: int) -> Game:
+def new_game(model: LanguageModel, held_out: Corpus, seed: int) -> Game:
     """A text of playable length; failing that, a longer one's opening, or a shorter one."""
-    tokenizer, lowercase = model.settings.tokenizer, model.settings.lowercase
-    shortest, longest = PLAYABLE_CHARACTERS if tokenizer == "characters" else PLAYABLE_WORDS
-    texts = browse(held_out, seeded(seed), tokenizer, lowercase)
+    shortest, longest = model.tokenizer.sentence_lengths
+    texts = browse(held_out, seeded(seed), model.tokenizer)
     playable = [text for text in texts if shortest <= len(text) <= longest]
     longer = [text[:longest] for text in texts if len(text) > longest]
     choices = playable or longer or [text for text in texts if text]
@@ -83,10 +79,10 @@ def new_game(model: Model, held_out: Corpus, seed: int) -> Game:
             "The held-out text has no token short enough to guess. "
             "Choose the characters tokenizer, or another corpus."
         )
-    return Game(choices[0], tokenizer, lowercase)
+    return Game(choices[0], model.tokenizer)
 
 
-def guess(game: Game, model: Model, typed: str) -> Game:
+def guess(game: Game, model: LanguageModel, typed: str) -> Game:
     """One guess at the next token. The turn ends at a right guess, or at the third wrong one."""
     _check_playable(game, model)
     token = _one_token(typed, game.tokenizer)
@@ -98,48 +94,42 @@ def guess(game: Game, model: Model, typed: str) -> Game:
     return replace(game, wrong_guesses=guesses)
 
 
-def give_up(game: Game, model: Model) -> Game:
+def give_up(game: Game, model: LanguageModel) -> Game:
     """End the turn with no points for the player. The model still plays it."""
     _check_playable(game, model)
     return _end_turn(game, model, game.wrong_guesses)
 
 
-def _check_playable(game: Game, model: Model) -> None:
+def _check_playable(game: Game, model: LanguageModel) -> None:
     if game.finished:
         raise SettingsError("This text is finished. Start a new game.")
-    if (game.tokenizer, game.lowercase) != (model.settings.tokenizer, model.settings.lowercase):
+    if game.tokenizer != model.tokenizer:
         raise SettingsError("The model's tokens have changed since this game. Start a new game.")
 
 
-def _one_token(typed: str, tokenizer: str) -> str:
-    by_character = tokenizer == "characters"
-    if by_character and (typed.isspace() or typed.strip().lower() == SPACE_NAME):
+def _one_token(typed: str, tokenizer: Tokenizer) -> str:
+    if tokenizer.keeps_spaces and (typed.isspace() or typed.strip().lower() == SPACE_NAME):
         return " "
-    tokens = tokenize_fragment(typed.strip(), tokenizer, lowercase=False)
+    tokens = replace(tokenizer, lowercase=False).tokenize(typed.strip())
     if len(tokens) == 1:
         return tokens[0]
-    if by_character:
-        remedy = f"Type one character, or the word “{SPACE_NAME}” for a space."
-    elif tokenizer == "words":
-        remedy = "Type one word, one punctuation mark, or one ending such as 's."
-    else:
-        remedy = "Type one word, with no space in it."
+    space = f", or the word “{SPACE_NAME}” for a space" if tokenizer.keeps_spaces else ""
     cause = f"That guess is {len(tokens):,} tokens." if tokens else "The guess is blank."
-    raise SettingsError(f"{cause} {remedy}")
+    raise SettingsError(f"{cause} Type {tokenizer.one_token}{space}.")
 
 
-def _end_turn(game: Game, model: Model, guesses: tuple[str, ...]) -> Game:
+def _end_turn(game: Game, model: LanguageModel, guesses: tuple[str, ...]) -> Game:
     token, models = game.tokens[len(game.rounds)], _model_guesses(model, game.revealed)
     model_points = _points(token, tuple(own.token for own in models))
     played = Round(token, guesses, models, _points(token, guesses), model_points)
     return replace(game, rounds=(*game.rounds, played), wrong_guesses=())
 
 
-def _model_guesses(model: Model, revealed: tuple[str, ...]) -> tuple[ModelGuess, ...]:
+def _model_guesses(model: LanguageModel, revealed: tuple[str, ...]) -> tuple[ModelGuess, ...]:
     """The likeliest tokens. Like the player, the model spends only one guess on “The” and “the”."""
-    table = model.tokens_after(model.ids_of(revealed))
+    table = model.tokens_after(model.vocabulary.opening(revealed))
     table = table[~table["marker"] & (table["probability"] > 0)]
-    spellings = model.counts.stream.spellings.take(table["id"].to_numpy())
+    spellings = model.vocabulary.spellings.take(table["id"].to_numpy())
     groups = _folded(spellings).dictionary_encode().indices.to_numpy()
     totals = np.bincount(groups, table["probability"].to_numpy())
     return tuple(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -12,7 +13,7 @@ from lm_core.base.errors import SettingsError
 from lm_core.models.ngram.model import Model
 from lm_core.models.ngram.settings import Settings
 from lm_core.teaching.differences import Difference, Differences
-from lm_core.tokens.stream import FIRST_TOKEN
+from lm_core.tokens import FIRST_TOKEN, Vocabulary
 
 MARKER_WORDS = {
     "end": "You scored `</s>` at the end of each sentence, and used `<s>` only as a history.",
@@ -29,15 +30,21 @@ TOKENIZER_WORDS = {
 }
 
 
+class _WithRoom(Vocabulary):
+    @property
+    def unknown_tokens(self) -> int:
+        return max(super().unknown_tokens, 1)
+
+
 class ByHand(Model):
     """Puts any N into the formulas, as a student does, even if the sum is then more than 1."""
 
     def __post_init__(self) -> None:
         pass
 
-    @property
-    def unknown_tokens(self) -> int:
-        return max(super().unknown_tokens, 1)
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return _WithRoom(**vars(self.counts.vocabulary.sized(self.settings.vocab_size)))
 
 
 def model_variants(ours: Model) -> Iterator[tuple[Differences, Model]]:
@@ -65,7 +72,7 @@ def _setting_choices(settings: Settings, name: str, words: dict[Any, str]) -> li
 
 def _size_variants(model: Model) -> Iterator[tuple[Difference, Model]]:
     known = model.known_tokens
-    plain = int(np.count_nonzero(model.counts.known_ids >= FIRST_TOKEN))
+    plain = int(np.count_nonzero(model.vocabulary.known_ids >= FIRST_TOKEN))
     sizes = {
         "the distinct tokens without any marker": plain,
         "K, the known tokens, with no place for an unknown one": known,

@@ -80,7 +80,7 @@ def _page(sheet: Worksheet, title: str, name_line: str, exercises: tuple[str, ..
 
 
 def _corpus(sheet: Worksheet) -> str:
-    unit = "character" if sheet.tokenizer == "characters" else "word"
+    unit = sheet.unit
     lines = "".join(f"<div>{tokens(with_markers(text))}</div>" for text in sheet.counts.texts)
     conventions = (
         f"Each line is one text, already cut into {unit} tokens, in lower case and without "

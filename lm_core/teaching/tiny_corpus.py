@@ -8,6 +8,7 @@ from statistics import median
 from lm_core.base.errors import CorpusError
 from lm_core.teaching.browsing import browse
 from lm_core.text.corpus import Corpus
+from lm_core.tokens import Characters, Words
 
 Text = tuple[str, ...]
 TEXTS = 4
@@ -18,23 +19,23 @@ ATTEMPTS = 4
 
 
 def tiny_corpus(corpus: Corpus, rng: Random) -> tuple[tuple[Text, ...], str]:
-    """Lower-case phrases without punctuation, and the tokenizer that cut them."""
-    browsed = browse(corpus, rng, "words", lowercase=True)
+    """Lower-case phrases without punctuation, and what their tokens are: words or characters."""
+    browsed = browse(corpus, rng, Words(lowercase=True))
     phrases = [
         tuple(run) for text in browsed for is_word, run in groupby(text, _is_word) if is_word
     ]
     candidates = {
-        "words": [phrase for phrase in phrases if max(map(len, phrase)) <= LONGEST_WORD],
-        "characters": [tuple(word) for phrase in phrases for word in phrase],
+        Words.unit: [phrase for phrase in phrases if max(map(len, phrase)) <= LONGEST_WORD],
+        Characters.unit: [tuple(word) for phrase in phrases for word in phrase],
     }
     if median(map(len, browsed)) <= 1:  # a list of names has no word bigrams to count
-        del candidates["words"]
-    for tokenizer, texts in candidates.items():
+        del candidates[Words.unit]
+    for unit, texts in candidates.items():
         short = _short(texts)
         if len(short) >= 2:
             short = rng.sample(short, min(len(short), CANDIDATES))
             groups = [_gather(first, short) for first in short[:ATTEMPTS]]
-            return tuple(max(groups, key=_overlap)), tokenizer
+            return tuple(max(groups, key=_overlap)), unit
     raise CorpusError(
         "This corpus has too few words for a worksheet. Give at least two different short "
         "sentences or names, such as “the cat sat” and “the dog sat”."

@@ -12,7 +12,8 @@ from random import Random
 from lm_core.teaching.browsing import seeded
 from lm_core.teaching.tiny_corpus import Text, tiny_corpus
 from lm_core.text.corpus import Corpus
-from lm_core.tokens.stream import END, MARKER_SPELLINGS, START
+from lm_core.tokens import END, START
+from lm_core.tokens.markers import MARKER_SPELLINGS
 
 TABLE_ROWS, TABLE_COLUMNS = 4, 9
 WEIGHTS = tuple(map(Fraction, ("1/2", "3/5", "2/3", "3/4", "4/5", "9/10")))
@@ -56,7 +57,7 @@ class HandCounts:
 class Worksheet:
     source: str  # the name of the corpus
     seed: int
-    tokenizer: str  # "words" or "characters"
+    unit: str  # what a token is: a word or a character
     counts: HandCounts
     vocab_size: int
     unigram_weight: Fraction
@@ -99,7 +100,7 @@ class Worksheet:
 def make_worksheet(corpus: Corpus, seed: int) -> Worksheet:
     """One seed gives one sheet."""
     rng = seeded(seed)
-    texts, tokenizer = tiny_corpus(corpus, rng)
+    texts, unit = tiny_corpus(corpus, rng)
     counts = HandCounts(texts)
     rows, columns = _table(counts, rng)
     seen = [(row, column) for row in rows for column in columns if counts.bigrams[row, column]]
@@ -108,7 +109,7 @@ def make_worksheet(corpus: Corpus, seed: int) -> Worksheet:
     return Worksheet(
         source=corpus.name,
         seed=seed,
-        tokenizer=tokenizer,
+        unit=unit,
         counts=counts,
         vocab_size=len(counts.tokens) + rng.randint(1, 4),
         unigram_weight=rng.choice(WEIGHTS),

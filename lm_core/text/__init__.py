@@ -1,1 +1,22 @@
-"""."""
+"""Corpora: reading them from files, and splitting them."""
+
+from lm_core.text.corpus import Corpus
+from lm_core.text.reading import ENCODINGS, LANGUAGES, UNITS, Upload, read_corpus, typed_texts
+from lm_core.text.reading.headers import same_name
+from lm_core.text.reading.options import Options
+from lm_core.text.splitting import SMALLEST_TO_SPLIT, Split, split
+
+__all__ = [
+    "ENCODINGS",
+    "LANGUAGES",
+    "SMALLEST_TO_SPLIT",
+    "UNITS",
+    "Corpus",
+    "Options",
+    "Split",
+    "Upload",
+    "read_corpus",
+    "same_name",
+    "split",
+    "typed_texts",
+]

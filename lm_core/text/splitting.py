@@ -28,9 +28,14 @@ class Split:
         return int(pc.is_in(held_out.texts, repeated).true_count)
 
     @property
+    def scored_role(self) -> str:
+        """The part that a model's figures are given on: development, else test, else training."""
+        return "development" if self.development else "test" if self.test else "training"
+
+    @property
     def held_out(self) -> Corpus | None:
-        """The development text, or else the test text."""
-        return self.development or self.test
+        """That part, unless it is the training text."""
+        return None if self.scored_role == "training" else self.parts()[self.scored_role]
 
     @property
     def nbytes(self) -> int:

@@ -1,22 +1,21 @@
-"""From tokens back to readable text."""
+"""Where readable text has no space between two tokens of the `words` tokenizer."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lm_core.base.arrays import Flags, Ints
-from lm_core.base.strings import joined_by_row
-from lm_core.tokens.words import ENGLISH_ENDINGS
+from lm_core.tokens.word_rules import ENGLISH_ENDINGS
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー、。「」『』（）！？]"
 _LEANS_LEFT = rf"^([.,;:!?%…”»।؟،\p{{Pe}}]|\.\.\.|''|(?i:n't|'({'|'.join(ENGLISH_ENDINGS)})))$"
 _LEANS_RIGHT = r"^([$£¿¡“‘«\p{Ps}]|``)$"
 
 
-def spaces_before(
-    spellings: pa.Array, ids: Ints, offsets: Ints, earlier_quotes: Ints | int = 0
+def leaning_on_the_last(
+    spellings: pa.Array, ids: Ints, offsets: Ints, earlier_quotes: Ints | int
 ) -> Flags:
-    """Which tokens of the texts `ids[offsets[i]:offsets[i + 1]]` print with a space before them."""
+    """Which tokens touch the one before: the comma of `a,` and the word of `(a`."""
     used, ids = np.unique(ids, return_inverse=True)
     distinct = spellings.take(used)
 
@@ -31,24 +30,5 @@ def spaces_before(
     leans_left = matching(_LEANS_LEFT) | (quote & ~opens)
     leans_right = matching(_LEANS_RIGHT) | (quote & opens)
     unspaced = matching(f"^{_UNSPACED}$")
-    spaced: Flags = ~leans_left & ~np.roll(leans_right, 1) & ~(unspaced & np.roll(unspaced, 1))
-    spaced[offsets[:-1][offsets[:-1] < len(ids)]] = False
-    return spaced
-
-
-def join_tokens(
-    spellings: pa.Array, ids: Ints, offsets: Ints, style: str, earlier_quotes: Ints | int = 0
-) -> list[str]:
-    """Each text's tokens as one string, spaced as the tokenizer named by `style` reads them.
-
-    For a fragment, `earlier_quotes` counts the straight quotation marks before it in its text.
-    """
-    tokens = spellings.take(ids)
-    if style == "words":
-        spaces = pa.array(["", " "], pa.large_string())
-        tokens = joined_by_row(
-            spaces.take(spaces_before(spellings, ids, offsets, earlier_quotes).view(np.int8)),
-            tokens,
-        )
-    between = pa.scalar(" " if style == "whitespace" else "", pa.large_string())
-    return list(pc.binary_join(pa.LargeListArray.from_arrays(offsets, tokens), between).to_pylist())
+    leaning: Flags = leans_left | np.roll(leans_right, 1) | (unspaced & np.roll(unspaced, 1))
+    return leaning

@@ -100,8 +100,9 @@ def curves(x: Axis, y: Axis, series: tuple[str, ...], dots: bool, height: int) -
         strokeDash=alt.StrokeDash("series:N", scale=dashes, legend=_legend(series, "stroke"))
     )
     hover = alt.selection_point("hover", on="pointerover", nearest=True, clear="pointerout")
+    resting = 0.6 if dots else 0
     points = placed.mark_circle(size=70).encode(
-        opacity=alt.when(hover, empty=False).then(alt.value(1)).otherwise(alt.value(0.6 * dots)),
+        opacity=alt.when(hover, empty=False).then(alt.value(1)).otherwise(alt.value(resting)),
         tooltip=[alt.Tooltip("label:N", title=x.title), alt.Tooltip("text:N", title=y.title)],
     )
     pick = alt.selection_point("pick", fields=["x"], nearest=True, toggle=False)

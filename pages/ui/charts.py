@@ -60,10 +60,9 @@ def _long(table: pd.DataFrame, series: Series, axis: Axis) -> tuple[np.ndarray, 
     values = _values(table, series)
     which, rows = np.nonzero(np.isfinite(values) & ((values > 0) | (axis.scale != "log")))
     names, ys = np.array(list(series.values()))[which].tolist(), values[which, rows]
-    texts = [
-        _spelt(y, axis) + f" ({name})" * (len(series) > 1)
-        for y, name in zip(ys, names, strict=True)
-    ]
+    texts = [_spelt(y, axis) for y in ys]
+    if len(series) > 1:
+        texts = [f"{text} ({name})" for text, name in zip(texts, names, strict=True)]
     return rows, {"series": names, "y": ys, "text": texts}
 
 
@@ -81,8 +80,8 @@ def bars(table: pd.DataFrame, label: str, series: Series, value: Axis, alt: str)
         "category": [categories[row] for row in rows],
     }
     grouped = len(series) > 1
-    row_height = (20 if len(table) > 8 else 30) + 10 * grouped
-    height = 60 + 50 * grouped + len(table) * row_height
+    row_height = 20 if len(table) > 8 else 30
+    height = 110 + len(table) * (row_height + 10) if grouped else 60 + len(table) * row_height
     _draw(data, chart_specs.bars(value, tuple(series.values()), grouped, height), alt)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lm_core import CorpusError, library
-from lm_core.base.paths import APP_FOLDER
+from lm_core.base import APP_FOLDER
 
 
 def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
@@ -38,8 +38,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     offered.append(os.environ.get("LM_EXPLORER_CORPORA", ""))
     os.environ["LM_EXPLORER_CORPORA"] = os.pathsep.join(offered)
     flags = [f"--server.address={options.host}", "--browser.gatherUsageStats=false"]
-    flags += ["--server.headless=true"] * options.no_browser
-    flags += [f"--server.port={options.port}"] * (options.port is not None)
+    if options.no_browser:
+        flags.append("--server.headless=true")
+    if options.port is not None:
+        flags.append(f"--server.port={options.port}")
 
     from streamlit.web import cli  # slow to import, and not needed for --help or --fetch
 

@@ -13,7 +13,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from lm_core import SettingsError
 from lm_core.base import formatting
-from lm_core.teaching.findings import Figures
+from lm_core.teaching import Figures
 from pages.ui import text
 from pages.workspace import links
 from pages.workspace.choices import Workspace
@@ -41,7 +41,7 @@ class Lesson:
         """The visitor's corpus and sentences, under the lesson's settings."""
         parameters = dict(parse_qsl(self.settings))
         # A corpus that is modelled letter by letter, such as names, has no words to fall back on.
-        if "tokens" not in parameters or own.settings.tokenizer == "characters":
+        if "tokens" not in parameters or own.settings.unfitted_tokenizer.keeps_spaces:
             parameters["tokens"] = own.settings.tokenizer
         pinned, problems = links.from_parameters(parameters)
         if problems:

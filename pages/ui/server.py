@@ -14,7 +14,7 @@ import pyarrow as pa
 import streamlit as st
 from streamlit import net_util, runtime
 
-from lm_core.models.ngram import scoring, store
+from lm_core.base import cache
 from pages.workspace.choices import Workspace
 
 LONGEST_PAUSE_SECONDS = 30
@@ -59,8 +59,8 @@ def _forget_those_who_left() -> None:
 
 
 def _give_memory_back(idle_seconds: float) -> None:
-    for cache in (store.shared, scoring.lookups):
-        cache.drop_idle(idle_seconds)
+    for results in (cache.shared, cache.lookups):
+        results.drop_idle(idle_seconds)
     gc.collect()
     if sys.platform == "linux":
         with suppress(AttributeError):  # only glibc has the call, and only it hoards freed memory

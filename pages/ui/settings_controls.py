@@ -1,41 +1,30 @@
 """The controls of a model's settings. The sidebar shows them all, and a lesson a few."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from lm_core import AbsoluteDiscounting, AddK, Interpolation, SettingsError
-from lm_core.analysis.counts.trials import with_new_lambdas
-from lm_core.models.ngram.settings import (
-    MARKERS,
-    MAX_NUMBER,
-    MAX_ORDER,
-    RARE,
-    default_smoothing,
-    order_name,
-)
-from lm_core.models.ngram.smoothing import METHODS
+from lm_core import SettingsError
+from lm_core.analysis.counts import with_best_after
+from lm_core.base import MAX_NUMBER
+from lm_core.models.ngram import MAX_ORDER, METHODS, RARE, Parameter, Smoothing
+from lm_core.tokens import MARKERS, TOKENIZERS
 from pages.ui.state import LiveWorkspace, progress
 from pages.ui.widgets import control, controls_for
 
-TOKENIZERS = {
-    "words": "Words and punctuation",
-    "whitespace": "Split at spaces",
-    "characters": "Characters",
-}
 MARKER_NAMES = {"end": "End marker", "both": "Start and end markers", "none": "No markers"}
 RARE_NAMES = {"drop": "Drop them", "pool": "Pool them as ⟨unk⟩"}
 SIZES = {"auto": "Automatic", "open": "K + 1", "closed": "K (no unknown tokens)", "own": "A number"}
+LOG_STEPS = [float(f"{digit}e{power}") for power in range(-15, 16) for digit in (1, 2, 5)]
 CUTOFFS = (*range(11), 15, 20, 30, 50, 100, 200, 500, 1000, 10**4, 10**5, 10**6)
-K_VALUES = (*(float(f"{digit}e{power}") for power in range(-6, 1) for digit in (1, 2, 5)), 10.0)
 
 
 def tokenizer(live: LiveWorkspace) -> None:
     def change(name: str) -> None:
-        if live.settings.tokenizer == "characters":  # whose preset turns cleaning off
+        if live.settings.unfitted_tokenizer.keeps_spaces:  # its preset turns cleaning off
             live.change_source(clean=True)
         live.change_settings(tokenizer=name)
 
@@ -46,7 +35,7 @@ def tokenizer(live: LiveWorkspace) -> None:
         live.settings.tokenizer,
         change,
         options=TOKENIZERS,
-        format_func=TOKENIZERS.get,
+        format_func=lambda name: TOKENIZERS[name].title,
         help="How a text is cut up. Split at spaces only if the text is already tokenised.",
     )
 
@@ -54,8 +43,8 @@ def tokenizer(live: LiveWorkspace) -> None:
 def order(live: LiveWorkspace) -> None:
     def change(new_order: int) -> None:
         before = live.settings
-        if isinstance(before.smoothing, Interpolation) and new_order > before.order:
-            _add_best_lambdas(live, new_order, before.parameters)
+        if new_order > before.order:
+            _extend(live, before.smoothing, before.order, new_order)
         else:
             live.change_settings(order=new_order)
 
@@ -72,67 +61,55 @@ def order(live: LiveWorkspace) -> None:
 
 
 def method(live: LiveWorkspace) -> None:
-    def change(name: str) -> None:
-        if name != Interpolation.name:
-            live.change_settings(smoothing=METHODS[name]())
-            return
-        _add_best_lambdas(live, live.settings.order, default_smoothing(1).parameters)
-
     control(
         st.selectbox,
         "Room for the unseen (smoothing)",
         live.key("method"),
         live.settings.smoothing.name,
-        change,
+        lambda name: _extend(live, METHODS[name](), 1, live.settings.order),
         options=METHODS,
         format_func=lambda name: METHODS[name].title,
-        help="How probability is moved from what training saw to what it did not.",
+        help="How probability is moved from what training saw to what it did not. "
+        f"This method's source: {live.settings.smoothing.source}.",
     )
 
 
-def _add_best_lambdas(live: LiveWorkspace, order: int, kept: tuple[float, ...]) -> None:
-    """Start each further order at its best λ: at 0.95, more context would make the model worse."""
-    settings = live.settings.changed(order=order, smoothing=Interpolation(kept).at_order(order))
-    # The workspace changes last, so that a count which a click interrupts can be started again.
-    with suppress(SettingsError), progress("Counting…") as report:  # the page says what is wrong
-        model = replace(live.workspace, settings=settings).model(report)
-        settings = with_new_lambdas(model, kept, live.parts.development).settings
+def _extend(live: LiveWorkspace, smoothing: Smoothing, order: int, higher: int) -> None:
+    """Start each further order at its best value: at λ = 0.95, more context would only hurt."""
+    extended = smoothing.per_order(order).at_order(higher)
+    settings = live.settings.changed(order=higher, smoothing=extended)
+    if (kept := len(smoothing.values(order))) < len(settings.values):
+        # The workspace changes last, so that a count which a click interrupts can start again.
+        with (
+            suppress(SettingsError),
+            progress("Counting…") as report,
+        ):  # the page says what is wrong
+            model = settings.build(live.parts.train, report)
+            settings = with_best_after(model, kept, live.parts.development).settings
     live.change(settings=settings)
 
 
 def set_parameter(live: LiveWorkspace, which: int, value: float) -> None:
-    live.change(settings=live.settings.with_parameter(which, value))
+    live.change(settings=live.settings.with_value(which, value))
     live.tuned = which
 
 
-def parameter_name(live: LiveWorkspace, which: int) -> str:
-    settings = live.settings
-    if isinstance(settings.smoothing, AddK):
-        return "Added to every count (k)"
-    if isinstance(settings.smoothing, AbsoluteDiscounting):
-        return "Taken from every count (d)"
-    if settings.order == 1:
-        return "Trust in the counts (λ)"
-    return f"Trust in {order_name(which + 1)}s (λ{chr(0x2081 + which) if which < 9 else '₁₀'})"
-
-
 def parameters(live: LiveWorkspace) -> None:
-    """Only the parameters that the chosen method has."""
-    smoothing = live.settings.smoothing
-    for which, value in enumerate(live.settings.parameters):
-        widget: Callable[..., object] = partial(st.slider, max_value=1.0, step=0.01)
-        if isinstance(smoothing, AddK):
-            values = sorted({*K_VALUES, value})
-            widget = partial(st.select_slider, options=values, format_func="{:g}".format)
-            hint = "Every n-gram, seen or not, is counted k more times. Add-one is k = 1."
-        elif isinstance(smoothing, AbsoluteDiscounting):
-            widget = partial(widget, min_value=min(0.01, float(value)))
-            hint = "Each seen n-gram gives up d of its count to the next lower order."
-        else:
-            widget = partial(widget, min_value=0.0)
-            hint = "The weight of these counts. The rest goes to the order below, and last to 1/N."
-        key, change = live.key(f"{smoothing.name}-{which}"), partial(set_parameter, live, which)
-        control(widget, parameter_name(live, which), key, float(value), change, help=hint)
+    """A slider for each parameter that the chosen method declares."""
+    settings = live.settings
+    for which, parameter in enumerate(settings.parameters):
+        value, key = float(settings.values[which]), live.key(f"{settings.smoothing.name}-{which}")
+        change = partial(set_parameter, live, which)
+        control(_slider(parameter, value), parameter.label, key, value, change, help=parameter.help)
+
+
+def _slider(parameter: Parameter, value: float) -> Callable[..., object]:
+    if parameter.logarithmic:
+        steps = [step for step in LOG_STEPS if min(parameter.grid) <= step <= max(parameter.grid)]
+        return partial(st.select_slider, options=sorted({*steps, value}), format_func="{:g}".format)
+    low, high = parameter.allowed
+    lowest = min(math.ceil(low * 100) / 100, value)
+    return partial(st.slider, min_value=lowest, max_value=float(high), step=0.01)
 
 
 def cutoff(live: LiveWorkspace) -> None:
@@ -179,7 +156,7 @@ def conventions(live: LiveWorkspace) -> None:
         st.selectbox,
         "What is scored besides tokens",
         "markers",
-        options=MARKERS,
+        options=list(MARKERS),
         format_func=MARKER_NAMES.get,
         help="The end marker ⟨/s⟩ lets a model learn when a text stops.",
     )

@@ -25,6 +25,8 @@ def draw(live: LiveWorkspace) -> None:
     hint = "The corpus, settings, typed sentences and pinned models, in one file."
     _download("Save my work", lambda: _saved(live), SAVED_FILE, hint)
     uploader("Open saved work", "saved", lambda uploads: _open(live, uploads))
+    if not live.has_counts:
+        return
     if st.button("Copy as Python", icon=":material/code:", width="stretch"):
         _python(live)
     with suppress(SettingsError):  # the page says what is wrong with the model
@@ -57,7 +59,7 @@ def _python(live: LiveWorkspace) -> None:
 
 
 def _exports(live: LiveWorkspace) -> None:
-    model, work = live.model, live.workspace  # the downloads must not keep the model alive
+    model, work = live.ngram_model, live.workspace  # the downloads must not keep the model alive
     if model.ngrams > MAX_EXPORTED_NGRAMS:
         st.caption(
             f"The browser exports up to {MAX_EXPORTED_NGRAMS:,} n-grams. Lower the order, or use "
@@ -67,11 +69,13 @@ def _exports(live: LiveWorkspace) -> None:
 
     def arpa() -> bytes:
         file = io.BytesIO()
-        write_arpa(work.model(), file)
+        write_arpa(work.ngram_model(), file)
         return file.getvalue()
 
     hint = "Every counted n-gram with its count and probability."
-    _download("N-grams as CSV", lambda: csv_bytes(ngram_table(work.model())), "ngrams.csv", hint)
+    _download(
+        "N-grams as CSV", lambda: csv_bytes(ngram_table(work.ngram_model())), "ngrams.csv", hint
+    )
     if model.smoothing.interpolates:
         _download("Model as ARPA", arpa, "model.arpa", "The format that KenLM and SRILM load.")
     else:

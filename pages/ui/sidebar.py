@@ -9,13 +9,26 @@ from pages.workspace.choices import PRESETS
 
 
 def name_the_work(live: LiveWorkspace) -> None:
-    name = text.plain(live.parts.train.name, limit=60) + " (not cleaned)" * (not live.source.clean)
-    model = text.plain(live.settings.describe().replace(" · ", "\n"))
+    name = text.plain(live.parts.train.name, limit=60)
+    if not live.source.clean:
+        name += " (not cleaned)"
+    model = text.plain(live.workspace.recipe.describe().replace(" · ", "\n"))
     st.html(f'<div class="lm-name"><strong>{name}</strong><br>{model}</div>')
 
 
 def draw(live: LiveWorkspace) -> None:
     name_the_work(live)
+    if live.has_counts:
+        _ngram_controls(live)
+    else:
+        st.button("Use the n-gram model", on_click=lambda: live.change(other_model=None))
+    folded = st.expander("Save, open and export", key="sharing", on_change="rerun")
+    if folded.open:
+        with folded:
+            sharing.draw(live)
+
+
+def _ngram_controls(live: LiveWorkspace) -> None:
     controls.order(live)
     controls.method(live)
     controls.parameters(live)
@@ -28,10 +41,6 @@ def draw(live: LiveWorkspace) -> None:
             st.button(preset, on_click=guarded(_take_preset, live, preset), width="stretch")
     with st.expander("More options"):
         controls.conventions(live)
-    folded = st.expander("Save, open and export", key="sharing", on_change="rerun")
-    if folded.open:
-        with folded:
-            sharing.draw(live)
 
 
 def _take_preset(live: LiveWorkspace, name: str) -> None:

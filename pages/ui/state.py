@@ -8,11 +8,10 @@ from typing import Any
 
 import streamlit as st
 
-from lm_core import CorpusError, Model, SettingsError, Split
-from lm_core.analysis.counts.trials import Trial, trial_for
-from lm_core.base.arrays import Progress
-from lm_core.base.errors import VocabularySizeError
-from lm_core.models.ngram.settings import Settings
+from lm_core import CorpusError, LanguageModel, Model, SettingsError, Split
+from lm_core.analysis.counts import Trial, trial_for
+from lm_core.base import Progress, VocabularySizeError
+from lm_core.models.ngram import Settings
 from pages.ui.text import escape
 from pages.workspace import links
 from pages.workspace.choices import Sampling, Workspace
@@ -50,13 +49,23 @@ class LiveWorkspace:
         return load(self.workspace.source)
 
     @property
-    def model(self) -> Model:
+    def model(self) -> LanguageModel:
         with progress("Counting…") as report:
             return self.workspace.model(report)
 
+    @property
+    def ngram_model(self) -> Model:
+        """For the views that need counts."""
+        with progress("Counting…") as report:
+            return self.workspace.ngram_model(report)
+
+    @property
+    def has_counts(self) -> bool:
+        return self.workspace.other_model is None
+
     def trial(self, recounting_order: int = 1) -> Trial:
         with progress("Counting…") as report:
-            return trial_for(self.model, self.parts.development, recounting_order, report)
+            return trial_for(self.ngram_model, self.parts.development, recounting_order, report)
 
     def change(self, **changes: Any) -> None:
         self.workspace = replace(self.workspace, **changes)

@@ -52,7 +52,7 @@ def shaded(tokens: pd.DataFrame) -> str:
     shown, spans = tokens.head(MAX_SHADED_TOKENS), []
     columns = shown[["label", "probability", "surprise", "known", "marker"]]
     for label, probability, bits, known, marker in columns.itertuples(index=False):
-        kinds = "lm-token" + " lm-unknown" * (not known) + " lm-marker" * marker
+        kinds = "lm-token lm-marker" if marker else "lm-token" if known else "lm-token lm-unknown"
         hint = f"P = {formatting.probability(probability)}, {formatting.number(bits)} bits"
         spans.append(
             f'<bdi class="{kinds}" style="--surprise:{min(bits / DEEPEST_SHADE_BITS, 1):.2f}" '

@@ -4,9 +4,8 @@ The workspace is the only truth. So a value survives page switches, and a preset
 file and a click on a chart can all set it.
 """
 
-import re
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import RerunException, get_script_run_ctx
@@ -17,6 +16,13 @@ from pages.workspace import links, quota
 from pages.workspace.source import Uploads
 
 View = Callable[[LiveWorkspace], None]
+
+
+class Tab(NamedTuple):
+    id: str  # in links, so it stays when the label is reworded
+    label: str
+    view: View
+    needs_counts: bool = False
 
 
 def control(
@@ -64,32 +70,28 @@ def persistent(live: LiveWorkspace, widget: str) -> dict[str, Any]:
     return {"key": live.key(widget), "persist_state": "session"}
 
 
-def place(live: LiveWorkspace, page: str, names: Sequence[str]) -> str:
-    """Which of a page's tabs or lessons is open. The link may have said."""
-    by_slug = {slug(name): name for name in names}
+def place(live: LiveWorkspace, page: str, ids: Sequence[str]) -> str:
+    """The id of a page's open tab or lesson. The link may have said."""
     if linked := live.places.pop("", ""):
-        live.places[page] = linked if linked in by_slug else ""
-        if linked not in by_slug:
+        live.places[page] = linked if linked in ids else ""
+        if linked not in ids:
             report(links.bad_value("view", linked))
-    return by_slug.get(live.places.get(page, ""), names[0])
+    return live.places[page] if live.places.get(page) in ids else ids[0]
 
 
-def slug(name: str) -> str:
-    return "-".join(re.findall("[a-z0-9]+", name.lower()))
-
-
-def tabs(live: LiveWorkspace, page: str, views: Mapping[str, View]) -> None:
+def tabs(live: LiveWorkspace, page: str, all_tabs: Sequence[Tab]) -> None:
     """Only the open tab's view runs."""
-    names, key = list(views), live.key(f"{page}-tab")
-    opened = place(live, page, names)
-    if st.session_state.get(key) != opened:
-        st.session_state[key] = opened
+    offered = {tab.id: tab for tab in all_tabs if live.has_counts or not tab.needs_counts}
+    labels, key = [tab.label for tab in offered.values()], live.key(f"{page}-tab")
+    opened = offered[place(live, page, list(offered))]
+    if st.session_state.get(key) != opened.label:
+        st.session_state[key] = opened.label
 
     def remember() -> None:
-        live.places[page] = slug(st.session_state[key])
+        live.places[page] = list(offered)[labels.index(st.session_state[key])]
 
-    with st.tabs(names, key=key, on_change=remember)[names.index(opened)]:
-        views[opened](live)
+    with st.tabs(labels, key=key, on_change=remember)[labels.index(opened.label)]:
+        opened.view(live)
 
 
 def uploader(label: str, name: str, accept: Callable[[Uploads], object], **options: Any) -> None:
@@ -99,7 +101,7 @@ def uploader(label: str, name: str, accept: Callable[[Uploads], object], **optio
 
     def receive() -> None:
         files = st.session_state[key]
-        files = files if isinstance(files, list) else [files] * (files is not None)
+        files = files if isinstance(files, list) else [files] if files else []
         uploads = Uploads(tuple(Upload(file.name, file.getvalue()) for file in files))
         st.session_state[used] = st.session_state.get(used, 0) + 1
         if context := get_script_run_ctx():  # Streamlit would keep every upload for good

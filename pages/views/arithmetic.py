@@ -3,11 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from lm_core import Model
-from lm_core.analysis import sentences as analysis
-from lm_core.analysis.counts.arithmetic import Arithmetic, arithmetic
-from lm_core.base.formatting import counted, number, probability, probability_from_bits
-from lm_core.models.ngram.settings import order_name
+from lm_core import Model, analysis
+from lm_core.analysis.counts import Arithmetic, token_arithmetic
+from lm_core.base.formatting import counted, number, order_name, probability, probability_from_bits
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.state import LiveWorkspace
@@ -52,10 +50,10 @@ def _latex(value: str) -> str:
 
 
 def one_token(live: LiveWorkspace) -> None:
-    model, sentence = live.model, _sentence(live)
+    model, sentence = live.ngram_model, _sentence(live)
     labels = analysis.labelled(model, sentence).label.tolist()
     token = _token(live, labels)
-    worked = arithmetic(model, sentence, token)
+    worked = token_arithmetic(model, sentence, token)
     rank = "It is an unknown token"
     if worked.rank:
         rank = f"It ranks **{worked.rank:,}** of {counted(model.known_tokens, 'known token')}"
@@ -73,7 +71,7 @@ def one_token(live: LiveWorkspace) -> None:
         series = {"probability": "probability"}
         charts.bars(worked.expected, "token", series, Axis("Probability", format="~%"), alt)
     if len(worked.matched):
-        ngrams.lines(model, worked.matched)
+        ngrams.lines(model, worked.matched.tolist())
 
 
 def _formulas(model: Model, worked: Arithmetic) -> None:
@@ -109,9 +107,9 @@ def to_perplexity(live: LiveWorkspace) -> None:
     product = _latex(probability_from_bits(-result.log2_likelihood))
     mean, tokens = _latex(probability_from_bits(result.entropy)), result.tokens
     perplexity, entropy = _latex(number(result.perplexity)), _latex(number(result.entropy, 4))
-    more, first = len(steps) > MAX_FACTORS, steps.head(MAX_FACTORS)
-    factors = [_latex(probability(value)) for value in first.probability] + [r"\ldots"] * more
-    terms = [_latex(number(bits)) for bits in first.surprise] + [r"\ldots"] * more
+    first, more = steps.head(MAX_FACTORS), [r"\ldots"] if len(steps) > MAX_FACTORS else []
+    factors = [_latex(probability(value)) for value in first.probability] + more
+    terms = [_latex(number(bits)) for bits in first.surprise] + more
     total, times = _latex(number(abs(result.log2_likelihood))), r" \cdot "
     routes = {
         "By multiplying": {

@@ -4,11 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from lm_core import Corpus, library
-from lm_core.analysis import overview
-from lm_core.analysis.contrast import distinctive_tokens
+from lm_core import Corpus, analysis, library
+from lm_core.analysis import distinctive_tokens
 from lm_core.base.formatting import counted
-from lm_core.models.ngram.settings import Settings
 from pages.ui import charts, tables
 from pages.ui.chart_specs import Axis
 from pages.ui.state import LiveWorkspace
@@ -45,15 +43,13 @@ def two_corpora(live: LiveWorkspace) -> None:
         name = column.selectbox(label, choices, side, help=hint, **widget)
         with st.spinner("Reading…"):
             corpora.append(load(choices[name]).train)
-    table = distinctive_tokens(
-        corpora[0], corpora[1], Settings(settings.tokenizer, settings.lowercase)
-    )
+    table = distinctive_tokens(corpora[0], corpora[1], settings.unfitted_tokenizer)
     if table.empty:
         st.info("These two use every token equally often. Choose another pair.")
         return
     for column, corpus, sign in zip(columns, corpora, (1, -1), strict=True):
         with column:
-            size = overview.size_of_training(corpus, settings)
+            size = analysis.size_of_training(corpus, settings)
             st.caption(f"{counted(size.tokens, 'token')}, {size.distinct:,} different")
             own = table[table.score * sign > 0].assign(score=lambda rows: rows.score.abs())
             axis = Axis("Distinctiveness (z-score of the log odds)")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lm_core.analysis.counts import copying as analysis
+from lm_core.analysis import counts
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.state import LiveWorkspace
@@ -18,26 +18,25 @@ SAMPLES_PER_ORDER, MAX_SHOWN, MAX_SOURCES = 30, 20, 3
 
 
 def copying(live: LiveWorkspace) -> None:
-    model, sampling = live.model, live.sampling
-    by_character = model.settings.tokenizer == "characters"
+    model, sampling = live.ngram_model, live.sampling
     left, right = st.columns([3, 2], gap="medium")
     shortest = right.slider(
         "Shortest run that counts as a copy",
         2,
         40,
-        analysis.usual_shortest(model),
+        counts.usual_shortest(model),
         format="%d tokens",
-        **persistent(live, f"shortest-{by_character}-{live.parts.train.cache_key}"),
+        **persistent(live, f"shortest-{model.tokenizer.unit}-{live.parts.train.cache_key}"),
     )
     with left:
         st.write("Marked spans stand word for word in the training text.")
         samples = sampling.draw(model)[:MAX_SHOWN]
-        text.cards(map(_card, analysis.mark_copies(model, samples, shortest)))
+        text.cards(map(_card, counts.mark_copies(model, samples, shortest)))
     with right, st.spinner("Sampling at each order…"):
         many = Sampling(SAMPLES_PER_ORDER, sampling.seed)
         models = [*models_by_order(live, smoothed=True), *models_by_order(live, smoothed=False)]
         drawn = [[sample.ids for sample in many.draw(each)] for each in models]
-        smoothed, plain = np.split(analysis.copied_shares(model, drawn, shortest), 2)
+        smoothed, plain = np.split(counts.copied_shares(model, drawn, shortest), 2)
         orders = range(1, len(plain) + 1)
         table = pd.DataFrame({"order": orders, "smoothed": smoothed, "unsmoothed": plain})
         series = {"smoothed": "Your smoothing", "unsmoothed": "No smoothing"}
@@ -48,7 +47,7 @@ def copying(live: LiveWorkspace) -> None:
         tables.download("copying", lambda: table)
 
 
-def _card(sample: analysis.MarkedSample) -> str:
+def _card(sample: counts.MarkedSample) -> str:
     pieces = "".join(
         f"<mark>{html.escape(piece)}</mark>" if copied else html.escape(piece)
         for piece, copied in sample.pieces

@@ -2,12 +2,10 @@
 
 import streamlit as st
 
-from lm_core import Corpus
+from lm_core import Corpus, teaching
 from lm_core.base import formatting
-from lm_core.teaching import diagnosis as doctor
-from lm_core.teaching.printable import answers_html, questions_html
-from lm_core.teaching.worksheet import make_worksheet
-from lm_core.text.reading import typed_texts
+from lm_core.teaching import answers_html, make_worksheet, questions_html
+from lm_core.text import typed_texts
 from pages.ui.state import LiveWorkspace
 from pages.ui.widgets import controls_for, persistent
 from pages.workspace.choices import MAX_SEED
@@ -49,16 +47,18 @@ def diagnosis(live: LiveWorkspace) -> None:
     corpus = left.text_area(
         "The exercise's corpus, one text on each line",
         EXERCISE,
-        max_chars=doctor.MAX_CORPUS_CHARACTERS,
+        max_chars=teaching.MAX_CORPUS_CHARACTERS,
         **persistent(live, "exercise-corpus"),
     )
     sentences = right.text_area(
         "The sentence or sentences that you scored",
         "the dog saw the cat",
-        max_chars=doctor.MAX_SENTENCE_CHARACTERS,
+        max_chars=teaching.MAX_SENTENCE_CHARACTERS,
         **persistent(live, "exercise-sentences"),
     )
-    measure = left.selectbox("What you worked out", doctor.MEASURES, **persistent(live, "measure"))
+    measure = left.selectbox(
+        "What you worked out", teaching.MEASURES, **persistent(live, "measure")
+    )
     answer = right.text_input(
         "Your answer",
         max_chars=50,
@@ -69,7 +69,7 @@ def diagnosis(live: LiveWorkspace) -> None:
         return
     settings = live.settings
     texts = Corpus.from_texts(typed_texts(corpus))
-    found = doctor.diagnose(texts, typed_texts(sentences), settings, answer, measure)
+    found = teaching.diagnose(texts, typed_texts(sentences), settings, answer, measure)
     ours = f"{settings.describe()}, with N = {found.vocab_size:,}, gives {_spelt(found.value)}."
     if found.agrees:
         st.success(f"Your answer agrees with ours. {ours}")

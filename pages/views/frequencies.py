@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from lm_core.analysis import overview
-from lm_core.analysis.counts import frequencies
+from lm_core import analysis
+from lm_core.analysis import counts
 from lm_core.base import formatting
-from lm_core.base.formatting import counted
-from lm_core.models.ngram.settings import MAX_ORDER, order_name
+from lm_core.base.formatting import counted, order_name
+from lm_core.models.ngram import MAX_ORDER
 from pages.ui import charts, tables
 from pages.ui.chart_specs import Axis
 from pages.ui.state import LiveWorkspace, progress
@@ -17,20 +17,20 @@ RANK, COUNT = Axis("Rank", "log"), Axis("Count", "log")
 
 
 def tokens(live: LiveWorkspace) -> None:
-    model = live.model
-    size = overview.size_of_training(live.parts.train, model.settings)
+    model = live.ngram_model
+    size = analysis.size_of_training(live.parts.train, model.settings)
     st.write(
         f"The **training text** has {counted(size.tokens, 'token')}, of which "
         f"{size.distinct:,} are different. {size.seen_once:,} of those occur only once."
     )
     left, right = st.columns(2, gap="medium")
     with left:
-        top = frequencies.token_table(model, limit=TOP_TOKENS)
+        top = counts.token_table(model, limit=TOP_TOKENS)
         alt = "The commonest tokens of the training text, with their counts"
         charts.bars(top, "token", {"count": "count"}, Axis("Count", format=",d"), alt)
         st.caption("The commonest tokens. ⟨/s⟩ is the end of a text, and ␣ a space.")
     with right:
-        points, last_known = frequencies.zipf(model).points, size.distinct - size.cut
+        points, last_known = counts.zipf(model).points, size.distinct - size.cut
         alt = "Counts fall steeply with rank, on logarithmic axes"
         charts.curves(
             points,
@@ -48,25 +48,29 @@ def tokens(live: LiveWorkspace) -> None:
             f"{counted(last_known, 'token')} and cuts {size.cut:,}."
         )
     search = st.text_input("Search the tokens", max_chars=200, **persistent(live, "search"))
-    shown = frequencies.token_table(model, search, TABLE_ROWS)
+    shown = counts.token_table(model, search, TABLE_ROWS)
     st.caption(
         "Share is count over all counts. Probability is the smoothed one with no context. "
-        + f"The download goes on past the first {TABLE_ROWS:,}." * (len(shown) == TABLE_ROWS)
+        + (
+            f"The download goes on past the first {TABLE_ROWS:,}."
+            if len(shown) == TABLE_ROWS
+            else ""
+        )
     )
     tables.table(
         shown,
         "tokens",
         "Training tokens with their counts and probabilities",
         {"share": "%.4g", "probability": "%.4g"},
-        whole=lambda: frequencies.token_table(live.workspace.model(), search),
+        whole=lambda: counts.token_table(live.workspace.ngram_model(), search),
     )
 
 
 def laws(live: LiveWorkspace) -> None:
-    model = live.model
+    model = live.ngram_model
     left, right = st.columns(2, gap="medium")
     with left:
-        points, slope = frequencies.zipf(model)
+        points, slope = counts.zipf(model)
         st.write(
             "**Zipf's law:** the token of rank 10 is about a tenth as common as the first: "
             f"a slope of −1. In this training text the slope is **{formatting.number(slope)}**."
@@ -76,7 +80,7 @@ def laws(live: LiveWorkspace) -> None:
         charts.curves(points, "rank", series, RANK, COUNT, alt, labels="token", height=360)
         tables.download("zipf", lambda: points)
     with right:
-        growth, exponent = frequencies.vocabulary_growth(model)
+        growth, exponent = counts.vocabulary_growth(model)
         st.write(
             "**Heaps' law:** new words keep coming, however much you read. Here the vocabulary "
             f"grows as the number of tokens to the power **{formatting.number(exponent)}**."
@@ -102,8 +106,8 @@ def rare_events(live: LiveWorkspace) -> None:
     with right:
         order = ngram_length(live, "rare-order", 2)
         with progress("Counting…") as report:
-            plain = frequencies.uncut(live.model, order, report)
-        table = frequencies.good_turing(plain, live.parts.held_out)
+            plain = counts.uncut(live.ngram_model, order, report)
+        table = counts.good_turing(plain, live.parts.held_out)
         names = {"count": "count r", "n-grams": "n-grams N(r)"}
         tables.table(table.rename(columns=names), "good-turing", "Counts of counts and estimates")
     with left:

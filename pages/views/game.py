@@ -6,8 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from lm_core import Corpus
-from lm_core.teaching.game import Game, Round, give_up, guess, new_game
-from lm_core.tokens.labels import label
+from lm_core.teaching import Game, Round, give_up, guess, new_game
+from lm_core.tokens import Tokenizer
 from pages.ui import tables, text
 from pages.ui.state import LiveWorkspace, guarded
 
@@ -22,10 +22,11 @@ class _Match:
 
 
 def play(live: LiveWorkspace, held_out: Corpus) -> None:
-    settings, seed = live.settings, live.sampling.seed
-    basis = held_out.cache_key, settings.tokenizer, settings.lowercase
+    model, seed = live.model, live.sampling.seed
+    tokenizer = model.tokenizer
+    basis = held_out.cache_key, tokenizer
     if getattr(st.session_state.get("game"), "basis", None) != basis:
-        st.session_state["game"] = _Match(basis, new_game(live.model, held_out, seed))
+        st.session_state["game"] = _Match(basis, new_game(model, held_out, seed))
     match: _Match = st.session_state["game"]
 
     def deal() -> None:
@@ -43,29 +44,30 @@ def play(live: LiveWorkspace, held_out: Corpus) -> None:
         st.metric("You", game.player_score, width=110)
         st.metric("The model", game.model_score, width=140)
         st.button("New text", on_click=guarded(deal))
-    blank = "▁" if settings.tokenizer == "characters" else " ▁▁▁"
-    text.cards([text.card(text.plain(game.revealed_text + blank * (not game.finished)), [])])
+    blank = "" if game.finished else "▁" if tokenizer.keeps_spaces else " ▁▁▁"
+    text.cards([text.card(text.plain(game.revealed_text + blank), [])])
     if game.finished:
         lead = game.player_score - game.model_score
         st.success("You win." if lead > 0 else "The model wins." if lead else "It is a draw.")
     else:
-        unit = "character (or the word “space”)" if settings.tokenizer == "characters" else "word"
+        unit = tokenizer.unit + (" (or the word “space”)" if tokenizer.keeps_spaces else "")
         with st.form("guessing", clear_on_submit=True, border=False):
             row = st.container(horizontal=True, vertical_alignment="bottom")
             row.text_input(f"Your guess at the next {unit}", key="guess", max_chars=100, width=330)
             row.form_submit_button("Guess", on_click=guarded(take_guess), type="primary")
             row.form_submit_button("Give up", on_click=guarded(pass_turn))
     if game.wrong_guesses:
-        wrong = ", ".join(text.code(label(token)) for token in game.wrong_guesses)
+        wrong = ", ".join(text.code(tokenizer.label(token)) for token in game.wrong_guesses)
         st.write(f"Not {wrong}. Guesses left: {game.guesses_left}.")
     if game.rounds:
-        rounds = pd.DataFrame(map(_row, reversed(game.rounds)))
+        rounds = pd.DataFrame(_row(played, tokenizer) for played in reversed(game.rounds))
         tables.table(rounds, "game", "Each token with both players' guesses, latest first", rows=6)
-    if settings.order == 1:
+    if model.context == 0:
         st.caption("At order 1 the model ignores context. Raise the order for a real contest.")
 
 
-def _row(played: Round) -> dict[str, object]:
+def _row(played: Round, tokenizer: Tokenizer) -> dict[str, object]:
+    label = tokenizer.label
     guesses = (f"{label(each.token)} ({each.probability:.0%})" for each in played.model_guesses)
     return {
         "token": label(played.token),

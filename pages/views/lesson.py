@@ -1,17 +1,19 @@
 """A lesson: the pages' own views, on a workspace of its own, so that the visitor's stays."""
 
+import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TypeVar
 
 import streamlit as st
 
-from lm_core.base.errors import check_choice
-from lm_core.teaching.findings import FINDINGS
+from lm_core.base import check_choice
+from lm_core.teaching import FINDINGS
 from pages.ui import lesson_files, sidebar
 from pages.ui import settings_controls as controls
 from pages.ui.lesson_files import Lesson
 from pages.ui.state import LiveWorkspace
-from pages.ui.widgets import View, control, persistent, place, slug
+from pages.ui.widgets import View, control, persistent, place
 from pages.views import (
     arithmetic,
     copying,
@@ -60,9 +62,13 @@ def _named(kind: str, name: str, choices: Mapping[str, Named]) -> Named:
     return choices[name]
 
 
+def _id_of(path: Path) -> str:
+    return "-".join(re.findall("[a-z0-9]+", path.stem.lower()))
+
+
 def choose(own: LiveWorkspace) -> tuple[Lesson, LiveWorkspace]:
     """The sidebar: the list of lessons, and the chosen one's controls."""
-    lessons = {path.stem: lesson_files.read(path) for path in lesson_files.files()}
+    lessons = {_id_of(path): lesson_files.read(path) for path in lesson_files.files()}
     name = place(own, "lessons", list(lessons))
     lesson, numbers = lessons[name], {each: n for n, each in enumerate(lessons, start=1)}
     control(
@@ -70,12 +76,12 @@ def choose(own: LiveWorkspace) -> tuple[Lesson, LiveWorkspace]:
         "Lesson",
         "lesson",
         name,
-        lambda chosen: own.places.update(lessons=slug(chosen)),
+        lambda chosen: own.places.update(lessons=chosen),
         options=lessons,
         format_func=lambda each: f"{numbers[each]}. {lessons[each].title}",
     )
     following = list(lessons)[numbers[name] % len(lessons)]
-    st.button("Next lesson", on_click=lambda: own.places.update(lessons=slug(following)))
+    st.button("Next lesson", on_click=lambda: own.places.update(lessons=following))
     on_sample = own.workspace.source != Source() and st.toggle(
         "Use the sample stories",
         help="Your own corpus stays as it is.",
@@ -104,6 +110,6 @@ def explain(lesson: Lesson, live: LiveWorkspace) -> None:
     figures = {}
     if lesson.findings:
         with st.spinner("Working out the figures…"):
-            model = lesson.work(live.workspace).model()
+            model = lesson.work(live.workspace).ngram_model()
             figures = _named("findings", lesson.findings, FINDINGS)(model, live.parts)
     st.container(key="explanation").markdown(lesson.explained(figures))

@@ -5,13 +5,12 @@ import time
 import pandas as pd
 import streamlit as st
 
-from lm_core import Model
-from lm_core.analysis.counts.trials import sample_of
-from lm_core.analysis.sentences import impossible_ngram
+from lm_core import LanguageModel
+from lm_core.analysis import evaluated, impossible_ngram
+from lm_core.analysis.counts import sample_of
 from lm_core.base.formatting import counted, number
-from lm_core.models.evaluation import Evaluation
-from lm_core.models.ngram import store
-from lm_core.tokens.stream import FIRST_TOKEN
+from lm_core.models import Evaluation
+from lm_core.tokens import FIRST_TOKEN
 from pages.ui import tables, text
 from pages.ui.state import LiveWorkspace
 from pages.views.reading import held_out_typing
@@ -22,8 +21,8 @@ TRAINING_BYTES = 6_000_000
 
 def headline(live: LiveWorkspace) -> None:
     model, parts = live.model, live.parts
-    role = "development" if parts.development else "test" if parts.test else "training"
-    result = store.evaluated(model, parts.parts()[role])
+    role = parts.scored_role
+    result = evaluated(model, parts.parts()[role])
     with st.container(horizontal=True):
         st.metric(
             f"Perplexity on {role} text",
@@ -46,7 +45,7 @@ def headline(live: LiveWorkspace) -> None:
     # Without a pause, the figures wait in one batch with the charts, which are slower to draw.
     time.sleep(SENDING_SECONDS)
     facts = [f"The model knows K = {model.known_tokens:,} of N = {model.vocab_size:,} tokens."]
-    final = store.evaluated(model, parts.test) if parts.development and parts.test else None
+    final = evaluated(model, parts.test) if parts.development and parts.test else None
     if final:
         facts.append(
             f"Test text, for the final report only: perplexity {number(final.perplexity, 3)}, "
@@ -57,21 +56,22 @@ def headline(live: LiveWorkspace) -> None:
         why_infinite(live, model, final, "the test text")
     else:
         why_infinite(live, model, result, f"the {role} text")
-    if model.counts.known_ids.max(initial=0) < FIRST_TOKEN:
+    if model.vocabulary.known_ids.max(initial=0) < FIRST_TOKEN:
         st.warning("The cut-off is above every count, so no token is known. Lower the cut-off.")
     held_out_typing(live)
 
 
-def why_infinite(live: LiveWorkspace, model: Model, result: Evaluation, where: str) -> None:
+def why_infinite(live: LiveWorkspace, model: LanguageModel, result: Evaluation, where: str) -> None:
     """Name the n-gram behind an infinite perplexity, with the remedy."""
     if (ngram := impossible_ngram(result)) is None:
         return
     others = result.impossible_tokens - 1
-    cause = (
-        f"Perplexity is ∞ because {text.code(ngram[:200])} in {where} has probability 0"
-        + f", as {'do' if others > 1 else 'does'} {others:,} more" * (others > 0)
-    )
-    if not model.unknown_tokens and result.unknown_tokens:
+    cause = f"Perplexity is ∞ because {text.code(ngram[:200])} in {where} has probability 0"
+    if others:
+        cause += f", as {'do' if others > 1 else 'does'} {others:,} more"
+    if not live.has_counts:
+        st.warning(f"{cause}.")
+    elif not model.vocabulary.unknown_tokens and result.unknown_tokens:
         st.warning(f"{cause}. With N = K there is no room for an unknown token.")
         st.button("Use N = K + 1", on_click=lambda: live.change_settings(vocab_size=None))
     else:
@@ -85,7 +85,7 @@ def all_measures(live: LiveWorkspace) -> None:
         if len(scored) < len(corpus):
             st.caption(f"For speed, the training column scores a sample of {len(scored):,} texts.")
         with st.spinner("Scoring…"):
-            result = store.evaluated(model, scored)
+            result = evaluated(model, scored)
         columns[role] = {
             "Texts": f"{result.texts:,}",
             "Scored tokens": f"{result.tokens:,}",

@@ -5,21 +5,19 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from lm_core import Corpus, Model
-from lm_core.analysis import comparison
-from lm_core.analysis.counts.trials import sample_of
-from lm_core.base.formatting import number
-from lm_core.models.ngram.settings import order_name
-from lm_core.models.ngram.tuning import TUNING_BYTES
+from lm_core import Corpus, LanguageModel, analysis
+from lm_core.analysis.counts import sample_of
+from lm_core.base.formatting import number, order_name
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.state import LiveWorkspace, guarded, progress
 from pages.ui.widgets import persistent
 from pages.views.sentences import typed
-from pages.workspace.choices import MAX_NAME, MAX_TYPED, Pin, Workspace
+from pages.workspace.choices import MAX_NAME, MAX_TYPED, Pin
 from pages.workspace.source import load
 
 CURRENT = "Current model"
+SCORED_BYTES = 500_000
 
 
 def pinning(live: LiveWorkspace) -> None:
@@ -40,7 +38,8 @@ def pinning(live: LiveWorkspace) -> None:
 
 
 def _suggested_name(live: LiveWorkspace) -> str:
-    name = f"{live.parts.train.name[:40]}, {order_name(live.settings.order)}"
+    kind = order_name(live.settings.order) if live.has_counts else live.workspace.recipe.kind
+    name = f"{live.parts.train.name[:40]}, {kind}"[: MAX_NAME - 3]
     taken = {pin.name for pin in live.workspace.pins}
     return next(
         n for n in (name, *(f"{name} {i + 2}" for i in range(len(taken)))) if n not in taken
@@ -49,29 +48,28 @@ def _suggested_name(live: LiveWorkspace) -> str:
 
 def _pin(live: LiveWorkspace) -> None:
     name = st.session_state["pin-name"].strip() or _suggested_name(live)
-    live.change(pins=(*live.workspace.pins, Pin(name, live.source, live.model.settings)))
+    pin = Pin(name, live.source, live.workspace.recipe)
+    pin.model()  # one that cannot be built is refused here, not on every later page
+    live.change(pins=(*live.workspace.pins, pin))
 
 
-def _models(live: LiveWorkspace) -> dict[str, Model]:
+def _models(live: LiveWorkspace) -> dict[str, LanguageModel]:
     """The pinned models and the current one, at one N where that is needed or wanted."""
     work = live.workspace
     pins = {pin.name: pin for pin in work.pins}
     if all(
-        (p.source.cache_key, p.settings) != (work.source.cache_key, work.settings)
-        for p in work.pins
+        (p.source.cache_key, p.recipe) != (work.source.cache_key, work.recipe) for p in work.pins
     ):
-        name = CURRENT + " (not pinned)" * (CURRENT in pins)
-        pins[name] = Pin(name, work.source, work.settings)
+        name = f"{CURRENT} (not pinned)" if CURRENT in pins else CURRENT
+        pins[name] = Pin(name, work.source, work.recipe)
     with progress("Counting…") as report:
-        models = {
-            name: Workspace(pin.source, pin.settings).model(report) for name, pin in pins.items()
-        }
+        models = {name: pin.model(report) for name, pin in pins.items()}
     always = len({model.vocab_size for model in models.values()}) > 1 and st.toggle(
         "Use one N for models of the same corpus too",
         help="Models of different corpora always share one N.",
         **persistent(live, "common-size"),
     )
-    common = comparison.at_common_size(models, always)
+    common = analysis.at_common_size(models, always)
     sizes = {common[n].vocab_size for n in models if common[n].vocab_size != models[n].vocab_size}
     text.notes(
         f"Scored at the common N = {size:,}, so that they can be compared." for size in sizes
@@ -86,7 +84,7 @@ def _texts(live: LiveWorkspace) -> dict[str, Corpus]:
         for role, part in list(parts.parts().items())[1:]:
             name = f"{parts.train.name}: {role} text"
             if part.cache_key not in {other.cache_key for other in texts.values()}:
-                texts[name + f" ({len(texts) + 1})" * (name in texts)] = part
+                texts[f"{name} ({len(texts) + 1})" if name in texts else name] = part
     if live.workspace.sentences.strip():
         texts["Your typed sentences"] = live.model.typed(typed(live))
     return texts or {"The training text": live.parts.train}
@@ -97,8 +95,8 @@ def on_one_text(live: LiveWorkspace) -> None:
     whole = texts[
         st.selectbox("Score them on", texts, **persistent(live, f"on-{live.parts.train.cache_key}"))
     ]
-    scored, models = sample_of(whole, TUNING_BYTES), _models(live)
-    table = comparison.compare(models, scored)
+    scored, models = sample_of(whole, SCORED_BYTES), _models(live)
+    table = analysis.compare(models, scored)
     shown = table.assign(
         **{
             "gap to best (95%)": [
@@ -109,15 +107,15 @@ def on_one_text(live: LiveWorkspace) -> None:
     )
     columns = ["rank", "model", "perplexity", "gap to best (95%)", "coverage"]
     tables.table(
-        shown[[*columns, "settings", "cut-off", "N", "n-grams"]],
+        shown.filter([*columns, "settings", "cut-off", "N", "n-grams"]),
         "models",
         "The models ranked by perplexity on one text",
         {"rank": "%d", "coverage": "percent"},
         whole=lambda: table,
     )
-    notes = [f"For speed, this scores a sample of {len(scored):,} texts."] * (
-        len(scored) < len(whole)
-    )
+    notes = []
+    if len(scored) < len(whole):
+        notes.append(f"For speed, this scores a sample of {len(scored):,} texts.")
     if len(models) > 1:
         notes.append(
             "The interval comes from resampling the texts 1,000 times (a paired bootstrap). "
@@ -147,7 +145,7 @@ def authorship(live: LiveWorkspace) -> None:
     sentence = st.text_input(
         "A sentence", "It was a long and dull evening.", MAX_TYPED, **persistent(live, "authored")
     )
-    table = comparison.authorship(_models(live), sentence)
+    table = analysis.authorship(_models(live), sentence)
     if len(table) < 2:
         st.info("Pin this model, then choose another corpus or label, to have two to choose from.")
     elif table.chance.notna().any():

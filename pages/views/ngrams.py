@@ -1,14 +1,14 @@
 """N-grams of the training text, and the textbook bigram grid."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import streamlit as st
 
 from lm_core import Model, SettingsError
-from lm_core.analysis.counts import frequencies, ngrams
-from lm_core.analysis.counts.trials import at_order
-from lm_core.base.arrays import Ints
+from lm_core.analysis import counts
+from lm_core.analysis.counts import at_order
 from lm_core.base.formatting import counted
-from lm_core.tokens.labels import ngram_label
 from pages.ui import charts, tables, text
 from pages.ui.state import LiveWorkspace, progress
 from pages.ui.widgets import persistent
@@ -37,8 +37,8 @@ def commonest(live: LiveWorkspace) -> None:
             "Containing the token", max_chars=200, **persistent(live, "containing")
         )
     with progress("Counting…") as report:
-        plain = frequencies.uncut(live.model, order, report)
-    table, matching = ngrams.commonest_ngrams(plain, prefix, token)
+        plain = counts.uncut(live.ngram_model, order, report)
+    table, matching = counts.commonest_ngrams(plain, prefix, token)
     if table.empty:
         st.info("No n-gram of the training text fits. Clear a filter, or change the length.")
         return
@@ -60,14 +60,15 @@ def commonest(live: LiveWorkspace) -> None:
             selection_mode="single-row-required",
         ).selection.rows
     with right:
-        lines(plain, np.array(table.ids.iloc[picked[0] if picked else 0]))
+        lines(plain, table.ids.iloc[picked[0] if picked else 0])
 
 
-def lines(model: Model, ngram: Ints) -> None:
+def lines(model: Model, ngram: Sequence[int]) -> None:
     """The n-gram's lines in context."""
-    found, occurrences = ngrams.lines_in_context(model, ngram)
-    name = text.code(ngram_label(model.counts.stream, ngram))
-    first = f" Here are the first {len(found)}." * (len(found) < occurrences)
+    ngram_ids = np.array(ngram)
+    found, occurrences = counts.lines_in_context(model, ngram_ids)
+    name = text.code(model.vocabulary.ngram_label(ngram_ids))
+    first = f" Here are the first {len(found)}." if len(found) < occurrences else ""
     st.caption(f"{name} occurs {counted(occurrences, 'time')} in the training text.{first}")
     before = st.column_config.TextColumn(alignment="right")
     alt = "Training lines around the n-gram"
@@ -75,8 +76,8 @@ def lines(model: Model, ngram: Ints) -> None:
 
 
 def grid(live: LiveWorkspace) -> None:
-    model = live.model
-    common = ngrams.commonest_tokens(model, 8)
+    model = live.ngram_model
+    common = counts.commonest_tokens(model, 8)
     left, right = st.columns([2, 3], vertical_alignment="bottom")
     typed = left.text_input(
         "Tokens of the grid",
@@ -91,7 +92,7 @@ def grid(live: LiveWorkspace) -> None:
     with progress("Counting…") as report:
         bigrams = at_order(model, 2, live.parts.development, report)
     try:
-        table = ngrams.bigram_grid(bigrams, typed or common)
+        table = counts.bigram_grid(bigrams, typed or common)
     except SettingsError as error:
         st.info(str(error))
         return

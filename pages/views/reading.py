@@ -4,11 +4,9 @@ from collections import Counter
 
 import streamlit as st
 
-from lm_core import Corpus
-from lm_core.analysis import overview
+from lm_core import Corpus, analysis
 from lm_core.base.formatting import counted
-from lm_core.text.reading import ENCODINGS, LANGUAGES, UNITS
-from lm_core.text.splitting import SMALLEST_TO_SPLIT
+from lm_core.text import ENCODINGS, LANGUAGES, SMALLEST_TO_SPLIT, UNITS
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.state import LiveWorkspace
@@ -28,7 +26,7 @@ def summary(live: LiveWorkspace) -> None:
     given = given_parts(source).parts()
     corpus = given["training"]
     st.html(f"<h3>{text.plain(parts.train.name, limit=100)}</h3>")
-    size = overview.size_of_training(parts.train, live.settings)
+    size = analysis.size_of_training(parts.train, live.settings)
     figures = {f"{role.title()} texts": len(part) for role, part in parts.parts().items()}
     figures |= {"Training tokens": size.tokens, "Different tokens": size.distinct}
     with st.container(horizontal=True):
@@ -40,12 +38,12 @@ def summary(live: LiveWorkspace) -> None:
             unselected = source.label_values and not label_column_in(given[role], source)
             whole = ", and is used whole, having no such label" if unselected else ""
             facts.append(f"The {role} text, {given[role].name}, was read {_how_read(part)}{whole}.")
-        repeated = overview.also_in_training(parts.train, part)
+        repeated = analysis.also_in_training(parts.train, part)
         facts.append(f"Of the {role} texts, {repeated:,} also occur in the training text.")
     st.caption(text.escape(" ".join(facts)))
     if removed := list(dict.fromkeys(item for file in corpus.readings for item in file.removed)):
-        st.caption(text.escape(f"Removed: {'; '.join(removed[:12])}{'…' * (len(removed) > 12)}."))
-    if live.settings.tokenizer != "characters" and overview.is_unspaced(corpus):
+        st.caption(text.escape(f"Removed: {'; '.join(removed[:12])}{'…' if removed[12:] else ''}."))
+    if not live.settings.unfitted_tokenizer.keeps_spaces and analysis.is_unspaced(corpus):
         st.info("This script has no spaces between words, so characters are the better tokens.")
         st.button("Use characters", on_click=lambda: live.change_settings(tokenizer="characters"))
     held_out_typing(live)
@@ -60,7 +58,7 @@ def _how_read(corpus: Corpus) -> str:
         for file in corpus.readings
     )
     several = len(corpus.readings) > 1
-    listed = (way + f" ({counted(n, 'file')})" * several for way, n in ways.most_common(5))
+    listed = (f"{way} ({counted(n, 'file')})" if several else way for way, n in ways.most_common(5))
     return f"as {'; '.join(listed)}"
 
 
@@ -108,7 +106,7 @@ def options(live: LiveWorkspace) -> None:
             help="Removes Project Gutenberg licences, HTML tags and line breaks inside a text.",
         )
         if len(corpus.readings) > 1:
-            tables.table(overview.files(corpus), "files", "How each file was read")
+            tables.table(analysis.files_read(corpus), "files", "How each file was read")
 
 
 def _automatic(live: LiveWorkspace, label: str, field: str, names: dict[str, str]) -> None:
@@ -184,10 +182,10 @@ def tokenised(live: LiveWorkspace) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         st.subheader("The first texts, as tokens", anchor=False)
-        first = overview.first_texts(training, settings)
+        first = analysis.first_texts(training, settings)
         text.cards(text.card(text.chips(labels), []) for labels in first)
     with right:
         st.subheader("How long the texts are", anchor=False)
-        lengths = overview.text_lengths(training, settings)
+        lengths = analysis.text_lengths(training, settings)
         alt = "How many training texts have each length in tokens"
         charts.bars(lengths, "tokens", {"texts": "texts"}, Axis("Training texts", format=",d"), alt)

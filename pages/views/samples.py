@@ -6,12 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from lm_core import MaximumLikelihood, Model
-from lm_core.analysis.counts.trials import at_each_order
-from lm_core.analysis.samples import next_step
+from lm_core.analysis import next_step
+from lm_core.analysis.counts import at_each_order
 from lm_core.base import formatting
-from lm_core.base.formatting import counted
-from lm_core.models.ngram.distribution import Shaping
-from lm_core.models.ngram.settings import order_name
+from lm_core.base.formatting import counted, order_name
+from lm_core.models import Shaping
 from pages.ui import tables, text
 from pages.ui.state import LiveWorkspace, progress
 from pages.ui.widgets import control, controls_for, persistent
@@ -122,7 +121,7 @@ def samples(live: LiveWorkspace) -> None:
         table = sampling.table(model)
     text.cards(sample_cards(table))
     if not sampling.unknown:
-        opening = model.ids_of(model.tokenize(sampling.prompt))
+        opening = model.vocabulary.opening(model.tokenize(sampling.prompt))
         left_out = next_step(model, opening, Shaping(), unknown=False, limit=0).left_out
         st.caption(
             "Each token is drawn by its probability, from the known tokens. For the first, that "
@@ -133,7 +132,7 @@ def samples(live: LiveWorkspace) -> None:
 
 def models_by_order(live: LiveWorkspace, smoothed: bool) -> list[Model]:
     highest = max(live.settings.order, LOWEST_TOP_ORDER)
-    model = live.model if smoothed else live.model.with_smoothing(MaximumLikelihood())
+    model = live.ngram_model if smoothed else live.ngram_model.with_smoothing(MaximumLikelihood())
     with progress("Counting…") as report:
         return at_each_order(model, highest, live.parts.development, report)
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from lm_core import CorpusError, Model
-from lm_core.analysis import sentences as analysis
+from lm_core import CorpusError, LanguageModel, analysis
 from lm_core.base.formatting import counted, number
 from pages.ui import tables, text
 from pages.ui.state import LiveWorkspace
@@ -40,7 +39,9 @@ def typed(live: LiveWorkspace) -> list[str]:
     raise CorpusError("There is no sentence yet. Type at least one in the box above.")
 
 
-def _cards(model: Model, sentences: Sequence[str], ranking: pd.DataFrame, ranked: bool) -> None:
+def _cards(
+    model: LanguageModel, sentences: Sequence[str], ranking: pd.DataFrame, ranked: bool
+) -> None:
     boxes = []
     for place, row in ranking.head(MAX_CARDS).to_dict("index").items():
         facts = [
@@ -51,7 +52,7 @@ def _cards(model: Model, sentences: Sequence[str], ranking: pd.DataFrame, ranked
             f"{row['unknown']:,} of {counted(row['tokens'], 'token')} unknown",
             f"probability 0: {row['impossible'][:200]}" if row["impossible"] else "",
         ]
-        lead = f"{row['rank']}{' (tie)' * row['tied']}" if ranked else ""
+        lead = f"{row['rank']}{' (tie)' if row['tied'] else ''}" if ranked else ""
         tokens = analysis.labelled(model, sentences[int(str(place))])
         boxes.append(text.card(text.shaded(tokens), facts, lead))
     text.cards(boxes)
@@ -62,7 +63,7 @@ def ranked(live: LiveWorkspace) -> None:
     ranking = analysis.ranking(model, sentences)
     _cards(model, sentences, ranking, ranked=True)
     notes = ["The least surprising comes first.", LEGEND]
-    if model.order == 1 and ranking.tied.any():
+    if model.context == 0 and ranking.tied.any():
         notes.append("A unigram model cannot tell word orders apart, so the same words tie.")
     if len(ranking) > MAX_CARDS:
         notes.append(f"The download has all {len(ranking):,}.")
@@ -76,7 +77,7 @@ def extremes(live: LiveWorkspace) -> None:
     model, held_out = live.model, live.parts.held_out
     if held_out is None:
         return
-    role = "development" if live.parts.development else "test"
+    role = live.parts.scored_role
     sides = analysis.extremes(model, held_out, EXTREMES)
     rankings = [analysis.ranking(model, side) for side in sides if side]
     for column, title, side, ranking in zip(

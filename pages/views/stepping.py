@@ -3,10 +3,9 @@
 import numpy as np
 import streamlit as st
 
-from lm_core.analysis.samples import draw_one, next_step
+from lm_core.analysis import draw_one, next_step
 from lm_core.base.formatting import counted, percent
-from lm_core.tokens.labels import MARKER_LABELS, label, labels
-from lm_core.tokens.stream import END, START
+from lm_core.tokens import END, MARKER_LABELS, START
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.state import LiveWorkspace
@@ -18,7 +17,8 @@ def _drawn_so_far(live: LiveWorkspace) -> list[int]:
     """The visitor's tokens, forgotten when their ids would mean something else."""
     basis = (
         live.parts.train.cache_key,
-        live.settings.counting,
+        live.model.tokenizer,
+        live.model.vocabulary.width,
         live.sampling.prompt,
     )
     key = live.key("steps")
@@ -33,11 +33,11 @@ def step_by_step(live: LiveWorkspace) -> None:
     prompt, ids = model.tokenize(sampling.prompt), np.array(drawn, int)
     shown = [
         MARKER_LABELS[START],
-        *map(label, prompt),
-        *labels(model.counts.stream, ids).to_pylist(),
+        *map(model.tokenizer.label, prompt),
+        *model.vocabulary.labels(ids).to_pylist(),
     ]
     text.cards([text.card(text.chips(shown), [])])
-    opening = np.concatenate((model.ids_of(prompt), ids))
+    opening = np.concatenate((model.vocabulary.opening(prompt), ids))
     step = next_step(model, opening, sampling.shaping, sampling.unknown, CANDIDATES)
     finished = drawn[-1:] == [END]
 

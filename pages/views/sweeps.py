@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from lm_core.analysis.counts import sweeps
-from lm_core.analysis.counts.unseen import unseen_shares
-from lm_core.base.formatting import number
-from lm_core.models.ngram.settings import order_name
+from lm_core.analysis import counts
+from lm_core.analysis.counts import unseen_shares
+from lm_core.base.formatting import number, order_name
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.state import LiveWorkspace, progress
@@ -28,8 +27,10 @@ def unseen(live: LiveWorkspace) -> None:
         Axis("Share, on development text", format="~%"),
         "The probability that the model keeps for unseen n-grams, beside their real share",
     )
-    narrow = ["This N has room for only one unknown token. Raise N to keep more for new words."]
-    text.notes([*narrow * (trial.model.unknown_tokens == 1), *trial.notes])
+    narrow = "This N has room for only one unknown token. Raise N to keep more for new words."
+    text.notes(
+        [narrow, *trial.notes] if trial.model.vocabulary.unknown_tokens == 1 else trial.notes
+    )
     shares = dict.fromkeys(table.columns[1:], "percent")
     tables.table(table, "seen-and-unseen", "Where the probability goes at each order", shares)
 
@@ -39,7 +40,7 @@ def orders(live: LiveWorkspace) -> None:
     highest = max(live.settings.order, LOWEST_TOP_ORDER)
     trial = live.trial(recounting_order=highest)
     with progress("Trying orders…") as report:
-        table = sweeps.order_curve(trial, highest, report)
+        table = counts.order_curve(trial, highest, report)
     left, right = st.columns(2, gap="medium")
     with left:
         alt = "Perplexity of training and development text against the order"
@@ -57,7 +58,7 @@ def learning(live: LiveWorkspace) -> None:
     st.write("The same model, trained on a half, a quarter, an eighth… of the training text.")
     trial = live.trial(recounting_order=max(live.settings.order, 2))
     with progress("Counting each amount…") as report:
-        table = sweeps.learning_curve(trial, report)
+        table = counts.learning_curve(trial, report)
     alt = "Perplexity of training and development text against the amount of training text"
     charts.curves(table, "tokens", BOTH_TEXTS, Axis("Training tokens", "log"), PERPLEXITY, alt)
     common = f"Every point is scored at N = {table.N.iloc[0]:,}, so that they can be compared."
@@ -70,7 +71,7 @@ def methods(live: LiveWorkspace) -> None:
     st.write(f"Every smoothing method as a {name} model, each tuned on development text.")
     trial = live.trial()
     with progress("Tuning each method…") as report:
-        table = sweeps.method_comparison(trial, report)
+        table = counts.method_comparison(trial, report)
     axis = Axis("Perplexity on development text (lower is better)")
     alt = "The perplexity of each tuned smoothing method"
     charts.bars(table, "method", {"development": "development"}, axis, alt)

@@ -4,20 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from lm_core import AddK
-from lm_core.analysis.counts import sweeps
-from lm_core.analysis.counts.trials import best_settings
-from lm_core.models.ngram.settings import order_name
+from lm_core.analysis import counts
+from lm_core.analysis.counts import best_settings
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
-from pages.ui.settings_controls import parameter_name, set_parameter
+from pages.ui.settings_controls import set_parameter
 from pages.ui.state import LiveWorkspace, guarded, progress
 from pages.ui.widgets import control
 
 PERPLEXITY = Axis("Perplexity")
 BOTH_TEXTS = {"development": "Development text", "training": "Training text"}
 CUTOFF = Axis("Cut-off", "steps")
-SYMBOLS = {"interpolation": "λ", "add-k": "k", "absolute": "d"}
 
 
 def curves(live: LiveWorkspace) -> None:
@@ -29,19 +26,20 @@ def curves(live: LiveWorkspace) -> None:
 
 
 def _which_parameter(live: LiveWorkspace) -> int:
-    number = len(live.settings.parameters)
+    parameters = live.settings.parameters
+    number = len(parameters)
     which = live.tuned if 0 <= live.tuned < number else number - 1
     if number > 1:
         control(
             st.selectbox,
-            "Which λ",
+            "Which parameter",
             live.key("tuned"),
             which,
             partial(setattr, live, "tuned"),
             options=range(number),
-            format_func=lambda each: f"λ of the {order_name(each + 1)}s",
+            format_func=lambda each: parameters[each].label,
             label_visibility="collapsed",
-            width=190,
+            width=230,
         )
     return which
 
@@ -60,22 +58,22 @@ def parameter_curve(live: LiveWorkspace) -> None:
     if _no_parameter(live):
         return
     settings, trial = live.settings, live.trial()
-    symbol = SYMBOLS[settings.smoothing.name]
+    symbols = " and ".join(dict.fromkeys(parameter.symbol for parameter in settings.parameters))
     with st.container(horizontal=True):
         hint = "Searches on development text, never on the test text."
-        st.button(f"Find the best {symbol}", on_click=guarded(_take_best, live), help=hint)
+        st.button(f"Find the best {symbols}", on_click=guarded(_take_best, live), help=hint)
         which = _which_parameter(live)
     with progress("Trying values…") as report:
-        table = sweeps.parameter_curve(trial, which, report)
-    is_k = isinstance(settings.smoothing, AddK)
+        table = counts.parameter_curve(trial, which, report)
+    parameter = settings.parameters[which]
     charts.curves(
         table,
         "value",
         BOTH_TEXTS,
-        Axis(parameter_name(live, which), "log" if is_k else "zero", "~g"),
+        Axis(parameter.label, "log" if parameter.logarithmic else "zero", "~g"),
         PERPLEXITY,
-        f"Perplexity of training and development text against {symbol}",
-        settings.parameters[which],
+        f"Perplexity of training and development text against {parameter.symbol}",
+        settings.values[which],
         partial(set_parameter, live, which),
     )
     text.notes(["The grey line is your setting; click a curve to move it.", *trial.scoring_notes])
@@ -92,7 +90,7 @@ def cutoff_curves(live: LiveWorkspace) -> None:
     settings = live.settings
     trial = live.trial(recounting_order=settings.order)
     with progress("Trying cut-offs…") as report:
-        table = sweeps.cutoff_curve(trial, report)
+        table = counts.cutoff_curve(trial, report)
     follows = "fixed N" in table
     series = {"perplexity": "N follows the cut-off", "fixed N": "N fixed"}
     draw = partial(
@@ -121,13 +119,12 @@ def heat_map(live: LiveWorkspace) -> None:
     settings = live.settings
     if _no_parameter(live):
         return
-    symbol = SYMBOLS[settings.smoothing.name]
     with st.container(horizontal=True, vertical_alignment="center"):
         which = _which_parameter(live)
         st.caption("Perplexity on development text; bluer is better. Click a cell to take it.")
-    trial = live.trial(recounting_order=settings.order)
+    symbol, trial = settings.parameters[which].symbol, live.trial(recounting_order=settings.order)
     with progress("Trying settings…") as report:
-        table = sweeps.parameter_by_cutoff(trial, which, report)
+        table = counts.parameter_by_cutoff(trial, which, report)
 
     def pick(value: float, cutoff: int) -> None:
         set_parameter(live, which, value)
@@ -138,7 +135,7 @@ def heat_map(live: LiveWorkspace) -> None:
         ("value", "cut-off", "perplexity"),
         (symbol, "cut-off", "perplexity"),
         f"Perplexity of development text for each {symbol} and cut-off",
-        (settings.parameters[which], settings.cutoff),
+        (settings.values[which], settings.cutoff),
         pick,
     )
     if settings.vocab_size is None:

@@ -1,33 +1,40 @@
 """Everything that a visitor has chosen or typed."""
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import pandas as pd
 
-from lm_core.analysis.samples import sample_table
-from lm_core.base.arrays import Progress, no_progress
-from lm_core.base.errors import SettingsError, check_choice, check_number
-from lm_core.models.ngram.distribution import Shaping
-from lm_core.models.ngram.model import Model
-from lm_core.models.ngram.sampling import Sample
-from lm_core.models.ngram.settings import Settings
-from lm_core.models.ngram.smoothing import AddK, Interpolation, KneserNey
-from lm_core.models.ngram.store import cached, model_for
+from lm_core import AddK, Interpolation, KneserNey, LanguageModel, Model, SettingsError
+from lm_core.analysis import sample_table
+from lm_core.base import Progress, check_choice, check_number, no_progress
+from lm_core.base.cache import cached
+from lm_core.models import Recipe, Sample, Shaping
+from lm_core.models.ngram import Settings
 from pages.workspace.source import Material, Source, load
 
 MAX_SAMPLES, MAX_LENGTH = 40, 500  # the most that a page can draw in about a second
 MAX_SEED, MAX_TEMPERATURE, MAX_TOP_K = 10**9, 3, 10**6
 MAX_PROMPT, MAX_TYPED, MAX_PINS, MAX_NAME = 1000, 100_000, 12, 60
 
+
+class Preset(NamedTuple):
+    settings: Settings
+    clean: bool = True
+
+
 PRESETS = {
-    "Word unigram with λ": Settings("whitespace", smoothing=Interpolation(0.95), vocab_size=10**6),
-    "Character unigram, add-one": Settings(
-        "characters", smoothing=AddK(1), vocab_size=None, markers="both"
+    "Word unigram with λ": Preset(
+        Settings("whitespace", smoothing=Interpolation(0.95), vocab_size=10**6)
     ),
-    "Textbook bigram, add-one": Settings(
-        "whitespace", order=2, smoothing=AddK(1), vocab_size="closed"
+    # The published character figures were computed on text that kept its HTML tags.
+    "Character unigram, add-one": Preset(
+        Settings("characters", smoothing=AddK(1), vocab_size=None, markers="both"), clean=False
     ),
-    "KenLM 5-gram": Settings("whitespace", order=5, smoothing=KneserNey(), vocab_size=None),
+    "Textbook bigram, add-one": Preset(
+        Settings("whitespace", order=2, smoothing=AddK(1), vocab_size="closed")
+    ),
+    "KenLM 5-gram": Preset(Settings("whitespace", order=5, smoothing=KneserNey(), vocab_size=None)),
 }
 
 
@@ -66,10 +73,10 @@ class Sampling:
         )
 
     @cached
-    def draw(self, model: Model) -> list[Sample]:
+    def draw(self, model: LanguageModel) -> list[Sample]:
         return model.sample(**vars(self))
 
-    def table(self, model: Model) -> pd.DataFrame:
+    def table(self, model: LanguageModel) -> pd.DataFrame:
         return sample_table(model, self.draw(model))
 
 
@@ -77,10 +84,13 @@ class Sampling:
 class Pin:
     name: str
     source: Source
-    settings: Settings
+    recipe: Recipe
 
     def __post_init__(self) -> None:
         _check_text("A model's name", self.name, MAX_NAME)
+
+    def model(self, progress: Progress = no_progress) -> LanguageModel:
+        return self.recipe.build(load(self.source).train, progress)
 
 
 @dataclass(frozen=True)
@@ -90,6 +100,7 @@ class Workspace:
     sampling: Sampling = field(default_factory=Sampling)
     sentences: str = "She opened the door.\nShe the door opened.\nShe refactored the zeppelin."
     pins: tuple[Pin, ...] = ()
+    other_model: Recipe | None = None  # in use in place of the n-gram model of `settings`
 
     def __post_init__(self) -> None:
         _check_text("The sentences", self.sentences, MAX_TYPED)
@@ -98,19 +109,29 @@ class Workspace:
         if len({pin.name for pin in self.pins}) < len(self.pins):
             raise SettingsError("A model is already pinned under that name. Choose another name.")
 
-    def model(self, progress: Progress = no_progress) -> Model:
-        return model_for(load(self.source).train, self.settings, progress)
+    @property
+    def recipe(self) -> Recipe:
+        return self.other_model or self.settings
+
+    def model(self, progress: Progress = no_progress) -> LanguageModel:
+        return self.recipe.build(load(self.source).train, progress)
+
+    def ngram_model(self, progress: Progress = no_progress) -> Model:
+        return self.settings.build(load(self.source).train, progress)
+
+    @property
+    def preset_forbids_cleaning(self) -> bool:
+        return Preset(self.settings, clean=False) in PRESETS.values()
 
     def with_source(self, source: Source) -> "Workspace":
         """Another corpus is cleaned, unless the preset that turns that off is still in force."""
-        is_preset = self.settings in PRESETS.values() and self.settings.tokenizer == "characters"
-        return replace(self, source=replace(source, clean=self.source.clean or not is_preset))
+        clean = self.source.clean or not self.preset_forbids_cleaning
+        return replace(self, source=replace(source, clean=clean))
 
     def with_preset(self, name: str) -> "Workspace":
-        """The published character figures were computed on text that kept its HTML tags."""
-        settings = PRESETS[name]
-        source = replace(self.source, clean=settings.tokenizer != "characters")
-        return replace(self, source=source, settings=settings)
+        settings, clean = PRESETS[name]
+        source = replace(self.source, clean=clean)
+        return replace(self, source=source, settings=settings, other_model=None)
 
     @property
     def materials(self) -> list[Material]:

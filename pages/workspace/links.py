@@ -1,13 +1,16 @@
 """Work as the parameters of an address. Only what differs from the defaults is written."""
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from lm_core.base.errors import SettingsError, check_choice
+from lm_core import SettingsError
+from lm_core.base import check_choice
 from lm_core.library import entry_named
-from lm_core.models.ngram.settings import Settings, VocabSize, default_smoothing
-from lm_core.models.ngram.smoothing import smoothing_named
+from lm_core.models import plain_recipe, recipe_of
+from lm_core.models.ngram import Settings, default_smoothing, smoothing_named
+from lm_core.tokens import VocabSize
 from pages.workspace.choices import Workspace
 
 OWN_CORPUS = "own"
@@ -78,8 +81,10 @@ def to_parameters(work: Workspace) -> dict[str, str]:
             parameters[name] = _text(value)
     settings = work.settings
     if settings.smoothing != default_smoothing(settings.order):
-        numbers = map(_text, settings.parameters)
+        numbers = map(_text, settings.values)
         parameters["smoothing"] = "_".join([settings.smoothing.name, *numbers])
+    if work.other_model:
+        parameters["model"] = json.dumps(plain_recipe(work.other_model), separators=(",", ":"))
     return parameters
 
 
@@ -105,6 +110,11 @@ def from_parameters(parameters: Mapping[str, str]) -> tuple[Workspace, list[str]
             settings = _with_smoothing(settings, parameters["smoothing"])
         except ValueError as error:
             problems.append(bad_value("smoothing", parameters["smoothing"], error))
+    if "model" in parameters:
+        try:
+            work = replace(work, other_model=recipe_of(json.loads(parameters["model"])))
+        except (ValueError, TypeError):
+            problems.append(bad_value("model", parameters["model"]))
     return replace(work, settings=settings), problems
 
 

@@ -5,8 +5,8 @@ import threading
 from typing import TypeVar
 from weakref import WeakSet
 
-from lm_core.base.errors import CorpusError
-from lm_core.models.ngram.counting.budget import memory_budget
+from lm_core import CorpusError
+from lm_core.base.cache import memory_budget
 from pages.workspace.source import Material
 
 SHARE_OF_BUDGET = 1 / 3

@@ -15,15 +15,14 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.json
 
-from lm_core import library
-from lm_core.base.errors import CorpusError, check_choice
-from lm_core.models.ngram.settings import Settings
-from lm_core.models.ngram.smoothing import smoothing_named
-from lm_core.text.corpus import Corpus
+from lm_core import Corpus, CorpusError, library
+from lm_core.base import check_choice
+from lm_core.models import Recipe, plain_recipe, recipe_of
+from lm_core.models.ngram import Settings
 from pages.workspace.choices import Pin, Sampling, Workspace
 from pages.workspace.source import Source, given_parts, load
 
-FORMAT, VERSION = "lm-explorer", 1
+FORMAT, VERSION = "lm-explorer", 2
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_MANIFEST_BYTES = 10_000_000
 _SPLITTING = (
@@ -57,9 +56,10 @@ def save(work: Workspace) -> bytes:
             "format": FORMAT,
             "version": VERSION,
             **writer.model(work.source, work.settings),
+            "other_model": work.other_model and plain_recipe(work.other_model),
             "sampling": asdict(work.sampling),
             "sentences": work.sentences,
-            "pins": [{"name": p.name, **writer.model(p.source, p.settings)} for p in work.pins],
+            "pins": [{"name": p.name, **writer.model(p.source, p.recipe)} for p in work.pins],
         }
         archive.writestr("work.json", json.dumps(manifest, indent=1))
     return buffer.getvalue()
@@ -70,14 +70,13 @@ class _Writer:
         self.archive = archive
         self.files: dict[str, str] = {}
 
-    def model(self, source: Source, settings: Settings) -> dict[str, Any]:
-        smoothing = {"name": settings.smoothing.name, "parameters": settings.smoothing.parameters}
+    def model(self, source: Source, recipe: Recipe) -> dict[str, Any]:
         texts = {role: self._corpus(part) for role, part in given_parts(source).parts().items()}
         entry = source.main if isinstance(source.main, str) else None
         options = {name: getattr(source, name) for name in _SPLITTING}
         return {
             "corpus": {"texts": texts, "library": entry, **options},
-            "settings": vars(settings) | {"smoothing": smoothing},
+            "settings": plain_recipe(recipe),
         }
 
     def _corpus(self, corpus: Corpus) -> dict[str, Any]:
@@ -142,20 +141,25 @@ class _Reader:
             raise _RefusedError(
                 "This file was saved by a newer LM Explorer. Upgrade this one to open it."
             )
+        if manifest["version"] == 1:
+            manifest = _from_version_1(manifest)
         check_choice("The version", manifest["version"], [VERSION])
         pins = tuple(Pin(pin["name"], *self._model(pin)) for pin in manifest["pins"])
         sampling = Sampling(**manifest["sampling"])
-        return Workspace(*self._model(manifest), sampling, manifest["sentences"], pins)
+        source, settings = self._model(manifest)
+        if not isinstance(settings, Settings):
+            raise TypeError("not the settings of an n-gram model")
+        other_model = manifest["other_model"] and recipe_of(manifest["other_model"])
+        return Workspace(source, settings, sampling, manifest["sentences"], pins, other_model)
 
-    def _model(self, saved: dict[str, Any]) -> tuple[Source, Settings]:
-        smoothing = smoothing_named(**saved["settings"]["smoothing"])
-        settings = Settings(**saved["settings"] | {"smoothing": smoothing})
+    def _model(self, saved: dict[str, Any]) -> tuple[Source, Recipe]:
+        recipe = recipe_of(saved["settings"])
         options = {name: saved["corpus"][name] for name in _SPLITTING}
         options["label_values"] = tuple(options["label_values"])
         texts = {role: self._corpus(**part) for role, part in saved["corpus"]["texts"].items()}
         source = Source(texts["training"], texts.get("development"), texts.get("test"), **options)
         load(source)
-        return _from_library(source, saved["corpus"]["library"]), settings
+        return _from_library(source, saved["corpus"]["library"]), recipe
 
     def _corpus(self, file: str, name: str, labels: list[str]) -> Corpus:
         if file not in self.tables:
@@ -169,6 +173,13 @@ class _Reader:
         texts, *values = (column.chunk(0) for column in self.tables[file].columns)
         texts.validate(full=True)
         return Corpus.from_texts(texts, str(name), dict(zip(labels, values, strict=True)))
+
+
+def _from_version_1(manifest: dict[str, Any]) -> dict[str, Any]:
+    """Every model was an n-gram model."""
+    for model in (manifest, *manifest["pins"]):
+        model["settings"]["kind"] = Settings.kind
+    return manifest | {"version": 2, "other_model": None}
 
 
 def _from_library(source: Source, key: str | None) -> Source:

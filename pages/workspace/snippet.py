@@ -1,6 +1,6 @@
 """The few lines of Python that reproduce the figures on screen."""
 
-from lm_core.text.reading import typed_texts
+from lm_core.text import typed_texts
 from pages.workspace.choices import Workspace
 from pages.workspace.source import (
     PASTED,
@@ -30,15 +30,15 @@ def as_python(work: Workspace) -> str:
     """To be run in the folder that holds any uploaded or saved files."""
     materials = work.source.materials
     has_files = all(isinstance(m, Uploads) and m.files[0].name != PASTED for m in materials)
-    reading = _from_files(work.source) if has_files else _from_saved_work()
-    options = "".join(
-        f"    {name}={'lm.' * (name == 'smoothing')}{value!r},\n"
-        for name, value in vars(work.settings).items()
-    )
+    reading = _from_files(work.source) if has_files else _from_saved_work(work.source)
+    arguments = {name: repr(value) for name, value in vars(work.settings).items()}
+    arguments["smoothing"] = f"lm.{arguments['smoothing']}"
+    options = "".join(f"    {name}={value},\n" for name, value in arguments.items())
     held_out = [name for name in ("development", "test") if getattr(load(work.source), name)]
     lines = [
         "import lm_core as lm",
         *reading,
+        _splitting(work.source),
         f"model = lm.train(\n    parts.train,\n{options})",
         *(f"print(model.evaluate(parts.{name}))" for name in held_out or ["train"]),
         f"for sample in model.sample({_arguments(vars(work.sampling))}):\n    print(sample.text)",
@@ -52,13 +52,23 @@ def _arguments(given: dict[str, object]) -> str:
     )
 
 
-def _from_saved_work() -> list[str]:
-    return [
-        "from pathlib import Path",
-        "from pages.workspace import saving, source\n",
+def _from_saved_work(source: Source) -> list[str]:
+    lines = [
+        "import json, zipfile\n",
         "# These texts have no file of their own, so use “Save my work” first.",
-        f"parts = source.load(saving.open_saved(Path({SAVED_FILE!r}).read_bytes()).source)",
+        f"saved = zipfile.ZipFile({SAVED_FILE!r})",
+        "texts = json.loads(saved.read('work.json'))['corpus']['texts']",
     ]
+    for role, corpus in given_parts(source).parts().items():
+        wanted = ""
+        if column := label_column_in(corpus, source):
+            label = f"label {list(corpus.labels).index(column) + 1}"
+            wanted = f" if row[{label!r}] in {source.label_values!r}"
+        lines += [
+            f"rows = map(json.loads, saved.open(texts[{role!r}]['file']))",
+            f"{role} = lm.Corpus.from_texts(row['text'] for row in rows{wanted})",
+        ]
+    return lines
 
 
 def _from_files(source: Source) -> list[str]:
@@ -73,11 +83,14 @@ def _from_files(source: Source) -> list[str]:
         lines.append(f"{role} = lm.read_corpus({files}, {_arguments(vars(options))})")
         if column := label_column_in(given[role], source):
             lines.append(f"{role} = {role}.select{(column, *source.label_values)!r}")
-    if len(given) > 1:
-        held_out = ", ".join(f"{role}={role}" for role in list(given)[1:])
-        return [*lines, f"parts = lm.Split(training, {held_out})"]
+    return lines
+
+
+def _splitting(source: Source) -> str:
+    if held_out := list(given_parts(source).parts())[1:]:
+        return f"parts = lm.Split(training, {', '.join(f'{role}={role}' for role in held_out)})"
     if source.typed_held_out.strip() and has_none_held_out(source):
         typed = typed_texts(source.typed_held_out, source.clean)
-        return [*lines, f"parts = lm.Split(training, lm.Corpus.from_texts({typed!r}))"]
+        return f"parts = lm.Split(training, lm.Corpus.from_texts({typed!r}))"
     shares = f"development={source.development_percent / 100}, test={source.test_percent / 100}"
-    return [*lines, f"parts = lm.split(training, {shares}, seed={source.split_seed})"]
+    return f"parts = lm.split(training, {shares}, seed={source.split_seed})"

@@ -7,14 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from lm_core import library
-from lm_core.base.errors import check_choice, check_number
-from lm_core.models.ngram.store import cached
-from lm_core.text.corpus import Corpus
-from lm_core.text.reading import Upload, read_corpus, typed_texts
-from lm_core.text.reading.headers import same_name
-from lm_core.text.reading.options import Options
-from lm_core.text.splitting import Split, split
+from lm_core import Corpus, Split, library, split
+from lm_core.base import check_choice, check_number
+from lm_core.base.cache import cached
+from lm_core.text import Options, Upload, read_corpus, same_name, typed_texts
 
 DEFAULT_ENTRY = "stories"
 PASTED = "Pasted text"

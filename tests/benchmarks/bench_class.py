@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import psutil
 
-from lm_core.models.ngram.counting.budget import memory_budget
+from lm_core.base.cache import memory_budget
 from pages.workspace.quota import SHARE_OF_BUDGET
 from tests.benchmarks.bench_pages import KEEP_THE_CORPUS, OURS, TYPED, offering
 from tests.benchmarks.timing import large, print_header, print_row, published

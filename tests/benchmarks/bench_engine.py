@@ -14,8 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from lm_core import AddK, Corpus, Interpolation, read_corpus, train, write_arpa
-from lm_core.models.ngram import scoring
+from lm_core.tokens import TOKENIZERS
 from lm_core.tokens.stream import tokenize
+from lm_core.tokens.vocabulary import CACHED_CORPUS_BYTES
 from tests.benchmarks.timing import (
     best_seconds,
     data_file,
@@ -114,10 +115,10 @@ def scoring_rate(model, held_out, scratch):
     theirs = kenlm.Model(str(scratch / "ours.arpa"), config)
     batches = {
         "held-out text, eight times over": [text for path in held_out for text in lines(path)] * 8,
-        "the training text": list(model.counts.corpus),
+        "the training text": list(model.training),
     }
     for name, sentences in batches.items():
-        assert Corpus.from_texts(sentences).nbytes > scoring.CACHED_CORPUS_BYTES
+        assert Corpus.from_texts(sentences).nbytes > CACHED_CORPUS_BYTES
         times = best_seconds(
             partial(model.evaluate, sentences),
             lambda sentences=sentences: sum(map(theirs.score, sentences)),
@@ -130,7 +131,7 @@ def scoring_rate(model, held_out, scratch):
 def sampling_rate(model):
     import markovify
 
-    chain = markovify.Chain([text.split() for text in model.counts.corpus], 2).compile()
+    chain = markovify.Chain([text.split() for text in model.training], 2).compile()
     trigram, tokens = model.with_order(3), {}
 
     def ours():
@@ -161,7 +162,7 @@ def new_lambda(training, test):
 def tokenizers(name, path):
     texts, names = read_corpus(path).texts, ("whitespace", "words", "characters")
     plain, *others = best_seconds(
-        *(partial(tokenize, texts, n, False, True) for n in names), runs=5
+        *(partial(tokenize, texts, TOKENIZERS[n](), True) for n in names), runs=5
     )
     for tokenizer, seconds in zip(names[1:], others, strict=True):
         print_row(f"{name}: `{tokenizer}`, against `whitespace`", seconds, plain, at_most=2)

@@ -2,12 +2,12 @@
 
 import re
 
+import pyarrow as pa
 from streamlit.testing.v1 import AppTest
 
 import app as _  # noqa: F401 (as under a server, it is imported before any page runs)
 from lm_core import Upload
 from pages.ui.state import LiveWorkspace
-from pages.ui.widgets import slug
 from pages.workspace.source import Source, Uploads
 from tests.serving import ROOT
 
@@ -30,16 +30,22 @@ def source_of(text):
     return Source(Uploads((Upload("text.txt", text.encode()),)), unit="line", encoding="utf-8")
 
 
-def start(page="corpus", work=None, view="", **link):
+def arrive(work=None, **link):
     app = AppTest.from_file(ROOT / "tests" / "pages" / "entry.py", default_timeout=120)
     app.query_params.update(link)
     if work:
         app.session_state["live"] = LiveWorkspace(work)
-    return go(app.run(), page, view)
+    return app.run()
+
+
+def start(page="corpus", work=None, view="", **link):
+    return go(arrive(work, **link), page, view)
 
 
 def go(app, page, view=""):
-    app.session_state["live"].places[page.removeprefix("guided_")] = slug(view)
+    app.session_state["live"].places[page.removeprefix("guided_")] = "-".join(
+        re.findall("[a-z0-9]+", view.lower())
+    )
     return app.switch_page(f"../../pages/{page}.py").run()
 
 
@@ -49,6 +55,12 @@ def labelled(widgets, start_of_label):
 
 def workspace_of(app):
     return app.session_state["live"].workspace
+
+
+def chart_data(app):
+    """The table behind each chart."""
+    charts = app.get("vega_lite_chart")
+    return [pa.ipc.open_stream(chart.proto.data.data).read_pandas() for chart in charts]
 
 
 def shown(app):

@@ -8,13 +8,13 @@ import pytest
 import streamlit as st
 
 from lm_core import AddK, Interpolation, MaximumLikelihood, train
-from lm_core.models.ngram import store
+from lm_core.base import cache
 from lm_core.models.ngram.settings import Settings
 from pages.ui.text import escape
 from pages.workspace.choices import PRESETS, Sampling, Workspace
 from pages.workspace.saving import save
 from pages.workspace.source import Source
-from tests.pages.driving import PAGES, go, labelled, shown, source_of, start, workspace_of
+from tests.pages.driving import PAGES, arrive, go, labelled, shown, source_of, start, workspace_of
 
 
 def sliders(app):
@@ -48,7 +48,7 @@ def test_each_order_gets_its_own_lambda_starting_at_its_best():
     before = float(app.metric[0].value)
     labelled(app.slider, "Tokens at a time").set_value(3).run()
     assert sum(label.startswith("Trust in") for label in sliders(app)) == 3
-    assert workspace_of(app).settings.parameters[0] == 0.95
+    assert workspace_of(app).settings.values[0] == 0.95
     assert float(app.metric[0].value) < before / 1.5
     labelled(app.selectbox, "Room for").set_value("kneser-ney").run()
     assert sliders(app) == ["Tokens at a time (order)", "Ignore rare tokens (cut-off)"]
@@ -58,7 +58,7 @@ def test_each_order_gets_its_own_lambda_starting_at_its_best():
 def test_a_preset_sets_every_option(preset):
     app = start("tune", Workspace(settings=Settings(lowercase=True, cutoff=3, rare="pool")))
     labelled(app.button, preset).click().run()
-    assert workspace_of(app).settings == PRESETS[preset]
+    assert workspace_of(app).settings == PRESETS[preset].settings
     assert workspace_of(app).source.clean == (not preset.startswith("Character"))
     assert "Perplexity" in shown(app)
 
@@ -154,9 +154,11 @@ def test_a_different_convention_is_named():
 
 
 def test_a_bad_link_value_is_reported_once():
-    app = start("tune", order="2", cutoff="lots")
+    app = arrive(order="2", cutoff="lots")
     assert workspace_of(app).settings.order == 2
     assert "cutoff" not in app.query_params
+    assert shown(app).count("cutoff “lots” is not valid") == 1
+    assert "is not valid" not in shown(app.run())
 
 
 @pytest.mark.parametrize(
@@ -181,7 +183,7 @@ def test_no_view_keeps_a_model_alive_once_the_cache_lets_go(page, monkeypatch):
     for view in [tab.label for tab in app.tabs] or [""]:
         counts = weakref.ref(workspace_of(app).model().counts)
         assert shown(go(app, page, view * (page != "guided_lessons")))
-        store.shared.drop_idle(0)
+        cache.shared.drop_idle(0)
         gc.collect()
         assert counts() is None, view
 

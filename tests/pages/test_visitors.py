@@ -62,6 +62,7 @@ def test_a_click_while_an_upload_is_read_does_not_lose_it(server):
 
     visitor.rerun = interrupted
     visitor.upload("Training text", "slow.txt", b"Some prose is here. It is cut up.\n\n" * 200_000)
+    assert visitor.interruptions == 1
     assert "slow.txt" in visitor.text
 
 
@@ -74,5 +75,6 @@ def test_a_click_while_an_order_is_counted_does_not_leave_its_lambda_untuned(ser
     visitor.send(WidgetState(id=slider, double_array_value={"data": [8]}))
     time.sleep(0.05)
     visitor.rerun()
+    assert visitor.interruptions == 1
     assert "order=8" in visitor.link
     assert "_0.5" * 7 not in visitor.link

@@ -6,15 +6,13 @@ import numpy as np
 import pandas as pd
 
 from lm_core.base.arrays import Ints
+from lm_core.models.evaluation import surprise
 from lm_core.models.ngram.counting.tables import History
-from lm_core.models.ngram.distribution import orders_used
 from lm_core.models.ngram.model import Model
-from lm_core.models.ngram.scoring import encode, surprise
-from lm_core.tokens.labels import labels, ngram_label
-from lm_core.tokens.stream import UNKNOWN
+from lm_core.tokens import UNKNOWN
 
 
-class Step(NamedTuple):
+class WorkedOrder(NamedTuple):
     """One order's part in the recursion. `formula` is LaTeX, and empty for an unseen history."""
 
     order: int
@@ -29,9 +27,7 @@ class Step(NamedTuple):
 class Arithmetic(NamedTuple):
     probability: float
     floor: float  # what the uniform 1/N contributes
-    steps: list[
-        Step
-    ]  # shortest history first; their contributions and `floor` sum to `probability`
+    steps: list[WorkedOrder]  # shortest first; the contributions and `floor` sum to `probability`
     matched: Ints  # the longest n-gram that was counted; empty if there is none
     rank: int | None  # among the known tokens
     expected: pd.DataFrame
@@ -41,39 +37,42 @@ class Arithmetic(NamedTuple):
         return float(surprise(np.array(self.probability)))
 
 
-def arithmetic(model: Model, sentence: str, token: int) -> Arithmetic:
+def token_arithmetic(model: Model, sentence: str, token: int) -> Arithmetic:
     """For the scored token at this place, counted from 0."""
-    encoded = encode(model, model.typed([sentence]))
+    estimator, vocabulary = model.estimator, model.vocabulary
+    encoded = model.encode(model.typed([sentence]))
     end = int(np.flatnonzero(encoded.scored)[token]) + 1
     window = slice(max(end - model.order, 0), end)
     ids, own_ids = encoded.ids[window], encoded.stream.ids[window]
     found = _counts_of_last(model, ids)
-    smoothing, size = model.smoothing, model.vocab_size
-    sharing = max(model.unknown_tokens, 1) if ids[-1] == UNKNOWN else 1
-    floor = probability = float(model.floor(ids)[-1]) / sharing
-    lower = rf"\frac{{1}}{{{size}}}" if floor else "0"
-    steps: list[Step] = []
-    for order in orders_used(model, len(ids)):
-        name = ngram_label(encoded.stream, own_ids[-order:])
+    sharing = max(vocabulary.unknown_tokens, 1) if ids[-1] == UNKNOWN else 1
+    running = estimator.floor(ids[-1:])
+    floor = float(running[0]) / sharing
+    lower = rf"\frac{{1}}{{{vocabulary.size}}}" if floor else "0"
+    steps: list[WorkedOrder] = []
+    for order in estimator.orders_used(len(ids)):
+        name = encoded.stream.ngram_label(own_ids[-order:])
         if order not in found:
-            steps.append(Step(order, name, 0, 0, "", probability, 0.0))
+            steps.append(WorkedOrder(order, name, 0, 0, "", float(running[0]) / sharing, 0.0))
             continue
         count, history = found[order]
-        own = float(smoothing.own(np.array(count), history, size)) / sharing
-        leftover = float(smoothing.leftover(history, size))
-        own_text, leftover_text = smoothing.worked(count, history, size)
+        step = estimator.step(np.array(count), history)
+        running, own, leftover = step.after(running), float(step.own), float(step.leftover)
+        own_text, leftover_text = model.smoothing.worked(count, history, vocabulary.size)
         if sharing > 1 and count:
             own_text += rf" \times \frac{{1}}{{{sharing}}}"
         formula = rf"{own_text} + {leftover_text} \times {lower}" if lower != "0" else own_text
-        probability, floor, lower = own + leftover * probability, floor * leftover, f"P_{{{order}}}"
-        steps = [step._replace(contribution=step.contribution * leftover) for step in steps]
-        steps.append(Step(order, name, count, int(history.total), formula, probability, own))
+        floor, lower = floor * leftover, f"P_{{{order}}}"
+        steps = [each._replace(contribution=each.contribution * leftover) for each in steps]
+        shares = float(running[0]) / sharing, own / sharing
+        steps.append(WorkedOrder(order, name, count, int(history.total), formula, *shares))
 
+    probability = float(running[0]) / sharing
     matched = max((step.order for step in steps if step.seen), default=0)
-    rivals = model.tokens_after(encoded.ids[1 : end - 1]) if end > 1 else _first_rivals(model)
+    rivals = model.tokens_after(encoded.ids[: end - 1])
     likelier = int(np.count_nonzero(rivals.probability > probability * (1 + 1e-9)))
     expected = rivals.head(10)
-    names = labels(model.counts.stream, expected.id.to_numpy()).to_pandas()
+    names = vocabulary.labels(expected.id.to_numpy()).to_pandas()
     return Arithmetic(
         probability,
         floor,
@@ -84,17 +83,10 @@ def arithmetic(model: Model, sentence: str, token: int) -> Arithmetic:
     )
 
 
-def _first_rivals(model: Model) -> pd.DataFrame:
-    """A scored <s> has no history, so it competes with the unigrams."""
-    table = model.with_order(1).next_tokens()
-    table["probability"] = model.with_unigrams()[table.id]
-    return table.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
-
-
 def _counts_of_last(model: Model, ids: Ints) -> dict[int, tuple[int, History]]:
     """By order, the count of the n-gram that ends `ids`, and the counts of its history."""
     found = {}
-    for positions, count, history, _ in model.look_up(ids):
+    for positions, count, history, _ in model.estimator.look_up(ids):
         for row in np.flatnonzero(np.arange(len(ids))[positions] == len(ids) - 1):
             own = {
                 name: np.broadcast_to(getattr(history, name), count.shape)[row]

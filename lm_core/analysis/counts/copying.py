@@ -8,10 +8,10 @@ import numpy as np
 
 from lm_core.analysis.counts.ngrams import spans_as_text, surroundings
 from lm_core.base.arrays import Floats, Ints
+from lm_core.models import Sample
+from lm_core.models.generation import UNKNOWN_PLACEHOLDER
 from lm_core.models.ngram.model import Model
-from lm_core.models.ngram.sampling import UNKNOWN_PLACEHOLDER, Sample
-from lm_core.tokens.spacing import spaces_before
-from lm_core.tokens.stream import UNKNOWN
+from lm_core.tokens import UNKNOWN, Words
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SIEVE_SHIFT = np.uint64(44)
@@ -34,20 +34,20 @@ def usual_shortest(model: Model) -> int:
     """A run long enough to be no coincidence, but no longer than a typical text."""
     stream = model.counts.stream
     typical = len(stream.ids) // (len(stream.starts) - 1) - 1
-    return max(min(20 if model.settings.tokenizer == "characters" else 5, typical), 2)
+    return max(min(model.tokenizer.phrase_length, typical), 2)
 
 
 def mark_copies(model: Model, samples: Sequence[Sample], shortest: int) -> list[MarkedSample]:
     """The drawn part of each sample as readable text, with its copied spans and their sources."""
     stream, drawn, marks = model.counts.stream, [sample.ids for sample in samples], []
-    by_character = model.settings.tokenizer == "characters"
+    joiner = model.tokenizer if model.tokenizer.keeps_spaces else Words()
     for ids, spans in zip(drawn, copied_spans(model, drawn, shortest), strict=True):
         tokens = np.where(ids == UNKNOWN, UNKNOWN_PLACEHOLDER, np.array(stream.spell(ids), object))
-        spaced = spaces_before(stream.spellings, ids, np.array([0, len(ids)])) & (not by_character)
+        spaced = joiner.spaces_before(stream.spellings, ids, np.array([0, len(ids)]))
         cuts = sorted({0, len(ids), *(edge for span in spans for edge in span[:2])})
         pieces = []
         for first, last in pairwise(cuts):
-            piece = "".join(" " * int(spaced[at]) + tokens[at] for at in range(first, last))
+            piece = "".join((" " if spaced[at] else "") + tokens[at] for at in range(first, last))
             gap = int(spaced[first])
             pieces += [(piece[:gap], False), (piece[gap:], (first, last) in {s[:2] for s in spans})]
         firsts = np.array([span.source for span in spans], int)

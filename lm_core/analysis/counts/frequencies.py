@@ -6,14 +6,13 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from lm_core.base.arrays import Ints, Progress, no_progress
+from lm_core.base.arrays import Ints
+from lm_core.base.cache import cached
+from lm_core.base.threads import Progress, no_progress
 from lm_core.models.ngram.model import Model
-from lm_core.models.ngram.scoring import encode
 from lm_core.models.ngram.smoothing import WittenBell
-from lm_core.models.ngram.store import cached, variant
 from lm_core.text.corpus import Corpus
-from lm_core.tokens.labels import labels
-from lm_core.tokens.stream import FIRST_TOKEN, UNKNOWN
+from lm_core.tokens import FIRST_TOKEN, UNKNOWN
 
 HIGHEST_RARE_COUNT = 8
 
@@ -27,7 +26,7 @@ class PowerLaw(NamedTuple):
 
 def token_table(model: Model, search: str = "", limit: int | None = None) -> pd.DataFrame:
     """The scored tokens by falling count, with their share and their unigram probability."""
-    stream, known_ids = model.counts.stream, model.counts.known_ids
+    stream, known_ids = model.counts.stream, model.vocabulary.known_ids
     markers = known_ids[known_ids < FIRST_TOKEN]
     ids = np.arange(FIRST_TOKEN, len(stream.frequencies))
     at = np.searchsorted(-stream.frequencies[FIRST_TOKEN:], -stream.frequencies[markers], "right")
@@ -36,20 +35,20 @@ def token_table(model: Model, search: str = "", limit: int | None = None) -> pd.
     if search:
         wanted = search.strip() or search
         found = pc.or_(
-            pc.match_substring(labels(stream, ids), wanted, ignore_case=True),
+            pc.match_substring(stream.labels(ids), wanted, ignore_case=True),
             pc.equal(stream.spellings.take(ids), wanted),
         )
         rows = np.flatnonzero(found)
     ids = ids[rows[:limit]]
-    model_ids = model.counts.known_or_unknown(ids)
-    probabilities = model.with_order(1).without_history[model_ids]
+    model_ids = model.vocabulary.known_or_unknown(ids)
+    probabilities = model.with_order(1).estimator.without_history[model_ids]
     return pd.DataFrame(
         {
             "rank": rows[:limit] + 1,
-            "token": labels(stream, ids).to_pandas(),
+            "token": stream.labels(ids).to_pandas(),
             "count": stream.frequencies[ids],
             "share": stream.frequencies[ids] / total,
-            "probability": model.per_token(model_ids, probabilities),
+            "probability": model.vocabulary.per_token(model_ids, probabilities),
             "known": model_ids != UNKNOWN,
         }
     )
@@ -58,10 +57,10 @@ def token_table(model: Model, search: str = "", limit: int | None = None) -> pd.
 def zipf(model: Model) -> PowerLaw:
     """Count against rank. Zipf's law says count ∝ rank ^ -1."""
     stream = model.counts.stream
-    last_known = max(len(model.table(1)) - FIRST_TOKEN, 1)
+    last_known = max(model.vocabulary.width - FIRST_TOKEN, 1)
     ranks = np.union1d(_spread(len(stream.frequencies) - FIRST_TOKEN, 200), [last_known])
     ids = ranks - 1 + FIRST_TOKEN
-    tokens = labels(stream, ids).to_pandas()
+    tokens = stream.labels(ids).to_pandas()
     points = pd.DataFrame({"rank": ranks, "count": stream.frequencies[ids], "token": tokens})
     return _fitted(points, "rank", "count")
 
@@ -95,7 +94,7 @@ def _fitted(points: pd.DataFrame, x: str, y: str) -> PowerLaw:
 def uncut(model: Model, order: int, progress: Progress = no_progress) -> Model:
     """The plain counts of the training text at any order, whatever the model does with them."""
     plain = {"cutoff": 0, "rare": "drop", "smoothing": WittenBell(), "vocab_size": "auto"}
-    return variant(model, progress, order=order, **plain)
+    return model.with_settings(progress, order=order, **plain)
 
 
 @cached
@@ -104,7 +103,7 @@ def good_turing(model: Model, held_out: Corpus | None) -> pd.DataFrame:
 
     The real mean is their count in held-out text, scaled to the size of the training text.
     """
-    counts = model.table(model.order).raw.counts()
+    counts = model.estimator.table(model.order).raw.counts()
     number = np.bincount(counts.clip(max=HIGHEST_RARE_COUNT + 2), minlength=HIGHEST_RARE_COUNT + 3)
     r = np.arange(1, HIGHEST_RARE_COUNT + 1)
     r = r[number[r] > 0]
@@ -113,9 +112,9 @@ def good_turing(model: Model, held_out: Corpus | None) -> pd.DataFrame:
     )
     if held_out is None:
         return table
-    encoded = encode(model, held_out)
+    encoded = model.encode(held_out)
     seen = np.zeros(len(encoded.ids), np.int64)
-    for positions, count, history, _ in model.look_up(encoded.ids):
+    for positions, count, history, _ in model.estimator.look_up(encoded.ids):
         if history.order == model.order:
             seen[positions] = count
     seen = seen[encoded.scored & (encoded.longest_order(model.order) == model.order)]

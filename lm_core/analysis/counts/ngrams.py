@@ -2,17 +2,14 @@
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from lm_core.base.arrays import Ints, offsets_of
+from lm_core.base.cache import cached
 from lm_core.base.errors import SettingsError
 from lm_core.base.strings import joined_by_row
 from lm_core.models.ngram.counting.tables import NOT_FOUND
 from lm_core.models.ngram.model import Model
-from lm_core.models.ngram.store import cached
-from lm_core.tokens.labels import MARKER_LABELS, label, labels, ngram_label
-from lm_core.tokens.spacing import join_tokens
-from lm_core.tokens.stream import END, FIRST_TOKEN, START, UNKNOWN
+from lm_core.tokens import END, FIRST_TOKEN, MARKER_LABELS, START, UNKNOWN
 
 MAX_GRID_TOKENS = 12
 
@@ -22,8 +19,10 @@ def commonest_ngrams(
     model: Model, prefix: str = "", containing: str = "", limit: int = 500
 ) -> tuple[pd.DataFrame, int]:
     """The commonest n-grams of the model's order that pass both filters, and how many pass."""
-    opening, wanted = (model.ids_of(model.tokenize(text)) for text in (prefix, containing))
-    table = model.table(model.order)
+    opening, wanted = (
+        model.vocabulary.ids_of(model.tokenize(text)) for text in (prefix, containing)
+    )
+    table = model.estimator.table(model.order)
     counts = table.raw.counts()
     passes = (counts > 0) & (len(opening) <= model.order)
     if len(opening):
@@ -36,8 +35,8 @@ def commonest_ngrams(
         rows = rows[counts[rows] >= np.partition(counts[rows], -limit)[-limit]]
     rows = rows[np.argsort(-counts[rows], kind="stable")[:limit]]
     columns = model.counts.ngram_ids(model.order, rows)
-    shown = joined_by_row(*(labels(model.counts.stream, ids) for ids in columns), between=" ")
-    history = model.history(model.order, table.histories(rows))
+    shown = joined_by_row(*(model.vocabulary.labels(ids) for ids in columns), between=" ")
+    history = model.estimator.history(model.order, table.histories(rows))
     return pd.DataFrame(
         {
             "n-gram": shown.to_pandas(),
@@ -67,7 +66,7 @@ def _holding(model: Model, token: int) -> np.ndarray:
 def lines_in_context(model: Model, ngram: Ints, limit: int = 50) -> tuple[pd.DataFrame, int]:
     """The first training lines that hold the n-gram, and how often it occurs."""
     stream = model.counts.stream
-    ids = model.counts.known_or_unknown(stream.ids) if UNKNOWN in ngram else stream.ids
+    ids = model.vocabulary.known_or_unknown(stream.ids) if UNKNOWN in ngram else stream.ids
     starts = np.flatnonzero(ids[:-1] == ngram[0])
     for place, token in enumerate(ngram[1:], start=1):
         starts = starts[ids.take(starts + place, mode="clip") == token]
@@ -79,7 +78,7 @@ def lines_in_context(model: Model, ngram: Ints, limit: int = 50) -> tuple[pd.Dat
             "text": stream.text_at(shown) + 1,
             "before": spans_as_text(model, before, shown),
             "match": [
-                ngram_label(stream, stream.ids[a:b]) for a, b in zip(shown, ends, strict=True)
+                stream.ngram_label(stream.ids[a:b]) for a, b in zip(shown, ends, strict=True)
             ],
             "after": spans_as_text(model, ends, after),
         }
@@ -88,7 +87,7 @@ def lines_in_context(model: Model, ngram: Ints, limit: int = 50) -> tuple[pd.Dat
 
 def surroundings(model: Model, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:
     """Stretches of the training stream, widened by a few words within their text."""
-    stream, reach = model.counts.stream, 30 if model.settings.tokenizer == "characters" else 7
+    stream, reach = model.counts.stream, model.tokenizer.phrase_length * 3 // 2
     texts = stream.text_at(firsts)
     return (
         np.maximum(firsts - reach, stream.starts[texts]),
@@ -102,16 +101,16 @@ def spans_as_text(model: Model, firsts: Ints, lasts: Ints) -> list[str]:
     spans = [stream.ids[first:last] for first, last in zip(firsts, lasts, strict=True)]
     spans = [ids[ids >= FIRST_TOKEN] for ids in spans]
     ids, offsets = np.concatenate([stream.ids[:0], *spans]), offsets_of([len(s) for s in spans])
-    quote = stream.ids_of(pa.array(['"'], pa.large_string()))[0]
+    quote = stream.find(['"'])[0]
     openings = zip(stream.starts[stream.text_at(firsts)], firsts, strict=True)
     quotes = np.array([np.count_nonzero(stream.ids[a:b] == quote) for a, b in openings], int)
-    return join_tokens(stream.spellings, ids, offsets, model.settings.tokenizer, quotes)
+    return model.tokenizer.join(stream.spellings, ids, offsets, quotes)
 
 
 def commonest_tokens(model: Model, number: int) -> str:
     """The commonest tokens, as text that the model's tokenizer cuts back into them."""
     tokens = model.counts.stream.spellings[FIRST_TOKEN:][:number].to_pylist()
-    return ("" if model.settings.tokenizer == "characters" else " ").join(tokens)
+    return model.tokenizer.separator.join(tokens)
 
 
 def bigram_grid(bigrams: Model, tokens: str) -> pd.DataFrame:
@@ -119,17 +118,22 @@ def bigram_grid(bigrams: Model, tokens: str) -> pd.DataFrame:
     chosen = list(dict.fromkeys(bigrams.tokenize(tokens)))
     if not 0 < len(chosen) <= MAX_GRID_TOKENS:
         raise SettingsError(f"Type from 1 to {MAX_GRID_TOKENS} different tokens for the grid.")
-    ids, names = bigrams.ids_of(chosen).tolist(), [label(token) for token in chosen]
+    ids, names = (
+        bigrams.vocabulary.ids_of(chosen).tolist(),
+        [bigrams.tokenizer.label(token) for token in chosen],
+    )
     firsts = [(START, MARKER_LABELS[START]), *zip(ids, names, strict=True)]
-    seconds = firsts[1:] + [(END, MARKER_LABELS[END])] * (bigrams.settings.markers != "none")
+    seconds = firsts[1:]
+    if bigrams.settings.markers != "none":
+        seconds.append((END, MARKER_LABELS[END]))
     pairs = [(first, second) for first in firsts for second in seconds]
     # Each pair is scored as a text of its own: <s>, the first token, the second.
     stream = np.array([(START, first[0], second[0]) for first, second in pairs])
-    table = bigrams.table(2)
+    table = bigrams.estimator.table(2)
     rows = table.find(table.key(stream[:, 1], stream[:, 2]))
     counts = np.zeros(len(rows), np.int64)
     counts[rows != NOT_FOUND] = table.raw.at(rows[rows != NOT_FOUND])
-    totals = bigrams.history(2, stream[:, 1]).total
+    totals = bigrams.estimator.history(2, stream[:, 1]).total
     smoothed = bigrams.probabilities(stream.ravel())[2::3]
     return pd.DataFrame(
         {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -10,23 +11,18 @@ import pandas as pd
 from lm_core.analysis.counts.trials import Trial, at_each_order
 from lm_core.analysis.overview import size_of_training
 from lm_core.analysis.sentences import impossible_ngram
-from lm_core.base.arrays import Progress, no_progress
+from lm_core.base.cache import cached
 from lm_core.base.errors import VocabularySizeError
+from lm_core.base.threads import Progress, no_progress
+from lm_core.models.ngram import METHODS
 from lm_core.models.ngram.model import Model
-from lm_core.models.ngram.smoothing import METHODS, AbsoluteDiscounting, AddK, Interpolation
-from lm_core.models.ngram.store import cached, model_for, variant
 from lm_core.models.ngram.tuning import tune
 from lm_core.text.corpus import Corpus
 from lm_core.text.splitting import shuffled
-from lm_core.tokens.stream import FIRST_TOKEN
+from lm_core.tokens import FIRST_TOKEN
 
 Item = TypeVar("Item")
 
-PARAMETER_GRIDS: dict[str, Sequence[float]] = {
-    Interpolation.name: (*(step / 20 for step in range(2, 20)), 0.98, 0.99),
-    AbsoluteDiscounting.name: [step / 20 for step in range(2, 21)],
-    AddK.name: [float(f"{digit}e{power}") for power in range(-6, 1) for digit in (1, 3)] + [10],
-}
 UNIGRAM_CUTOFFS = (0, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
 RECOUNTED_CUTOFFS = (0, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)
 
@@ -38,13 +34,12 @@ def _reporting(items: Sequence[Item], progress: Progress) -> Iterator[Item]:
 
 
 def with_parameter(model: Model, which: int, value: float) -> Model:
-    return Model(model.counts, model.settings.with_parameter(which, value))
+    return replace(model, settings=model.settings.with_value(which, value))
 
 
 def _parameter_grid(model: Model, which: int, every: int = 1) -> list[float]:
-    # A higher order's best λ is often tiny. A unigram's never is, and would dwarf the curve.
-    grid = [*[0.02, 0.05] * (which > 0), *PARAMETER_GRIDS[model.smoothing.name]]
-    return sorted({*grid[::every], model.settings.parameters[which]})
+    settings = model.settings
+    return sorted({*settings.parameters[which].grid[::every], settings.values[which]})
 
 
 def _cutoff_grid(model: Model) -> list[int]:
@@ -79,7 +74,7 @@ def _at_cutoffs(model: Model, progress: Progress) -> Iterator[Model]:
     """The model at each cut-off of the grid where its N is possible."""
     for cutoff in _reporting(_cutoff_grid(model), progress):
         with suppress(VocabularySizeError):
-            yield variant(model, cutoff=cutoff)
+            yield model.with_settings(cutoff=cutoff)
 
 
 def cutoff_curve(trial: Trial, progress: Progress = no_progress) -> pd.DataFrame:
@@ -114,7 +109,7 @@ def order_curve(trial: Trial, highest: int, progress: Progress = no_progress) ->
         {"order": model.order}
         | _both_texts(model, trial)
         | {
-            "n-grams seen": model.table(model.order).counted,
+            "n-grams seen": model.estimator.table(model.order).counted,
             "n-grams possible": float(model.known_tokens) ** model.order,
         }
         for model in _reporting(
@@ -126,15 +121,15 @@ def order_curve(trial: Trial, highest: int, progress: Progress = no_progress) ->
 @cached
 def learning_curve(trial: Trial, progress: Progress = no_progress) -> pd.DataFrame:
     """Against the amount of training text, halved again and again, all at one N."""
-    whole = trial.model.counts.corpus
+    whole = trial.model.training
     uncut_size = trial.model.with_settings(vocab_size="auto").vocab_size
     settings = trial.model.settings.changed(vocab_size=max(uncut_size, trial.model.vocab_size))
     ranking, rows = shuffled(whole, 0), []
     for texts in _reporting(sorted({-(-len(whole) // 2**step) for step in range(7)}), progress):
-        model = model_for(whole.take(np.sort(ranking[:texts])), settings)
+        model = settings.build(whole.take(np.sort(ranking[:texts])))
         size = {
             "texts": texts,
-            "tokens": size_of_training(model.counts.corpus, settings).tokens,
+            "tokens": size_of_training(model.training, settings).tokens,
             "N": model.vocab_size,
         }
         rows.append(size | _both_texts(model, trial._replace(model=model)))

@@ -4,10 +4,8 @@ import numpy as np
 import pandas as pd
 
 from lm_core.analysis.counts.trials import Trial
-from lm_core.export import row_probabilities
+from lm_core.base.cache import cached
 from lm_core.models.ngram.model import Model
-from lm_core.models.ngram.scoring import encode
-from lm_core.models.ngram.store import cached
 from lm_core.text.corpus import Corpus
 
 
@@ -26,16 +24,16 @@ def unseen_shares(trial: Trial) -> pd.DataFrame:
 
 
 def _shares(model: Model, text: Corpus) -> tuple[float, float, float]:
-    encoded = encode(model, text)
+    encoded = model.encode(text)
     longest = encoded.longest_order(model.order)
-    by_order = list(row_probabilities(model))
+    by_order = list(model.estimator.row_probabilities())
     mass_for_seen, was_seen = np.zeros(len(longest)), np.zeros(len(longest), bool)
-    for positions, count, history, history_rows in model.look_up(encoded.ids):
-        table = model.table(history.order)
-        of_seen = by_order[history.order - 1] * (table.raw.counts() > 0)
+    for positions, count, history, history_rows in model.estimator.look_up(encoded.ids):
+        table = model.estimator.table(history.order)
+        of_seen = np.where(table.raw.counts() > 0, by_order[history.order - 1], 0)
         mass = np.bincount(table.histories(slice(None)), of_seen)[history_rows]
         is_longest = longest[positions] == history.order
-        mass_for_seen[positions] = mass * is_longest
+        mass_for_seen[positions] = np.where(is_longest, mass, 0)
         was_seen[positions] = (count > 0) & is_longest
     # Maximum likelihood keeps nothing for the unseen, even where it has seen nothing.
     for_seen = float(mass_for_seen[encoded.scored].mean())

@@ -1,24 +1,22 @@
-"""Counts and smoothing together: the probabilities of a model, for arrays of token ids."""
+"""Counts and smoothing together: the probabilities of an n-gram model, for arrays of token ids."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from lm_core.base.arrays import Flags, Floats, Ints, sort_with_order
-from lm_core.base.errors import VocabularySizeError
 from lm_core.models.ngram.counting.counts import Counts
 from lm_core.models.ngram.counting.tables import NOT_FOUND, History, NgramTable, Tally
-from lm_core.models.ngram.settings import Settings
-from lm_core.models.ngram.smoothing import Smoothing
-from lm_core.tokens.stream import START, UNKNOWN
+from lm_core.models.ngram.method import Smoothing
+from lm_core.models.ngram.recursion import Step, recurse
+from lm_core.tokens import START, UNKNOWN, Vocabulary
 
 EMPTY_HISTORY = np.array(0)
+EVERYWHERE = slice(None)
 
 
 class Evidence(NamedTuple):
@@ -30,54 +28,12 @@ class Evidence(NamedTuple):
     history_rows: Ints
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Estimator:
-    counts: Counts
-    settings: Settings
-
-    def __post_init__(self) -> None:
-        size, known = self.vocab_size, self.known_tokens
-        if size < max(known, 1):
-            raise VocabularySizeError(
-                f"The vocabulary size N = {size:,} is too small for the {known:,} known tokens. "
-                f"Raise N to {known + 1:,} or more, or choose the automatic size."
-            )
-        if size == known and self.counts.pooled_tokens:
-            raise VocabularySizeError(
-                f"N = K = {known:,} leaves no room for the pooled rare tokens. "
-                f"Raise N to {known + 1:,} or more, or drop rare tokens instead of pooling them."
-            )
-
-    @property
-    def order(self) -> int:
-        return self.settings.order
-
-    @property
-    def smoothing(self) -> Smoothing:
-        return self.settings.smoothing
-
-    @property
-    def known_tokens(self) -> int:
-        """K: the tokens above the cut-off, and the markers that are scored."""
-        return len(self.counts.known_ids)
-
-    @cached_property
-    def vocab_size(self) -> int:
-        """N: the assumed size of the whole vocabulary, known and unknown."""
-        cut = len(self.counts.stream.spellings) - len(self.table(1))
-        match self.settings.vocab_size:
-            case "auto":
-                return self.known_tokens + cut + 1
-            case None:
-                return self.known_tokens + 1
-            case "closed":
-                return self.known_tokens
-            case size:
-                return int(size)
-
-    @property
-    def unknown_tokens(self) -> int:
-        return self.vocab_size - self.known_tokens
+    def __init__(
+        self, counts: Counts, order: int, smoothing: Smoothing, vocabulary: Vocabulary
+    ) -> None:
+        self.counts, self.order = counts, order
+        self.smoothing, self.vocabulary = smoothing, vocabulary
 
     def table(self, order: int) -> NgramTable:
         return self.counts.tables[order - 1]
@@ -100,21 +56,19 @@ class Estimator:
         small = once.between(first, last), twice.between(first, last)
         return History(order, total, distinct, *small, counts_of_counts)
 
-    def ids_of(self, tokens: Sequence[str]) -> Ints:
-        """The id of each token, or UNKNOWN."""
-        if not tokens:
-            return np.zeros(0, np.int64)
-        encoded = pa.array(tokens, pa.large_string()).dictionary_encode()
-        ids = self.counts.stream.ids_of(encoded.dictionary)[encoded.indices.to_numpy()]
-        return self.counts.known_or_unknown(ids)
-
-    def is_scored(self, ids: Ints) -> Flags:
-        return np.ones(len(ids), bool) if self.settings.markers == "both" else ids != START
+    def orders_used(self, longest: int) -> range:
+        """The orders that take a step, for an n-gram of this length."""
+        return range(1 if self.smoothing.interpolates else longest, longest + 1)
 
     def look_up(self, ids: Ints) -> list[Evidence]:
-        """The counts behind each token of a stream, shortest history first."""
+        """The counts behind each token of a stream, shortest history first.
+
+        The row of an n-gram is the history of the next token, one order up. So in `<s> a b`, order
+        2 finds (<s>, a) and (a, b), and order 3 finds (the row of `<s> a`, b). A position drops
+        out at the first order that has not seen its history.
+        """
         everywhere = self.smoothing.interpolates or self.order == 1
-        unigrams = slice(None) if everywhere else np.flatnonzero(ids == START)
+        unigrams = EVERYWHERE if everywhere else np.flatnonzero(ids == START)
         evidence = self._unigram_evidence(ids, unigrams)
         if self.order == 1:
             return evidence
@@ -132,10 +86,10 @@ class Estimator:
             positions, histories = positions.take(by_key), keys >> table.token_bits
             rows = table.find(keys)
             found = rows != NOT_FOUND
-            used: Flags | slice = slice(None)
+            used: Flags | slice = EVERYWHERE
             if not self.smoothing.interpolates and order < self.order:
                 used = ids[positions - order + 1] == START  # the history can be no longer
-            count = (self.tally(order).at(rows) * found)[used]
+            count = np.where(found, self.tally(order).at(rows), 0)[used]
             history = self.history(order, histories[used])
             evidence.append(Evidence(positions[used], count, history, histories[used]))
             going_on = np.flatnonzero(found & continues.take(positions))
@@ -144,32 +98,27 @@ class Estimator:
 
     def floor(self, ids: Ints) -> Floats:
         """The uniform start of the recursion. UNKNOWN stands for all N - K unknown tokens."""
-        floor = self.smoothing.floor(self.vocab_size)
-        return np.where(ids == UNKNOWN, floor * self.unknown_tokens, floor)
+        floor = self.smoothing.floor(self.vocabulary.size)
+        return np.where(ids == UNKNOWN, floor * self.vocabulary.unknown_tokens, floor)
 
-    def per_token(self, ids: Ints, probabilities: Floats) -> Floats:
-        """Share the probability of UNKNOWN equally among the unknown tokens, in place."""
-        if self.unknown_tokens > 1:
-            probabilities[np.flatnonzero(ids == UNKNOWN)] /= self.unknown_tokens
-        return probabilities
+    def step(self, count: Ints, history: History, positions: Ints | slice = EVERYWHERE) -> Step:
+        """The method's two terms for these counts."""
+        own = self.smoothing.own(count, history, self.vocabulary.size)
+        return Step(positions, own, self.leftover(history))
 
-    def interpolate(self, ids: Ints, evidence: Iterable[Evidence]) -> Floats:
-        """The recursion: one smoothing step for each order that has seen the history."""
+    def leftover(self, history: History) -> Floats | float:
+        return self.smoothing.leftover(history, self.vocabulary.size)
+
+    def probabilities(self, ids: Ints, evidence: Iterable[Evidence]) -> Floats:
+        """P(token | history) at each position, with UNKNOWN for all unknown tokens together."""
         probabilities = self.floor(ids)
-        for positions, count, history, _ in evidence:
-            lower = probabilities[positions]
-            probabilities[positions] = self.smoothing.step(count, history, self.vocab_size, lower)
+        recurse(probabilities, (self.step(e.count, e.history, e.positions) for e in evidence))
         return probabilities
-
-    def probabilities(self, ids: Ints, evidence: Iterable[Evidence] | None = None) -> Floats:
-        """P(token | history) at each position of a stream."""
-        found = self.look_up(ids) if evidence is None else evidence
-        return self.per_token(ids, self.interpolate(ids, found))
 
     def with_unigrams(self) -> Floats:
         """The probability of each id after the unigram's step."""
         ids = self.table(1).keys
-        return self.interpolate(ids, self._unigram_evidence(ids, slice(None)))
+        return self.probabilities(ids, self._unigram_evidence(ids, EVERYWHERE))
 
     @cached_property
     def without_history(self) -> Floats:
@@ -177,6 +126,20 @@ class Estimator:
         if self.smoothing.interpolates or self.order == 1:
             return self.with_unigrams()
         return self.floor(self.table(1).keys)
+
+    def row_probabilities(self) -> Iterator[Floats]:
+        """For each order, the probability of every row of its table."""
+        probabilities = self.with_unigrams()
+        yield probabilities
+        suffixes: Ints = self.table(1).keys  # the row of each n-gram without its first token
+        for order in range(2, self.order + 1):
+            table, below = self.table(order), self.table(order - 1)
+            tokens, histories = table.tokens(EVERYWHERE), table.histories(EVERYWHERE)
+            suffixes = tokens if order == 2 else below.find(below.key(suffixes[histories], tokens))
+            lower = probabilities[suffixes] if self.smoothing.interpolates else self.floor(tokens)
+            step = self.step(self.tally(order).counts(), self.history(order, histories))
+            probabilities = step.after(lower)
+            yield probabilities
 
     def _unigram_evidence(self, ids: Ints, positions: Ints | slice) -> list[Evidence]:
         if not self.table(1).is_followed(EMPTY_HISTORY):

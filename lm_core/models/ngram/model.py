@@ -1,77 +1,119 @@
-"""Training a model, and everything that one can ask of it."""
+"""The n-gram model: a `LanguageModel` whose probabilities come from smoothed counts."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-import pandas as pd
-import pyarrow.compute as pc
 
-from lm_core.base.arrays import Ints, Progress, no_progress
-from lm_core.base.errors import CorpusError, check_number, check_text
-from lm_core.models.evaluation import Evaluation
-from lm_core.models.ngram import scoring
-from lm_core.models.ngram.counting.counts import count, stream_of
-from lm_core.models.ngram.distribution import Shaping, contexts_after, distribution_after
-from lm_core.models.ngram.estimator import Estimator
-from lm_core.models.ngram.fast_sampler import Drawer
-from lm_core.models.ngram.sampling import Sample, generate
-from lm_core.models.ngram.settings import Settings, VocabSize, default_smoothing
-from lm_core.models.ngram.smoothing import FALLBACK_DISCOUNTS, Smoothing, estimated_discounts
+from lm_core.base.arrays import Floats, Ints, batches
+from lm_core.base.cache import lookups
+from lm_core.base.errors import VocabularySizeError
+from lm_core.base.threads import Progress, no_progress, on_threads
+from lm_core.models import LanguageModel, Shaping
+from lm_core.models.evaluation import surprise
+from lm_core.models.ngram.counting.counts import Counts, count, shared_counts
+from lm_core.models.ngram.distribution import contexts_after, distribution_after
+from lm_core.models.ngram.estimator import Estimator, Evidence
+from lm_core.models.ngram.fast_sampler import FastSampler
+from lm_core.models.ngram.method import Smoothing
+from lm_core.models.ngram.smoothing import (
+    FALLBACK_DISCOUNTS,
+    default_smoothing,
+    estimated_discounts,
+)
 from lm_core.text.corpus import Corpus
-from lm_core.text.reading import without_markers
-from lm_core.tokens.stream import FIRST_TOKEN, UNKNOWN, tokenize_fragment
+from lm_core.tokens import Vocabulary, training_stream
+from lm_core.tokens.vocabulary import Encoded
 
-Texts = Corpus | Iterable[str]
+if TYPE_CHECKING:
+    from lm_core.models.ngram.settings import Settings
 
-
-def train(
-    corpus: Texts,
-    tokenizer: str = "words",
-    lowercase: bool = False,
-    order: int = 1,
-    smoothing: Smoothing | None = None,
-    cutoff: int = 0,
-    rare: str = "drop",
-    vocab_size: VocabSize = "auto",
-    markers: str = "end",
-    progress: Progress = no_progress,
-) -> Model:
-    """Count the corpus and smooth the counts. `progress` is told the share that is done."""
-    smoothing = default_smoothing(order) if smoothing is None else smoothing
-    settings = Settings(tokenizer, lowercase, order, smoothing, cutoff, rare, vocab_size, markers)
-    return train_with(as_corpus(corpus), settings, progress)
+BATCH_TOKENS = 150_000
 
 
-def train_with(corpus: Corpus, settings: Settings, progress: Progress = no_progress) -> Model:
-    stream = stream_of(corpus, settings, lambda done: progress(done / settings.order))
+class Batch(NamedTuple):
+    ids: Ints
+    evidence: list[Evidence]
+
+
+def trained(corpus: Corpus, settings: Settings, shared: bool, progress: Progress) -> Model:
+    counting, order = settings.counting, settings.order
+    if shared:
+        return Model(shared_counts(corpus, counting, order, progress), settings, shared)
+    stream = training_stream(corpus, *counting.tokenizing, lambda done: progress(done / order))
     counts = count(
-        corpus, stream, settings, lambda done: progress(1 - (1 - done) * (1 - 1 / settings.order))
+        corpus, stream, counting, order, lambda done: progress(1 - (1 - done) * (1 - 1 / order))
     )
     return Model(counts, settings)
 
 
-def as_corpus(texts: Texts) -> Corpus:
-    return texts if isinstance(texts, Corpus) else Corpus.from_texts(texts)
-
-
-class Model(Estimator):
+@dataclass(frozen=True, eq=False, repr=False)
+class Model(LanguageModel):
     """An immutable n-gram model."""
 
-    def with_settings(self, **changes: Any) -> Model:
+    counts: Counts
+    settings: Settings
+    shared: bool = False  # whether the models made from it keep their counts in the shared cache
+
+    def __post_init__(self) -> None:
+        size, known = self.vocab_size, self.known_tokens
+        if size < max(known, 1):
+            raise VocabularySizeError(
+                f"The vocabulary size N = {size:,} is too small for the {known:,} known tokens. "
+                f"Raise N to {known + 1:,} or more, or choose the automatic size."
+            )
+        if size == known and self.counts.pooled_tokens:
+            raise VocabularySizeError(
+                f"N = K = {known:,} leaves no room for the pooled rare tokens. "
+                f"Raise N to {known + 1:,} or more, or drop rare tokens instead of pooling them."
+            )
+
+    @property
+    def order(self) -> int:
+        return self.settings.order
+
+    @property
+    def smoothing(self) -> Smoothing:
+        return self.settings.smoothing
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return self.counts.vocabulary.sized(self.settings.vocab_size)
+
+    @cached_property
+    def estimator(self) -> Estimator:
+        return Estimator(self.counts, self.order, self.smoothing, self.vocabulary)
+
+    @property
+    def cache_key(self) -> Hashable:
+        return self.training.cache_key, self.settings
+
+    @property
+    def nbytes(self) -> int:
+        return self.counts.nbytes
+
+    @property
+    def training(self) -> Corpus:
+        return self.counts.corpus
+
+    @property
+    def context(self) -> int:
+        return self.order - 1
+
+    def with_settings(self, progress: Progress = no_progress, /, **changes: Any) -> Model:
         """A model with other settings, which repeats only the work that they change."""
         settings, counts = self.settings.changed(**changes), self.counts
-        if settings.tokenizing != self.settings.tokenizing:
-            return train_with(counts.corpus, settings)
-        if not self.has_counts_for(settings):
-            counts = count(counts.corpus, counts.stream, settings)
+        counting, ours = settings.counting, self.settings.counting
+        if counting == ours and settings.order <= len(counts.tables):
+            return replace(self, settings=settings)
+        if self.shared or counting.tokenizing != ours.tokenizing:
+            return trained(self.training, settings, self.shared, progress)
+        counts = count(self.training, counts.stream, counting, settings.order, progress)
         return Model(counts, settings)
-
-    def has_counts_for(self, settings: Settings) -> bool:
-        same_counting = settings.counting == self.settings.counting
-        return same_counting and settings.order <= len(self.counts.tables)
 
     def with_smoothing(self, smoothing: Smoothing | None) -> Model:
         """Shares the counts."""
@@ -82,100 +124,74 @@ class Model(Estimator):
         """Shares the counts, unless the order is higher than any that was counted."""
         return self.with_settings(order=order)
 
-    def evaluate(self, corpus: Texts) -> Evaluation:
-        return scoring.evaluate(self, as_corpus(corpus))
+    def with_vocab_size(self, size: int) -> Model:
+        return self.with_settings(vocab_size=size)
 
-    def explain(self, text: str) -> pd.DataFrame:
-        """A row per scored token: its probability, its surprise in bits, and what was counted."""
-        encoded = scoring.encode(self, self.typed([text]))
-        evidence = self.look_up(encoded.ids)
-        probabilities = self.probabilities(encoded.ids, evidence)
-        matched = np.zeros(len(encoded.ids), np.int64)
-        for positions, counts, history, _ in evidence:
+    def with_less_text(self, part: Corpus, progress: Progress = no_progress) -> Model:
+        """The model of a part of its training text. The automatic N would shrink, so it is kept."""
+        settings = self.settings
+        if settings.vocab_size == "auto":
+            settings = settings.changed(vocab_size=self.vocab_size)
+        return trained(part, settings, self.shared, progress)
+
+    def next_probabilities(self, history: Ints) -> Floats:
+        if not len(history):
+            return self.estimator.with_unigrams()
+        context = [int(rows[0]) for rows in contexts_after(self.estimator, history)]
+        return distribution_after(self.estimator, context).of_all(self.estimator)
+
+    def probabilities(self, ids: Ints, evidence: list[Evidence] | None = None) -> Floats:
+        found = self.estimator.look_up(ids) if evidence is None else evidence
+        return self.vocabulary.per_token(ids, self.estimator.probabilities(ids, found))
+
+    def encode(self, corpus: Corpus) -> Encoded:
+        stream = self.counts.stream if corpus is self.training else None
+        return self.vocabulary.encode(corpus, stream)
+
+    def surprises(self, texts: Encoded) -> Floats:
+        def score(ids: Ints, evidence: list[Evidence] | None = None) -> Floats:
+            return surprise(self.probabilities(ids, evidence)[self.vocabulary.is_scored(ids)])
+
+        if texts.cache_key is None:
+            return np.concatenate(on_threads(score, _in_batches(texts)))
+        return np.concatenate([score(*batch) for batch in self.looked_up(texts)])
+
+    def looked_up(self, texts: Encoded) -> list[Batch]:
+        """The evidence for every token. It is kept, so that another λ, k or d is arithmetic."""
+
+        def look_up() -> list[Batch]:
+            estimator = self.estimator
+            return on_threads(lambda ids: Batch(ids, estimator.look_up(ids)), _in_batches(texts))
+
+        if texts.cache_key is None:
+            return look_up()
+        reading = self.order, self.smoothing.interpolates, self.smoothing.uses_continuation_counts
+        return lookups.get((self.counts.identity, texts.cache_key, reading), look_up)
+
+    def sampler(self, shaping: Shaping, unknown: bool, seed: int) -> FastSampler:
+        return FastSampler(self, self.estimator, shaping, unknown, seed)
+
+    def token_facts(self, ids: Ints) -> dict[str, Any]:
+        """`matched_order` is the length of the longest counted n-gram that was used."""
+        matched = np.zeros(len(ids), np.int64)
+        for positions, counts, history, _ in self.estimator.look_up(ids):
             matched[positions] = np.where(counts > 0, history.order, matched[positions])
-        own_ids, scored = encoded.stream.ids[:-1][encoded.scored], encoded.scored
-        columns = {
-            "token": encoded.stream.spellings.take(own_ids).to_pandas(),
-            "probability": probabilities[scored],
-            "surprise": scoring.surprise(probabilities[scored]),
-            "known": encoded.ids[scored] != UNKNOWN,
-            "marker": own_ids < FIRST_TOKEN,
-            "matched_order": matched[scored],
-        }
-        return pd.DataFrame(columns)
+        return {"matched_order": matched}
 
-    def next_tokens(self, prompt: str = "", unknown: bool = False) -> pd.DataFrame:
-        """Every known token's probability after the prompt, likeliest first.
+    def describe(self) -> str:
+        return self.settings.describe()
 
-        With `unknown`, one more row holds all unknown tokens together, and the column sums to 1.
-        """
-        return self.tokens_after(self.ids_of(self.tokenize(prompt)), unknown)
-
-    def tokens_after(self, opening: Ints, unknown: bool = False) -> pd.DataFrame:
-        """`next_tokens` for a text that opens with these ids."""
-        context = [int(rows[0]) for rows in contexts_after(self, opening)]
-        probabilities = distribution_after(self, context).of_all(self)
-        ids = np.union1d(self.counts.known_ids, [UNKNOWN]) if unknown else self.counts.known_ids
-        ids = ids.take(np.argsort(-probabilities.take(ids), kind="stable"))
-        columns = {
-            "token": self.counts.stream.spellings.take(ids).to_pandas(),
-            "probability": probabilities.take(ids),
-            "marker": ids < FIRST_TOKEN,
-            "id": ids,
-        }
-        return pd.DataFrame(columns, copy=False)
-
-    def sample(
-        self,
-        number: int = 1,
-        seed: int = 0,
-        prompt: str = "",
-        max_tokens: int = 200,
-        temperature: float = 1.0,
-        top_k: int | None = None,
-        top_p: float | None = None,
-        greedy: bool = False,
-        unknown: bool = False,
-    ) -> list[Sample]:
-        """Texts drawn from the model. One seed gives one output."""
-        check_number("The seed", seed, 0, 2**64, whole=True)
-        shaping = Shaping(temperature, top_k, 1.0 if top_p is None else top_p)
-        drawer = Drawer(self, Shaping(top_k=1) if greedy else shaping, unknown, seed)
-        return generate(drawer, number, self.tokenize(prompt), max_tokens)
-
-    def tokenize(self, text: str) -> list[str]:
-        """The tokens of a prompt. A `<s>` typed before it is the marker, as in `typed`."""
-        check_text(text)
-        if text.startswith("<s>") and not self._trained_on_marker_spellings():
-            text = text.removeprefix("<s>").lstrip()
-        return tokenize_fragment(text, self.settings.tokenizer, self.settings.lowercase)
-
-    def typed(self, sentences: Sequence[str]) -> Corpus:
-        """Typed sentences as a corpus. A `<s> … </s>` around one is taken as the markers."""
-        for sentence in sentences:
-            check_text(sentence)
-        sentences = [sentence.strip() for sentence in sentences]
-        unwrapped = [without_markers(sentence) for sentence in sentences]
-        # Unless the training text holds them as plain text, when they are plain text here too.
-        if unwrapped != sentences and not self._trained_on_marker_spellings():
-            sentences = unwrapped
-        if not all(sentences):
-            raise CorpusError("The sentence is blank. Type at least one character.")
-        return Corpus.from_texts(sentences, "typed sentences")
-
-    def _trained_on_marker_spellings(self) -> bool:
-        texts = self.counts.corpus.texts
-        return bool(pc.match_substring_regex(texts, "</?s>").true_count)
+    def facts(self) -> dict[str, object]:
+        return {"cut-off": self.settings.cutoff, "n-grams": self.ngrams}
 
     @property
     def notes(self) -> list[str]:
-        """What the model had to decide for itself."""
         if not self.smoothing.uses_continuation_counts:
             return []
         orders = [
             str(order)
             for order in range(1, self.order + 1)
-            if estimated_discounts(self.tally(order).small_counts[2]) is None
+            if estimated_discounts(self.estimator.tally(order).small_counts[2]) is None
         ]
         fallback = "{:g}, {:g} and {:g}".format(*FALLBACK_DISCOUNTS)
         note = (
@@ -191,3 +207,8 @@ class Model(Estimator):
 
     def __repr__(self) -> str:
         return f"Model({self.settings.describe()}, K={self.known_tokens}, N={self.vocab_size})"
+
+
+def _in_batches(texts: Encoded) -> list[Ints]:
+    starts = texts.stream.starts
+    return [texts.ids[starts[a] : starts[b]] for a, b in batches(starts, BATCH_TOKENS)]

@@ -1,32 +1,48 @@
-"""Every choice that defines a model, checked in one place."""
+"""Every choice that defines an n-gram model, checked in one place."""
 
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from lm_core.base.errors import SettingsError, check_choice, check_number
-from lm_core.models.ngram.smoothing import Interpolation, KneserNey, Smoothing, smoothing_named
-from lm_core.tokens.tokenizers import TOKENIZERS
+from lm_core.base.errors import MAX_NUMBER, SettingsError, check_choice, check_number
+from lm_core.base.formatting import order_name
+from lm_core.base.threads import Progress, no_progress
+from lm_core.models import Recipe
+from lm_core.models.language_model import Texts, as_corpus
+from lm_core.models.ngram.counting.counts import MAX_ORDER, Counting
+from lm_core.models.ngram.method import Smoothing, smoothing_named
+from lm_core.models.ngram.model import Model, trained
+from lm_core.models.ngram.parameters import Parameter
+from lm_core.models.ngram.smoothing import default_smoothing
+from lm_core.text.corpus import Corpus
+from lm_core.tokens import MARKERS, TOKENIZERS, Tokenizer, VocabSize
 
-MAX_ORDER = 10
-MAX_NUMBER = 10**15  # whole numbers up to here are exact in a float, and so in a browser
-MARKERS = ("end", "both", "none")
 RARE = ("drop", "pool")
-VocabSize = int | str | None
 
 
-def default_smoothing(order: int) -> Smoothing:
-    """Above order 1, λ = 0.95 would make each order worse than the last."""
-    return Interpolation(0.95) if order == 1 else KneserNey()
-
-
-def order_name(order: int) -> str:
-    return {1: "unigram", 2: "bigram", 3: "trigram"}.get(order, f"{order}-gram")
+def train(
+    corpus: Texts,
+    tokenizer: str = "words",
+    lowercase: bool = False,
+    order: int = 1,
+    smoothing: Smoothing | None = None,
+    cutoff: int = 0,
+    rare: str = "drop",
+    vocab_size: VocabSize = "auto",
+    markers: str = "end",
+    progress: Progress = no_progress,
+) -> Model:
+    """Count the corpus and smooth the counts. `progress` is told the share that is done."""
+    smoothing = default_smoothing(order) if smoothing is None else smoothing
+    settings = Settings(tokenizer, lowercase, order, smoothing, cutoff, rare, vocab_size, markers)
+    return trained(as_corpus(corpus), settings, False, progress)
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(Recipe):
+    kind = "n-gram"
+
     tokenizer: str = "words"
     lowercase: bool = False
     order: int = 1
@@ -64,26 +80,38 @@ class Settings:
         return replace(self, **changes)
 
     @property
-    def parameters(self) -> tuple[float, ...]:
-        """The smoothing's k or d, or its λ for each order."""
-        if isinstance(self.smoothing, Interpolation):
-            return self.smoothing.per_order(self.order)
-        return self.smoothing.parameters
-
-    def with_parameter(self, which: int, value: float) -> "Settings":
-        parameters = [*self.parameters[:which], value, *self.parameters[which + 1 :]]
-        return replace(self, smoothing=smoothing_named(self.smoothing.name, parameters))
+    def parameters(self) -> tuple[Parameter, ...]:
+        return self.smoothing.parameters(self.order)
 
     @property
-    def tokenizing(self) -> tuple[str, bool, bool]:
-        """The choices that decide the stream of tokens."""
-        return self.tokenizer, self.lowercase, self.markers != "none"
+    def values(self) -> tuple[float, ...]:
+        """The value of each parameter."""
+        return self.smoothing.values(self.order)
+
+    def with_value(self, which: int, value: float) -> "Settings":
+        values = [*self.values[:which], value, *self.values[which + 1 :]]
+        return replace(self, smoothing=self.smoothing.with_values(values))
 
     @property
-    def counting(self) -> tuple[object, ...]:
-        """The choices that decide the counts, apart from how high the order goes."""
-        return self.tokenizer, self.lowercase, self.markers, self.cutoff, self.rare
+    def unfitted_tokenizer(self) -> Tokenizer:
+        return TOKENIZERS[self.tokenizer](self.lowercase)
+
+    @property
+    def counting(self) -> Counting:
+        return Counting(self.unfitted_tokenizer, self.markers, self.cutoff, self.rare == "pool")
+
+    def build(self, training: Corpus, progress: Progress = no_progress) -> Model:
+        return trained(training, self, True, progress)
 
     def describe(self) -> str:
-        unit = "Character" if self.tokenizer == "characters" else "Word"
+        unit = self.unfitted_tokenizer.unit.capitalize()
         return f"{unit} {order_name(self.order)} · {self.smoothing.describe()}"
+
+    def to_plain(self) -> dict[str, Any]:
+        smoothing = {"name": self.smoothing.name, "parameters": self.smoothing.arguments}
+        return vars(self) | {"smoothing": smoothing}
+
+    @classmethod
+    def from_plain(cls, plain: dict[str, Any]) -> "Settings":
+        fields: dict[str, Any] = plain | {"smoothing": smoothing_named(**plain["smoothing"])}
+        return cls(**fields)

@@ -1,69 +1,26 @@
-"""The six smoothing methods. All are one step, repeated from the shortest history to the longest:
+"""The smoothing methods. Each gives the two terms of the recursion in `recursion.py`:
 
     P(w | h) = own term + leftover × P(w | h without its first token)
 
-The first step starts from the uniform 1/N. A history that was never seen is skipped, so it passes
-all of its weight to the lower order. `count` is c(h,w), and `history.total` is c(h).
+`count` is c(h,w), `history.total` is c(h), and `history.distinct` is u(h).
 """
 
-from __future__ import annotations
-
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import ClassVar
 
 import numpy as np
 
 from lm_core.base.arrays import Floats, Ints
-from lm_core.base.errors import SettingsError, check_choice, check_number
+from lm_core.base.errors import SettingsError
+from lm_core.base.formatting import order_name
 from lm_core.models.ngram.counting.tables import History
+from lm_core.models.ngram.method import Smoothing
+from lm_core.models.ngram.parameters import Parameter
+from lm_core.models.ngram.searches import expectation_maximisation
 
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 UNTUNED_LAMBDA = 0.5
-
-
-@dataclass(frozen=True)
-class Smoothing(ABC):
-    name: ClassVar[str]
-    title: ClassVar[str]
-    interpolates: ClassVar[bool] = True  # otherwise only the longest history takes a step
-    uses_continuation_counts: ClassVar[bool] = False
-
-    @abstractmethod
-    def own(self, count: Ints, history: History, vocab_size: int) -> Floats:
-        """The probability that the n-gram's own count earns: never above c(h,w) / c(h)."""
-
-    @abstractmethod
-    def leftover(self, history: History, vocab_size: int) -> Floats | float:
-        """What the own terms of a history's followers leave of 1."""
-
-    @abstractmethod
-    def worked(self, count: int, history: History, vocab_size: int) -> tuple[str, str]:
-        """The own term and the leftover of one n-gram in LaTeX, with its counts put in."""
-
-    def step(self, count: Ints, history: History, vocab_size: int, lower: Floats) -> Floats:
-        return self.own(count, history, vocab_size) + self.leftover(history, vocab_size) * lower
-
-    def floor(self, vocab_size: int) -> float:
-        """The probability that the first step starts from."""
-        return 1 / vocab_size
-
-    def at_order(self, order: int) -> Smoothing:
-        """The same method for another order."""
-        return self
-
-    def check_order(self, order: int) -> None:  # noqa: B027 (most methods suit every order)
-        """Raise if the parameters do not suit this order."""
-
-    def describe(self) -> str:
-        return self.title
-
-    @property
-    def parameters(self) -> tuple[float, ...]:
-        """The numbers that `method(...)` takes: k, d, the λs or none."""
-        return tuple(np.ravel(astuple(self)).tolist())
 
 
 @dataclass(frozen=True)
@@ -72,6 +29,7 @@ class MaximumLikelihood(Smoothing):
 
     name = "maximum-likelihood"
     title = "Maximum likelihood"
+    source = "Jurafsky and Martin, Speech and Language Processing, chapter 3"
     interpolates = False
 
     def own(self, count: Ints, history: History, vocab_size: int) -> Floats:
@@ -94,10 +52,19 @@ class AddK(Smoothing):
     k: float = 1.0
     name = "add-k"
     title = "Add-k"
+    source = "Lidstone (1920); add-one is Laplace's rule"
     interpolates = False
-
-    def __post_init__(self) -> None:
-        check_number("The added count k", self.k, 1e-15, 10**15)
+    declared = (
+        Parameter(
+            "k",
+            "Added to every count",
+            "Every n-gram, seen or not, is counted k more times. Add-one is k = 1.",
+            allowed=(1e-15, 10**15),
+            grid=(*(float(f"{digit}e{power}") for power in range(-6, 1) for digit in (1, 3)), 10),
+            searched=(1e-9, 1e3),
+            logarithmic=True,
+        ),
+    )
 
     def own(self, count: Ints, history: History, vocab_size: int) -> Floats:
         return count / (history.total + float(self.k) * vocab_size)
@@ -122,20 +89,33 @@ class Interpolation(Smoothing):
     lambdas: float | Sequence[float] = 0.95
     name = "interpolation"
     title = "Interpolation"
+    source = "Jelinek and Mercer (1980)"
+    search = staticmethod(expectation_maximisation)
+    declared = (
+        Parameter(
+            "λ",
+            "Trust in the counts",
+            "The weight of these counts. The rest goes to the order below, and last to 1/N.",
+            allowed=(0, 1),
+            grid=(*(step / 20 for step in range(2, 20)), 0.98, 0.99),
+            # Text with no unknown token would send λ to 1, and make the first one impossible.
+            searched=(1e-6, 1 - 1e-6),
+        ),
+    )
 
     def __post_init__(self) -> None:
         if isinstance(self.lambdas, Iterable):
             object.__setattr__(self, "lambdas", tuple(self.lambdas))
-        for weight in self.per_order(1):
-            check_number("λ", weight, 0, 1)
+        for weight in self.values(1):
+            self.declared[0].check(weight)
 
-    def per_order(self, order: int) -> tuple[float, ...]:
+    def values(self, order: int) -> tuple[float, ...]:
         return (
             tuple(self.lambdas) if isinstance(self.lambdas, Sequence) else (self.lambdas,) * order
         )
 
     def _weight(self, history: History) -> float:
-        return float(self.per_order(history.order)[history.order - 1])
+        return float(self.values(history.order)[history.order - 1])
 
     def own(self, count: Ints, history: History, vocab_size: int) -> Floats:
         return self._weight(history) * (count / history.total)
@@ -147,20 +127,42 @@ class Interpolation(Smoothing):
         weight = self._weight(history)
         return rf"{weight:g} \times {_fraction(count, history.total)}", f"(1 - {weight:g})"
 
+    def parameters(self, order: int) -> tuple[Parameter, ...]:
+        (weight,) = self.declared
+        if order == 1:
+            return (weight,)
+        return tuple(
+            replace(
+                weight,
+                meaning=f"Trust in {order_name(n)}s",
+                subscript="".join(chr(ord("₀") + int(digit)) for digit in str(n)),
+                # A higher order's best λ is often tiny. A unigram's would dwarf the curve.
+                grid=(0.02, 0.05, *weight.grid) if n > 1 else weight.grid,
+            )
+            for n in range(1, order + 1)
+        )
+
+    @classmethod
+    def with_values(cls, values: Sequence[float]) -> Smoothing:
+        return cls(values) if len(values) > 1 else cls(*values)
+
     def at_order(self, order: int) -> Smoothing:
         if not isinstance(self.lambdas, Sequence):
             return self
-        return Interpolation([*self.lambdas, *[UNTUNED_LAMBDA] * order][:order])
+        return type(self)([*self.lambdas, *[UNTUNED_LAMBDA] * order][:order])
+
+    def per_order(self, order: int) -> Smoothing:
+        return type(self)(self.values(order))
 
     def check_order(self, order: int) -> None:
-        if (given := len(self.per_order(order))) != order:
+        if (given := len(self.values(order))) != order:
             raise SettingsError(
                 f"Order {order} needs {order} λ values, not {given}. "
                 "Give one per order, unigram first, or a single number for all."
             )
 
     def describe(self) -> str:
-        return "Interpolation, λ = " + ", ".join(f"{weight:.4g}" for weight in self.per_order(1))
+        return "Interpolation, λ = " + ", ".join(f"{weight:.4g}" for weight in self.values(1))
 
 
 @dataclass(frozen=True)
@@ -169,6 +171,7 @@ class WittenBell(Smoothing):
 
     name = "witten-bell"
     title = "Witten-Bell"
+    source = "Witten and Bell (1991), method C"
 
     def own(self, count: Ints, history: History, vocab_size: int) -> Floats:
         return count / (history.total + history.distinct)
@@ -188,9 +191,17 @@ class AbsoluteDiscounting(Smoothing):
     d: float = 0.75
     name = "absolute"
     title = "Absolute discounting"
-
-    def __post_init__(self) -> None:
-        check_number("The discount d", self.d, 1e-15, 1)
+    source = "Ney, Essen and Kneser (1994)"
+    declared = (
+        Parameter(
+            "d",
+            "Taken from every count",
+            "Each seen n-gram gives up d of its count to the next lower order.",
+            allowed=(1e-15, 1),
+            grid=tuple(step / 20 for step in range(2, 21)),
+            searched=(1e-6, 1),
+        ),
+    )
 
     def own(self, count: Ints, history: History, vocab_size: int) -> Floats:
         kept: Floats = np.maximum(count - float(self.d), 0)
@@ -203,9 +214,6 @@ class AbsoluteDiscounting(Smoothing):
         own = _fraction(f"{count} - {self.d:g}" if count else 0, history.total)
         return own, _fraction(rf"{self.d:g} \times {history.distinct}", history.total)
 
-    def describe(self) -> str:
-        return f"{self.title}, d = {self.d:.4g}"
-
 
 @dataclass(frozen=True)
 class KneserNey(Smoothing):
@@ -213,6 +221,7 @@ class KneserNey(Smoothing):
 
     name = "kneser-ney"
     title = "Kneser-Ney"
+    source = "Kneser and Ney (1995), as modified by Chen and Goodman (1998)"
     uses_continuation_counts = True
 
     def own(self, count: Ints, history: History, vocab_size: int) -> Floats:
@@ -256,25 +265,6 @@ def _fraction(above: object, below: object) -> str:
     return rf"\frac{{{above}}}{{{below}}}"
 
 
-METHODS: dict[str, type[Smoothing]] = {
-    method.name: method
-    for method in (
-        MaximumLikelihood,
-        AddK,
-        Interpolation,
-        WittenBell,
-        AbsoluteDiscounting,
-        KneserNey,
-    )
-}
-
-
-def smoothing_named(name: str, parameters: Sequence[float] = ()) -> Smoothing:
-    """The method with this name. Without parameters it has its default ones."""
-    check_choice("The smoothing", name, METHODS)
-    method = METHODS[name]
-    if method is Interpolation and len(parameters) > 1:
-        return Interpolation(parameters)
-    if len(parameters) > len(fields(method)):
-        raise SettingsError(f"{method.title} takes fewer parameters. Leave some out.")
-    return method(*parameters)
+def default_smoothing(order: int) -> Smoothing:
+    """Above order 1, λ = 0.95 would make each order worse than the last."""
+    return Interpolation(0.95) if order == 1 else KneserNey()

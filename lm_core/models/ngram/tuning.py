@@ -1,30 +1,19 @@
 """Finding a method's best parameters on development text."""
 
-import math
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from lm_core.base.arrays import Floats, Ints
-from lm_core.models.ngram.model import Model, Texts, as_corpus, train_with
-from lm_core.models.ngram.scoring import looked_up
-from lm_core.models.ngram.settings import Settings
-from lm_core.models.ngram.smoothing import (
-    UNTUNED_LAMBDA,
-    AbsoluteDiscounting,
-    AddK,
-    Interpolation,
-    Smoothing,
-)
+from lm_core.base.arrays import Floats
+from lm_core.base.cache import cached
+from lm_core.models.language_model import Texts, as_corpus
+from lm_core.models.ngram.model import Model
+from lm_core.models.ngram.searches import Cost, Estimates
 from lm_core.text.corpus import Corpus
 from lm_core.text.splitting import at_most, hold_out_for_tuning
 
 TUNING_BYTES = 500_000  # more development text than this hardly moves a parameter
-EM_ROUNDS, EM_TOLERANCE = 500, 2e-5
-SEARCH_STEPS = 22
-# Development text with no unknown token would send λ to 1, and make the first one impossible.
-HIGHEST_LAMBDA = 1 - 1e-6
 
 
 def tune(model: Model, development: Texts | None = None) -> Model:
@@ -32,98 +21,50 @@ def tune(model: Model, development: Texts | None = None) -> Model:
 
     Without development text, part of the training text is held out for the search.
     """
-    if not isinstance(model.smoothing, Interpolation | AddK | AbsoluteDiscounting):
+    if not model.settings.parameters:
         return model
-    searched, text = tuning_pair(model, development)
-    best: Smoothing
-    if isinstance(model.smoothing, Interpolation):
-        best = Interpolation(best_lambdas(searched, text))
-    elif isinstance(model.smoothing, AddK):
-        best = _search(searched, text, lambda exponent: AddK(10**exponent), -9, 3)
-    else:
-        best = _search(searched, text, AbsoluteDiscounting, 1e-6, 1)
-    return model.with_smoothing(best)
-
-
-def tuning_pair(model: Model, development: Texts | None) -> tuple[Model, Corpus]:
-    """A model and text that it has not seen: with no development text, both from training text."""
+    searched = model
     if development is None:
-        kept, development = hold_out_for_tuning(model.counts.corpus)
-        model = train_with(kept, with_size_kept(model))
-    return model, at_most(as_corpus(development), TUNING_BYTES)
+        kept, development = stand_in_parts(model)
+        searched = model.with_less_text(kept)
+    best = model.smoothing.with_values(best_values(searched, as_corpus(development)))
+    return model.with_smoothing(best.per_order(model.order))
 
 
-def with_size_kept(model: Model) -> Settings:
-    """Settings for less training text. The automatic N would shrink with it, so it is fixed."""
-    is_automatic = model.settings.vocab_size == "auto"
-    return model.settings.changed(vocab_size=model.vocab_size) if is_automatic else model.settings
+def stand_in_parts(model: Model) -> tuple[Corpus, Corpus]:
+    """Most of the training text, and the rest to stand in for development text."""
+    return (cached(hold_out_for_tuning) if model.shared else hold_out_for_tuning)(model.training)
 
 
-class _Estimates(NamedTuple):
-    """One order's maximum-likelihood estimates, for the tokens whose history it has seen."""
-
-    tokens: Ints
-    estimate: Floats
-
-
-def best_lambdas(model: Model, development: Corpus, fixed: Sequence[float] = ()) -> list[float]:
-    """One λ per order by expectation maximisation. The lowest orders can be held at `fixed`.
-
-    Each round asks which order each token came from, and sets λ to the share of the tokens that
-    reached an order and were explained by its own counts.
-    """
-    floor, orders = _estimates(model.with_smoothing(Interpolation(0.5)), development)
-    lambdas = np.array([*fixed, *[UNTUNED_LAMBDA] * (model.order - len(fixed))])
-    for _ in range(EM_ROUNDS):
-        probabilities, own_shares = floor.copy(), []
-        for weight, (tokens, estimate) in zip(lambdas, orders, strict=True):
-            own = weight * estimate
-            probabilities[tokens] = mixed = own + (1 - weight) * probabilities.take(tokens)
-            own_shares.append(own / np.maximum(mixed, np.finfo(float).tiny))
-        reaching, updated = (probabilities > 0).astype(float), lambdas.copy()
-        for order in reversed(range(len(fixed), model.order)):
-            reached = reaching.take(orders[order].tokens)
-            explained = reached * own_shares[order]
-            reaching[orders[order].tokens] = reached - explained
-            if reached.any():
-                updated[order] = min(explained.sum() / reached.sum(), HIGHEST_LAMBDA)
-        lambdas, change = updated, np.abs(updated - lambdas).max()
-        if change < EM_TOLERANCE:
-            break
-    return list(lambdas.tolist())
+def best_values(model: Model, development: Corpus, fixed: int = 0) -> list[float]:
+    """By the method's own search. The first `fixed` values stay as they are."""
+    text = HeldOutText(model, at_most(development, TUNING_BYTES))
+    return model.smoothing.search(text, model.settings.parameters, model.settings.values, fixed)
 
 
-def _estimates(model: Model, development: Corpus) -> tuple[Floats, list[_Estimates]]:
-    floors, start = [], 0
-    found = [[_Estimates(np.zeros(0, int), np.zeros(0))] for _ in range(model.order)]
-    for ids, evidence in looked_up(model, development):
-        scored = model.is_scored(ids)
-        for positions, count, history, _ in evidence:
-            tokens = np.arange(len(ids))[positions]
-            keep = scored[tokens]
-            estimates = _Estimates(start + tokens[keep], (count / history.total)[keep])
-            found[history.order - 1].append(estimates)
-        floors.append(model.floor(ids))
-        start += len(ids)
-    orders = [_Estimates(*map(np.concatenate, zip(*parts, strict=True))) for parts in found]
-    return np.concatenate(floors), orders
+@dataclass(frozen=True)
+class HeldOutText:
+    """What the searches ask of a model and a text."""
 
+    model: Model
+    text: Corpus
 
-def _search(
-    model: Model, text: Corpus, method: Callable[[float], Smoothing], low: float, high: float
-) -> Smoothing:
-    """Golden-section search for the parameter with the least surprise."""
-
-    def cost(parameter: float) -> tuple[int, float]:
-        result = model.with_smoothing(method(parameter)).evaluate(text)
+    def cost(self, values: Sequence[float]) -> Cost:
+        smoothing = self.model.smoothing.with_values(values)
+        result = self.model.with_smoothing(smoothing).evaluate(self.text)
         return result.impossible_tokens, float(result.surprise[np.isfinite(result.surprise)].sum())
 
-    shrink = (math.sqrt(5) - 1) / 2
-    best = low + shrink * (high - low)
-    best_cost = cost(best)
-    for _ in range(SEARCH_STEPS):
-        mirrored = low + high - best
-        if (mirrored_cost := cost(mirrored)) < best_cost:
-            best, best_cost, mirrored = mirrored, mirrored_cost, best
-        low, high = (mirrored, high) if mirrored < best else (low, mirrored)
-    return method(best)
+    def estimates(self) -> tuple[Floats, list[Estimates]]:
+        model, floors, start = self.model, [], 0
+        found = [[Estimates(np.zeros(0, int), np.zeros(0))] for _ in range(model.order)]
+        for ids, evidence in model.looked_up(model.encode(self.text)):
+            scored = model.vocabulary.is_scored(ids)
+            for positions, count, history, _ in evidence:
+                tokens = np.arange(len(ids))[positions]
+                keep = scored[tokens]
+                estimates = Estimates(start + tokens[keep], (count / history.total)[keep])
+                found[history.order - 1].append(estimates)
+            floors.append(model.estimator.floor(ids))
+            start += len(ids)
+        orders = [Estimates(*map(np.concatenate, zip(*parts, strict=True))) for parts in found]
+        return np.concatenate(floors), orders

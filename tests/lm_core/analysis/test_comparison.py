@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from lm_core import AddK, Interpolation, MaximumLikelihood, train
@@ -28,6 +30,17 @@ def test_a_difference_by_chance_has_an_interval_that_holds_zero(stories):
     models = {str(w): train(stories.train, smoothing=Interpolation(w)) for w in (0.82, 0.84)}
     second = compare(models, stories.development).iloc[1]
     assert second.low < 0 < second.high
+
+
+def test_the_interval_holds_95_percent(stories):
+    """The mean of many texts is nearly normal, so it is 1.96 standard errors to either side."""
+    models = {str(w): train(stories.train, smoothing=Interpolation(w)) for w in (0.8, 0.81)}
+    table = compare(models, stories.development)
+    best, second = (models[name].evaluate(stories.development).by_text() for name in table.model)
+    gap = second.bits - best.bits
+    residuals = gap - second.tokens * gap.sum() / second.tokens.sum()
+    error = table.perplexity[0] * math.log(2) * math.sqrt((residuals**2).sum()) / best.tokens.sum()
+    assert table.high[1] - table.low[1] == pytest.approx(2 * 1.96 * error, rel=0.07)
 
 
 def test_authorship_follows_bayes_rule():

@@ -4,7 +4,7 @@ import pytest
 from lm_core import MaximumLikelihood, train
 from lm_core.analysis.counts import copying
 from lm_core.analysis.samples import next_step, sample_table
-from lm_core.models.ngram.distribution import Shaping
+from lm_core.models import Shaping
 
 
 def test_a_samples_perplexity_is_that_of_its_text(stories):
@@ -23,7 +23,9 @@ def test_tokenised_text_is_spaced_readably():
 
 def test_next_step_before_and_after_shaping():
     model = train(["a a a a b b c"], markers="none", vocab_size=4).with_smoothing(None)
-    step = next_step(model, np.zeros(0, int), Shaping(temperature=0.5, top_k=2), False, 10)
+    step = next_step(
+        model, model.vocabulary.opening([]), Shaping(temperature=0.5, top_k=2), False, 10
+    )
     first, second, _ = step.candidates.probability
     assert first == pytest.approx(0.95 * 4 / 7 + 0.05 / 4)
     squares = np.array([first**2, second**2, 0])

@@ -6,7 +6,7 @@ import pytest
 
 from lm_core import AddK, MaximumLikelihood, train
 from lm_core.analysis import sentences
-from lm_core.analysis.counts.arithmetic import arithmetic
+from lm_core.analysis.counts import token_arithmetic
 from tests.reference import random_case
 
 
@@ -21,7 +21,7 @@ def test_the_parts_and_the_formulas_give_the_probability(seed):
     model = train(texts, **options)
     for sentence in (held_out[0][:12], held_out[-1]):
         for token, expected in enumerate(model.explain(sentence).probability):
-            worked, lower = arithmetic(model, sentence, token), None
+            worked, lower = token_arithmetic(model, sentence, token), None
             parts = worked.floor + sum(step.contribution for step in worked.steps)
             assert worked.probability == pytest.approx(expected) == pytest.approx(parts)
             for step in worked.steps:
@@ -32,10 +32,10 @@ def test_the_parts_and_the_formulas_give_the_probability(seed):
 
 def test_rank_expectation_and_matched_ngram():
     model = train(["a b", "a b", "a c"], order=2, smoothing=AddK(1))
-    worked = arithmetic(model, "a c", 1)
+    worked = token_arithmetic(model, "a c", 1)
     assert (worked.rank, worked.expected.token[0]) == (2, "b")
-    assert list(worked.matched) == list(model.ids_of(["a", "c"]))
-    assert arithmetic(model, "a z", 1).rank is None
+    assert list(worked.matched) == list(model.vocabulary.ids_of(["a", "c"]))
+    assert token_arithmetic(model, "a z", 1).rank is None
 
 
 def test_a_unigram_ties_word_orders(stories):

@@ -1,9 +1,12 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
+import numpy as np
+import pandas as pd
 import pytest
 
-from lm_core.base.cache import Cache
+from lm_core.base.cache import Cache, size_of
 
 
 def test_forty_threads_compute_once():
@@ -25,6 +28,17 @@ def test_the_least_recently_used_value_goes_first():
         cache.get(key, lambda: bytes(100_000))
     assert [key for key in "abc" if cache.peek(key)] == ["a", "c"]
     assert cache.nbytes <= 250_000
+
+
+def test_a_value_is_charged_for_what_it_holds():
+    @dataclass
+    class Holder:
+        parts: dict
+
+    assert size_of(Holder({"a": [np.zeros(1000)], "b": "x" * 8000})) > 16_000
+    assert size_of(pd.DataFrame({"ids": [list(range(1000))]})) > 8000
+    with pytest.raises(TypeError, match="nbytes"):
+        Cache(10**6).get("key", object)
 
 
 def test_a_failure_is_not_kept():

@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from lm_core import Corpus, CorpusError, MaximumLikelihood, SettingsError, train
-from lm_core.teaching.game import PLAYABLE_CHARACTERS, PLAYABLE_WORDS, give_up, guess, new_game
+from lm_core.teaching.game import give_up, guess, new_game
 
 # 16 counted tokens: cat 4, `</s>` 4, the 3, The 2, dog 2, sat 1.
 MODEL = train(
@@ -90,7 +90,7 @@ def test_seeded_games_are_playable_and_small(stories, tokenizer):
     games = [new_game(model, stories.test, seed) for seed in range(6)]
     assert games[0] == new_game(model, stories.test, 0)
     assert len(set(games)) > 1
-    shortest, longest = PLAYABLE_CHARACTERS if tokenizer == "characters" else PLAYABLE_WORDS
+    shortest, longest = (15, 50) if tokenizer == "characters" else (6, 16)
     assert all(shortest <= len(game.tokens) <= longest for game in games)
     perfect = play(games[0], *games[0].tokens, model=model)
     assert perfect.player_score == 3 * len(perfect.tokens)
@@ -98,7 +98,7 @@ def test_seeded_games_are_playable_and_small(stories, tokenizer):
 
 
 def test_texts_of_other_lengths():
-    assert len(start("a b " * 250_000).tokens) == PLAYABLE_WORDS[1]
+    assert len(start("a b " * 250_000).tokens) == 16
     assert start("a").tokens == ("a",)
     with pytest.raises(CorpusError, match="characters tokenizer"):
         start("a" * 10**6)

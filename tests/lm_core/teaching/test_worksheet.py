@@ -66,7 +66,7 @@ def test_one_seed_gives_one_sheet_and_other_seeds_other_exercises():
 
 
 def test_names_are_spelt_out_and_sentences_are_not():
-    assert make_worksheet(CORPORA["names"], 0).tokenizer == "characters"
+    assert make_worksheet(CORPORA["names"], 0).unit == "character"
     assert {" ".join(text) for text in make_worksheet(TOY, 0).counts.texts} == set(TOY)
 
 

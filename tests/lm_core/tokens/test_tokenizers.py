@@ -5,8 +5,8 @@ import pytest
 import regex
 
 from lm_core import Corpus
-from lm_core.tokens.spacing import join_tokens
-from lm_core.tokens.stream import tokenize, tokenize_fragment
+from lm_core.tokens import TOKENIZERS, Words
+from lm_core.tokens.stream import tokenize
 
 _WORD = r"[\p{L}\p{M}\p{N}]"
 _SPELT = rf"'(?i:s|t|d|m|ll|re|ve)(?!{_WORD})"
@@ -17,7 +17,7 @@ PLAIN_WORDS = regex.compile(
 
 
 def words(text):
-    return tokenize_fragment(text, "words", lowercase=False)
+    return Words().tokenize(text)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_words_equal_a_plain_pattern(seed):
 def test_no_script_loses_a_character(tokenizer):
     text = "हिन्दी น้ำดื่ม مَرْحَبًا 猫が好き 👩🏽‍🚀🏴󠁧󠁢󠁳󠁣󠁴󠁿"
     text = Corpus.from_texts([text])[0]
-    tokens = tokenize_fragment(text, tokenizer, lowercase=False)
+    tokens = TOKENIZERS[tokenizer]().tokenize(text)
     assert "".join(tokens).replace(" ", "") == text.replace(" ", "")
 
 
@@ -61,7 +61,7 @@ def test_many_batches_give_the_plain_tokens(tokenizer, plain):
     rng = random.Random(0)
     letters = "abc  \u00a0\u3000\x1c\tΣİ😀"
     corpus = Corpus.from_texts("".join(rng.choices(letters, k=30)) for _ in range(20_000))
-    stream = tokenize(corpus.texts, tokenizer, lowercase=True, end_marker=False)
+    stream = tokenize(corpus.texts, TOKENIZERS[tokenizer](lowercase=True), end_marker=False)
     expected = [token for text in corpus for token in ["<s>", *plain(text.lower())]]
     assert stream.spell(stream.ids[:-1]) == expected
     assert (np.diff(stream.frequencies[3:]) <= 0).all()
@@ -71,6 +71,6 @@ def test_many_batches_give_the_plain_tokens(tokenizer, plain):
     "text", ['"Well," she said (twice), "I\'ll pay $5!"', "猫が好き。", "“No”; a - b, 1, 000."]
 )
 def test_readable_spacing_restores_the_text(text):
-    stream = tokenize(Corpus.from_texts([text]).texts, "words", False, end_marker=False)
+    stream = tokenize(Corpus.from_texts([text]).texts, Words(), end_marker=False)
     ids = stream.ids[1:-1]
-    assert join_tokens(stream.spellings, ids, np.array([0, len(ids)]), "words") == [text]
+    assert Words().join(stream.spellings, ids, np.array([0, len(ids)])) == [text]

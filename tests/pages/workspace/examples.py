@@ -44,7 +44,7 @@ EXAMPLES = {
 
 def figures(work):
     entropies = [
-        Workspace(each.source, each.settings).model().evaluate(part).entropy
+        each.model().evaluate(part).entropy
         for each in (work, *work.pins)
         for part in load(each.source).parts().values()
     ]

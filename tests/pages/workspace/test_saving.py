@@ -62,7 +62,7 @@ def test_a_version_1_file_opens_for_good():
 
 def test_a_newer_file_says_so():
     with pytest.raises(CorpusError, match="newer"):
-        open_saved(edited(save(UPLOADED), version=2))
+        open_saved(edited(save(UPLOADED), version=saving.VERSION + 1))
 
 
 @pytest.mark.parametrize(

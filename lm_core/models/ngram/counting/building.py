@@ -1,15 +1,22 @@
-"""Reading the count tables off the sorted positions."""
+"""Reading the count tables off the sorted positions: raw counts, and Kneser-Ney's too.
+
+The occurrences of an n-gram stand together, so its raw count is the length of their run. Its
+continuation count, which Kneser-Ney uses below the top order, is how many different tokens came
+before it. In `a c`, `a c`, `b c`, the run of `c` has three positions. Two of them end the first
+occurrence of a bigram, so the raw count of `c` is 3 and its continuation count is 2.
+"""
 
 import threading
 
 import numpy as np
 
-from lm_core.base.arrays import Ints, Progress, offsets_of, on_threads
+from lm_core.base.arrays import Ints, offsets_of
+from lm_core.base.threads import Progress, on_threads
 from lm_core.models.ngram.counting.sorting import Shard, sort_positions
 from lm_core.models.ngram.counting.tables import NgramTable, Tally, tally_of
-from lm_core.tokens.stream import START
+from lm_core.tokens import START
 
-_NEVER = 255
+_NEVER = 255  # above every order
 
 
 def unigram_table(counts: Ints, continuation: Tally | None = None) -> NgramTable:
@@ -43,7 +50,7 @@ def build_tables(
     # These three are filled with plain counts, after a leading 0, and then summed in place.
     followers = {n: np.zeros(size[n - 1] + 1, np.int32) for n in orders}
     raw = {n: np.zeros(size[n] + 1, np.int32) for n in orders}
-    preceding = {n: np.zeros(size[n] + 1, np.int32) for n in range(1, order)}
+    continuations = {n: np.zeros(size[n] + 1, np.int32) for n in range(1, order)}
 
     unigrams_lock = threading.Lock()
 
@@ -55,7 +62,7 @@ def build_tables(
         contexts = _sums((new_left_context <= 1) & (shard.reach > 0), opening)
         second_tokens = _sums(shard.opens_ngram(2), opening)
         with unigrams_lock:  # only a unigram can span several shards
-            preceding[1][rows + 1] += contexts
+            continuations[1][rows + 1] += contexts
             followers[2][rows + 1] += second_tokens
         for n in orders:
             opens = shard.opens_ngram(n)
@@ -71,20 +78,21 @@ def build_tables(
             counted = shard.reach >= n
             raw[n][first + 1 : last + 1] = _sums(counted, opening)
             if n < order:
+                # At least 1: the token before may have been dropped.
                 contexts = _sums(counted & (new_left_context <= n), opening)
-                preceding[n][first + 1 : last + 1] = np.maximum(contexts, 1)
+                continuations[n][first + 1 : last + 1] = np.maximum(contexts, 1)
 
     on_threads(fill, range(len(shards)), lambda done: progress((1 + done) / 2))
-    preceding[1][1:] = np.maximum(preceding[1][1:], unigram_counts > 0)
-    preceding[1][START + 1] = unigram_counts[START]
-    to_sum = [*followers.values(), *raw.values(), *preceding.values()]
+    continuations[1][1:] = np.maximum(continuations[1][1:], unigram_counts > 0)
+    continuations[1][START + 1] = unigram_counts[START]
+    to_sum = [*followers.values(), *raw.values(), *continuations.values()]
     on_threads(lambda counts: np.cumsum(counts, out=counts), to_sum)
-    continuation = {n: Tally(running) for n, running in preceding.items()}
+    tallies = {n: Tally(running) for n, running in continuations.items()}
     higher = (
-        NgramTable(n, token_bits, keys[n], followers[n], Tally(raw[n]), continuation.get(n))
+        NgramTable(n, token_bits, keys[n], followers[n], Tally(raw[n]), tallies.get(n))
         for n in orders
     )
-    return (unigram_table(unigram_counts, continuation[1]), *higher)
+    return (unigram_table(unigram_counts, tallies[1]), *higher)
 
 
 def _first_new_order(ids: Ints, shards: list[Shard]) -> Ints:

@@ -1,30 +1,43 @@
 """The n-gram counts of a corpus, which every smoothing method shares."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from uuid import uuid4
 
-import numpy as np
-
-from lm_core.base.arrays import Ints, Progress, no_progress
-from lm_core.models.ngram.counting.budget import check_budget
+from lm_core.base.arrays import Ints
+from lm_core.base.cache import shared
+from lm_core.base.threads import Progress, no_progress
 from lm_core.models.ngram.counting.building import build_tables, unigram_table
+from lm_core.models.ngram.counting.memory import check_budget
 from lm_core.models.ngram.counting.tables import NgramTable
-from lm_core.models.ngram.settings import Settings
 from lm_core.text.corpus import Corpus
-from lm_core.tokens.stream import END, FIRST_TOKEN, START, UNKNOWN, Stream, tokenize
+from lm_core.tokens import MARKERS, START, UNKNOWN, Tokenizer, Vocabulary
+from lm_core.tokens.stream import Stream, shared_stream
+
+MAX_ORDER = 10
+
+
+class Counting(NamedTuple):
+    """The choices that decide the counts, apart from how high the order goes."""
+
+    tokenizer: Tokenizer
+    markers: str
+    cutoff: int
+    pooled: bool
+
+    @property
+    def tokenizing(self) -> tuple[Tokenizer, bool]:
+        """Those that decide the stream: the tokenizer, and whether texts end in a marker."""
+        return self.tokenizer, self.markers != "none"
 
 
 @dataclass(frozen=True, eq=False)
 class Counts:
     corpus: Corpus
     stream: Stream
+    vocabulary: Vocabulary
     tables: tuple[NgramTable, ...]  # unigrams first
-    known_ids: Ints  # the tokens above the cut-off, and the markers that are scored
     identity: str = field(default_factory=lambda: uuid4().hex)
-
-    def known_or_unknown(self, ids: Ints) -> Ints:
-        """The ids, with UNKNOWN for the tokens that were cut."""
-        return _without_rare(ids, len(self.tables[0]))
 
     def ngram_ids(self, order: int, rows: Ints) -> list[Ints]:
         """The first, second, … token of the n-grams in these rows of an order's table."""
@@ -41,34 +54,34 @@ class Counts:
     @property
     def nbytes(self) -> int:
         tables = sum(table.nbytes for table in self.tables)
-        return self.corpus.nbytes + self.stream.nbytes + self.known_ids.nbytes + tables
-
-
-def stream_of(corpus: Corpus, settings: Settings, progress: Progress = no_progress) -> Stream:
-    return tokenize(corpus.texts, *settings.tokenizing, progress)
+        return self.corpus.nbytes + self.stream.nbytes + self.vocabulary.known_ids.nbytes + tables
 
 
 def count(
-    corpus: Corpus, stream: Stream, settings: Settings, progress: Progress = no_progress
+    corpus: Corpus, stream: Stream, counting: Counting, order: int, progress: Progress = no_progress
 ) -> Counts:
-    """Count the n-grams of a tokenised corpus, up to the order in the settings."""
-    frequencies = stream.frequencies
-    kept = FIRST_TOKEN + int(np.count_nonzero(frequencies[FIRST_TOKEN:] > settings.cutoff))
-    pooled = settings.rare == "pool"
-    unigram_counts = frequencies[:kept].copy()
-    unigram_counts[UNKNOWN] = frequencies[kept:].sum() if pooled else 0
-    scored_markers = {"end": [END], "both": [START, END], "none": []}[settings.markers]
-    if START not in scored_markers:
+    """Count the n-grams of a tokenised corpus, up to this order."""
+    vocabulary = Vocabulary.of(stream, counting.cutoff, counting.markers)
+    known, cut = stream.frequencies[: vocabulary.width], stream.frequencies[vocabulary.width :]
+    unigram_counts = known.copy()
+    if counting.pooled:
+        unigram_counts[UNKNOWN] = cut.sum()
+    if START not in MARKERS[counting.markers]:
         unigram_counts[START] = 0
-    known_ids = np.concatenate((np.array(scored_markers, int), np.arange(FIRST_TOKEN, kept)))
 
-    if settings.order == 1:
-        return Counts(corpus, stream, (unigram_table(unigram_counts),), known_ids)
-    ids = stream.ids if kept == len(frequencies) else _without_rare(stream.ids, kept)
-    check_budget(ids, len(frequencies), settings.order)
-    tables = build_tables(ids, unigram_counts, settings.order, pooled, progress)
-    return Counts(corpus, stream, tables, known_ids)
+    if order == 1:
+        return Counts(corpus, stream, vocabulary, (unigram_table(unigram_counts),))
+    ids = vocabulary.known_or_unknown(stream.ids) if len(cut) else stream.ids
+    check_budget(ids, len(stream.frequencies), order)
+    tables = build_tables(ids, unigram_counts, order, counting.pooled, progress)
+    return Counts(corpus, stream, vocabulary, tables)
 
 
-def _without_rare(ids: Ints, kept: int) -> Ints:
-    return np.where(ids < kept, ids, UNKNOWN)
+def shared_counts(corpus: Corpus, counting: Counting, order: int, progress: Progress) -> Counts:
+    """From the shared cache, where counts of any higher order serve too."""
+    key = corpus.cache_key, counting
+    for counted_order in range(order, MAX_ORDER + 1):
+        if counts := shared.peek((key, counted_order)):
+            return counts  # type: ignore[no-any-return]
+    stream = shared_stream(corpus, *counting.tokenizing, progress)
+    return shared.get((key, order), lambda: count(corpus, stream, counting, order, progress))

@@ -1,14 +1,24 @@
 """Sorting the positions of a stream by the tokens that start there.
 
-After this, the occurrences of any n-gram stand together, at every order at once.
+After this, the occurrences of any n-gram stand together, at every order at once. In `a b a b c`:
+
+    position   starts with   tokens shared with the line above
+    0          a b a         0
+    2          a b c         2
+    1          b a b         0
+    3          b c           1
+    4          c             0
+
+A line that shares fewer than n tokens opens a new n-gram. So `a b` occurs twice, and `b a` once.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from lm_core.base.arrays import Ints, Progress, offsets_of, on_threads, sort_with_order
-from lm_core.tokens.stream import END, START, UNKNOWN
+from lm_core.base.arrays import Ints, offsets_of, sort_with_order
+from lm_core.base.threads import Progress, on_threads
+from lm_core.tokens import END, START, UNKNOWN
 
 SHARD_SIZE = 100_000  # positions whose working arrays fit in the processor's cache
 BLOCK_SIZE = 500_000

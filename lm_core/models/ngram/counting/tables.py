@@ -58,7 +58,12 @@ class NgramTable:
     """The n-grams of one order, sorted by `row of the history in the order below, last token`.
 
     The followers of the history in row `h` are the rows `first[h]` to `first[h + 1]`. A unigram's
-    row is its token id, and the empty history is row 0.
+    row is its token id, and the empty history is row 0. If a, b and c have the ids 0, 1 and 2, the
+    bigrams of `a b a b c` are:
+
+        keys    (0, b)  (1, a)  (1, c)
+        raw     0 2 3 4     running totals of the counts 2, 1 and 1
+        first   0 1 3 3     b's followers are rows 1 and 2, so c(b) = raw[3] - raw[1] = 2
     """
 
     order: int

@@ -10,6 +10,7 @@ from lm_core.analysis import overview
 from lm_core.analysis.contrast import distinctive_tokens
 from lm_core.analysis.counts import frequencies, ngrams
 from lm_core.models.ngram.settings import Settings
+from lm_core.tokens import Words
 
 TOY = ["the cat sat on the mat", "the dog sat on the log", "the cat saw the dog"]
 
@@ -78,7 +79,7 @@ def test_filtered_ngrams(stories, prefix, token):
 
 def test_lines_in_context_keep_their_quotation_marks_apart():
     model = train(['"One, two, three, four, five," she said to me.', "Say to me"])
-    lines, occurrences = ngrams.lines_in_context(model, model.ids_of(["to", "me"]))
+    lines, occurrences = ngrams.lines_in_context(model, model.vocabulary.ids_of(["to", "me"]))
     assert occurrences == 2
     assert lines.to_numpy().tolist() == [
         [1, 'four, five," she said', "to me", "."],
@@ -100,11 +101,11 @@ def test_bigram_grid():
 def test_distinctive_tokens_prefer_evidence_to_a_single_sighting():
     good = Corpus.from_texts(["the great film"] * 30 + ["the dull fluke"])
     bad = Corpus.from_texts(["the dull film"] * 30 + ["the worst film"])
-    table = distinctive_tokens(good, bad, Settings())
+    table = distinctive_tokens(good, bad, Words())
     assert list(table[table.score > 0].token) == ["great", "fluke"]
     assert table[table.score < 0].iloc[0].tolist()[::2] == ["dull", 1]
     assert "worst" in set(table.token)
-    assert distinctive_tokens(good, good, Settings()).empty
+    assert distinctive_tokens(good, good, Words()).empty
 
 
 def test_overview():

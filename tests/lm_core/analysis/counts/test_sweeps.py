@@ -67,7 +67,7 @@ def test_methods_are_tuned_and_ranked(stories):
 def test_a_trial_says_what_it_held_out_or_sampled(stories, monkeypatch):
     model = train(stories.train)
     stand_in = trials.trial_for(model, None)
-    assert len(stand_in.model.counts.corpus) + len(stand_in.development) == len(stories.train)
+    assert len(stand_in.model.training) + len(stand_in.development) == len(stories.train)
     assert stand_in.model.vocab_size == model.vocab_size
     assert "held out" in stand_in.notes[0]
     assert trials.trial_for(model, stories.development, 5).notes == ()
@@ -86,7 +86,9 @@ def test_unseen_shares_equal_the_reference(seed):
         for at in range(options["markers"] != "both", len(tokens)):
             history = tokens[max(at - model.order + 1, 0) : at]
             followers = [ngram[-1] for ngram in reference.counts if ngram[:-1] == history]
-            sizes = [model.unknown_tokens if token == UNKNOWN else 1 for token in followers]
+            sizes = [
+                model.vocabulary.unknown_tokens if token == UNKNOWN else 1 for token in followers
+            ]
             chances = [reference.probability(history, token) for token in followers]
             kept.append(1 - np.dot(sizes, chances) if followers else model.smoothing.floor(1))
             unseen.append(tokens[at] not in followers)

@@ -5,7 +5,8 @@ import csv
 import pytest
 
 from lm_core import Interpolation, KneserNey, read_corpus, train
-from lm_core.models.ngram.smoothing import smoothing_named
+from lm_core.base import APP_FOLDER
+from lm_core.models.ngram import smoothing_named
 
 
 def lines_of(path):
@@ -22,6 +23,13 @@ def test_toy_exercise_of_the_nlp_programming_tutorial():
     result = model.evaluate(["a c", "e"])
     assert result.entropy == pytest.approx(6.709899, abs=1e-6)
     assert result.coverage == 0.8
+
+
+@pytest.mark.parametrize(("order", "perplexity"), [(2, 278.077), (3, 264.409)])
+def test_kenlm_on_the_samples(order, perplexity):
+    stories, toy = (lines_of(APP_FOLDER / "sample_data" / f"{n}.txt") for n in ("stories", "toy"))
+    model = train(stories, "whitespace", order=order, smoothing=KneserNey(), vocab_size=None)
+    assert model.evaluate(toy).perplexity == pytest.approx(perplexity, abs=5e-4)
 
 
 def test_wikipedia_exercise(wikipedia):

@@ -18,8 +18,9 @@ from lm_core import (
     WittenBell,
     train,
 )
-from lm_core.models.ngram import scoring
+from lm_core.models.ngram import model as ngram_model
 from lm_core.models.ngram.counting import sorting
+from lm_core.tokens import vocabulary
 from tests.reference import END, START, UNKNOWN, Reference, random_case
 
 TOY = ["a b c", "a b d"]
@@ -31,8 +32,8 @@ def test_scores_equal_the_reference(seed, monkeypatch):
     if seed % 2:  # the seams between shards and batches must not show
         monkeypatch.setattr(sorting, "SHARD_SIZE", 5)
         monkeypatch.setattr(sorting, "BLOCK_SIZE", 30)
-        monkeypatch.setattr(scoring, "BATCH_TOKENS", 7)
-        monkeypatch.setattr(scoring, "CACHED_CORPUS_BYTES", seed % 4 // 2 * 10**6)
+        monkeypatch.setattr(ngram_model, "BATCH_TOKENS", 7)
+        monkeypatch.setattr(vocabulary, "CACHED_CORPUS_BYTES", seed % 4 // 2 * 10**6)
     texts, options, held_out = random_case(seed)
     model, reference = train(texts, **options), Reference(texts, **options)
     expected = [reference.score(text) for text in held_out]
@@ -55,7 +56,7 @@ def test_next_tokens_equal_the_reference_and_sum_to_one(seed):
         assert len(table) == model.known_tokens + 1
         for row in table.itertuples():
             token = markers[row.token] if row.marker else row.token
-            share = model.unknown_tokens if token == UNKNOWN else 1
+            share = model.vocabulary.unknown_tokens if token == UNKNOWN else 1
             expected = share * reference.after(reference.opening(prompt), token)
             assert row.probability == pytest.approx(expected, rel=1e-9)
         if table.probability.any() or options["smoothing"] != MaximumLikelihood():
@@ -71,6 +72,19 @@ def test_lowering_the_order_shares_the_counts_and_equals_training_afresh(seed):
     fresh = train(texts, **options | {"order": order, "smoothing": model.smoothing.at_order(order)})
     assert lower.counts is model.counts is model.with_smoothing(WittenBell()).counts
     assert lower.evaluate(held_out).entropy == pytest.approx(fresh.evaluate(held_out).entropy)
+
+
+@pytest.mark.parametrize("seed", range(500, 560))
+def test_the_matched_order_is_the_longest_counted_ngram_in_use(seed):
+    texts, options, held_out = random_case(seed)
+    model, reference = train(texts, **options), Reference(texts, **options)
+    for text in held_out:
+        tokens, expected = reference.marked(text), []
+        for end in range(1 if options["markers"] == "both" else 2, len(tokens) + 1):
+            longest = min(end, model.order)
+            used = range(1 if model.smoothing.interpolates else longest, longest + 1)
+            expected.append(max([0, *(n for n in used if reference.counts[tokens[end - n : end]])]))
+        assert list(model.explain(text).matched_order) == expected
 
 
 def test_other_settings_recount():

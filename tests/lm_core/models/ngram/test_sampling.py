@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from lm_core import AddK, Interpolation, MaximumLikelihood, SettingsError, train
-from lm_core.tokens.stream import END, START
+from lm_core.tokens import END, START
 from tests.reference import random_case
 
 DRAWS = 4000

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lm_core import AbsoluteDiscounting, AddK, Interpolation, SettingsError, train, tune
-from lm_core.models.ngram.tuning import best_lambdas
+from lm_core.models.ngram.tuning import best_values
 from tests.reference import random_case
 
 
@@ -32,8 +32,8 @@ def test_no_grid_point_beats_the_search(stories, method, grid):
 
 
 def test_lower_orders_can_be_held_fixed(stories):
-    model, text = train(stories.train, order=2), stories.development
-    first, second = best_lambdas(model, text, fixed=[0.95])
+    model, text = train(stories.train, order=2, smoothing=Interpolation()), stories.development
+    first, second = best_values(model, text, fixed=1)
     assert first == 0.95
     for other in (second - 0.01, second + 0.01):
         worse = entropy(model, Interpolation([first, other]), text)

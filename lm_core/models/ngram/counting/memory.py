@@ -1,26 +1,17 @@
 """Refusing a count that would need more memory than allowed, before it starts."""
 
-import os
-
 import numpy as np
 
-from lm_core.base.arrays import Ints, no_progress
+from lm_core.base.arrays import Ints
+from lm_core.base.cache import memory_budget
 from lm_core.base.errors import SettingsError
+from lm_core.base.threads import no_progress
 from lm_core.models.ngram.counting.sorting import sort_positions
 
-DEFAULT_BUDGET_MB = 3000
 BYTES_PER_TOKEN = 16  # the stream, and sorting it
 BYTES_PER_NGRAM = 28  # its key, its counts and its followers
 BYTES_PER_TYPE = 64  # a distinct token: its spelling and its unigram
 SAMPLE_BLOCKS, BLOCK_TOKENS = 256, 2048
-
-
-def memory_budget() -> int:
-    """The bytes that one model may take."""
-    setting = os.environ.get("LM_EXPLORER_MEMORY_MB", str(DEFAULT_BUDGET_MB))
-    if not setting.isdecimal():
-        raise SettingsError("LM_EXPLORER_MEMORY_MB must be a whole number of megabytes.")
-    return int(setting) * 1_000_000
 
 
 def check_budget(ids: Ints, types: int, order: int) -> None:

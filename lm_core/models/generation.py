@@ -7,10 +7,8 @@ import pyarrow as pa
 
 from lm_core.base.arrays import Ints, offsets_of
 from lm_core.base.errors import SettingsError, check_number
-from lm_core.models.ngram.distribution import advance, contexts_after
-from lm_core.models.ngram.fast_sampler import NO_FOLLOWER, Drawer
-from lm_core.tokens.spacing import join_tokens
-from lm_core.tokens.stream import END, UNKNOWN
+from lm_core.models.sampler import NO_FOLLOWER, Sampler
+from lm_core.tokens import END, UNKNOWN, Tokenizer, Vocabulary
 
 UNKNOWN_PLACEHOLDER = "⁇"
 MAX_SAMPLED_TOKENS = 200_000_000
@@ -24,7 +22,7 @@ class Sample(NamedTuple):
     prompt: tuple[str, ...]
 
 
-def generate(drawer: Drawer, number: int, prompt: list[str], max_tokens: int) -> list[Sample]:
+def generate(sampler: Sampler, number: int, prompt: list[str], max_tokens: int) -> list[Sample]:
     check_number("The number of samples", number, 0, 10_000_000, whole=True)
     check_number("The length limit", max_tokens, 0, 1_000_000, whole=True)
     if int(number) * int(max_tokens) > MAX_SAMPLED_TOKENS:
@@ -32,26 +30,25 @@ def generate(drawer: Drawer, number: int, prompt: list[str], max_tokens: int) ->
             f"That could be more than {MAX_SAMPLED_TOKENS:,} tokens. "
             "Ask for fewer samples or lower the length limit."
         )
-    model = drawer.model
-    contexts = [rows.repeat(number) for rows in contexts_after(model, model.ids_of(prompt))]
+    vocabulary = sampler.model.vocabulary
+    sampler.start(vocabulary.opening(prompt), number)
     running: Ints = np.arange(number)
     lengths, last_drawn = np.zeros(number, np.int64), np.zeros(number, np.int64)
     rounds: list[tuple[Ints, Ints]] = []
     while len(running) and len(rounds) < max_tokens:
-        tokens = last_drawn[running] = drawer.draw(contexts)
+        tokens = last_drawn[running] = sampler.draw()
         going_on = ((tokens != END) & (tokens != NO_FOLLOWER)).nonzero()[0]
         running, tokens = running.take(going_on), tokens.take(going_on)
         rounds.append((running, tokens))
         lengths[running] = len(rounds)
-        contexts = advance(model, [rows.take(going_on) for rows in contexts], tokens)
+        sampler.advance(going_on, tokens)
 
     offsets = offsets_of(lengths)
     ids = np.empty(offsets[-1], np.int64)
     for position, (samples, tokens) in enumerate(rounds):
         ids[offsets.take(samples) + position] = tokens
     endings = np.select([last_drawn == END, last_drawn == NO_FOLLOWER], [0, 2], 1).tolist()
-    spellings = model.counts.stream.spellings
-    texts = spell_texts(spellings, prompt, ids, offsets, model.settings.tokenizer)
+    texts = spell_texts(vocabulary, vocabulary.tokenizer, prompt, ids, offsets)
     bounds, opening = offsets.tolist(), tuple(prompt)
     return [
         Sample(text, STOP_REASONS[ending], ids[first:last], opening)
@@ -60,7 +57,7 @@ def generate(drawer: Drawer, number: int, prompt: list[str], max_tokens: int) ->
 
 
 def spell_texts(
-    spellings: pa.Array, prompt: list[str], ids: Ints, offsets: Ints, style: str
+    vocabulary: Vocabulary, joiner: Tokenizer, prompt: list[str], ids: Ints, offsets: Ints
 ) -> list[str]:
     """Each text's drawn tokens after the prompt, which may hold tokens that have no id."""
     extra = pa.array([*prompt, UNKNOWN_PLACEHOLDER], pa.large_string())
@@ -70,4 +67,4 @@ def spell_texts(
         at = offsets[:-1].repeat(len(prompt))
         ids = np.insert(ids, at, np.tile(np.arange(len(prompt)), number))
         offsets = offsets + np.arange(number + 1) * len(prompt)
-    return join_tokens(pa.concat_arrays([extra, spellings]), ids, offsets, style)
+    return joiner.join(pa.concat_arrays([extra, vocabulary.spellings]), ids, offsets)

@@ -1,23 +1,31 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from lm_core import AddK, Corpus
-from lm_core.models.ngram import store
+from lm_core import AddK, Corpus, train, tune
+from lm_core.base import cache
 from lm_core.models.ngram.settings import Settings
 
 
 def test_a_class_asking_at_once_counts_once_and_lower_orders_share_it(stories):
-    store.shared.drop_idle(0)
+    cache.shared.drop_idle(0)
     asked = [Settings(order=4, smoothing=AddK(k + 1)) for k in range(40)]
     with ThreadPoolExecutor(40) as pool:
-        models = list(pool.map(lambda settings: store.model_for(stories.train, settings), asked))
+        models = list(pool.map(lambda settings: settings.build(stories.train), asked))
     assert len({model.counts.identity for model in models}) == 1
-    assert store.model_for(stories.train, Settings(order=2)).counts is models[0].counts
+    assert Settings(order=2).build(stories.train).counts is models[0].counts
+
+
+def test_only_the_dashboards_models_put_new_counts_in_the_cache(stories):
+    cache.shared.drop_idle(0)
+    tune(train(stories.train).with_settings(order=2, cutoff=1))
+    assert cache.shared.nbytes == 0
+    built = Settings().build(stories.train)
+    assert built.with_settings(cutoff=1).counts is Settings(cutoff=1).build(stories.train).counts
 
 
 def test_a_dropped_model_is_rebuilt_the_same(stories):
-    before = store.model_for(stories.train, Settings(order=2))
-    store.shared.drop_idle(0)
-    after = store.model_for(stories.train, Settings(order=2))
+    before = Settings(order=2).build(stories.train)
+    cache.shared.drop_idle(0)
+    after = Settings(order=2).build(stories.train)
     assert after.counts is not before.counts
     assert after.evaluate(stories.test).entropy == before.evaluate(stories.test).entropy
 

@@ -1,0 +1,212 @@
+"""A language model is anything that gives the next token's probabilities."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from lm_core.base.arrays import Floats, Ints
+from lm_core.base.errors import CorpusError, check_number, check_text
+from lm_core.models.evaluation import Evaluation, surprise
+from lm_core.models.generation import Sample, generate
+from lm_core.models.sampler import Sampler
+from lm_core.models.shaping import Shaping
+from lm_core.text.corpus import Corpus
+from lm_core.text.reading import without_markers
+from lm_core.tokens import FIRST_TOKEN, START, UNKNOWN, Tokenizer, Vocabulary
+from lm_core.tokens.vocabulary import Encoded
+
+Texts = Corpus | Iterable[str]
+
+
+def as_corpus(texts: Texts) -> Corpus:
+    return texts if isinstance(texts, Corpus) else Corpus.from_texts(texts)
+
+
+class LanguageModel(ABC):
+    """Immutable, and safe to share between threads."""
+
+    # What every kind of model supplies.
+
+    @property
+    @abstractmethod
+    def vocabulary(self) -> Vocabulary:
+        """Its tokens, with the fitted tokenizer that cuts them."""
+
+    @property
+    @abstractmethod
+    def cache_key(self) -> Hashable:
+        """Small, and equal only for models that give the same probabilities."""
+
+    @property
+    @abstractmethod
+    def nbytes(self) -> int:
+        """The memory that it holds."""
+
+    @abstractmethod
+    def next_probabilities(self, history: Ints) -> Floats:
+        """P(id | history) for every id of the vocabulary. The history opens with START.
+
+        Where START itself is scored, it is asked for with an empty history.
+        """
+
+    # What a kind may add about itself.
+
+    @property
+    def training(self) -> Corpus | None:
+        """The text that it learnt from, where that is known."""
+        return None
+
+    @property
+    def context(self) -> int | None:
+        """How many earlier tokens it sees; None for all of them."""
+        return None
+
+    @property
+    def notes(self) -> list[str]:
+        """What it had to decide for itself."""
+        return []
+
+    def describe(self) -> str:
+        return type(self).__name__
+
+    def facts(self) -> dict[str, object]:
+        """More columns for a table of models."""
+        return {}
+
+    def token_facts(self, ids: Ints) -> dict[str, Any]:
+        """More columns for `explain`, with a value for each id of a text."""
+        return {}
+
+    def with_vocab_size(self, size: int) -> LanguageModel:
+        """The model at another N, or itself if its N cannot change."""
+        return self
+
+    # What a kind may do faster, with the same results.
+
+    def probabilities(self, ids: Ints) -> Floats:
+        """P(token | history) at each scored position of texts that stand end to end."""
+        probabilities, start = np.ones(len(ids)), 0
+        for position, scored in enumerate(self.vocabulary.is_scored(ids)):
+            if ids[position] == START:
+                start = position
+            if scored:
+                history = ids[start:position]
+                probabilities[position] = self.next_probabilities(history)[ids[position]]
+        return self.vocabulary.per_token(ids, probabilities)
+
+    def encode(self, corpus: Corpus) -> Encoded:
+        return self.vocabulary.encode(corpus)
+
+    def surprises(self, texts: Encoded) -> Floats:
+        return surprise(self.probabilities(texts.ids)[texts.scored])
+
+    def sampler(self, shaping: Shaping, unknown: bool, seed: int) -> Sampler:
+        return Sampler(self, shaping, unknown, seed)
+
+    # What follows from those, for every kind.
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        return self.vocabulary.tokenizer
+
+    @property
+    def known_tokens(self) -> int:
+        """K: the tokens above the cut-off, and the markers that are scored."""
+        return self.vocabulary.known_tokens
+
+    @property
+    def vocab_size(self) -> int:
+        """N: the assumed size of the whole vocabulary, known and unknown."""
+        return self.vocabulary.size
+
+    def evaluate(self, corpus: Texts) -> Evaluation:
+        texts = self.encode(as_corpus(corpus))
+        known = (texts.ids != UNKNOWN)[texts.scored]
+        return Evaluation(
+            self.surprises(texts), known, texts.text_starts, texts.stream, self.context
+        )
+
+    def explain(self, text: str) -> pd.DataFrame:
+        """A row per scored token, with its probability and its surprise in bits."""
+        encoded = self.encode(self.typed([text]))
+        ids, scored = encoded.ids, encoded.scored
+        probabilities, own_ids = self.probabilities(ids)[scored], encoded.stream.ids[:-1][scored]
+        columns = {
+            "token": encoded.stream.spellings.take(own_ids).to_pandas(),
+            "probability": probabilities,
+            "surprise": surprise(probabilities),
+            "known": ids[scored] != UNKNOWN,
+            "marker": own_ids < FIRST_TOKEN,
+        }
+        more = {name: values[scored] for name, values in self.token_facts(ids).items()}
+        return pd.DataFrame(columns | more)
+
+    def next_tokens(self, prompt: str = "", unknown: bool = False) -> pd.DataFrame:
+        """Every known token's probability after the prompt, likeliest first.
+
+        With `unknown`, one more row holds all unknown tokens together, and the column sums to 1.
+        """
+        return self.tokens_after(self.vocabulary.opening(self.tokenize(prompt)), unknown)
+
+    def tokens_after(self, history: Ints, unknown: bool = False) -> pd.DataFrame:
+        """`next_tokens` for a history of ids."""
+        probabilities, ids = self.next_probabilities(history), self.vocabulary.known_ids
+        if unknown:
+            ids = np.insert(ids, ids.searchsorted(UNKNOWN), UNKNOWN)
+        ids = ids.take(np.argsort(-probabilities.take(ids), kind="stable"))
+        columns = {
+            "token": self.vocabulary.spellings.take(ids).to_pandas(),
+            "probability": probabilities.take(ids),
+            "marker": ids < FIRST_TOKEN,
+            "id": ids,
+        }
+        return pd.DataFrame(columns, copy=False)
+
+    def sample(
+        self,
+        number: int = 1,
+        seed: int = 0,
+        prompt: str = "",
+        max_tokens: int = 200,
+        temperature: float = 1.0,
+        top_k: int | None = None,
+        top_p: float | None = None,
+        greedy: bool = False,
+        unknown: bool = False,
+    ) -> list[Sample]:
+        """Texts drawn from the model. One seed gives one output."""
+        check_number("The seed", seed, 0, 2**64, whole=True)
+        shaping = Shaping(temperature, top_k, 1.0 if top_p is None else top_p)
+        sampler = self.sampler(Shaping(top_k=1) if greedy else shaping, unknown, seed)
+        return generate(sampler, number, self.tokenize(prompt), max_tokens)
+
+    def tokenize(self, text: str) -> list[str]:
+        """The tokens of a prompt. A `<s>` typed before it is the marker, as in `typed`."""
+        check_text(text)
+        if text.startswith("<s>") and not self._trained_on_marker_spellings():
+            text = text.removeprefix("<s>").lstrip()
+        return self.tokenizer.tokenize(text)
+
+    def typed(self, sentences: Sequence[str]) -> Corpus:
+        """Typed sentences as a corpus. A `<s> … </s>` around one is taken as the markers."""
+        for sentence in sentences:
+            check_text(sentence)
+        sentences = [sentence.strip() for sentence in sentences]
+        unwrapped = [without_markers(sentence) for sentence in sentences]
+        # Unless the training text holds them as plain text, when they are plain text here too.
+        if unwrapped != sentences and not self._trained_on_marker_spellings():
+            sentences = unwrapped
+        if not all(sentences):
+            raise CorpusError("The sentence is blank. Type at least one character.")
+        return Corpus.from_texts(sentences, "typed sentences")
+
+    def _trained_on_marker_spellings(self) -> bool:
+        if self.training is None:
+            return False
+        return bool(pc.match_substring_regex(self.training.texts, "</?s>").true_count)

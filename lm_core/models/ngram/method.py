@@ -1,0 +1,97 @@
+"""What a smoothing method must say about itself. The methods are in `smoothing.py`."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from lm_core.base.arrays import Floats, Ints
+from lm_core.base.errors import SettingsError, check_choice
+from lm_core.models.ngram.counting.tables import History
+from lm_core.models.ngram.parameters import Parameter
+from lm_core.models.ngram.searches import golden_section
+
+METHODS: dict[str, type[Smoothing]] = {}
+
+
+@dataclass(frozen=True)
+class Smoothing(ABC):
+    """A subclass with a `name` of its own is offered everywhere. Its fields are its parameters."""
+
+    name: ClassVar[str]  # in links and saved work
+    title: ClassVar[str]
+    source: ClassVar[str]
+    declared: ClassVar[tuple[Parameter, ...]] = ()  # one for each field
+    interpolates: ClassVar[bool] = True  # otherwise only the longest history takes a step
+    uses_continuation_counts: ClassVar[bool] = False
+    search = staticmethod(golden_section)
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls):
+            METHODS[cls.name] = cls
+
+    def __post_init__(self) -> None:
+        for parameter, value in zip(self.declared, astuple(self), strict=True):
+            parameter.check(value)
+
+    @abstractmethod
+    def own(self, count: Ints, history: History, vocab_size: int) -> Floats:
+        """The probability that the n-gram's own count earns: never above c(h,w) / c(h)."""
+
+    @abstractmethod
+    def leftover(self, history: History, vocab_size: int) -> Floats | float:
+        """What the own terms of a history's followers leave of 1."""
+
+    def floor(self, vocab_size: int) -> float:
+        """The probability that the first step starts from."""
+        return 1 / vocab_size
+
+    def worked(self, count: int, history: History, vocab_size: int) -> tuple[str, str]:
+        """The own term and the leftover of one n-gram in LaTeX, best with its counts put in."""
+        own = self.own(np.array(count), history, vocab_size)
+        return f"{own:.6f}", f"{self.leftover(history, vocab_size):.6f}"
+
+    def describe(self) -> str:
+        pairs = zip(self.declared, self.arguments, strict=True)
+        return ", ".join([self.title, *(f"{each.symbol} = {value:.4g}" for each, value in pairs)])
+
+    @property
+    def arguments(self) -> tuple[float, ...]:
+        """The numbers that it was made from."""
+        return tuple(np.ravel(astuple(self)).tolist())
+
+    # A method with a parameter for each order overrides the rest.
+
+    def parameters(self, order: int) -> tuple[Parameter, ...]:
+        return self.declared
+
+    def values(self, order: int) -> tuple[float, ...]:
+        """One for each of `parameters(order)`."""
+        return self.arguments
+
+    @classmethod
+    def with_values(cls, values: Sequence[float]) -> Smoothing:
+        """Without any, the method has its default ones."""
+        if len(values) > len(cls.declared):
+            raise SettingsError(f"{cls.title} takes fewer parameters. Leave some out.")
+        return cls(*values)
+
+    def at_order(self, order: int) -> Smoothing:
+        """The same method for another order."""
+        return self
+
+    def per_order(self, order: int) -> Smoothing:
+        """With a value of its own for each order, so that `at_order` adds untuned ones."""
+        return self
+
+    def check_order(self, order: int) -> None:  # noqa: B027 (most methods suit every order)
+        """Raise if the values do not suit this order."""
+
+
+def smoothing_named(name: str, parameters: Sequence[float] = ()) -> Smoothing:
+    check_choice("The smoothing", name, METHODS)
+    return METHODS[name].with_values(parameters)

@@ -1,0 +1,45 @@
+"""What a smoothing method declares about each number that it takes."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from lm_core.base.errors import check_number
+
+
+@dataclass(frozen=True)
+class Parameter:
+    symbol: str
+    meaning: str  # in plain words, for a label
+    help: str
+    allowed: tuple[float, float]
+    grid: tuple[float, ...]  # the values at which a curve is drawn
+    searched: tuple[float, float] | None = None  # where the best is sought, if not all of `allowed`
+    logarithmic: bool = False
+    subscript: str = ""  # where a method has this parameter several times
+
+    @property
+    def label(self) -> str:
+        return f"{self.meaning} ({self.symbol}{self.subscript})"
+
+    def check(self, value: object) -> None:
+        check_number(self.symbol, value, *self.allowed)
+
+    @property
+    def round_values(self) -> tuple[float, ...]:
+        """The searched values that are short to write: two places, or two digits on a log scale."""
+        return _round_values(*(self.searched or self.allowed), self.logarithmic)
+
+    def rounded(self, value: float) -> float:
+        return self.round_values[int(np.abs(np.subtract(self.round_values, value)).argmin())]
+
+
+@lru_cache(maxsize=64)
+def _round_values(low: float, high: float, logarithmic: bool) -> tuple[float, ...]:
+    if not logarithmic:
+        return tuple(n / 100 for n in range(math.ceil(low * 100), math.floor(high * 100) + 1))
+    powers = range(math.floor(math.log10(low)) - 1, math.ceil(math.log10(high)))
+    values = (float(f"{digits}e{power}") for power in powers for digits in range(10, 100))
+    return tuple(value for value in values if low <= value <= high)

@@ -1,0 +1,96 @@
+"""Two ways to find the parameters under which held-out text is least surprising."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from lm_core.base.arrays import Floats, Ints
+from lm_core.models.ngram.parameters import Parameter
+from lm_core.models.ngram.recursion import Step, recurse
+
+SEARCH_STEPS = 22
+EM_START, EM_ROUNDS, EM_TOLERANCE = 0.5, 500, 2e-5
+Cost = tuple[int, float]  # the tokens of probability 0, and the bits of the others
+
+
+class Estimates(NamedTuple):
+    """One order's c(h,w) / c(h), for the tokens whose history it has seen."""
+
+    positions: Ints
+    estimate: Floats
+
+
+class HeldOut(Protocol):
+    """A model's counts, and a text that they have not seen."""
+
+    def cost(self, values: Sequence[float]) -> Cost: ...
+
+    def estimates(self) -> tuple[Floats, list[Estimates]]:
+        """Each token's uniform probability, and what each order estimates."""
+
+
+def golden_section(
+    text: HeldOut, parameters: Sequence[Parameter], start: Sequence[float], fixed: int
+) -> list[float]:
+    """Search for one value at a time. The first `fixed` values stay as they are."""
+    values = list(start)
+
+    def cost(which: int, value: float) -> Cost:
+        return text.cost([*values[:which], value, *values[which + 1 :]])
+
+    for which in range(fixed, len(values)):
+        values[which] = _narrow_down(partial(cost, which), parameters[which])
+    return values
+
+
+def _narrow_down(cost: Callable[[float], Cost], parameter: Parameter) -> float:
+    low, high = parameter.searched or parameter.allowed
+    if parameter.logarithmic:
+        low, high = math.log10(low), math.log10(high)
+
+    def value(place: float) -> float:
+        return math.pow(10, place) if parameter.logarithmic else place
+
+    best = low + (math.sqrt(5) - 1) / 2 * (high - low)
+    best_cost = cost(value(best))
+    for _ in range(SEARCH_STEPS):
+        mirrored = low + high - best
+        if (mirrored_cost := cost(value(mirrored))) < best_cost:
+            best, best_cost, mirrored = mirrored, mirrored_cost, best
+        low, high = (mirrored, high) if mirrored < best else (low, mirrored)
+    return value(best)
+
+
+def expectation_maximisation(
+    text: HeldOut, parameters: Sequence[Parameter], start: Sequence[float], fixed: int
+) -> list[float]:
+    """One λ per order, after Jelinek and Mercer (1980). The first `fixed` stay as they are.
+
+    Each round asks which order each token came from, and sets λ to the share of the tokens that
+    reached an order and were explained by its own counts.
+    """
+    floor, orders = text.estimates()
+    lambdas = np.array([*start[:fixed], *[EM_START] * (len(start) - fixed)])
+    for _ in range(EM_ROUNDS):
+        steps = [
+            Step(positions, weight * estimate, 1 - weight)
+            for weight, (positions, estimate) in zip(lambdas, orders, strict=True)
+        ]
+        probabilities = floor.copy()
+        mixed = recurse(probabilities, steps)
+        reaching, updated = (probabilities > 0).astype(float), lambdas.copy()
+        for order in reversed(range(fixed, len(steps))):
+            positions, own, _ = steps[order]
+            reached = reaching[positions]
+            explained = reached * (own / np.maximum(mixed[order], np.finfo(float).tiny))
+            reaching[positions] = reached - explained
+            if reached.any():
+                _, highest = parameters[order].searched or parameters[order].allowed
+                updated[order] = min(explained.sum() / reached.sum(), highest)
+        lambdas, change = updated, np.abs(updated - lambdas).max()
+        if change < EM_TOLERANCE:
+            break
+    return list(lambdas.tolist())

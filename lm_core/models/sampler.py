@@ -1,0 +1,67 @@
+"""Drawing the next token of several texts, for any model."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from lm_core.base.arrays import Floats, Ints
+from lm_core.models.shaping import Shaping
+from lm_core.tokens import START, UNKNOWN
+
+if TYPE_CHECKING:
+    from lm_core.models.language_model import LanguageModel
+
+NO_FOLLOWER = -1
+
+
+class Chances(NamedTuple):
+    """The tokens that may be drawn, likeliest first."""
+
+    ids: Ints
+    probabilities: Floats  # the model's own
+    chances: Floats  # after shaping; they sum to 1
+    left_out: float  # the probability of <s>, and of unknown tokens unless they may be drawn
+
+
+class Sampler:
+    """Holds texts in progress. `start` them, then `draw` and `advance` in turn."""
+
+    def __init__(self, model: LanguageModel, shaping: Shaping, unknown: bool, seed: int) -> None:
+        self.model, self.shaping = model, shaping
+        self.random = np.random.default_rng(seed)
+        self.allowed = np.zeros(model.vocabulary.width, bool)
+        self.allowed[model.vocabulary.known_ids] = True
+        self.allowed[[START, UNKNOWN]] = False, unknown
+
+    def start(self, opening: Ints, number: int) -> None:
+        self.histories = [opening] * number
+
+    def draw(self) -> Ints:
+        """A token for each text, or NO_FOLLOWER."""
+        tokens = np.full(len(self.histories), NO_FOLLOWER)
+        for text, roll in enumerate(self.random.random(len(tokens))):
+            ids, _, chances, _ = self.chances_after(self.histories[text])
+            if len(ids):
+                mass = chances.cumsum()
+                tokens[text] = ids[mass.searchsorted(roll * mass[-1], "right")]
+        return tokens
+
+    def advance(self, going_on: Ints, tokens: Ints) -> None:
+        """Keep only the texts at these places, and add a token to each."""
+        pairs = zip(going_on, tokens, strict=True)
+        self.histories = [np.append(self.histories[text], token) for text, token in pairs]
+
+    def chances_after(self, history: Ints) -> Chances:
+        of_all = self.model.next_probabilities(history)
+        ids = np.flatnonzero(self.allowed & (of_all > 0))
+        ids = ids.take(np.argsort(-of_all.take(ids), kind="stable"))
+        chances = probabilities = of_all.take(ids)
+        if len(ids):
+            weights, staying = self.shaping.apply(probabilities, np.ones(len(ids), np.int64))
+            weights = np.where(staying, weights, 0)
+            chances = weights / weights.sum()
+        markers = np.array([START, UNKNOWN])
+        left_out = markers[self.model.vocabulary.is_scored(markers) & ~self.allowed[markers]]
+        return Chances(ids, probabilities, chances, float(of_all[left_out].sum()))

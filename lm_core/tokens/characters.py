@@ -1,0 +1,27 @@
+"""The tokenizer that needs no notion of a word."""
+
+import numpy as np
+import pyarrow as pa
+
+from lm_core.base.strings import code_points
+from lm_core.tokens.tokenizer import Cut, Tokenizer
+
+
+class Characters(Tokenizer):
+    """One token per code point, spaces included."""
+
+    name = "characters"
+    title = "Characters"
+    unit = "character"
+    one_token = "one character"
+    keeps_spaces = True
+    phrase_length = 20
+    sentence_lengths = 15, 50
+
+    def split(self, texts: pa.LargeStringArray) -> Cut:
+        offsets, points = code_points(texts)
+        present = np.zeros(int(points.max()) + 1, bool)
+        present[points] = True
+        distinct = np.flatnonzero(present)
+        code_of = (np.cumsum(present) - 1).astype(np.min_scalar_type(len(distinct)))
+        return Cut(pa.array(map(chr, distinct), pa.large_string()), code_of.take(points), offsets)

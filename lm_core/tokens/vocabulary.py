@@ -1,0 +1,120 @@
+"""Which tokens a model knows (K), how many it assumes to exist (N), and texts in its ids."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from uuid import uuid4
+
+import numpy as np
+
+from lm_core.base.arrays import Flags, Floats, Ints
+from lm_core.base.cache import lookups
+from lm_core.text.corpus import Corpus
+from lm_core.tokens.lexicon import Lexicon
+from lm_core.tokens.markers import FIRST_TOKEN, MARKERS, START, UNKNOWN
+from lm_core.tokens.stream import Stream, tokenize
+
+VocabSize = int | str | None
+CACHED_CORPUS_BYTES = 1_000_000  # texts up to this size keep their encoding and look-ups
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """A corpus as its own stream of tokens, and as the ids that a vocabulary gives them."""
+
+    stream: Stream
+    ids: Ints
+    scored: Flags
+    text_starts: Ints  # among the scored tokens
+    cache_key: Hashable | None  # None if it is too large to keep
+
+    def longest_order(self, order: int) -> Ints:
+        """For each token, the length of the longest n-gram up to this order that ends there."""
+        starts = self.stream.starts
+        return np.minimum(np.arange(len(self.ids)) - starts[:-1].repeat(np.diff(starts)) + 1, order)
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary(Lexicon):
+    """A model has a probability for each id below `width`. UNKNOWN's is for all other tokens."""
+
+    markers: str
+    width: int
+    known_ids: Ints  # the tokens above the cut-off, and the markers that are scored
+    size: int  # N
+    identity: str = field(default_factory=lambda: uuid4().hex)
+
+    @classmethod
+    def of(cls, training: Stream, cutoff: int = 0, markers: str = "end") -> Vocabulary:
+        """The tokens whose count is above the cut-off, with the automatic N."""
+        width = FIRST_TOKEN + int(np.count_nonzero(training.frequencies[FIRST_TOKEN:] > cutoff))
+        known_ids = np.concatenate((np.array(MARKERS[markers], int), np.arange(FIRST_TOKEN, width)))
+        size = _automatic_size(training, markers)
+        return cls(training.tokenizer, training.spellings, markers, width, known_ids, size)
+
+    def sized(self, vocab_size: VocabSize) -> Vocabulary:
+        """The same tokens, with N given as a number or by a rule."""
+        rules: dict[VocabSize, int] = {
+            "auto": _automatic_size(self, self.markers),
+            None: self.known_tokens + 1,
+            "closed": self.known_tokens,
+        }
+        return replace(self, size=vocab_size if isinstance(vocab_size, int) else rules[vocab_size])
+
+    @property
+    def known_tokens(self) -> int:
+        """K"""
+        return len(self.known_ids)
+
+    @property
+    def unknown_tokens(self) -> int:
+        """N - K"""
+        return self.size - self.known_tokens
+
+    def known_or_unknown(self, ids: Ints) -> Ints:
+        """The ids, with UNKNOWN for the tokens that were cut."""
+        return np.where(ids < self.width, ids, UNKNOWN)
+
+    def ids_of(self, tokens: Sequence[str]) -> Ints:
+        return self.known_or_unknown(self.find(tokens))
+
+    def opening(self, tokens: Sequence[str]) -> Ints:
+        """The ids of a text that opens with these tokens."""
+        return np.concatenate(([START], self.ids_of(tokens)))
+
+    def is_scored(self, ids: Ints) -> Flags:
+        return np.ones(len(ids), bool) if START in MARKERS[self.markers] else ids != START
+
+    def per_token(self, ids: Ints, probabilities: Floats) -> Floats:
+        """Share the probability of UNKNOWN equally among the unknown tokens, in place."""
+        if self.unknown_tokens > 1:
+            probabilities[np.flatnonzero(ids == UNKNOWN)] /= self.unknown_tokens
+        return probabilities
+
+    def encode(self, corpus: Corpus, stream: Stream | None = None) -> Encoded:
+        """Give the training text's `stream` to save cutting that text again."""
+        if corpus.nbytes > CACHED_CORPUS_BYTES:
+            return self._encode(corpus, stream, None)
+        key = self.identity, corpus.cache_key
+        return lookups.get(key, lambda: self._encode(corpus, stream, key))
+
+    def _encode(self, corpus: Corpus, stream: Stream | None, key: Hashable | None) -> Encoded:
+        if stream is None:
+            stream = tokenize(corpus.texts, self.tokenizer, self.markers != "none")
+            ids = self.known_or_unknown(self.translate(stream)).take(stream.ids[:-1])
+        else:
+            ids = self.known_or_unknown(stream.ids[:-1])
+        text_starts = stream.starts
+        if START not in MARKERS[self.markers]:
+            text_starts = text_starts - np.arange(len(text_starts))
+        return Encoded(stream, ids, self.is_scored(ids), text_starts, key)
+
+    @property
+    def nbytes(self) -> int:
+        return int(self.spellings.nbytes + self.known_ids.nbytes)
+
+
+def _automatic_size(training: Lexicon, markers: str) -> int:
+    """One more than K would be with no cut-off."""
+    return len(training.spellings) - FIRST_TOKEN + len(MARKERS[markers]) + 1

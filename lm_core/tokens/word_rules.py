@@ -1,0 +1,115 @@
+"""The rules of the `words` tokenizer, as comparisons between neighbouring characters."""
+
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import regex
+
+from lm_core.base.arrays import Flags, Ints
+from lm_core.base.strings import code_points, offsets_and_bytes, strings_at
+
+# A character is of the first kind that it matches.
+KINDS = {
+    "emoji_selector": r"[\ufe0f\u20e3]",
+    "mark": r"[\p{M}\u200c\u200d\u00ad\u2060\U000e0020-\U000e007f]",
+    "skin_tone": r"\p{Emoji_Modifier}",
+    "flag_half": r"\p{Regional_Indicator}",
+    "han_or_kana": r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ〆]",
+    "digit": r"\p{Nd}",
+    "letter": r"[\p{L}\p{N}]",
+    "picture": r"\p{Extended_Pictographic}",
+    "apostrophe": "'",
+    "hyphen": r"[-\u2010\u2011]",
+    "point": "[.,]",
+    "other": "(?s:.)",
+}
+KIND = {name: number for number, name in enumerate(KINDS)}
+ENGLISH_ENDINGS = ("s", "t", "d", "m", "ll", "re", "ve")
+ZERO_WIDTH_JOINER = 0x200D
+
+
+def cut_into_words(pieces: pa.LargeStringArray) -> tuple[pa.LargeStringArray, Ints]:
+    """The tokens of strings that hold no white space, and where each string's tokens start."""
+    piece_offsets, points = code_points(pieces)
+    # Spaces around each piece keep the rules from seeing its neighbours.
+    spaced = np.insert(points, piece_offsets, ord(" "))
+    starts = np.flatnonzero(_token_starts(spaced)[spaced != ord(" ")])
+    first_token = np.searchsorted(starts, piece_offsets)
+    _, data = offsets_and_bytes(pieces)
+    if len(data) > len(points):
+        starts = np.flatnonzero((data & 0xC0) != 0x80)[starts]  # from code points to UTF-8 bytes
+    return strings_at(np.append(starts, len(data)), data), first_token
+
+
+def _token_starts(points: Ints) -> Flags:
+    kinds = _kinds(points)
+    selector = kinds == KIND["emoji_selector"]
+    mark = selector | (kinds == KIND["mark"])
+    kinds[_after(selector) & ~mark] = KIND["picture"]  # the digit of a keycap, for one
+    kinds[mark] = KIND["letter"]
+    # A mark belongs to the character that it sits on, so the rules look past it.
+    base = ~mark | _before(points == ord(" "))
+    kinds, joined = kinds[base], _before(points == ZERO_WIDTH_JOINER)[base]
+    starts = np.zeros(len(points), bool)
+    starts[base] = ~(_continues_word(kinds, points[base]) | _continues_emoji(kinds, joined))
+    return starts
+
+
+def _continues_word(kinds: Ints, points: Ints) -> Flags:
+    digit = kinds == KIND["digit"]
+    word = digit | (kinds == KIND["letter"])
+    apostrophe = kinds == KIND["apostrophe"]
+    inner = (apostrophe | (kinds == KIND["hyphen"])) & _before(word) & _after(word)
+    inner |= (kinds == KIND["point"]) & _before(digit) & _after(digit)
+    ending = _endings(np.flatnonzero(apostrophe), points, word, inner)
+    return np.asarray((word & _before(word | inner | ending)) | (inner & ~ending))
+
+
+def _endings(apostrophes: Ints, points: Ints, word: Flags, inner: Flags) -> Flags:
+    """The apostrophes that start an English ending, such as 'll, at the end of a word."""
+    letters = [points.take(apostrophes + step, mode="clip") | 0x20 for step in (1, 2)]
+    lengths = np.zeros(len(apostrophes), np.int64)
+    for spelling in ENGLISH_ENDINGS:
+        matches = [at == ord(letter) for at, letter in zip(letters, spelling, strict=False)]
+        lengths[np.all(matches, axis=0)] = len(spelling)
+    ends = apostrophes + 1 + lengths
+    spelt = (lengths > 0) & ~word[ends]
+    starts, ends = apostrophes[spelt], ends[spelt]
+    # The word may go on, as in bull's-eye. In a chain such as I'd've, the last ending decides.
+    chain_ends = np.setdiff1d(ends, starts)
+    deciding = chain_ends[np.searchsorted(chain_ends, ends)]
+    ending = np.zeros(len(points), bool)
+    ending[starts] = ~inner[deciding]
+    return ending
+
+
+def _continues_emoji(kinds: Ints, after_joiner: Flags) -> Flags:
+    picture, skin_tone = kinds == KIND["picture"], kinds == KIND["skin_tone"]
+    continues: Flags = (skin_tone | (picture & after_joiner)) & _before(picture | skin_tone)
+    halves = np.flatnonzero(kinds == KIND["flag_half"])
+    run_start = np.maximum.accumulate(np.where(np.diff(halves, prepend=-2) > 1, halves, 0))
+    continues[halves] = (halves - run_start) % 2 == 1
+    return continues
+
+
+def _kinds(points: Ints) -> Ints:
+    present = np.flatnonzero(np.bincount(points))
+    kind_of = np.zeros(present[-1] + 1, np.uint8)
+    kind_of[present] = [_kind(point) for point in present.tolist()]
+    return kind_of.take(points)
+
+
+@cache
+def _kind(point: int) -> int:
+    return next(KIND[name] for name, pattern in KINDS.items() if regex.match(pattern, chr(point)))
+
+
+def _before(flags: Flags) -> Flags:
+    """Whether the flag holds for the previous character."""
+    return np.concatenate(([False], flags[:-1]))
+
+
+def _after(flags: Flags) -> Flags:
+    """Whether the flag holds for the next character."""
+    return np.concatenate((flags[1:], [False]))

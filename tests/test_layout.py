@@ -1,0 +1,25 @@
+"""The rules of the layout that import-linter cannot express."""
+
+import re
+
+import pytest
+
+from lm_core.tokens import TOKENIZERS
+from tests.serving import ROOT
+
+NAMES = "|".join(TOKENIZERS)
+
+
+@pytest.mark.parametrize(
+    ("folders", "pattern"),
+    [
+        (["pages"], r"(?<!lm_core\.analysis)\.(counts|estimator)\b"),
+        (["pages", "lm_core"], rf'(==|!=) "({NAMES})"'),
+        (["pages", "lm_core"], r"isinstance\(.*(AddK|Interpolation|AbsoluteDiscounting|KneserNey)"),
+    ],
+    ids=["a page reaches into counts", "a tokenizer's name is compared", "a switch on a method"],
+)
+def test_no_source_file_has_this(folders, pattern):
+    files = [file for folder in folders for file in (ROOT / folder).rglob("*.py")]
+    assert len(files) > 20
+    assert [file.name for file in files if re.search(pattern, file.read_text("utf-8"))] == []
