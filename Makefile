@@ -16,6 +16,7 @@ lint: .venv/with-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 library: .venv/ready
 	$(BIN)/python -m pages.ui.launcher --fetch
