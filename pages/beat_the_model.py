@@ -9,6 +9,6 @@ st.write(
     "Guess the next token of a text that the model has never seen. You both get three guesses: "
     "3 points for the first, 2 for the second, 1 for the third."
 )
-reading.held_out_typing(live)
+reading.held_out_typing(live, hidden=True)
 if held_out := live.parts.held_out:
     game.play(live, held_out)

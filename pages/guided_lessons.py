@@ -13,8 +13,8 @@ with steps[0]:
     st.container(key="question").markdown(current.question)
     st.caption("Decide on your answer, then open “Try it”.")
 if steps[1].open:
-    with steps[1]:
+    with steps[1], state.refusals_shown(live):
         lesson.try_it(current, live)
 if steps[2].open:
-    with steps[2]:
+    with steps[2], state.refusals_shown(live):
         lesson.explain(current, live)

@@ -1,6 +1,7 @@
 """The numbers behind the views that suit any model. Those that need counts are in `counts`."""
 
-from lm_core.analysis.comparison import at_common_size, authorship, compare
+from lm_core.analysis.basis import Basis, Headline, affordable, whole
+from lm_core.analysis.comparison import FairText, at_common_size, authorship, compare, fair_text
 from lm_core.analysis.contrast import distinctive_tokens
 from lm_core.analysis.overview import (
     also_in_training,
@@ -10,34 +11,45 @@ from lm_core.analysis.overview import (
     size_of_training,
     text_lengths,
 )
-from lm_core.analysis.samples import draw_one, next_step, sample_table
+from lm_core.analysis.samples import NextStep, draw_one, next_step, sample_table
 from lm_core.analysis.sentences import (
-    evaluated,
+    Ranking,
+    Working,
     extremes,
+    first_unknown,
     impossible_ngram,
-    labelled,
     ranking,
+    scored_tokens,
     working,
 )
 
 __all__ = [
+    "Basis",
+    "FairText",
+    "Headline",
+    "NextStep",
+    "Ranking",
+    "Working",
+    "affordable",
     "also_in_training",
     "at_common_size",
     "authorship",
     "compare",
     "distinctive_tokens",
     "draw_one",
-    "evaluated",
     "extremes",
+    "fair_text",
     "files_read",
     "first_texts",
+    "first_unknown",
     "impossible_ngram",
     "is_unspaced",
-    "labelled",
     "next_step",
     "ranking",
     "sample_table",
+    "scored_tokens",
     "size_of_training",
     "text_lengths",
+    "whole",
     "working",
 ]

@@ -1,14 +1,17 @@
 """Several models on one text, ranked only where their perplexities can be compared."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from lm_core.analysis.overview import also_in_training
+from lm_core.analysis.basis import evaluated
+from lm_core.analysis.overlap import seen_in_part, seen_whole
 from lm_core.analysis.sentences import impossible_ngram, ranks_of
 from lm_core.base.arrays import Floats
 from lm_core.base.cache import cached, key_of
@@ -18,6 +21,7 @@ from lm_core.text.corpus import Corpus
 from lm_core.tokens import FIRST_TOKEN, MARKERS
 
 RESAMPLES = 1000
+SHORT_LINE, RECURRING_SHARE = 40, 0.2
 
 
 def _conventions(model: LanguageModel) -> dict[str, object]:
@@ -52,14 +56,41 @@ def _common_size(models: Sequence[LanguageModel]) -> int:
     return max(len(tokens.unique()) + markers + 1, *(model.vocab_size for model in models))
 
 
-def compare(models: Mapping[str, LanguageModel], text: Corpus) -> pd.DataFrame:
+class FairText(NamedTuple):
+    text: Corpus | None  # what is left to rank on
+    seen_by: dict[str, int]  # how many of the texts that were left out each model had seen
+    recurring: int  # short lines that all models saw, and that were kept
+
+
+def fair_text(
+    models: Mapping[str, LanguageModel], text: Corpus, held_out_by: Collection[str] = ()
+) -> FairText:
+    """The text without what any model saw. `held_out_by` names the models whose own split it is.
+
+    A few short lines, such as “Yes.”, recur in any text. They stay if no model gains by them.
+    """
+    seen = np.zeros((len(models), len(text)), bool)
+    for row, (name, model) in enumerate(models.items()):
+        if model.training:
+            seen[row] = (seen_whole if name in held_out_by else seen_in_part)(model.training, text)
+    recurring = seen.all(axis=0) & (pc.utf8_length(text.texts).to_numpy() <= SHORT_LINE)
+    if recurring.mean() > RECURRING_SHARE:
+        recurring[:] = False
+    seen &= ~recurring
+    rows = np.flatnonzero(~seen.any(axis=0))
+    left = text if len(rows) == len(text) else text.take(rows) if len(rows) else None
+    seen_by = {name: n for name, n in zip(models, seen.sum(axis=1).tolist(), strict=True) if n}
+    return FairText(left, seen_by, int(recurring.sum()))
+
+
+def compare(models: Mapping[str, LanguageModel], text: Corpus, ranked: bool = True) -> pd.DataFrame:
     """A row per model. The largest comparable group is ranked; `differs in` explains the others.
 
     `low` and `high` bound the difference in perplexity from the best, at 95% by paired bootstrap.
     """
     conventions = {name: _conventions(model) for name, model in models.items()}
     usual, members = Counter(tuple(own.items()) for own in conventions.values()).most_common(1)[0]
-    results = {name: model.evaluate(text) for name, model in models.items()}
+    results = {name: evaluated(model, text) for name, model in models.items()}
     rows = {}
     for name, model in models.items():
         differing = [setting for setting, value in usual if conventions[name][setting] != value]
@@ -73,12 +104,11 @@ def compare(models: Mapping[str, LanguageModel], text: Corpus) -> pd.DataFrame:
             # Another tokenizer brings another N, which is then no news.
             "differs in": ", ".join([s for s in differing if s != "N"] or differing),
             "impossible": impossible_ngram(results[name]) or "",
-            "trained on": also_in_training(model.training, text) if model.training else 0,
         }
     table = pd.DataFrame.from_dict(rows, orient="index").assign(
         rank=np.nan, low=np.nan, high=np.nan
     )
-    if members > 1:
+    if ranked and members > 1:
         comparable = table[table["differs in"] == ""]
         table["rank"] = ranks_of(comparable.entropy)
         best, *others = comparable.entropy.sort_values(kind="stable").index
@@ -110,6 +140,8 @@ def authorship(models: Mapping[str, LanguageModel], sentence: str) -> pd.DataFra
     """
     typed = next(iter(models.values())).typed([sentence])
     table = compare(models, typed)
+    trainings = [models[name].training for name in table.model]
+    table["trained on it"] = [bool(each and seen_whole(each, typed)[0]) for each in trainings]
     likelihood = table.model.map(lambda name: models[name].evaluate(typed).log2_likelihood)
     likelihood = likelihood.where(table["rank"].notna())
     if not np.isfinite(likelihood).any():

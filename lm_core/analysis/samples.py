@@ -1,4 +1,4 @@
-"""Samples as the pages show them: scored, readably spaced, and one step at a time."""
+"""Samples as the pages show them: scored, and one step at a time."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,19 +9,14 @@ import pandas as pd
 from lm_core.base.arrays import Ints, offsets_of
 from lm_core.models import LanguageModel, Sample, Shaping
 from lm_core.models.evaluation import perplexity_of, surprise
-from lm_core.models.generation import spell_texts
-from lm_core.tokens import END, Words
-
-
-def readable(model: LanguageModel, prompt: Sequence[str], drawn: Sequence[Ints]) -> list[str]:
-    """Texts with natural spacing around punctuation, whichever word tokenizer cut them."""
-    joiner = model.tokenizer if model.tokenizer.keeps_spaces else Words()
-    ids, offsets = np.concatenate([np.zeros(0, int), *drawn]), offsets_of([len(d) for d in drawn])
-    return spell_texts(model.vocabulary, joiner, list(prompt), ids, offsets)
+from lm_core.tokens import END
 
 
 def sample_table(model: LanguageModel, samples: Sequence[Sample]) -> pd.DataFrame:
-    """Each sample with its perplexity. One that did not reach </s> is not charged for it."""
+    """Each sample with its perplexity. One that did not reach </s> is not charged for it.
+
+    `retypes` says whether its text, typed in again, is cut into the very tokens that were drawn.
+    """
     prompt = samples[0].prompt
     opening = model.vocabulary.opening(prompt)
     ends = [np.array([END] if sample.ended == "end" else [], int) for sample in samples]
@@ -32,17 +27,23 @@ def sample_table(model: LanguageModel, samples: Sequence[Sample]) -> pd.DataFram
     tokens = np.add.reduceat(scored, starts, dtype=np.int64)
     return pd.DataFrame(
         {
-            "text": readable(model, prompt, [sample.ids for sample in samples]),
+            "text": [sample.text for sample in samples],
             "tokens": [len(prompt) + len(sample.ids) for sample in samples],
             "perplexity": np.where(tokens > 0, perplexity_of(bits / tokens.clip(min=1)), np.nan),
             "ended": [sample.ended for sample in samples],
+            "retypes": [_retypes(model, sample) for sample in samples],
         }
     )
 
 
+def _retypes(model: LanguageModel, sample: Sample) -> bool:
+    ids = model.vocabulary.ids_of(model.tokenizer.tokenize(sample.text.strip()))
+    return np.array_equal(ids, [*model.vocabulary.ids_of(sample.prompt), *sample.ids])
+
+
 class NextStep(NamedTuple):
     candidates: pd.DataFrame  # likeliest first: token, id, probability, chance
-    left_out: float  # the probability of the tokens that are never drawn
+    left_out: float  # the model's probability for all the tokens that cannot be drawn
     possible: int  # how many tokens can be drawn
 
 

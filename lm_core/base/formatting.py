@@ -2,6 +2,7 @@
 
 import csv
 import math
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -18,6 +19,9 @@ def number(value: float | None, decimals: int = 2) -> str:
 
 
 def percent(share: float) -> str:
+    """Never 0% or 100% for what is not."""
+    if 0.9995 <= share < 1 - 1e-12:
+        return "over 99.9%"
     return "under 0.001%" if 0 < share < 1e-5 else f"{100 * share:.3g}%"
 
 
@@ -44,6 +48,16 @@ def probability_from_bits(bits: float) -> str:
 
 def probability(value: float) -> str:
     return probability_from_bits(-math.log2(value)) if value > 0 else "0"
+
+
+def latex(written: str) -> str:
+    """A number that one of these functions or `format` wrote, in LaTeX."""
+    mantissa, _, exponent = written.replace(",", "{,}").replace("∞", r"\infty").partition("e")
+    return rf"({mantissa} \times 10^{{{int(exponent)}}})" if exponent else mantissa
+
+
+def listed(items: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:

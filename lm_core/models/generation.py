@@ -8,7 +8,7 @@ import pyarrow as pa
 from lm_core.base.arrays import Ints, offsets_of
 from lm_core.base.errors import SettingsError, check_number
 from lm_core.models.sampler import NO_FOLLOWER, Sampler
-from lm_core.tokens import END, UNKNOWN, Tokenizer, Vocabulary
+from lm_core.tokens import END, UNKNOWN, Vocabulary
 
 UNKNOWN_PLACEHOLDER = "⁇"
 MAX_SAMPLED_TOKENS = 200_000_000
@@ -48,7 +48,7 @@ def generate(sampler: Sampler, number: int, prompt: list[str], max_tokens: int) 
     for position, (samples, tokens) in enumerate(rounds):
         ids[offsets.take(samples) + position] = tokens
     endings = np.select([last_drawn == END, last_drawn == NO_FOLLOWER], [0, 2], 1).tolist()
-    texts = spell_texts(vocabulary, vocabulary.tokenizer, prompt, ids, offsets)
+    texts = _spelt(vocabulary, prompt, ids, offsets)
     bounds, opening = offsets.tolist(), tuple(prompt)
     return [
         Sample(text, STOP_REASONS[ending], ids[first:last], opening)
@@ -56,9 +56,7 @@ def generate(sampler: Sampler, number: int, prompt: list[str], max_tokens: int) 
     ]
 
 
-def spell_texts(
-    vocabulary: Vocabulary, joiner: Tokenizer, prompt: list[str], ids: Ints, offsets: Ints
-) -> list[str]:
+def _spelt(vocabulary: Vocabulary, prompt: list[str], ids: Ints, offsets: Ints) -> list[str]:
     """Each text's drawn tokens after the prompt, which may hold tokens that have no id."""
     extra = pa.array([*prompt, UNKNOWN_PLACEHOLDER], pa.large_string())
     number = len(offsets) - 1
@@ -67,4 +65,4 @@ def spell_texts(
         at = offsets[:-1].repeat(len(prompt))
         ids = np.insert(ids, at, np.tile(np.arange(len(prompt)), number))
         offsets = offsets + np.arange(number + 1) * len(prompt)
-    return joiner.join(pa.concat_arrays([extra, vocabulary.spellings]), ids, offsets)
+    return vocabulary.tokenizer.join(pa.concat_arrays([extra, vocabulary.spellings]), ids, offsets)

@@ -180,7 +180,7 @@ class LanguageModel(ABC):
         greedy: bool = False,
         unknown: bool = False,
     ) -> list[Sample]:
-        """Texts drawn from the model. One seed gives one output."""
+        """Texts drawn from the model. Asking for more of them leaves the first ones the same."""
         check_number("The seed", seed, 0, 2**64, whole=True)
         shaping = Shaping(temperature, top_k, 1.0 if top_p is None else top_p)
         sampler = self.sampler(Shaping(top_k=1) if greedy else shaping, unknown, seed)
@@ -189,7 +189,7 @@ class LanguageModel(ABC):
     def tokenize(self, text: str) -> list[str]:
         """The tokens of a prompt. A `<s>` typed before it is the marker, as in `typed`."""
         check_text(text)
-        if text.startswith("<s>") and not self._trained_on_marker_spellings():
+        if text.startswith("<s>") and not self.trained_on_marker_spellings():
             text = text.removeprefix("<s>").lstrip()
         return self.tokenizer.tokenize(text)
 
@@ -200,13 +200,13 @@ class LanguageModel(ABC):
         sentences = [sentence.strip() for sentence in sentences]
         unwrapped = [without_markers(sentence) for sentence in sentences]
         # Unless the training text holds them as plain text, when they are plain text here too.
-        if unwrapped != sentences and not self._trained_on_marker_spellings():
+        if unwrapped != sentences and not self.trained_on_marker_spellings():
             sentences = unwrapped
         if not all(sentences):
             raise CorpusError("The sentence is blank. Type at least one character.")
         return Corpus.from_texts(sentences, "typed sentences")
 
-    def _trained_on_marker_spellings(self) -> bool:
+    def trained_on_marker_spellings(self) -> bool:
         if self.training is None:
             return False
         return bool(pc.match_substring_regex(self.training.texts, "</?s>").true_count)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lm_core.base.arrays import Floats, Ints
+from lm_core.models.dice import Dice
 from lm_core.models.shaping import Shaping
 from lm_core.tokens import START, UNKNOWN
 
@@ -22,26 +23,25 @@ class Chances(NamedTuple):
     ids: Ints
     probabilities: Floats  # the model's own
     chances: Floats  # after shaping; they sum to 1
-    left_out: float  # the probability of <s>, and of unknown tokens unless they may be drawn
+    left_out: float  # the model's probability for all the tokens that have no chance
 
 
 class Sampler:
     """Holds texts in progress. `start` them, then `draw` and `advance` in turn."""
 
     def __init__(self, model: LanguageModel, shaping: Shaping, unknown: bool, seed: int) -> None:
-        self.model, self.shaping = model, shaping
-        self.random = np.random.default_rng(seed)
+        self.model, self.shaping, self.seed = model, shaping, seed
         self.allowed = np.zeros(model.vocabulary.width, bool)
         self.allowed[model.vocabulary.known_ids] = True
         self.allowed[[START, UNKNOWN]] = False, unknown
 
     def start(self, opening: Ints, number: int) -> None:
-        self.histories = [opening] * number
+        self.histories, self.dice = [opening] * number, Dice(self.seed, number)
 
     def draw(self) -> Ints:
         """A token for each text, or NO_FOLLOWER."""
         tokens = np.full(len(self.histories), NO_FOLLOWER)
-        for text, roll in enumerate(self.random.random(len(tokens))):
+        for text, roll in enumerate(self.dice.roll(np.arange(len(tokens)))[0]):
             ids, _, chances, _ = self.chances_after(self.histories[text])
             if len(ids):
                 mass = chances.cumsum()
@@ -50,6 +50,7 @@ class Sampler:
 
     def advance(self, going_on: Ints, tokens: Ints) -> None:
         """Keep only the texts at these places, and add a token to each."""
+        self.dice.keep(going_on)
         pairs = zip(going_on, tokens, strict=True)
         self.histories = [np.append(self.histories[text], token) for text, token in pairs]
 
@@ -63,5 +64,6 @@ class Sampler:
             weights = np.where(staying, weights, 0)
             chances = weights / weights.sum()
         markers = np.array([START, UNKNOWN])
-        left_out = markers[self.model.vocabulary.is_scored(markers) & ~self.allowed[markers]]
-        return Chances(ids, probabilities, chances, float(of_all[left_out].sum()))
+        barred = markers[self.model.vocabulary.is_scored(markers) & ~self.allowed[markers]]
+        left_out = of_all[barred].sum() + probabilities[chances == 0].sum()
+        return Chances(ids, probabilities, chances, float(left_out))

@@ -7,7 +7,7 @@ from lm_core.teaching.diagnosis import (
     diagnose,
 )
 from lm_core.teaching.findings import FINDINGS, Figures
-from lm_core.teaching.game import Game, Round, give_up, guess, new_game
+from lm_core.teaching.game import Game, Round, deal, give_up, guess
 from lm_core.teaching.printable import answers_html, questions_html
 from lm_core.teaching.worksheet import make_worksheet
 
@@ -20,10 +20,10 @@ __all__ = [
     "Game",
     "Round",
     "answers_html",
+    "deal",
     "diagnose",
     "give_up",
     "guess",
     "make_worksheet",
-    "new_game",
     "questions_html",
 ]

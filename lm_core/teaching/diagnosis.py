@@ -8,8 +8,9 @@ from lm_core.base.threads import no_progress
 from lm_core.models.ngram.model import Model, trained
 from lm_core.models.ngram.settings import Settings
 from lm_core.teaching.answers import Answer, read_answer
-from lm_core.teaching.differences import Differences
+from lm_core.teaching.differences import Difference, Differences
 from lm_core.teaching.other_arithmetic import arithmetic_variants
+from lm_core.teaching.other_factors import NO_FIRST, NO_LAST, factor_variants
 from lm_core.teaching.other_models import model_variants
 from lm_core.text.corpus import Corpus
 
@@ -46,7 +47,8 @@ def diagnose(
     _check_size(corpus, sentences)
     model = trained(corpus, settings, False, no_progress)
     texts = model.typed(sentences)
-    value = dict(arithmetic_variants(model.evaluate(texts), settings.markers, measure))[()]
+    (_, surprises), *_ = factor_variants(model, texts)
+    ((_, value),) = arithmetic_variants(surprises, settings.markers, measure, most=0)
     if math.isnan(value):
         raise SettingsError(
             f"The {measure} of this text is too extreme to write as a number. "
@@ -77,13 +79,23 @@ def _matches(
 ) -> dict[Differences, Explanation]:
     matches = {}
     for in_model, model in model_variants(ours):
-        variants = arithmetic_variants(model.evaluate(texts), model.settings.markers, measure)
-        for in_arithmetic, value in variants:
-            differences = in_model + in_arithmetic
-            if len(differences) <= MAX_DIFFERENCES and given.matches(value):
-                words = tuple(difference.words for difference in differences)
-                matches[differences] = Explanation(words, value, model.vocab_size)
+        for in_factors, surprises in factor_variants(model, texts):
+            earlier = in_model + in_factors
+            markers = "none" if NO_LAST in in_factors else model.settings.markers
+            most = MAX_DIFFERENCES - len(earlier)
+            for in_arithmetic, value in arithmetic_variants(surprises, markers, measure, most):
+                if given.matches(value):
+                    differences = earlier + in_arithmetic
+                    matches[differences] = Explanation(_words(differences), value, model.vocab_size)
     return matches
+
+
+def _words(differences: Differences) -> tuple[str, ...]:
+    no_markers = {Difference("markers", "none", ""), NO_FIRST}
+    if not no_markers.issubset(differences):
+        return tuple(difference.words for difference in differences)
+    others = (difference.words for difference in differences if difference not in no_markers)
+    return "You used no markers at all: no `</s>`, and no factor for the first token.", *others
 
 
 def _simplest(matches: dict[Differences, Explanation]) -> tuple[Explanation, ...]:
@@ -96,4 +108,4 @@ def _simplest(matches: dict[Differences, Explanation]) -> tuple[Explanation, ...
             match = matches[differences]
             others = tuple(other for other in differences if other.topic != "vocab_size")
             distinct.setdefault((others, match.vocab_size), match)
-    return tuple(distinct.values())
+    return tuple(sorted(distinct.values(), key=lambda match: len(match.differences)))

@@ -1,124 +1,117 @@
-"""The figures that each lesson's explanation quotes, worked out on the corpus at hand."""
+"""The figures that a lesson's explanation quotes. All are picked out of its views' results."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
+import pandas as pd
 
-from lm_core.analysis.counts import copying, frequencies, sweeps
-from lm_core.analysis.counts.trials import at_each_order, trial_for
-from lm_core.analysis.overview import size_of_training
-from lm_core.analysis.samples import sample_table
-from lm_core.analysis.sentences import impossible_ngram
-from lm_core.base import formatting
-from lm_core.models.ngram import AddK, Interpolation, MaximumLikelihood, Model, tune
-from lm_core.text import Split
-from lm_core.tokens import MARKER_LABELS
+from lm_core.analysis import Headline, Working, first_unknown
+from lm_core.analysis.counts import YOUR_SETTING, Copying, Frequencies, Sweep
+from lm_core.base.formatting import probability_from_bits
 
 Figures = dict[str, Any]
-SAMPLES, HIGHEST_ORDER = 20, 5
-UNDERFLOW_BITS = 1075  # a float rounds 2 ^ -1075 to 0
 
 
-def counting(model: Model, parts: Split) -> Figures:
-    size = size_of_training(parts.train, model.settings)
-    top = frequencies.token_table(model, limit=12)
-    top = top[~top.token.isin(MARKER_LABELS)].head(10)
-    return size._asdict() | {
-        "first": top.iloc[0].to_dict(),
-        "last": top.iloc[-1].to_dict() | {"rank": len(top)},
-        "top_share": top["count"].sum() / size.tokens,
-        "slope": frequencies.zipf(model).exponent,
-    }
+def counting(drawn: Frequencies) -> Figures:
+    bars = drawn.top.to_dict("records")
+    top = {"first": bars[0], "last": bars[-1], "top_share": drawn.top.share.sum()}
+    return drawn.size._asdict() | top | {"slope": drawn.law.exponent}
 
 
-def sampling(model: Model, parts: Split) -> Figures:
-    greedy = sample_table(model, model.sample(1, max_tokens=40, greedy=True))
-    drawn = sample_table(model, model.sample(SAMPLES, seed=1, max_tokens=40))
+def sampling(drawn: pd.DataFrame, greedy: pd.DataFrame) -> Figures:
     return {
         "greedy": greedy.iloc[0].to_dict(),
-        "samples": SAMPLES,
+        "samples": len(drawn),
         "different": drawn.text.nunique(),
-        "typical_perplexity": drawn.perplexity.median(),
+        "lowest_perplexity": drawn.perplexity.min(),
+        "highest_perplexity": drawn.perplexity.max(),
     }
 
 
-def perplexity(model: Model, parts: Split) -> Figures:
-    trial = trial_for(model, parts.development)
-    result = trial.model.evaluate(trial.development)
-    texts = result.by_text()
-    texts["probability"] = texts.bits.map(formatting.probability_from_bits)
-    by_length = texts.sort_values("tokens", kind="stable").to_dict("records")
-    lost = np.flatnonzero(result.surprise.cumsum() >= UNDERFLOW_BITS)
+def perplexity(working: Working) -> Figures:
     return {
-        "result": result,
-        "shortest": by_length[0],
-        "longest": by_length[-1],
-        "probability": formatting.probability_from_bits(-result.log2_likelihood),
-        "underflow": int(lost[0]) + 1 if len(lost) else None,
-        "weighted_again": float((np.exp2(-result.surprise) * result.surprise).sum()),
-        "mean_perplexity": texts.perplexity.mean(),
+        "result": working.result,
+        "first_probability": working.steps["true product"].iloc[0],
+        "probability": probability_from_bits(-working.result.log2_likelihood),
+        "geometric_mean": probability_from_bits(working.result.entropy),
+        "underflow": None if working.underflow is None else working.underflow + 1,
     }
 
 
-def unknown(model: Model, parts: Split) -> Figures:
-    trial = trial_for(model, parts.development)
-    methods = {"plain": MaximumLikelihood(), "add_one": AddK(1), "weighted": Interpolation(0.95)}
-    results = {
-        name: trial.model.with_smoothing(method).evaluate(trial.development)
-        for name, method in methods.items()
-    }
-    add_one = trial.model.with_smoothing(AddK(1))
-    return results | {
-        "culprit": impossible_ngram(results["plain"]),
-        "size": add_one.vocab_size,
-        "add_one_for_unknown": 1 - add_one.next_tokens().probability.sum(),
-    }
-
-
-def held_out(model: Model, parts: Split) -> Figures:
-    trial = trial_for(model, parts.development)
-    on_training = tune(trial.model, trial.training_sample)
-    on_development = tune(trial.model, trial.development)
-    trusting = trial.model.with_smoothing(Interpolation(1))
+def unknown(costs: Sweep) -> Figures:
+    model = costs.basis.model
+    plain, add_one, weighted = costs.table.rename(columns={"held-out": "perplexity"}).to_dict(
+        "records"
+    )
+    result = costs.basis.result
     return {
-        "training_lambda": on_training.settings.values[0],
-        "development_lambda": on_development.settings.values[0],
-        "trusting": trusting.evaluate(trial.development).perplexity,
-        "tuned": on_development.evaluate(trial.development).perplexity,
-        "test": parts.test and model.with_smoothing(on_development.smoothing).evaluate(parts.test),
+        "plain": plain
+        | {name: getattr(result, name) for name in ("tokens", "unknown_tokens", "coverage")},
+        "add_one": add_one,
+        "weighted": weighted,
+        "add_one_for_unknown": add_one["kept for unknown tokens"],
+        "culprit": first_unknown(result),
+        "size": model.vocab_size,
+        "has_room": model.vocabulary.unknown_tokens > 0,
     }
 
 
-def cutoff(model: Model, parts: Split) -> Figures:
-    rows = sweeps.cutoff_curve(trial_for(model, parts.development)).to_dict("records")
-    return {"uncut": rows[0], "cut": rows[-1]}
-
-
-def context(model: Model, parts: Split) -> Figures:
-    trial = trial_for(model, parts.development, HIGHEST_ORDER)
-    table = sweeps.order_curve(trial, HIGHEST_ORDER)
-    models = at_each_order(trial.model, HIGHEST_ORDER, trial.development)
-    run = copying.usual_shortest(model)
-    drawn = [[sample.ids for sample in each.sample(SAMPLES, seed=1)] for each in models]
-    table["copied"] = copying.copied_shares(trial.model, drawn, run)
-    rows = table.to_dict("records")
-    best = rows[int(table.development.argmin())]
-    return {"orders": rows, "best": best, "known": trial.model.known_tokens, "run": run}
-
-
-def smoothing(model: Model, parts: Split) -> Figures:
-    trial = trial_for(model, parts.development)
-    rows = sweeps.method_comparison(trial).to_dict("records")
+def held_out(headline: Headline, curve: Sweep) -> Figures:
+    on_training, on_held_out = curve.lowest("training") or {}, curve.lowest() or {}
     return {
-        "add_one": trial.model.with_smoothing(AddK(1)).evaluate(trial.development).perplexity,
-        "methods": {row["method"]: row["development"] for row in rows},
-        "best": rows[0],
-        "ngrams": model.ngrams,
+        "training_lambda": on_training.get("value"),
+        "highest_lambda": curve.table.value.max(),
+        "development_lambda": on_held_out.get("value"),
+        "tuned": on_held_out.get("held-out"),
+        "where": curve.basis.where,
+        "current_lambda": curve.basis.model.settings.values[0],
+        "result": headline.basis.result,
+        "test": headline.test,
     }
 
 
-FINDINGS: dict[str, Callable[[Model, Split], Figures]] = {
-    finding.__name__: finding
-    for finding in (counting, sampling, perplexity, unknown, held_out, cutoff, context, smoothing)
+def cutoff(curve: Sweep) -> Figures:
+    rows = curve.table.rename(columns={"held-out": "perplexity"}).to_dict("records")
+    return {"uncut": rows[0], "cut": rows[-1], "best": min(rows, key=lambda row: row["fixed N"])}
+
+
+def context(copying: Copying, curve: Sweep) -> Figures:
+    table = curve.table.merge(copying.by_order, on="order")
+    rows = table.rename(columns={"held-out": "development", "smoothed": "copied"}).to_dict(
+        "records"
+    )
+    return {
+        "orders": rows,
+        "best": min(rows, key=lambda row: row["development"]),
+        "known": curve.basis.model.known_tokens,
+        "run": copying.shortest,
+    }
+
+
+def smoothing(comparison: Sweep) -> Figures:
+    table = comparison.table.rename(columns={"held-out": "development"})
+    rows = {row["method"]: row for row in table.to_dict("records")}
+    return {
+        "add_one": rows["Add-one"]["development"],
+        "add_one_ratio": rows["Add-one"]["times the best"],
+        "current": rows[YOUR_SETTING],
+        "methods": {name: row["development"] for name, row in rows.items()},
+        "best": next(iter(rows.values())),
+    }
+
+
+class Finding(NamedTuple):
+    views: tuple[str, ...]  # whose results it is given, in this order
+    figures: Callable[..., Figures]
+
+
+FINDINGS = {
+    "counting": Finding(("tokens",), counting),
+    "sampling": Finding(("samples", "greedy sample"), sampling),
+    "perplexity": Finding(("working",), perplexity),
+    "unknown": Finding(("unknown tokens",), unknown),
+    "held_out": Finding(("figures", "parameter curve"), held_out),
+    "cutoff": Finding(("cut-off curves",), cutoff),
+    "context": Finding(("copying", "orders"), context),
+    "smoothing": Finding(("methods",), smoothing),
 }

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lm_core.analysis.overlap import seen_whole
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.strings import lowercased
 from lm_core.models import LanguageModel
@@ -67,19 +68,26 @@ class Game:
         return sum(played.model_points for played in self.rounds)
 
 
-def new_game(model: LanguageModel, held_out: Corpus, seed: int) -> Game:
-    """A text of playable length; failing that, a longer one's opening, or a shorter one."""
+def deal(model: LanguageModel, held_out: Corpus, seed: int) -> list[Game]:
+    """Games on different texts that the model never saw, those of a playable length first."""
+    unseen = np.arange(len(held_out))
+    if model.training:
+        unseen = np.flatnonzero(~seen_whole(model.training, held_out))
+    if not len(unseen):
+        raise CorpusError(
+            "The model has seen every held-out text in training, so none makes a fair game. "
+            "Give other held-out text, or choose another corpus."
+        )
     shortest, longest = model.tokenizer.sentence_lengths
-    texts = browse(held_out, seeded(seed), model.tokenizer)
-    playable = [text for text in texts if shortest <= len(text) <= longest]
-    longer = [text[:longest] for text in texts if len(text) > longest]
-    choices = playable or longer or [text for text in texts if text]
-    if not choices:
+    texts = [text for text in browse(held_out.take(unseen), seeded(seed), model.tokenizer) if text]
+    if not texts:
         raise CorpusError(
             "The held-out text has no token short enough to guess. "
             "Choose the characters tokenizer, or another corpus."
         )
-    return Game(choices[0], model.tokenizer)
+    texts.sort(key=lambda text: (len(text) < shortest, len(text) > longest))
+    distinct = {" ".join(text[:longest]).lower(): text[:longest] for text in texts}
+    return [Game(text, model.tokenizer) for text in distinct.values()]
 
 
 def guess(game: Game, model: LanguageModel, typed: str) -> Game:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from lm_core.base.arrays import Floats
-from lm_core.models.evaluation import Evaluation
 from lm_core.teaching.differences import Difference, Differences
 
 QUANTITY_WORDS = {
@@ -80,17 +79,18 @@ class Sums(NamedTuple):
 
 
 def arithmetic_variants(
-    evaluation: Evaluation, markers: str, measure: str
+    sentences: list[Floats], markers: str, measure: str, most: int
 ) -> Iterator[tuple[Differences, float]]:
-    """What can be made of one model's probabilities. NaN stands for a value beyond a float."""
-    poolings: dict[Differences, list[Sums]] = {(): [Sums.of(evaluation.surprise, evaluation.texts)]}
-    if evaluation.texts > 1:
-        texts = np.split(evaluation.surprise, evaluation.text_starts[1:-1])
-        poolings[AVERAGED,] = [Sums.of(surprise, 1) for surprise in texts]
+    """What `most` differences can make of each sentence's surprises. NaN is beyond a float."""
+    poolings: dict[Differences, list[Sums]] = {
+        (): [Sums.of(np.concatenate(sentences), len(sentences))]
+    }
+    if len(sentences) > 1:
+        poolings[AVERAGED,] = [Sums.of(surprise, 1) for surprise in sentences]
     for pooling, parts in poolings.items():
         applies = {
             "total": parts[0].sentences > 1,
-            "end uncounted": markers != "none",
+            "end uncounted": markers != "none" and all(p.tokens > p.sentences for p in parts),
             "start counted": markers != "both",
         }
         for mean in (choice for choice in MEAN_WORDS if applies.get(choice, True)):
@@ -102,9 +102,12 @@ def arithmetic_variants(
                     continue
                 bits = [part.bits for part in parts] if is_total else means
                 differences = (*_other_quantity(quantity, measure), *pooling, *division)
+                if len(differences) > most:
+                    continue
                 for words, scale in BASES.get(quantity, {"": 1.0}).items():
                     base = (Difference("base", words, words),) if words else ()
-                    yield differences + base, fmean([_value(quantity, b * scale) for b in bits])
+                    if len(differences + base) <= most:
+                        yield differences + base, fmean([_value(quantity, b * scale) for b in bits])
 
 
 def _other_quantity(quantity: str, measure: str) -> Differences:
@@ -117,6 +120,6 @@ def _value(quantity: str, bits: float) -> float:
         return bits
     if quantity in ("log probability", "negative entropy"):
         return -bits
-    if 1000 < bits < math.inf:  # it would pass for 0 or infinity
+    if 1000 < abs(bits) < math.inf:  # it would pass for 0 or infinity
         return math.nan
     return math.exp2(bits if quantity == "perplexity" else -bits)

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from typing import Any
 
 import numpy as np
 
+from lm_core.base.arrays import Floats, Ints
 from lm_core.base.errors import SettingsError
+from lm_core.models.ngram import AddK, Smoothing
+from lm_core.models.ngram.counting.tables import History
 from lm_core.models.ngram.model import Model
 from lm_core.models.ngram.settings import Settings
 from lm_core.teaching.differences import Difference, Differences
@@ -47,6 +50,35 @@ class ByHand(Model):
         return _WithRoom(**vars(self.counts.vocabulary.sized(self.settings.vocab_size)))
 
 
+@dataclass(frozen=True)
+class _WrongDenominator(AddK):
+    """(c(h,w) + k) / (c(h) + below), where kN belongs below."""
+
+    below: float = 0
+
+    def __post_init__(self) -> None:
+        pass
+
+    def own(self, count: Ints, history: History, vocab_size: int) -> Floats:
+        return (count + self.k) / (history.total + self.below)
+
+    def leftover(self, history: History, vocab_size: int) -> Floats:
+        return np.zeros(np.shape(history.total))
+
+
+def _denominator_slips(smoothing: Smoothing) -> Iterator[tuple[Difference, Smoothing]]:
+    if smoothing.name != AddK.name:
+        return
+    (k,) = smoothing.arguments
+    due = "N" if k == 1 else "k × N"
+    slips = {
+        f"You added {k:g} to each count, but did not add {due} to the denominator.": 0,
+        f"You added {k:g} to the denominator, where {due} belongs.": k,
+    }
+    for words, below in slips.items():
+        yield Difference("denominator", words, words), _WrongDenominator(k, below)
+
+
 def model_variants(ours: Model) -> Iterator[tuple[Differences, Model]]:
     """Our model, and those that other markers, case, tokens and N give."""
     choices = [
@@ -60,6 +92,8 @@ def model_variants(ours: Model) -> Iterator[tuple[Differences, Model]]:
         counted = ours.with_settings(vocab_size="auto", **changes)
         with suppress(SettingsError):  # our N may be too small for these tokens
             yield differences, counted.with_settings(vocab_size=ours.settings.vocab_size)
+        for slip, smoothing in _denominator_slips(ours.smoothing):
+            yield (*differences, slip), counted.with_settings(smoothing=smoothing, vocab_size=None)
         for size, model in _size_variants(counted):
             yield (*differences, size), model
 
@@ -73,12 +107,18 @@ def _setting_choices(settings: Settings, name: str, words: dict[Any, str]) -> li
 def _size_variants(model: Model) -> Iterator[tuple[Difference, Model]]:
     known = model.known_tokens
     plain = int(np.count_nonzero(model.vocabulary.known_ids >= FIRST_TOKEN))
+    length, texts = int(model.counts.stream.frequencies[FIRST_TOKEN:].sum()), len(model.training)
     sizes = {
         "the distinct tokens without any marker": plain,
         "K, the known tokens, with no place for an unknown one": known,
         "K + 1, the known tokens and one more, for `<unk>` or `<s>`": known + 1,
         "K + 2, the known tokens and two more, such as `<unk>` and `<s>`": known + 2,
         "the distinct tokens without any marker, and one more": plain + 1,
+        "how many tokens the corpus has, not how many different ones": length,
+        "how many tokens the corpus has with each `</s>`, not how many different ones": length
+        + texts,
+        "how many tokens the corpus has with both markers, not how many different ones": length
+        + 2 * texts,
     }
     for choice, size in sizes.items():
         if size:

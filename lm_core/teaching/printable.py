@@ -5,8 +5,8 @@ from html import escape
 
 from lm_core.teaching.typesetting import (
     boxed,
-    listed,
-    number,
+    fraction,
+    html_list,
     over,
     page,
     result,
@@ -31,7 +31,7 @@ BLANK = '<span class="blank"></span>'
 
 def questions_html(sheet: Worksheet) -> str:
     def asked(bigrams: tuple[Bigram, ...]) -> str:
-        return listed(f"{_conditional(bigram)} = {BLANK}" for bigram in bigrams)
+        return html_list(f"{_conditional(bigram)} = {BLANK}" for bigram in bigrams)
 
     general, unsmoothed = f"<i>P</i>({W} | {H})", over(PAIR_COUNT, HISTORY_COUNT)
     unigram = _mixture(LAMBDA_1, over(f"<i>c</i>({W})", T), over(1, N))
@@ -52,7 +52,7 @@ def questions_html(sheet: Worksheet) -> str:
         _sentence(sheet)
         + "<p>Perplexity is the <i>n</i>th root of 1 over the probability, where <i>n</i> is the "
         "number of scored tokens. Give it as a root, and to two decimal places.</p>"
-        + listed([f"Probability = {BLANK}", f"Perplexity = {BLANK}"])
+        + html_list([f"Probability = {BLANK}", f"Perplexity = {BLANK}"])
         + '<div class="working"></div>',
     )
     return _page(sheet, "Bigram models: worksheet", f"<span>Name {BLANK}</span>", exercises)
@@ -63,11 +63,11 @@ def answers_html(sheet: Worksheet) -> str:
         f"<p>The counts {PAIR_COUNT}:</p>"
         + _count_table(sheet, str)
         + f"<p>Each count divided by its row’s {HISTORY_COUNT}:</p>"
-        + _probability_table(sheet, lambda bigram: number(sheet.maximum_likelihood(bigram))),
-        listed(_worked_add_one(sheet, bigram) for bigram in sheet.add_one_bigrams),
+        + _probability_table(sheet, lambda bigram: fraction(sheet.maximum_likelihood(bigram))),
+        html_list(_worked_add_one(sheet, bigram) for bigram in sheet.add_one_bigrams),
         f"<p>{_weights(sheet)}. The corpus has {T} = {sheet.counts.tokens.total()} counted tokens, "
         f"including one {token(Marker.CLOSING)} for each text.</p>"
-        + listed(_worked_interpolation(sheet, bigram) for bigram in sheet.interpolated_bigrams),
+        + html_list(_worked_interpolation(sheet, bigram) for bigram in sheet.interpolated_bigrams),
         _sentence(sheet) + _worked_sentence(sheet),
     )
     return _page(sheet, "Bigram models: answer key", "", exercises)
@@ -91,7 +91,7 @@ def _corpus(sheet: Worksheet) -> str:
         f"{token(Marker.CLOSING)} and leaves room for unseen {unit}s.",
         "Give probabilities as exact fractions.",
     )
-    return section("The corpus", f'<div class="corpus">{lines}</div>', listed(conventions, "ul"))
+    return section("The corpus", f'<div class="corpus">{lines}</div>', html_list(conventions, "ul"))
 
 
 def _count_table(sheet: Worksheet, cell: Callable[[int], str]) -> str:
@@ -125,7 +125,7 @@ def _mixture(weight: str, own: str, lower: str) -> str:
 
 
 def _weights(sheet: Worksheet) -> str:
-    unigram, bigram = number(sheet.unigram_weight), number(sheet.bigram_weight)
+    unigram, bigram = fraction(sheet.unigram_weight), fraction(sheet.bigram_weight)
     return f"{LAMBDA_1} = {unigram} and {LAMBDA_2} = {bigram}"
 
 
@@ -147,11 +147,11 @@ def _worked_add_one(sheet: Worksheet, bigram: Bigram) -> str:
 
 def _worked_interpolation(sheet: Worksheet, bigram: Bigram) -> str:
     counts, (history, word) = sheet.counts, bigram
-    unigram = number(sheet.unigram(word))
+    unigram = fraction(sheet.unigram(word))
     share = over(counts.tokens[word], counts.tokens.total())
     unsmoothed = over(counts.bigrams[bigram], counts.histories[history])
-    first = _mixture(number(sheet.unigram_weight), share, over(1, sheet.vocab_size))
-    second = _mixture(number(sheet.bigram_weight), unsmoothed, unigram)
+    first = _mixture(fraction(sheet.unigram_weight), share, over(1, sheet.vocab_size))
+    second = _mixture(fraction(sheet.bigram_weight), unsmoothed, unigram)
     return (
         f"<p><i>P</i>({token(word)}) = {first} = {unigram}</p>"
         f"<p>{_conditional(bigram)} = {second} = {result(sheet.interpolated(bigram))}</p>"
@@ -160,10 +160,10 @@ def _worked_interpolation(sheet: Worksheet, bigram: Bigram) -> str:
 
 def _worked_sentence(sheet: Worksheet) -> str:
     bigrams, probability = sheet.sentence_bigrams, sheet.sentence_probability
-    factors = [number(sheet.add_one(bigram)) for bigram in bigrams]
+    factors = [fraction(sheet.add_one(bigram)) for bigram in bigrams]
     steps = [("counts", [_add_one_counts(sheet, bigram) for bigram in bigrams]), ("value", factors)]
-    root = f"({number(1 / probability)})<sup>1/{len(bigrams)}</sup>"
-    return table(["", *map(_conditional, bigrams)], steps) + listed(
+    root = f"({fraction(1 / probability)})<sup>1/{len(bigrams)}</sup>"
+    return table(["", *map(_conditional, bigrams)], steps) + html_list(
         [
             f"Probability = {' × '.join(factors)} = {result(probability)}",
             f"With {token(Marker.CLOSING)}, <i>n</i> = {len(bigrams)} tokens are scored. "

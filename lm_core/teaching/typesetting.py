@@ -60,13 +60,13 @@ def over(above: object, below: object) -> str:
     return f'<span class="fraction">{parts}</span>'
 
 
-def number(value: Fraction) -> str:
+def fraction(value: Fraction) -> str:
     return str(value) if value.denominator == 1 else over(value.numerator, value.denominator)
 
 
 def result(value: Fraction) -> str:
     decimal = "" if value.denominator == 1 else f" ≈ {_decimal(float(value))}"
-    return boxed(number(value)) + decimal
+    return boxed(fraction(value)) + decimal
 
 
 def _decimal(value: float) -> str:
@@ -78,7 +78,7 @@ def boxed(content: str) -> str:
     return f'<span class="result">{content}</span>'
 
 
-def listed(items: Iterable[str], tag: str = "ol") -> str:
+def html_list(items: Iterable[str], tag: str = "ol") -> str:
     return f"<{tag}>{''.join(f'<li>{item}</li>' for item in items)}</{tag}>"
 
 

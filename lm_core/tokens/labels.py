@@ -6,7 +6,7 @@ import regex
 
 from lm_core.tokens.markers import MARKER_LABELS
 
-_SPACES = {" ": "␣", "\t": "⇥", "\n": "↵"}
+SPACE_LABELS = {" ": "␣", "\t": "⇥", "\n": "↵"}
 _INVISIBLE = regex.compile(r"[\p{Z}\p{Cc}]|^[\p{Cf}\p{Variation_Selector}]")
 _MAY_NEED_A_LABEL = r"[\p{Z}\p{Cc}]|^[\p{Cf}\p{M}⟨␣⇥↵]"
 
@@ -18,7 +18,9 @@ def visible(tokens: pa.Array) -> pa.Array:
 
 
 def _label(token: str) -> str:
-    if token in (*MARKER_LABELS, *_SPACES.values()):
+    if token in (*MARKER_LABELS, *SPACE_LABELS.values()):
         return f"“{token}”"
-    shown = _INVISIBLE.sub(lambda found: _SPACES.get(found[0], f"U+{ord(found[0]):04X}"), token)
+    shown = _INVISIBLE.sub(
+        lambda found: SPACE_LABELS.get(found[0], f"U+{ord(found[0]):04X}"), token
+    )
     return f"◌{shown}" if regex.match(r"\p{M}", shown) else shown

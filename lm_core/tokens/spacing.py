@@ -8,8 +8,8 @@ from lm_core.base.arrays import Flags, Ints
 from lm_core.tokens.word_rules import ENGLISH_ENDINGS
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー、。「」『』（）！？]"
-_LEANS_LEFT = rf"^([.,;:!?%…”»।؟،\p{{Pe}}]|\.\.\.|''|(?i:n't|'({'|'.join(ENGLISH_ENDINGS)})))$"
-_LEANS_RIGHT = r"^([$£¿¡“‘«\p{Ps}]|``)$"
+_LEANS_LEFT = rf"^([.,;:!?%…”»।؟،\p{{Pe}}]|(?i:'({'|'.join(ENGLISH_ENDINGS)})))$"
+_LEANS_RIGHT = r"^[$£¿¡“‘«\p{Ps}]$"
 
 
 def leaning_on_the_last(
@@ -31,4 +31,5 @@ def leaning_on_the_last(
     leans_right = matching(_LEANS_RIGHT) | (quote & opens)
     unspaced = matching(f"^{_UNSPACED}$")
     leaning: Flags = leans_left | np.roll(leans_right, 1) | (unspaced & np.roll(unspaced, 1))
-    return leaning
+    # A lone accent or joiner would become part of whatever it touched.
+    return leaning & ~matching(r"^[\p{M}\p{Cf}]")

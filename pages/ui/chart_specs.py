@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import altair as alt
 
 FONT_SIZE = 13
-NEUTRAL = "#8a8f98"
+NEUTRAL, NO_VALUE = "#8a8f98", "#d4d4d4"
 _LOG_TICKS = [float(f"{digit}e{power}") for power in range(-15, 16) for digit in (1, 2, 5)]
 # Categories arrive as "003 label": that keeps their order, and keeps `__proto__` from Vega.
 _WITHOUT_PLACE = "slice(datum.value, 4)"
@@ -112,7 +112,7 @@ def curves(x: Axis, y: Axis, series: tuple[str, ...], dots: bool, height: int) -
 
 @lru_cache(maxsize=256)
 def heat_map(titles: tuple[str, str, str], low_is_dark: bool, height: int) -> str:
-    """Cells, from the columns column, row, shade (0 to 1), label, text and current."""
+    """Cells, from the columns column, row, shade (0 to 1, or -1), label, text and current."""
     base = alt.Chart().encode(
         x=alt.X("column:N", axis=_categories(titles[0], labelAngle=0, orient="top")),
         y=alt.Y("row:N", axis=_categories(titles[1])),
@@ -120,8 +120,9 @@ def heat_map(titles: tuple[str, str, str], low_is_dark: bool, height: int) -> st
     )
     blues = alt.Scale(domain=[0, 1], range=["#f7faff", "#4b92f0"], reverse=low_is_dark)
     pick = alt.selection_point("pick", fields=["column", "row"], toggle=False)
+    shaded = alt.Color("shade:Q", scale=blues, legend=None)
     cells = base.mark_rect(stroke=NEUTRAL, strokeWidth=0.3).encode(
-        color=alt.Color("shade:Q", scale=blues, legend=None)
+        color=alt.when(alt.datum.shade < 0).then(alt.value(NO_VALUE)).otherwise(shaded)
     )
     wide_enough = alt.expr("bandwidth('x') > 7 * length(datum.text) ? 1 : 0")
     numbers = base.mark_text(fontSize=13, color="black", opacity=wide_enough).encode(text="text:N")

@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import streamlit as st
 
+from lm_core.base.formatting import number
 from pages.ui import chart_specs
 from pages.ui.chart_specs import Axis
 from pages.ui.state import guarded
@@ -44,8 +45,8 @@ def _draw(
 
 
 def _spelt(value: Any, axis: Axis) -> str:
-    if np.isinf(value):
-        return "∞"
+    if not np.isfinite(value):
+        return number(value)
     if axis.format.endswith("%"):
         return f"{value:.2%}"
     return f"{value:,.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:,.4g}"
@@ -72,6 +73,9 @@ def _categories(labels: list[str]) -> list[str]:
 
 
 def bars(table: pd.DataFrame, label: str, series: Series, value: Axis, alt: str) -> None:
+    table = table[np.isfinite(_values(table, series)).any(axis=0)]
+    if table.empty:
+        return
     rows, data = _long(table, series, value)
     labels = [str(text) for text in table[label]]
     categories = _categories(labels)
@@ -100,7 +104,7 @@ def curves(
     """`current` marks an x with a line; `pick` is told the x that a click chooses."""
     rows, data = _long(table, series, y)
     if not len(rows):
-        st.info("There is nothing to draw: every value is ∞. Choose smoothing, and N above K.")
+        st.caption(f"There is no curve of {y.title.lower()} to draw: every value is ∞.")
         return
     if y.scale == "linear" and data["y"].max() > 4 * data["y"].min() > 0:
         y = y._replace(scale="log")
@@ -111,7 +115,9 @@ def curves(
     spec = chart_specs.curves(x, y, tuple(series.values()), len(table) < 40, height)
     _draw(data, spec, alt, f"{x.title}-{y.title}", pick and (lambda x: pick(x)))
     if np.isinf(_values(table, series)).any():
-        st.caption("Points where the value is ∞ are left out.")
+        infinite = [name for column, name in series.items() if np.isinf(table[column]).all()]
+        whole = f" That is all of “{infinite[0]}”." if infinite else ""
+        st.caption(f"Points where the value is ∞ are left out.{whole}")
 
 
 def heat_map(
@@ -126,12 +132,12 @@ def heat_map(
     across, down, values = (table[column].tolist() for column in columns)
     names = [[v if isinstance(v, str) else f"{v:g}" for v in side] for side in (across, down)]
     # Shades go by rank, so that one extreme cell does not wash out all the others.
-    ranks = table[columns[2]].rank(method="dense") - 1
+    ranks = table[columns[2]].where(np.isfinite(values)).rank(method="dense") - 1
     data: dict[str, Any] = {
         "column": _categories(names[0]),
         "row": _categories(names[1]),
-        "shade": ranks / max(ranks.max(), 1),
-        "text": [_spelt(value, Axis("")) if value >= 100 else f"{value:.3g}" for value in values],
+        "shade": (ranks / max(1, ranks.max())).fillna(-1),
+        "text": [f"{value:.3g}" if value < 100 else _spelt(value, Axis("")) for value in values],
         "label": [f"{titles[1]} {b}, {titles[0]} {a}" for a, b in zip(*names, strict=True)],
         "current": [cell == current for cell in zip(across, down, strict=True)],
     }

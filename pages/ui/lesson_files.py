@@ -81,5 +81,7 @@ def _shown(value: object) -> object:
 _TEMPLATES = SandboxedEnvironment(undefined=StrictUndefined, finalize=_shown, trim_blocks=False)
 _TEMPLATES.filters |= {
     "percent": formatting.percent,
+    "exact": lambda value: formatting.number(value, 3),
+    "plain": "{:g}".format,
     "quoted": lambda words: text.code(words[:300]),
 }

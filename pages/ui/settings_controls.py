@@ -99,8 +99,14 @@ def parameters(live: LiveWorkspace) -> None:
     settings = live.settings
     for which, parameter in enumerate(settings.parameters):
         value, key = float(settings.values[which]), live.key(f"{settings.smoothing.name}-{which}")
-        change = partial(set_parameter, live, which)
+        change = partial(_slide, live, parameter, which)
         control(_slider(parameter, value), parameter.label, key, value, change, help=parameter.help)
+
+
+def _slide(live: LiveWorkspace, parameter: Parameter, which: int, value: float) -> None:
+    # The slider may be left over from a method or an order that was changed a moment ago.
+    if parameter in live.settings.parameters:
+        set_parameter(live, which, value)
 
 
 def _slider(parameter: Parameter, value: float) -> Callable[..., object]:
@@ -134,8 +140,8 @@ def vocabulary_size(live: LiveWorkspace) -> None:
         lambda rule: live.change_settings(vocab_size=sizes[rule]),
         options=SIZES,
         format_func=SIZES.get,
-        help="How many tokens exist, known (K) and unknown. Automatic is one more than all "
-        "tokens of the training text, and stays fixed when the cut-off moves.",
+        help="How many tokens exist, known (K) and unknown. Automatic is one more than K "
+        "would be with no cut-off, so it stays fixed when the cut-off moves.",
     )
     if isinstance(size, int):
         controls_for(live, "settings")(

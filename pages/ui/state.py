@@ -136,6 +136,7 @@ def visit(page: str) -> Iterator[LiveWorkspace]:
     """Around one drawing of a page: shows reported problems, and keeps the address up to date."""
     own = live()
     st.session_state["page"] = page
+    st.session_state["headline"] = None
     messages = st.container()
     yield own
     for problem in st.session_state.pop("problems", []):

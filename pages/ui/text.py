@@ -3,7 +3,7 @@
 import html
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -64,9 +64,12 @@ def shaded(tokens: pd.DataFrame) -> str:
     return f'<div class="lm-tokens" dir="auto">{"".join(spans)}</div>'
 
 
-def card(body: str, facts: Iterable[str], lead: str = "") -> str:
-    """HTML for a box of HTML `body`, with plain-text facts below it."""
+def card(body: str, facts: Iterable[str], lead: str = "", folded: Sequence[str] = ()) -> str:
+    """HTML for a box of HTML `body`, with plain-text facts below it, and more behind a click."""
     listed = "".join(f"<span>{html.escape(fact)}</span>" for fact in facts if fact)
+    if folded:
+        more = "".join(f"<div>{html.escape(fact)}</div>" for fact in folded)
+        listed += f"<details><summary>{len(folded):,} more</summary>{more}</details>"
     opening = f'<div class="lm-lead">{html.escape(lead)}</div>' if lead else ""
     return (
         f'<div class="lm-card">{opening}<div class="lm-body"><div class="lm-main">{body}</div>'

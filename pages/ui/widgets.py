@@ -15,7 +15,7 @@ from pages.ui.state import LiveWorkspace, guarded, report
 from pages.workspace import links, quota
 from pages.workspace.source import Uploads
 
-View = Callable[[LiveWorkspace], None]
+View = Callable[[LiveWorkspace], object]  # one that a lesson can quote returns what it drew
 
 
 class Tab(NamedTuple):

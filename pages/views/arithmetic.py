@@ -4,8 +4,16 @@ import pandas as pd
 import streamlit as st
 
 from lm_core import Model, analysis
+from lm_core.analysis import Working
 from lm_core.analysis.counts import Arithmetic, token_arithmetic
-from lm_core.base.formatting import counted, number, order_name, probability, probability_from_bits
+from lm_core.base.formatting import (
+    counted,
+    latex,
+    number,
+    order_name,
+    probability,
+    probability_from_bits,
+)
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.state import LiveWorkspace
@@ -44,29 +52,35 @@ def _token(live: LiveWorkspace, labels: list[str]) -> int:
     return options.index(chosen)
 
 
-def _latex(value: str) -> str:
-    mantissa, _, exponent = value.replace(",", "{,}").replace("∞", r"\infty").partition("e")
-    return rf"{{{mantissa} \times 10^{{{int(exponent)}}}}}" if exponent else mantissa
-
-
 def one_token(live: LiveWorkspace) -> None:
     model, sentence = live.ngram_model, _sentence(live)
-    labels = analysis.labelled(model, sentence).label.tolist()
+    labels = analysis.scored_tokens(model.evaluate(model.typed([sentence]))).label.tolist()
     token = _token(live, labels)
     worked = token_arithmetic(model, sentence, token)
-    rank = "It is an unknown token"
+    rank = ""
     if worked.rank:
-        rank = f"It ranks **{worked.rank:,}** of {counted(model.known_tokens, 'known token')}"
+        shared = (
+            f", as {'do' if worked.ties > 1 else 'does'} {worked.ties:,} more"
+            if worked.ties
+            else ""
+        )
+        rank = (
+            f"It ranks **{worked.rank:,}** of {counted(model.known_tokens, 'known token')}{shared}."
+        )
     st.write(
         f"{text.code(labels[token][:100])} has probability **{probability(worked.probability)}** "
-        f"here, which is {number(worked.bits)} bits of surprise. {rank}."
+        f"here, which is {number(worked.bits)} bits of surprise. {rank}"
     )
+    _unknown_tokens(model, worked)
     _formulas(model, worked)
     left, right = st.columns(2, gap="medium")
     with left:
         _contributions(worked)
     with right:
-        st.caption("What the model expected here")
+        is_empty = worked.expected.empty
+        st.caption(
+            "No known token is possible here." if is_empty else "The likeliest known tokens here"
+        )
         alt = "The likeliest tokens at this point of the sentence"
         series = {"probability": "probability"}
         charts.bars(worked.expected, "token", series, Axis("Probability", format="~%"), alt)
@@ -74,22 +88,41 @@ def one_token(live: LiveWorkspace) -> None:
         ngrams.lines(model, worked.matched.tolist())
 
 
+def _unknown_tokens(model: Model, worked: Arithmetic) -> None:
+    if not worked.unknown:
+        return
+    causes = [
+        f"{text.code(label[:100])} is cut: its count of {count:,} is not above the cut-off."
+        if count
+        else f"{text.code(label[:100])} is unknown: it never occurs in the training text."
+        for label, count in worked.unknown.items()
+    ]
+    counting = "and counts no n-gram that holds one"
+    if model.counts_unknown_tokens:
+        counting = "whose counts are those of all cut tokens together"
+    elif not model.vocabulary.unknown_tokens:
+        counting = "for which N = K leaves no probability"
+    st.info(f"{' '.join(causes)} The model reads such a token as ⟨unk⟩, {counting}.")
+
+
 def _formulas(model: Model, worked: Arithmetic) -> None:
     for step in worked.steps:
         name = f"**{order_name(step.order).capitalize()}** {text.code(step.ngram[:200])}"
-        if not step.formula:
-            fate = (
-                "the probability is 0" if not worked.probability else "it adds nothing of its own"
-            )
-            st.write(f"{name}: nothing was counted after this history, so {fate}.")
+        if step.formula:
+            kind = "continuation count" if step.is_continuation_count else "count"
+            st.write(f"{name}: {kind} {step.seen:,} of {step.total:,}")
+            result = latex(probability(step.probability))
+            st.write(rf"$\displaystyle P_{{{step.order}}} = {step.formula} = {result}$")
             continue
-        counts = f"count {step.seen:,} of {step.total:,}"
-        if model.smoothing.uses_continuation_counts and step.order < model.order:
-            before = counted(step.seen, "different token")
-            counts = f"seen after {before}, of {step.total:,} for all with this history"
-        result = _latex(probability(step.probability))
-        st.write(f"{name}: {counts}")
-        st.write(rf"$\displaystyle P_{{{step.order}}} = {step.formula} = {result}$")
+        fate = "every token gets 1/N" if step.probability else "the probability is 0"
+        if model.smoothing.interpolates:
+            fate = "this order changes nothing"
+        st.write(f"{name}: nothing was counted after this history, so {fate}.")
+    if any(step.is_continuation_count for step in worked.steps):
+        st.caption(
+            "An n-gram's continuation count is how many different tokens were counted before it, "
+            "and at least 1 if it was counted at all."
+        )
 
 
 def _contributions(worked: Arithmetic) -> None:
@@ -101,23 +134,24 @@ def _contributions(worked: Arithmetic) -> None:
     tables.table(table, "contributions", alt, {"contribution": "%.6g"}, rows=len(table))
 
 
-def to_perplexity(live: LiveWorkspace) -> None:
+def to_perplexity(live: LiveWorkspace) -> Working:
     model, sentence = live.model, _sentence(live)
-    steps, result, underflow = analysis.working(model, sentence)
-    product = _latex(probability_from_bits(-result.log2_likelihood))
-    mean, tokens = _latex(probability_from_bits(result.entropy)), result.tokens
-    perplexity, entropy = _latex(number(result.perplexity)), _latex(number(result.entropy, 4))
+    steps, result, underflow = working = analysis.working(model, sentence)
+    product = latex(probability_from_bits(-result.log2_likelihood))
+    mean, tokens = latex(probability_from_bits(result.entropy)), result.tokens
+    perplexity, entropy = latex(number(result.perplexity)), latex(number(result.entropy, 4))
     first, more = steps.head(MAX_FACTORS), [r"\ldots"] if len(steps) > MAX_FACTORS else []
-    factors = [_latex(probability(value)) for value in first.probability] + more
-    terms = [_latex(number(bits)) for bits in first.surprise] + more
-    total, times = _latex(number(abs(result.log2_likelihood))), r" \cdot "
+    factors = [latex(probability(value)) for value in first.probability] + more
+    terms = [latex(number(bits)) for bits in first.surprise] + more
+    total, times = latex(number(abs(result.log2_likelihood))), r" \cdot "
+    multiplying = f"Multiply the {tokens:,} probabilities" if tokens > 1 else "The probability"
     routes = {
         "By multiplying": {
-            f"Multiply the {tokens:,} probabilities": f"{times.join(factors)} = {product}",
+            multiplying: f"{times.join(factors)} = {product}",
             "Take the geometric mean, so that length does not matter": (
                 rf"\sqrt[{tokens}]{{{product}}} = {mean}"
             ),
-            "Perplexity is 1 over that": rf"1 \div ({mean}) = {perplexity}",
+            "Perplexity is 1 over that": rf"1 \div {mean} = {perplexity}",
         },
         "By logarithms": {
             "Add each token's surprise, −log₂ P": rf"{' + '.join(terms)} = {total} \text{{ bits}}",
@@ -142,3 +176,4 @@ def to_perplexity(live: LiveWorkspace) -> None:
     why_infinite(live, model, result, "this sentence")
     formats = dict.fromkeys(["probability", "product in a float"], "%.4g")
     tables.table(steps, "product", "The running product and the running sum of surprise", formats)
+    return working

@@ -13,12 +13,12 @@ from pages.workspace import quota
 from pages.workspace.saving import is_saved_work
 from pages.workspace.source import PASTED, Source, Uploads, name_of
 
-KINDS = {"sample": "sample", "book": "book", "local": "from your teacher"}
+ENTRY_KINDS = {"sample": "sample", "book": "book", "local": "from your teacher"}
 MAX_PASTED = 5_000_000
 
 
 def entry_label(entry: library.Entry) -> str:
-    return f"{entry.title} ({KINDS[entry.kind]})"
+    return f"{entry.title} ({ENTRY_KINDS[entry.kind]})"
 
 
 def from_library(live: LiveWorkspace) -> None:

@@ -1,6 +1,8 @@
 """Two corpora, or two labels of one, side by side."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -12,29 +14,38 @@ from pages.ui.chart_specs import Axis
 from pages.ui.state import LiveWorkspace
 from pages.ui.widgets import persistent
 from pages.views.choosing import entry_label
-from pages.workspace.source import Source, given_parts, load
+from pages.workspace.source import Source, load
 
 
-def _choices(live: LiveWorkspace) -> dict[str, Source]:
+def _choices(live: LiveWorkspace) -> dict[str, Callable[[], Corpus]]:
     """The current corpus's labels first, so that they are the pair shown at once."""
-    source = live.source
-    corpus = given_parts(source).train
-    choices = {
-        f"{column}: {value}": replace(source, label_column=column, label_values=(value,))
-        for column in corpus.labels
-        for value in corpus.label_values(column)[:50]
+    source, current = live.source, live.parts.train
+    choices: dict[str, Callable[[], Corpus]] = {}
+    # A label's texts are taken from the training text, so that its counts are part of the whole's.
+    for training in (_training(replace(source, label_values=())), current):
+        for column in training.labels:
+            for value in training.label_values(column)[:50]:
+                choices[f"{column}: {value}"] = partial(training.select, column, value)
+    choices[f"{current.name} (current)"] = lambda: current
+    others = {
+        entry_label(entry): Source(entry.key)
+        for entry in library.entries()
+        if entry.key not in (source.main, "toy") and library.is_ready(entry)
     }
-    choices[f"{live.parts.train.name} (current)"] = source
-    others = [
-        e for e in library.entries() if e.key not in (source.main, "toy") and library.is_ready(e)
-    ]
-    choices |= {entry_label(entry): Source(entry.key) for entry in others}
-    return choices | {f"{pin.name} (pinned)": pin.source for pin in live.workspace.pins}
+    others |= {f"{pin.name} (pinned)": pin.source for pin in live.workspace.pins}
+    return choices | {name: partial(_training, other) for name, other in others.items()}
+
+
+def _training(source: Source) -> Corpus:
+    return load(source).train
 
 
 def two_corpora(live: LiveWorkspace) -> None:
     choices, settings = _choices(live), live.settings
-    st.write("The tokens that each training text uses far more than the other.")
+    st.write(
+        "The tokens that take a larger share of one training text than of the other. "
+        "A score below 2 may well be chance."
+    )
     columns = st.columns(2, gap="medium")
     corpora: list[Corpus] = []
     for side, (column, label) in enumerate(zip(columns, ("First", "Second"), strict=True)):
@@ -42,10 +53,10 @@ def two_corpora(live: LiveWorkspace) -> None:
         hint = "To compare with an upload, pin a model of it on the Compare models page."
         name = column.selectbox(label, choices, side, help=hint, **widget)
         with st.spinner("Reading…"):
-            corpora.append(load(choices[name]).train)
+            corpora.append(choices[name]())
     table = distinctive_tokens(corpora[0], corpora[1], settings.unfitted_tokenizer)
     if table.empty:
-        st.info("These two use every token equally often. Choose another pair.")
+        st.info("These two give every token the same share. Choose another pair.")
         return
     for column, corpus, sign in zip(columns, corpora, (1, -1), strict=True):
         with column:

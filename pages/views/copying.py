@@ -7,17 +7,20 @@ import pandas as pd
 import streamlit as st
 
 from lm_core.analysis import counts
+from lm_core.analysis.counts import Copying, MarkedSample
+from lm_core.base.formatting import percent
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.state import LiveWorkspace
 from pages.ui.widgets import persistent
 from pages.views.samples import models_by_order
+from pages.views.sweeps import LOWEST_TOP_ORDER
 from pages.workspace.choices import Sampling
 
-SAMPLES_PER_ORDER, MAX_SHOWN, MAX_SOURCES = 30, 20, 3
+SAMPLES_PER_ORDER, SOURCES_IN_SIGHT = 30, 3
 
 
-def copying(live: LiveWorkspace) -> None:
+def copying(live: LiveWorkspace) -> Copying:
     model, sampling = live.ngram_model, live.sampling
     left, right = st.columns([3, 2], gap="medium")
     shortest = right.slider(
@@ -29,12 +32,17 @@ def copying(live: LiveWorkspace) -> None:
         **persistent(live, f"shortest-{model.tokenizer.unit}-{live.parts.train.cache_key}"),
     )
     with left:
-        st.write("Marked spans stand word for word in the training text.")
-        samples = sampling.draw(model)[:MAX_SHOWN]
-        text.cards(map(_card, counts.mark_copies(model, samples, shortest)))
+        prompt = " Your prompt is in italics, and not part of the share." if sampling.prompt else ""
+        st.write(
+            f"Marked: runs of {shortest} tokens or more that stand word for word in the training "
+            f"text, and shorter samples that are a whole training text.{prompt}"
+        )
+        text.cards(map(_card, counts.mark_copies(model, sampling.draw(model), shortest)))
     with right, st.spinner("Sampling at each order…"):
         many = Sampling(SAMPLES_PER_ORDER, sampling.seed)
-        models = [*models_by_order(live, smoothed=True), *models_by_order(live, smoothed=False)]
+        models = [
+            m for smooth in (True, False) for m in models_by_order(live, LOWEST_TOP_ORDER, smooth)
+        ]
         drawn = [[sample.ids for sample in many.draw(each)] for each in models]
         smoothed, plain = np.split(counts.copied_shares(model, drawn, shortest), 2)
         orders = range(1, len(plain) + 1)
@@ -43,15 +51,25 @@ def copying(live: LiveWorkspace) -> None:
         axes = Axis("Order", "steps"), Axis("Copied share", "zero", "~%")
         alt = "The share of sampled tokens that is copied, against the order"
         charts.curves(table, "order", series, *axes, alt, model.order)
-        st.caption(f"From {SAMPLES_PER_ORDER} samples at each order, with no prompt or shaping.")
+        st.caption(
+            f"At your order and smoothing, {percent(smoothed[model.order - 1])} is copied. "
+            f"Each point is of {SAMPLES_PER_ORDER} samples of up to {many.max_tokens} tokens, "
+            "drawn plainly and with no prompt."
+        )
         tables.download("copying", lambda: table)
+    return Copying(shortest, table)
 
 
-def _card(sample: counts.MarkedSample) -> str:
-    pieces = "".join(
-        f"<mark>{html.escape(piece)}</mark>" if copied else html.escape(piece)
-        for piece, copied in sample.pieces
-    )
-    body = f'<bdi class="lm-text">{pieces}</bdi>' if pieces else "<em>Empty</em>"
-    sources = [f"Text {row:,}: {line}" for row, line in sample.sources[:MAX_SOURCES]]
-    return text.card(body, [f"{sample.share:.0%} copied", *sources])
+def _card(sample: MarkedSample) -> str:
+    pieces = []
+    for piece, is_copied, is_prompt in sample.pieces:
+        shown = (
+            f'<span class="lm-prompt">{html.escape(piece)}</span>'
+            if is_prompt
+            else html.escape(piece)
+        )
+        pieces.append(f"<mark>{shown}</mark>" if is_copied else shown)
+    body = f'<bdi class="lm-text">{"".join(pieces)}</bdi>' if pieces else "<em>Empty</em>"
+    sources = [f"Training text {row:,}: {line}" for row, line in sample.sources]
+    facts = [f"{percent(sample.share)} copied", *sources[:SOURCES_IN_SIGHT]]
+    return text.card(body, facts, folded=sources[SOURCES_IN_SIGHT:])

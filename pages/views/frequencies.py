@@ -2,55 +2,55 @@
 
 import streamlit as st
 
-from lm_core import analysis
 from lm_core.analysis import counts
-from lm_core.base import formatting
-from lm_core.base.formatting import counted, order_name
+from lm_core.analysis.counts import Frequencies
+from lm_core.base.formatting import counted, number, order_name, percent
 from lm_core.models.ngram import MAX_ORDER
-from pages.ui import charts, tables
+from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.state import LiveWorkspace, progress
 from pages.ui.widgets import persistent
 
 TOP_TOKENS, TABLE_ROWS = 15, 1000
+LEGEND = {"⟨s⟩": "the start of a text", "⟨/s⟩": "the end of a text", "␣": "a space"}
 RANK, COUNT = Axis("Rank", "log"), Axis("Count", "log")
 
 
-def tokens(live: LiveWorkspace) -> None:
+def tokens(live: LiveWorkspace) -> Frequencies:
     model = live.ngram_model
-    size = analysis.size_of_training(live.parts.train, model.settings)
+    size, top, law = drawn = counts.token_frequencies(model, TOP_TOKENS)
     st.write(
-        f"The **training text** has {counted(size.tokens, 'token')}, of which "
-        f"{size.distinct:,} are different. {size.seen_once:,} of those occur only once."
+        f"The **training text** has {counted(size.tokens, 'token')}, of which {size.distinct:,} "
+        f"are different. Of those, {size.seen_once:,} ({percent(size.seen_once / size.distinct)}) "
+        "occur only once."
     )
     left, right = st.columns(2, gap="medium")
     with left:
-        top = counts.token_table(model, limit=TOP_TOKENS)
         alt = "The commonest tokens of the training text, with their counts"
         charts.bars(top, "token", {"count": "count"}, Axis("Count", format=",d"), alt)
-        st.caption("The commonest tokens. ⟨/s⟩ is the end of a text, and ␣ a space.")
+        legend = [
+            f"{label} is {meaning}." for label, meaning in LEGEND.items() if label in {*top.token}
+        ]
+        text.notes([f"These bars hold {percent(top.share.sum())} of all counts.", *legend])
     with right:
-        points, last_known = counts.zipf(model).points, size.distinct - size.cut
-        alt = "Counts fall steeply with rank, on logarithmic axes"
+        last_known = size.distinct - size.cut
+        alt = "Each token's count against its rank, on logarithmic axes"
+        series = {"count": "count"}
         charts.curves(
-            points,
-            "rank",
-            {"count": "count"},
-            RANK,
-            COUNT,
-            alt,
-            last_known,
-            labels="token",
-            height=360,
+            law.points, "rank", series, RANK, COUNT, alt, last_known, labels="token", height=360
         )
-        st.caption(
-            f"The grey line is the cut-off of {model.settings.cutoff:,}: it keeps "
+        line = ", the grey line," if last_known else ""
+        notes = [
+            f"The cut-off of {model.settings.cutoff:,}{line} keeps "
             f"{counted(last_known, 'token')} and cuts {size.cut:,}."
-        )
+        ]
+        if law.exponent is not None:
+            notes.append(f"A straight line through the curve has the slope {number(law.exponent)}.")
+        text.notes(notes)
     search = st.text_input("Search the tokens", max_chars=200, **persistent(live, "search"))
     shown = counts.token_table(model, search, TABLE_ROWS)
     st.caption(
-        "Share is count over all counts. Probability is the smoothed one with no context. "
+        "Share is count over all counts. Probability is a unigram model's, with your smoothing. "
         + (
             f"The download goes on past the first {TABLE_ROWS:,}."
             if len(shown) == TABLE_ROWS
@@ -64,6 +64,7 @@ def tokens(live: LiveWorkspace) -> None:
         {"share": "%.4g", "probability": "%.4g"},
         whole=lambda: counts.token_table(live.workspace.ngram_model(), search),
     )
+    return drawn
 
 
 def laws(live: LiveWorkspace) -> None:
@@ -72,8 +73,8 @@ def laws(live: LiveWorkspace) -> None:
     with left:
         points, slope = counts.zipf(model)
         st.write(
-            "**Zipf's law:** the token of rank 10 is about a tenth as common as the first: "
-            f"a slope of −1. In this training text the slope is **{formatting.number(slope)}**."
+            "**Zipf's law** says that the word of rank 10 is about a tenth as common as the first: "
+            f"a slope of −1. {_measured('For these tokens the slope is', slope)}"
         )
         series = {"count": "Counted", "fit": "Fitted line"}
         alt = "Count against rank, beside the fitted straight line"
@@ -82,13 +83,19 @@ def laws(live: LiveWorkspace) -> None:
     with right:
         growth, exponent = counts.vocabulary_growth(model)
         st.write(
-            "**Heaps' law:** new words keep coming, however much you read. Here the vocabulary "
-            f"grows as the number of tokens to the power **{formatting.number(exponent)}**."
+            "**Heaps' law** says that new words keep coming, however much you read. "
+            + _measured("Here, different tokens grow as those read to the power", exponent)
         )
         axes = Axis("Tokens read", "zero", "~s"), Axis("Different tokens", "zero")
         alt = "The number of different tokens as the training text is read"
         charts.curves(growth, "tokens", {"distinct": "different"}, *axes, alt, height=360)
         tables.download("vocabulary-growth", lambda: growth)
+
+
+def _measured(words: str, value: float | None) -> str:
+    return (
+        "One point is too few to test that." if value is None else f"{words} **{number(value)}**."
+    )
 
 
 def ngram_length(live: LiveWorkspace, widget: str, default: int) -> int:
@@ -99,8 +106,8 @@ def ngram_length(live: LiveWorkspace, widget: str, default: int) -> int:
 
 def rare_events(live: LiveWorkspace) -> None:
     st.write(
-        "Something seen once in training turns up less than once, on average, in as much new text. "
-        "Good-Turing predicts how much less from the counts of counts: (r + 1) × N(r + 1) / N(r)."
+        "How often does an n-gram seen r times in training turn up in as much new text? "
+        "Good-Turing predicts it from the counts of counts: (r + 1) × N(r + 1) / N(r)."
     )
     left, right = st.columns(2, gap="medium")
     with right:
@@ -125,6 +132,9 @@ def rare_events(live: LiveWorkspace) -> None:
             height=360,
         )
         if live.parts.held_out:
-            st.caption("Held-out counts are scaled to the size of the training text.")
+            role = live.parts.scored_role
+            st.caption(
+                f"Held-out counts are the {role} text's, scaled to the training text's size."
+            )
         else:
             st.caption("Type held-out text on the Corpus page to check the estimate against it.")

@@ -6,7 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from lm_core import Corpus
-from lm_core.teaching import Game, Round, give_up, guess, new_game
+from lm_core.base.formatting import percent
+from lm_core.teaching import Game, Round, deal, give_up, guess
 from lm_core.tokens import Tokenizer
 from pages.ui import tables, text
 from pages.ui.state import LiveWorkspace, guarded
@@ -14,36 +15,37 @@ from pages.ui.state import LiveWorkspace, guarded
 
 @dataclass
 class _Match:
-    """The game in play, and what it was dealt from."""
+    """The games on offer, the one in play, and what they were dealt from."""
 
     basis: object
-    game: Game
-    texts_dealt: int = 0
+    games: list[Game]
+    number: int = 0
 
 
 def play(live: LiveWorkspace, held_out: Corpus) -> None:
     model, seed = live.model, live.sampling.seed
     tokenizer = model.tokenizer
-    basis = held_out.cache_key, tokenizer
+    basis = live.parts.train.cache_key, held_out.cache_key, tokenizer, seed
     if getattr(st.session_state.get("game"), "basis", None) != basis:
-        st.session_state["game"] = _Match(basis, new_game(model, held_out, seed))
+        st.session_state["game"] = _Match(basis, deal(model, held_out, seed))
     match: _Match = st.session_state["game"]
 
-    def deal() -> None:
-        match.texts_dealt += 1
-        match.game = new_game(live.model, held_out, seed + match.texts_dealt)
+    def next_text() -> None:
+        match.number += 1
 
     def take_guess() -> None:
-        match.game = guess(match.game, live.model, st.session_state["guess"])
+        match.games[match.number] = guess(game, live.model, st.session_state["guess"])
 
     def pass_turn() -> None:
-        match.game = give_up(match.game, live.model)
+        match.games[match.number] = give_up(game, live.model)
 
-    game = match.game
+    game, is_last = match.games[match.number], match.number == len(match.games) - 1
     with st.container(horizontal=True, vertical_alignment="center"):
         st.metric("You", game.player_score, width=110)
         st.metric("The model", game.model_score, width=140)
-        st.button("New text", on_click=guarded(deal))
+        st.button("New text", on_click=next_text, disabled=is_last)
+        if is_last:
+            st.caption("This is the last text of this deal.")
     blank = "" if game.finished else "▁" if tokenizer.keeps_spaces else " ▁▁▁"
     text.cards([text.card(text.plain(game.revealed_text + blank), [])])
     if game.finished:
@@ -68,7 +70,9 @@ def play(live: LiveWorkspace, held_out: Corpus) -> None:
 
 def _row(played: Round, tokenizer: Tokenizer) -> dict[str, object]:
     label = tokenizer.label
-    guesses = (f"{label(each.token)} ({each.probability:.0%})" for each in played.model_guesses)
+    guesses = (
+        f"{label(each.token)} ({percent(each.probability)})" for each in played.model_guesses
+    )
     return {
         "token": label(played.token),
         "your guesses": "   ".join(map(label, played.player_guesses)),

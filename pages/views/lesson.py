@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import streamlit as st
 
+from lm_core import SettingsError
 from lm_core.base import check_choice
 from lm_core.teaching import FINDINGS
 from pages.ui import lesson_files, sidebar
@@ -34,12 +35,14 @@ VIEWS: dict[str, View] = {
     "tokens": frequencies.tokens,
     "laws": frequencies.laws,
     "samples": samples.samples,
+    "greedy sample": samples.greedy_sample,
     "step by step": stepping.step_by_step,
     "copying": copying.copying,
     "typing": sentences.typing,
     "ranking": sentences.ranked,
     "working": arithmetic.to_perplexity,
-    "figures": measures.headline,
+    "figures": measures.trial_headline,
+    "unknown tokens": sweeps.unknown_tokens,
     "parameter curve": tuning.parameter_curve,
     "cut-off curves": tuning.cutoff_curves,
     "orders": sweeps.orders,
@@ -106,10 +109,15 @@ def try_it(lesson: Lesson, live: LiveWorkspace) -> None:
 
 
 def explain(lesson: Lesson, live: LiveWorkspace) -> None:
-    """With the lesson's starting settings, so that its words hold whatever was tried."""
-    figures = {}
+    """The views are drawn again, folded away, and the text quotes what they return."""
+    explanation, figures = st.container(key="explanation"), {}
     if lesson.findings:
-        with st.spinner("Working out the figures…"):
-            model = lesson.work(live.workspace).ngram_model()
-            figures = _named("findings", lesson.findings, FINDINGS)(model, live.parts)
-    st.container(key="explanation").markdown(lesson.explained(figures))
+        finding = _named("findings", lesson.findings, FINDINGS)
+        with st.spinner("Working out the figures…"), st.expander("The figures that this quotes"):
+            results = [VIEWS[view](live) for view in finding.views]
+        if any(result is None for result in results):
+            raise SettingsError(
+                "These settings draw nothing to explain. Change them under “Try it”."
+            )
+        figures = finding.figures(*results)
+    explanation.markdown(lesson.explained(figures))

@@ -1,13 +1,13 @@
-"""The model's figures on held-out text."""
+"""The model's figures, and the basis that each stands on."""
 
 import time
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from lm_core import LanguageModel
-from lm_core.analysis import evaluated, impossible_ngram
-from lm_core.analysis.counts import sample_of
+from lm_core import LanguageModel, analysis
+from lm_core.analysis import Basis, Headline
 from lm_core.base.formatting import counted, number
 from lm_core.models import Evaluation
 from lm_core.tokens import FIRST_TOKEN
@@ -16,20 +16,24 @@ from pages.ui.state import LiveWorkspace
 from pages.views.reading import held_out_typing
 
 SENDING_SECONDS = 0.02
-TRAINING_BYTES = 6_000_000
+TRAINING_BYTES = 3_000_000
 
 
-def headline(live: LiveWorkspace) -> None:
-    model, parts = live.model, live.parts
-    role = parts.scored_role
-    result = evaluated(model, parts.parts()[role])
+def headline(live: LiveWorkspace) -> Headline:
+    """The chosen model, on the whole of the text that its figures are given on."""
+    return _figures(live, analysis.whole(live.model, live.parts))
+
+
+def trial_headline(live: LiveWorkspace) -> Headline:
+    """The same, on the text that settings are tried out on."""
+    return _figures(live, live.trial())
+
+
+def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> Headline:
+    model, result = basis.model, basis.result
+    st.session_state["headline"] = basis.cache_key
     with st.container(horizontal=True):
-        st.metric(
-            f"Perplexity on {role} text",
-            number(result.perplexity, 3),
-            help=f"2 to the power of the entropy, 2 ^ {number(result.entropy, 6)}. The model is as "
-            "unsure as if it chose among this many equally likely tokens. Lower is better.",
-        )
+        _perplexity(basis)
         st.metric(
             "Entropy, bits per token",
             number(result.entropy, 6),
@@ -44,36 +48,67 @@ def headline(live: LiveWorkspace) -> None:
         )
     # Without a pause, the figures wait in one batch with the charts, which are slower to draw.
     time.sleep(SENDING_SECONDS)
-    facts = [f"The model knows K = {model.known_tokens:,} of N = {model.vocab_size:,} tokens."]
-    final = evaluated(model, parts.test) if parts.development and parts.test else None
-    if final:
+    facts = [
+        *basis.caveats,
+        f"The model knows K = {model.known_tokens:,} of N = {model.vocab_size:,} tokens.",
+    ]
+    test = None
+    if live.parts.test and basis.role != "test":
+        test = analysis.whole(live.model, live.parts, "test").result
+        counting = (
+            ", with all training text counted" if model.training != live.model.training else ""
+        )
         facts.append(
-            f"Test text, for the final report only: perplexity {number(final.perplexity, 3)}, "
-            f"entropy {number(final.entropy, 6)}, coverage {number(final.coverage, 6)}."
+            f"Test text, for the final report only{counting}: perplexity "
+            f"{number(test.perplexity, 3)}, entropy {number(test.entropy, 6)}, "
+            f"coverage {number(test.coverage, 6)}."
         )
     text.notes([*facts, *model.notes])
-    if final and not result.impossible_tokens:
-        why_infinite(live, model, final, "the test text")
+    if test and not result.impossible_tokens:
+        why_infinite(live, model, test, "test text")
     else:
-        why_infinite(live, model, result, f"the {role} text")
-    if model.vocabulary.known_ids.max(initial=0) < FIRST_TOKEN:
-        st.warning("The cut-off is above every count, so no token is known. Lower the cut-off.")
+        why_infinite(live, model, result, basis.where)
+    if model.vocabulary.width == FIRST_TOKEN:
+        st.warning("No token's count is above the cut-off, so none is known. Lower the cut-off.")
     held_out_typing(live)
+    return Headline(basis, test)
 
 
-def why_infinite(live: LiveWorkspace, model: LanguageModel, result: Evaluation, where: str) -> None:
+def _perplexity(basis: Basis[LanguageModel], **options: Any) -> None:
+    st.metric(
+        f"Perplexity on {basis.where}",
+        number(basis.result.perplexity, 3),
+        help=f"2 to the power of the entropy, 2 ^ {number(basis.result.entropy, 6)}. The model is "
+        "as unsure as if it chose among this many equally likely tokens. Lower is better.",
+        **options,
+    )
+
+
+def stand_on(basis: Basis[LanguageModel]) -> None:
+    """Call this above a chart. It shows the chart's own figure, unless that is the one above it."""
+    if st.session_state.get("headline") != basis.cache_key:
+        st.session_state["headline"] = basis.cache_key
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _perplexity(basis, width="content")
+            text.notes(["This is your setting in the chart below.", *basis.caveats])
+
+
+def why_infinite(
+    live: LiveWorkspace, model: LanguageModel, result: Evaluation, where: str, lead: str = ""
+) -> None:
     """Name the n-gram behind an infinite perplexity, with the remedy."""
-    if (ngram := impossible_ngram(result)) is None:
+    if (ngram := analysis.impossible_ngram(result)) is None:
         return
-    others = result.impossible_tokens - 1
-    cause = f"Perplexity is ∞ because {text.code(ngram[:200])} in {where} has probability 0"
-    if others:
+    cause = f"{lead or 'Perplexity is ∞'}: in {where}, {text.code(ngram[:200])} has probability 0"
+    if others := result.impossible_tokens - 1:
         cause += f", as {'do' if others > 1 else 'does'} {others:,} more"
     if not live.has_counts:
         st.warning(f"{cause}.")
     elif not model.vocabulary.unknown_tokens and result.unknown_tokens:
         st.warning(f"{cause}. With N = K there is no room for an unknown token.")
-        st.button("Use N = K + 1", on_click=lambda: live.change_settings(vocab_size=None))
+        st.button(
+            "Use N = K + 1", f"room-{lead}", on_click=lambda: live.change_settings(vocab_size=None)
+        )
     else:
         st.warning(f"{cause}. Choose smoothing that leaves room for the unseen, or a λ below 1.")
 
@@ -81,11 +116,12 @@ def why_infinite(live: LiveWorkspace, model: LanguageModel, result: Evaluation, 
 def all_measures(live: LiveWorkspace) -> None:
     model, columns = live.model, {}
     for role, corpus in live.parts.parts().items():
-        scored = sample_of(corpus, TRAINING_BYTES) if role == "training" else corpus
-        if len(scored) < len(corpus):
-            st.caption(f"For speed, the training column scores a sample of {len(scored):,} texts.")
+        is_headline = role != "training" or role == live.parts.scored_role
+        scored = corpus if is_headline else analysis.affordable(corpus, TRAINING_BYTES)
+        basis = Basis(model, scored, role, len(corpus))
+        text.notes(f"{role.title()} text: {caveat}" for caveat in basis.caveats)
         with st.spinner("Scoring…"):
-            result = evaluated(model, scored)
+            result = basis.result
         columns[role] = {
             "Texts": f"{result.texts:,}",
             "Scored tokens": f"{result.tokens:,}",
@@ -99,7 +135,7 @@ def all_measures(live: LiveWorkspace) -> None:
             "Entropy, nats per text": number(result.entropy_per_text_nats, 4),
             "Perplexity": number(result.perplexity, 4),
             "Perplexity without unknown tokens": number(result.perplexity_known, 4),
-            "First n-gram of probability 0": impossible_ngram(result) or "–",
+            "First n-gram of probability 0": analysis.impossible_ngram(result) or "–",
         }
     table = pd.DataFrame(columns).rename_axis("measure").reset_index()
     tables.table(table, "measures", "Every measure on each part of the corpus", rows=len(table))

@@ -1,13 +1,15 @@
 """Pinned models, compared on one text."""
 
+from collections.abc import Mapping
 from functools import partial
+from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
 
 from lm_core import Corpus, LanguageModel, analysis
-from lm_core.analysis.counts import sample_of
-from lm_core.base.formatting import number, order_name
+from lm_core.analysis import FairText
+from lm_core.base.formatting import counted, listed, number, order_name
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.state import LiveWorkspace, guarded, progress
@@ -53,8 +55,8 @@ def _pin(live: LiveWorkspace) -> None:
     live.change(pins=(*live.workspace.pins, pin))
 
 
-def _models(live: LiveWorkspace) -> dict[str, LanguageModel]:
-    """The pinned models and the current one, at one N where that is needed or wanted."""
+def _pins(live: LiveWorkspace) -> dict[str, Pin]:
+    """The pinned models, and the current one unless it is among them."""
     work = live.workspace
     pins = {pin.name: pin for pin in work.pins}
     if all(
@@ -62,8 +64,13 @@ def _models(live: LiveWorkspace) -> dict[str, LanguageModel]:
     ):
         name = f"{CURRENT} (not pinned)" if CURRENT in pins else CURRENT
         pins[name] = Pin(name, work.source, work.recipe)
+    return pins
+
+
+def _models(live: LiveWorkspace) -> dict[str, LanguageModel]:
+    """Those models, at one N where that is needed or wanted."""
     with progress("Counting…") as report:
-        models = {name: pin.model(report) for name, pin in pins.items()}
+        models = {name: pin.model(report) for name, pin in _pins(live).items()}
     always = len({model.vocab_size for model in models.values()}) > 1 and st.toggle(
         "Use one N for models of the same corpus too",
         help="Models of different corpora always share one N.",
@@ -77,26 +84,85 @@ def _models(live: LiveWorkspace) -> dict[str, LanguageModel]:
     return common
 
 
-def _texts(live: LiveWorkspace) -> dict[str, Corpus]:
-    texts: dict[str, Corpus] = {}
-    for source in (live.source, *(pin.source for pin in live.workspace.pins)):
-        parts = load(source)
-        for role, part in list(parts.parts().items())[1:]:
-            name = f"{parts.train.name}: {role} text"
-            if part.cache_key not in {other.cache_key for other in texts.values()}:
-                texts[f"{name} ({len(texts) + 1})" if name in texts else name] = part
+class _Candidate(NamedTuple):
+    """A text to score the models on."""
+
+    label: str
+    role: str
+    text: Corpus
+    sample_of: int
+    fair: FairText
+
+
+def _candidates(live: LiveWorkspace, models: Mapping[str, LanguageModel]) -> list[_Candidate]:
+    """Each model's held-out texts, the current one's first, and then the typed sentences."""
+    texts: dict[tuple[str, str], Corpus] = {}
+    owners: dict[tuple[str, str], list[str]] = {}
+    pins = sorted(_pins(live).values(), key=lambda p: p.source.cache_key != live.source.cache_key)
+    for pin in pins:
+        for role, part in list(load(pin.source).parts().items())[1:]:
+            texts[role, part.cache_key] = part
+            owners.setdefault((role, part.cache_key), []).append(pin.name)
+    found = []
+    for (role, key), whole in texts.items():
+        label = f"{role.title()} text of {listed([f'“{name}”' for name in owners[role, key]])}"
+        scored = analysis.affordable(whole, SCORED_BYTES)
+        fair = analysis.fair_text(models, scored, owners[role, key])
+        found.append(_Candidate(label, role, scored, len(whole), fair))
     if live.workspace.sentences.strip():
-        texts["Your typed sentences"] = live.model.typed(typed(live))
-    return texts or {"The training text": live.parts.train}
+        own = live.model.typed(typed(live))
+        fair = analysis.fair_text(models, own)
+        found.append(_Candidate("Your typed sentences", "typed", own, len(own), fair))
+    return found
+
+
+def _fairest(candidates: list[_Candidate]) -> _Candidate:
+    """Development text before any other: the first of which half is unseen, or else the most."""
+
+    def merit(each: _Candidate) -> tuple[bool, int, float]:
+        unseen = len(each.fair.text or ()) / len(each.text)
+        return unseen > 0, ["typed", "test", "development"].index(each.role), min(unseen, 0.5)
+
+    return max(candidates, key=merit)
+
+
+def _fair_text(live: LiveWorkspace, chosen: _Candidate) -> tuple[Corpus | None, bool]:
+    """The text to score, and whether it is fit to rank on. Says what is left out, and why."""
+    unseen, seen_by, recurring = chosen.fair
+    saw = listed([f"{text.code(name)} saw {number:,}" for name, number in seen_by.items()])
+    if unseen is None:
+        st.error(
+            f"Nothing can be ranked here. Of {counted(len(chosen.text), 'text')}, {saw} in "
+            "training, wholly or in part. Choose other text, or type some on Compare sentences."
+        )
+    elif seen_by:
+        st.info(
+            f"Of these {len(chosen.text):,} texts, {saw} in training, wholly or in part. "
+            f"Only the {len(unseen):,} that no model saw can rank them."
+        )
+    if recurring:
+        kept = counted(recurring, "short line")
+        st.caption(f"Kept, as such lines recur in any text: {kept} that all the models saw.")
+    widget = persistent(live, "seen-texts")
+    if seen_by and st.toggle("Score the seen texts too, with no ranking", **widget):
+        return chosen.text, False
+    return unseen, True
 
 
 def on_one_text(live: LiveWorkspace) -> None:
-    texts = _texts(live)
-    whole = texts[
-        st.selectbox("Score them on", texts, **persistent(live, f"on-{live.parts.train.cache_key}"))
-    ]
-    scored, models = sample_of(whole, SCORED_BYTES), _models(live)
-    table = analysis.compare(models, scored)
+    chooser, models = st.container(), _models(live)
+    candidates = {each.label: each for each in _candidates(live, models)}
+    if not candidates:
+        chooser.error("There is no held-out text to rank on. Type some on Compare sentences.")
+        return
+    default = list(candidates).index(_fairest(list(candidates.values())).label)
+    widget = persistent(live, f"on-{hash((*candidates, default))}")
+    with chooser:
+        chosen = candidates[st.selectbox("Score them on", candidates, default, **widget)]
+        scored, ranked = _fair_text(live, chosen)
+    if scored is None:
+        return
+    table = analysis.compare(models, scored, ranked)
     shown = table.assign(
         **{
             "gap to best (95%)": [
@@ -109,14 +175,14 @@ def on_one_text(live: LiveWorkspace) -> None:
     tables.table(
         shown.filter([*columns, "settings", "cut-off", "N", "n-grams"]),
         "models",
-        "The models ranked by perplexity on one text",
+        "Each model's perplexity on one text",
         {"rank": "%d", "coverage": "percent"},
         whole=lambda: table,
     )
-    notes = []
-    if len(scored) < len(whole):
-        notes.append(f"For speed, this scores a sample of {len(scored):,} texts.")
-    if len(models) > 1:
+    notes = [f"Scored on {counted(len(scored), 'text')}."]
+    if len(chosen.text) < chosen.sample_of:
+        notes.append(f"For speed, they are from a sample of the {chosen.sample_of:,}.")
+    if table.low.notna().any():
         notes.append(
             "The interval comes from resampling the texts 1,000 times (a paired bootstrap). "
             "If it holds 0, the difference may be chance."
@@ -126,6 +192,8 @@ def on_one_text(live: LiveWorkspace) -> None:
 
 
 def _caveats(table: pd.DataFrame) -> None:
+    if len(table) > 1 and (table.impossible != "").all():
+        st.info("Every model is ∞ here, so none has a rank.")
     unranked = table["rank"].isna().all()
     for row in table.to_dict("records"):
         name = text.code(row["model"])
@@ -134,10 +202,8 @@ def _caveats(table: pd.DataFrame) -> None:
             st.info(f"{verdict} {name} differs from the others in **{row['differs in']}**.")
         if row["impossible"]:
             st.warning(f"{name} is ∞: it gives {text.code(row['impossible'][:200])} probability 0.")
-        if row["trained on"]:
-            st.caption(
-                f"{name} was trained on {row['trained on']:,} of these texts, which flatters it."
-            )
+        if row.get("trained on it"):
+            st.caption(f"{name} was trained on this very sentence, which flatters it.")
 
 
 def authorship(live: LiveWorkspace) -> None:

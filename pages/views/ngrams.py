@@ -15,15 +15,18 @@ from pages.ui.widgets import persistent
 from pages.views.frequencies import ngram_length
 
 GRIDS = {
-    "Counts": ("count", "How often the token on the left was followed by the token on top."),
+    "Counts": (
+        "count",
+        "How often the token on the left is followed by the one on top in training.",
+    ),
     "Before smoothing": (
         "unsmoothed",
-        "Each count, divided by the count of the token on the left.",
+        "Each count, divided by how often the token on the left is followed by anything.",
     ),
     "After smoothing": ("smoothed", "The probability under a bigram model with your smoothing."),
     "Reconstituted counts": (
         "reconstituted",
-        "The smoothed probability times the count of the token on the left: "
+        "The smoothed probability, times how often the token on the left is followed by anything: "
         "what smoothing has done to the counts.",
     ),
 }
@@ -96,6 +99,14 @@ def grid(live: LiveWorkspace) -> None:
     except SettingsError as error:
         st.info(str(error))
         return
-    st.caption(f"{meaning} Model: {bigrams.settings.describe()}.")
+    notes = [meaning]
+    if column in ("smoothed", "reconstituted"):
+        notes.append(f"Model: {bigrams.describe()}.")
+    if not table.known.all():
+        notes.append(
+            "An unknown token never occurs in training, and a cut one no more often than the "
+            "cut-off. The model reads both as ⟨unk⟩, and does not use their own counts."
+        )
+    text.notes(notes)
     charts.heat_map(table, ("second", "first", column), ("next token", "after", column), meaning)
     tables.download("bigram-grid", lambda: table)

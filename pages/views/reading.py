@@ -16,6 +16,7 @@ from pages.workspace.source import (
     given_parts,
     has_none_held_out,
     label_column_in,
+    selected_texts,
 )
 
 AUTOMATIC = "Automatic"
@@ -62,9 +63,16 @@ def _how_read(corpus: Corpus) -> str:
     return f"as {'; '.join(listed)}"
 
 
-def held_out_typing(live: LiveWorkspace) -> None:
-    """For a corpus with nothing held out, a box to type some."""
-    if has_none_held_out(live.source):
+def held_out_typing(live: LiveWorkspace, hidden: bool = False) -> None:
+    """For a corpus with nothing held out, a box to type some. `hidden` folds it once it is full."""
+    if not has_none_held_out(live.source):
+        return
+    is_folded = hidden and live.parts.held_out
+    with (
+        st.expander("Change the held-out text (this shows the answers)")
+        if is_folded
+        else st.container()
+    ):
         controls_for(live, "source")(
             st.text_area,
             "Nothing is held out of this corpus. Type some held-out text, one on each line",
@@ -160,7 +168,7 @@ def splitting(live: LiveWorkspace) -> None:
         if given.held_out:
             st.write("This corpus has held-out files of its own, so its training text is whole.")
             return
-        if len(given.train) < SMALLEST_TO_SPLIT:
+        if selected_texts(live.source) < SMALLEST_TO_SPLIT:
             st.write(f"A corpus of under {SMALLEST_TO_SPLIT} texts is trained on whole.")
             return
         with st.container(horizontal=True):

@@ -5,23 +5,24 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from lm_core import MaximumLikelihood, Model
-from lm_core.analysis import next_step
+from lm_core import MaximumLikelihood, Model, analysis
+from lm_core.analysis import NextStep
 from lm_core.analysis.counts import at_each_order
 from lm_core.base import formatting
-from lm_core.base.formatting import counted, order_name
-from lm_core.models import Shaping
+from lm_core.base.formatting import counted, listed, order_name, percent
 from pages.ui import tables, text
 from pages.ui.state import LiveWorkspace, progress
 from pages.ui.widgets import control, controls_for, persistent
 from pages.workspace import choices
+from pages.workspace.choices import Sampling
 
 STOP_NOTES = {
     "end": "",
-    "limit": "cut off at the length limit",
+    "limit": "cut off at the length limit, so no end is scored",
     "no follower": "stopped: nothing can follow",
 }
-LOWEST_TOP_ORDER = 4
+RETYPED = "typed in again, it would be trimmed or cut differently"
+COLUMNS, SAMPLES_BY_ORDER = 4, 2
 
 
 def controls(live: LiveWorkspace) -> None:
@@ -109,29 +110,56 @@ def sample_cards(table: pd.DataFrame) -> list[str]:
                 f"Perplexity {formatting.number(perplexity)}",
                 counted(tokens, "token"),
                 STOP_NOTES[ended],
+                "" if retypes else RETYPED,
             ],
         )
-        for sample, tokens, perplexity, ended in table.itertuples(index=False)
+        for sample, tokens, perplexity, ended, retypes in table.itertuples(index=False)
     ]
 
 
-def samples(live: LiveWorkspace) -> None:
+def samples(live: LiveWorkspace) -> pd.DataFrame:
     model, sampling = live.model, live.sampling
     with st.spinner("Drawing…"):
         table = sampling.table(model)
     text.cards(sample_cards(table))
-    if not sampling.unknown:
-        opening = model.vocabulary.opening(model.tokenize(sampling.prompt))
-        left_out = next_step(model, opening, Shaping(), unknown=False, limit=0).left_out
-        st.caption(
-            "Each token is drawn by its probability, from the known tokens. For the first, that "
-            f"leaves out {formatting.percent(left_out)} of the probability."
-        )
-    tables.download("samples", lambda: table)
+    opening = model.vocabulary.opening(model.tokenize(sampling.prompt))
+    step = analysis.next_step(model, opening, sampling.shaping, sampling.unknown, limit=0)
+    if step.possible:
+        text.notes([_how_drawn(sampling), f"For the first token, {what_can_be_drawn(step)}"])
+    tables.download("samples", lambda: table.drop(columns="retypes"))
+    return table
 
 
-def models_by_order(live: LiveWorkspace, smoothed: bool) -> list[Model]:
-    highest = max(live.settings.order, LOWEST_TOP_ORDER)
+def _how_drawn(sampling: Sampling) -> str:
+    shaping, among = sampling.shaping, "" if sampling.unknown else " known"
+    if shaping.top_k == 1:
+        return f"The likeliest{among} token is always taken, so every sample is the same."
+    in_force = {
+        f"temperature {shaping.temperature:g}": shaping.temperature != 1,
+        f"top-k {shaping.top_k}": shaping.top_k,
+        f"top-p {shaping.top_p:g}": shaping.top_p != 1,
+    }
+    changes = listed([name for name, acts in in_force.items() if acts])
+    return f"Each{among} token is drawn by its probability{changes and f', reshaped by {changes}'}."
+
+
+def what_can_be_drawn(step: NextStep) -> str:
+    choices = f"the draw has {counted(step.possible, 'choice')}"
+    if not step.left_out:
+        return f"{choices}."
+    return f"{choices}, which leaves out {percent(step.left_out)} of the model's probability."
+
+
+def greedy_sample(live: LiveWorkspace) -> pd.DataFrame:
+    model, sampling = live.model, replace(live.sampling, number=1, greedy=True)
+    st.write("And when it always takes the likeliest token:")
+    text.cards(sample_cards(table := sampling.table(model)))
+    (sample,) = sampling.draw(model)
+    return table.assign(repeats=len(set(sample.ids)) < len(sample.ids))
+
+
+def models_by_order(live: LiveWorkspace, lowest_top: int, smoothed: bool) -> list[Model]:
+    highest = max(live.settings.order, lowest_top)
     model = live.ngram_model if smoothed else live.ngram_model.with_smoothing(MaximumLikelihood())
     with progress("Counting…") as report:
         return at_each_order(model, highest, live.parts.development, report)
@@ -139,16 +167,19 @@ def models_by_order(live: LiveWorkspace, smoothed: bool) -> list[Model]:
 
 def by_order(live: LiveWorkspace) -> None:
     with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
-        st.markdown("The same prompt and seed, with more and more context.", width="content")
+        st.markdown("The first samples of this prompt and seed, at each order.", width="content")
         hint = "Smoothing often drops back to a shorter context, which hides what order does."
         plain = st.toggle("Without smoothing", help=hint, **persistent(live, "unsmoothed"))
-    sampling = replace(live.sampling, number=min(live.sampling.number, 2))
-    models = models_by_order(live, smoothed=not plain)
+    sampling = replace(live.sampling, number=min(live.sampling.number, SAMPLES_BY_ORDER))
+    models = models_by_order(live, COLUMNS, smoothed=not plain)
     by_model = {model.order: sampling.table(model) for model in models}
     for order, table in by_model.items():
-        if (order - 1) % LOWEST_TOP_ORDER == 0:
-            columns = iter(st.columns(LOWEST_TOP_ORDER))
+        if (order - 1) % COLUMNS == 0:
+            columns = iter(st.columns(COLUMNS))
         with next(columns):
             st.subheader(order_name(order).capitalize(), anchor=False)
             text.cards(sample_cards(table))
-    tables.download("samples-by-order", lambda: pd.concat(by_model, names=["order"]).reset_index(0))
+    tables.download(
+        "samples-by-order",
+        lambda: pd.concat(by_model, names=["order"]).reset_index(0).drop(columns="retypes"),
+    )

@@ -1,11 +1,10 @@
 """Typed sentences ranked by perplexity, and the easiest and hardest held-out texts."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 import streamlit as st
 
-from lm_core import CorpusError, LanguageModel, analysis
+from lm_core import Corpus, CorpusError, analysis
+from lm_core.analysis import Ranking
 from lm_core.base.formatting import counted, number
 from pages.ui import tables, text
 from pages.ui.state import LiveWorkspace
@@ -16,8 +15,8 @@ from pages.workspace.choices import MAX_TYPED
 
 MAX_CARDS, EXTREMES = 30, 5
 LEGEND = (
-    "The more orange, the more a token surprised the model; dashed ones are unknown. "
-    "Point at one for its probability."
+    f"The more orange, the more a token surprised the model, up to {text.DEEPEST_SHADE_BITS} bits. "
+    "Dashed ones are unknown. Point at one for its probability."
 )
 
 
@@ -39,11 +38,9 @@ def typed(live: LiveWorkspace) -> list[str]:
     raise CorpusError("There is no sentence yet. Type at least one in the box above.")
 
 
-def _cards(
-    model: LanguageModel, sentences: Sequence[str], ranking: pd.DataFrame, ranked: bool
-) -> None:
-    boxes = []
-    for place, row in ranking.head(MAX_CARDS).to_dict("index").items():
+def _cards(ranking: Ranking, ranked: bool) -> None:
+    boxes, table = [], ranking.table if ranked else ranking.table.sort_index()
+    for place, row in table.head(MAX_CARDS).to_dict("index").items():
         facts = [
             f"Perplexity {number(row['perplexity'])}",
             f"entropy {number(row['entropy'], 3)} bits",
@@ -52,24 +49,27 @@ def _cards(
             f"{row['unknown']:,} of {counted(row['tokens'], 'token')} unknown",
             f"probability 0: {row['impossible'][:200]}" if row["impossible"] else "",
         ]
-        lead = f"{row['rank']}{' (tie)' if row['tied'] else ''}" if ranked else ""
-        tokens = analysis.labelled(model, sentences[int(str(place))])
+        lead = ""
+        if ranked:
+            lead = number(row["rank"], 0) + (" (tie)" if row["tied"] else "")
+        tokens = analysis.scored_tokens(ranking.result, int(str(place)))
         boxes.append(text.card(text.shaded(tokens), facts, lead))
     text.cards(boxes)
 
 
 def ranked(live: LiveWorkspace) -> None:
-    model, sentences = live.model, typed(live)
-    ranking = analysis.ranking(model, sentences)
-    _cards(model, sentences, ranking, ranked=True)
-    notes = ["The least surprising comes first.", LEGEND]
-    if model.context == 0 and ranking.tied.any():
-        notes.append("A unigram model cannot tell word orders apart, so the same words tie.")
-    if len(ranking) > MAX_CARDS:
-        notes.append(f"The download has all {len(ranking):,}.")
+    model = live.model
+    table, result = ranking = analysis.ranking(model, model.typed(typed(live)))
+    _cards(ranking, ranked=True)
+    is_ranked = table["rank"].notna().any()
+    notes = ["The least surprising comes first." if is_ranked else "∞ has no rank.", LEGEND]
+    if model.context == 0 and table.tied.any():
+        notes.append("A unigram model ignores the order of tokens, so the same tokens always tie.")
+    if len(table) > MAX_CARDS:
+        notes.append(f"These are the first {MAX_CARDS}; the download has all {len(table):,}.")
     text.notes(notes)
-    why_infinite(live, model, model.evaluate(model.typed(sentences)), "a sentence")
-    tables.download("sentences", lambda: ranking)
+    why_infinite(live, model, result, "your sentences")
+    tables.download("sentences", lambda: table)
 
 
 def extremes(live: LiveWorkspace) -> None:
@@ -79,14 +79,13 @@ def extremes(live: LiveWorkspace) -> None:
         return
     role = live.parts.scored_role
     sides = analysis.extremes(model, held_out, EXTREMES)
-    rankings = [analysis.ranking(model, side) for side in sides if side]
-    for column, title, side, ranking in zip(
-        st.columns(2), ("Easiest", "Hardest"), sides, rankings, strict=False
+    rankings = [analysis.ranking(model, Corpus.from_texts(side)) for side in sides if side]
+    for column, title, ranking in zip(
+        st.columns(2), ("Easiest", "Hardest"), rankings, strict=False
     ):
         with column:
             st.subheader(f"{title} {role} texts", anchor=False)
-            _cards(model, side, ranking.sort_index(), ranked=False)
+            _cards(ranking, ranked=False)
     st.caption(LEGEND)
-    tables.download(
-        "easiest-and-hardest", lambda: pd.concat(rankings).drop(columns=["rank", "tied"])
-    )
+    both = pd.concat(ranking.table for ranking in rankings).drop(columns=["rank", "tied"])
+    tables.download("easiest-and-hardest", lambda: both)

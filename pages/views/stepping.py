@@ -4,11 +4,11 @@ import numpy as np
 import streamlit as st
 
 from lm_core.analysis import draw_one, next_step
-from lm_core.base.formatting import counted, percent
 from lm_core.tokens import END, MARKER_LABELS, START
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.state import LiveWorkspace
+from pages.views.samples import what_can_be_drawn
 
 CANDIDATES = 10
 
@@ -63,12 +63,9 @@ def step_by_step(live: LiveWorkspace) -> None:
         for place, (token, token_id) in enumerate(step.candidates[["token", "id"]].to_numpy()):
             key = live.key(f"pick-{place}")
             st.button(text.code(token[:40]), key, on_click=drawn.append, args=(token_id,))
-    left.caption(
-        f"{counted(step.possible, 'token')} can be drawn. Tokens that are never drawn hold "
-        f"{percent(step.left_out)} of the model's probability."
-    )
+    left.caption(f"Here {what_can_be_drawn(step)}")
     with right:
-        series = {"probability": "The model's", "chance": "After temperature, top-k and top-p"}
-        alt = "The likeliest next tokens, before and after reshaping"
+        series = {"probability": "The model's", "chance": "Chance of being drawn"}
+        alt = "The likeliest next tokens, with their chance of being drawn"
         charts.bars(step.candidates, "token", series, Axis("Probability", format="~%"), alt)
         tables.download("next-tokens", lambda: step.candidates.drop(columns="id"))

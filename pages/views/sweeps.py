@@ -2,13 +2,15 @@
 
 import streamlit as st
 
+from lm_core import analysis
 from lm_core.analysis import counts
-from lm_core.analysis.counts import unseen_shares
-from lm_core.base.formatting import number, order_name
+from lm_core.analysis.counts import Sweep
+from lm_core.base.formatting import counted, number, order_name, percent
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.state import LiveWorkspace, progress
-from pages.views.tuning import BOTH_TEXTS, PERPLEXITY
+from pages.views.measures import stand_on
+from pages.views.tuning import PERPLEXITY, all_infinite, both_texts, download
 
 LOWEST_TOP_ORDER = 5
 
@@ -19,69 +21,106 @@ def unseen(live: LiveWorkspace) -> None:
         "as new text really has of them."
     )
     trial = live.trial(recounting_order=live.settings.order)
-    table = unseen_shares(trial)
+    table = counts.unseen_shares(trial).table
     charts.bars(
         table.assign(order=[f"{order_name(order)}s" for order in table.order]),
         "order",
         {"probability for unseen": "Probability kept for unseen", "really unseen": "Really unseen"},
-        Axis("Share, on development text", format="~%"),
+        Axis(f"Share, on {trial.where}", format="~%"),
         "The probability that the model keeps for unseen n-grams, beside their real share",
     )
-    narrow = "This N has room for only one unknown token. Raise N to keep more for new words."
-    text.notes(
-        [narrow, *trial.notes] if trial.model.vocabulary.unknown_tokens == 1 else trial.notes
-    )
+    notes = trial.caveats
+    if trial.model.counts_unknown_tokens:
+        notes.append("Pooled tokens were counted as ⟨unk⟩, so any unknown token counts as seen.")
+    elif trial.model.vocabulary.unknown_tokens == 1 and table["probability for unseen"][0] > 1e-12:
+        notes.append("This N has room for only one unknown token. Raise N to keep more for them.")
+    text.notes(notes)
     shares = dict.fromkeys(table.columns[1:], "percent")
     tables.table(table, "seen-and-unseen", "Where the probability goes at each order", shares)
 
 
-def orders(live: LiveWorkspace) -> None:
-    st.write("More context always fits the training text better. It helps new text only so far.")
+def unknown_tokens(live: LiveWorkspace) -> Sweep:
+    sweep = counts.unknown_token_costs(live.trial())
+    result = sweep.basis.result
+    first = analysis.first_unknown(result)
+    st.write(
+        f"Three unigram models at N = {sweep.basis.model.vocab_size:,}, on {sweep.basis.where}. "
+        f"Of its {counted(result.tokens, 'token')}, {result.unknown_tokens:,} "
+        + (f"were never counted, such as {text.code(first[:100])}." if first else "are unknown.")
+    )
+    shown = sweep.table.rename(columns={"held-out": "perplexity"})
+    shares = {name: shown[name].map(percent) for name in shown.columns[2:]}
+    alt = "What three methods keep for unknown tokens"
+    tables.table(shown.assign(**shares), "unknown-tokens", alt, whole=lambda: shown)
+    return sweep
+
+
+def orders(live: LiveWorkspace) -> Sweep:
     highest = max(live.settings.order, LOWEST_TOP_ORDER)
     trial = live.trial(recounting_order=highest)
+    stand_on(trial)
     with progress("Trying orders…") as report:
-        table = counts.order_curve(trial, highest, report)
+        sweep = counts.order_curve(trial, highest, report)
+    table, on_training, on_held_out = sweep.table, sweep.lowest("training"), sweep.lowest()
+    if not all_infinite(live, sweep, "Every order gives ∞") and on_held_out:
+        found = f"Of these orders, **{on_held_out['order']}** does best on {trial.where}"
+        st.write(
+            f"{found}, and **{on_training['order']}** on training text." if on_training else found
+        )
     left, right = st.columns(2, gap="medium")
     with left:
-        alt = "Perplexity of training and development text against the order"
+        alt = f"Perplexity of training text and {trial.where} against the order"
         order = Axis("Order", "steps")
-        charts.curves(table, "order", BOTH_TEXTS, order, PERPLEXITY, alt, trial.model.order)
+        charts.curves(table, "order", both_texts(sweep), order, PERPLEXITY, alt, trial.model.order)
     with right:
         alt = "Perplexity at each order, with the n-grams seen and possible"
         possible = [number(value, 0) for value in table["n-grams possible"]]
         shown = table.drop(columns="n-grams possible").assign(possible=possible)
         tables.table(shown, "orders", alt, whole=lambda: table)
-    text.notes(trial.scoring_notes)
+    notes = sweep.notes
+    if len(live.settings.smoothing.parameters(highest)) > len(live.settings.parameters):
+        notes.append(f"Each order above yours is added at its best value for {trial.where}.")
+    text.notes(notes)
+    return sweep
 
 
 def learning(live: LiveWorkspace) -> None:
-    st.write("The same model, trained on a half, a quarter, an eighth… of the training text.")
-    trial = live.trial(recounting_order=max(live.settings.order, 2))
     with progress("Counting each amount…") as report:
-        table = counts.learning_curve(trial, report)
-    alt = "Perplexity of training and development text against the amount of training text"
-    charts.curves(table, "tokens", BOTH_TEXTS, Axis("Training tokens", "log"), PERPLEXITY, alt)
-    common = f"Every point is scored at N = {table.N.iloc[0]:,}, so that they can be compared."
-    text.notes([common, *trial.scoring_notes])
-    tables.download("learning-curve", lambda: table)
-
-
-def methods(live: LiveWorkspace) -> None:
-    name = order_name(live.settings.order)
-    st.write(f"Every smoothing method as a {name} model, each tuned on development text.")
-    trial = live.trial()
-    with progress("Tuning each method…") as report:
-        table = counts.method_comparison(trial, report)
-    axis = Axis("Perplexity on development text (lower is better)")
-    alt = "The perplexity of each tuned smoothing method"
-    charts.bars(table, "method", {"development": "development"}, axis, alt)
-    text.notes(
-        [
-            *(
-                f"{row.method} is ∞: it gives “{row.impossible}” probability 0."
-                for row in table[table.impossible != ""].itertuples()
-            ),
-            *trial.scoring_notes,
-        ]
+        sweep = counts.learning_curve(live.trial(max(live.settings.order, 2)), report)
+    stand_on(sweep.basis)
+    all_infinite(live, sweep, "Every amount gives ∞")
+    table, size = sweep.table, sweep.basis.model.vocab_size
+    alt = f"Perplexity of training text and {sweep.basis.where} against the amount of training text"
+    amount = Axis("Training tokens", "log")
+    charts.curves(
+        table, "tokens", both_texts(sweep), amount, PERPLEXITY, alt, table.tokens.iloc[-1]
     )
-    tables.table(table.drop(columns=["method", "impossible"]), "methods", alt)
+    halving = (
+        f"The grey line is the model of {counted(table.texts.iloc[-1], 'training text')}. Any "
+        f"point to its left has about half the texts of the next. All are scored at N = {size:,}."
+    )
+    text.notes([halving, *sweep.notes])
+    download("learning-curve", sweep)
+
+
+def methods(live: LiveWorkspace) -> Sweep:
+    trial = live.trial()
+    stand_on(trial)
+    with progress("Tuning each method…") as report:
+        sweep = counts.method_comparison(trial, report)
+    if all_infinite(live, sweep, "Every method gives ∞"):
+        return sweep
+    st.write(
+        f"Each method as a {order_name(trial.model.order)} model, with any parameter tuned on "
+        f"{trial.where}. Add-one and your setting are not tuned."
+    )
+    table, alt = sweep.table, "The perplexity of each smoothing method"
+    axis = Axis(f"Perplexity on {trial.where} (lower is better)")
+    charts.bars(table, "method", {"held-out": "perplexity"}, axis, alt)
+    infinite = [
+        f"{row.method} is ∞: it gives “{row.impossible}” probability 0."
+        for row in table[table.impossible != ""].itertuples()
+    ]
+    text.notes([*infinite, *sweep.notes])
+    tables.table(table.drop(columns="impossible"), "methods", alt)
+    return sweep

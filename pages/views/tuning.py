@@ -1,23 +1,45 @@
 """Choosing the smoothing's parameter and the cut-off, by curve, by heat map, or by search."""
 
+import math
 from functools import partial
 
 import streamlit as st
 
 from lm_core.analysis import counts
-from lm_core.analysis.counts import best_settings
+from lm_core.analysis.counts import Sweep
+from lm_core.base.formatting import listed, number
+from lm_core.models.ngram import METHODS
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.settings_controls import set_parameter
 from pages.ui.state import LiveWorkspace, guarded, progress
 from pages.ui.widgets import control
+from pages.views.measures import stand_on, why_infinite
 
 PERPLEXITY = Axis("Perplexity")
-BOTH_TEXTS = {"development": "Development text", "training": "Training text"}
 CUTOFF = Axis("Cut-off", "steps")
 
 
+def both_texts(sweep: Sweep) -> dict[str, str]:
+    held_out = "Development text" if sweep.basis.role == "development" else "Held-out text"
+    return {"held-out": held_out, "training": "Training text"}
+
+
+def download(name: str, sweep: Sweep) -> None:
+    table = sweep.table  # the download must not keep the model alive
+    tables.download(name, lambda: table)
+
+
+def all_infinite(live: LiveWorkspace, sweep: Sweep, lead: str) -> bool:
+    """If no point is finite, says why and offers the remedy."""
+    if is_blank := sweep.lowest() is None:
+        why_infinite(live, sweep.basis.model, sweep.basis.result, sweep.basis.where, lead)
+    return is_blank
+
+
 def curves(live: LiveWorkspace) -> None:
+    if live.settings.parameters:
+        stand_on(live.trial())
     left, right = st.columns(2, gap="medium")
     with left:
         parameter_curve(live)
@@ -45,100 +67,118 @@ def _which_parameter(live: LiveWorkspace) -> int:
 
 
 def _no_parameter(live: LiveWorkspace) -> bool:
-    settings = live.settings
-    if not settings.parameters:
-        st.info(
-            f"{settings.smoothing.title} has no parameter to tune. Choose interpolation, add-k or "
-            "absolute discounting in the sidebar for one, or see the Methods tab."
-        )
-    return not settings.parameters
+    if not live.settings.parameters:
+        others = listed([method.title for method in METHODS.values() if method.declared])
+        st.info(f"{live.settings.smoothing.title} has no parameter to tune. {others} have one.")
+    return not live.settings.parameters
 
 
-def parameter_curve(live: LiveWorkspace) -> None:
+def parameter_curve(live: LiveWorkspace) -> Sweep | None:
     if _no_parameter(live):
-        return
+        return None
     settings, trial = live.settings, live.trial()
-    symbols = " and ".join(dict.fromkeys(parameter.symbol for parameter in settings.parameters))
+    stand_on(trial)
+    symbols = listed(list(dict.fromkeys(parameter.symbol for parameter in settings.parameters)))
     with st.container(horizontal=True):
-        hint = "Searches on development text, never on the test text."
+        hint = f"Searches on {trial.where}, never on test text."
         st.button(f"Find the best {symbols}", on_click=guarded(_take_best, live), help=hint)
         which = _which_parameter(live)
     with progress("Trying values…") as report:
-        table = counts.parameter_curve(trial, which, report)
+        sweep = counts.parameter_curve(trial, which, report)
     parameter = settings.parameters[which]
     charts.curves(
-        table,
+        sweep.table,
         "value",
-        BOTH_TEXTS,
+        both_texts(sweep),
         Axis(parameter.label, "log" if parameter.logarithmic else "zero", "~g"),
         PERPLEXITY,
-        f"Perplexity of training and development text against {parameter.symbol}",
+        f"Perplexity of training text and {trial.where} against {parameter.symbol}",
         settings.values[which],
         partial(set_parameter, live, which),
     )
-    text.notes(["The grey line is your setting; click a curve to move it.", *trial.scoring_notes])
-    tables.download("parameter-curve", lambda: table)
+    if lowest := sweep.lowest():
+        point = f"{number(lowest['held-out'], 3)} at {parameter.symbol} = {lowest['value']:g}"
+        clicking = "The grey line is your setting; click a curve to move it."
+        text.notes(
+            [f"The lowest point drawn for {trial.where} is {point}.", clicking, *sweep.notes]
+        )
+    download("parameter-curve", sweep)
+    return sweep
 
 
 def _take_best(live: LiveWorkspace) -> None:
     with st.spinner("Searching…"):
-        live.change(settings=best_settings(live.trial(), live.settings))
-    st.toast(f"Best on held-out text: {live.settings.smoothing.describe()}")
+        trial = live.trial()
+        smoothing, before, after = counts.find_best(trial, live.parts.development)
+    live.change_settings(smoothing=smoothing)
+    if math.isinf(after):
+        st.toast(f"No value is best: every one gives ∞ on {trial.where}. Nothing has changed.")
+    elif after == before:
+        st.toast(f"The search found nothing better on {trial.where}, so your setting stays.")
+    else:
+        change = f"from {number(before, 3)} to {number(after, 3)}"
+        st.toast(f"{smoothing.describe()} takes the perplexity on {trial.where} {change}.")
 
 
-def cutoff_curves(live: LiveWorkspace) -> None:
+def cutoff_curves(live: LiveWorkspace) -> Sweep:
     settings = live.settings
     trial = live.trial(recounting_order=settings.order)
+    stand_on(trial)
     with progress("Trying cut-offs…") as report:
-        table = counts.cutoff_curve(trial, report)
-    follows = "fixed N" in table
-    series = {"perplexity": "N follows the cut-off", "fixed N": "N fixed"}
+        sweep = counts.cutoff_curve(trial, report)
     draw = partial(
         charts.curves,
-        table,
+        sweep.table,
         "cut-off",
         x=CUTOFF,
         current=settings.cutoff,
         pick=lambda cutoff: live.change_settings(cutoff=int(cutoff)),
     )
-    alt = "Perplexity of development text against the cut-off"
-    draw(series if follows else {"perplexity": "development"}, y=PERPLEXITY, alt=alt, height=210)
-    alt = "Coverage of development text against the cut-off"
-    draw({"coverage": "development"}, y=Axis("Coverage", "zero", "~%"), alt=alt, height=150)
-    if follows:
+    series = {"held-out": "perplexity"}
+    if settings.size_follows_cutoff:
+        series = {"held-out": "N follows the cut-off", "fixed N": "N fixed"}
+    draw(series, y=PERPLEXITY, alt=f"Perplexity of {trial.where} against the cut-off", height=210)
+    alt = f"Coverage of {trial.where} against the cut-off"
+    draw({"coverage": "coverage"}, y=Axis("Coverage", "zero", "~%"), alt=alt, height=150)
+    first, last = sweep.table.N.iloc[[0, -1]]
+    if last < first:
         st.write(
-            "With N = K + 1, a higher cut-off leaves fewer tokens to choose from, and all cut "
-            "tokens count as one. That alone lowers perplexity. Only the **fixed N** curve says "
-            "whether the model got better."
+            f"Along this curve N falls from {first:,} to {last:,}. Fewer tokens to choose from "
+            "flatter a model, so only the **fixed N** curve says whether it got better."
         )
-    text.notes(["Both curves are on development text.", *trial.notes])
-    tables.download("cutoff-curve", lambda: table)
+    text.notes([f"These are figures for {trial.where}."])
+    download("cutoff-curve", sweep)
+    return sweep
 
 
 def heat_map(live: LiveWorkspace) -> None:
     settings = live.settings
     if _no_parameter(live):
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
+    trial = live.trial(recounting_order=settings.order)
+    stand_on(trial)
+    row = st.container(horizontal=True, vertical_alignment="center")
+    with row:
         which = _which_parameter(live)
-        st.caption("Perplexity on development text; bluer is better. Click a cell to take it.")
-    symbol, trial = settings.parameters[which].symbol, live.trial(recounting_order=settings.order)
+    symbol = settings.parameters[which].symbol
     with progress("Trying settings…") as report:
-        table = counts.parameter_by_cutoff(trial, which, report)
+        sweep = counts.parameter_by_cutoff(trial, which, report)
+    if all_infinite(live, sweep, "Every cell would be ∞"):
+        return
+    row.caption(f"Perplexity on {trial.where}; bluer is lower. Click a cell to take it.")
 
     def pick(value: float, cutoff: int) -> None:
         set_parameter(live, which, value)
         live.change_settings(cutoff=cutoff)
 
     charts.heat_map(
-        table,
-        ("value", "cut-off", "perplexity"),
+        sweep.table,
+        ("value", "cut-off", "held-out"),
         (symbol, "cut-off", "perplexity"),
-        f"Perplexity of development text for each {symbol} and cut-off",
+        f"Perplexity of {trial.where} for each {symbol} and cut-off",
         (settings.values[which], settings.cutoff),
         pick,
     )
-    if settings.vocab_size is None:
-        st.warning("N = K + 1 shrinks with the cut-off, so the rows cannot be compared. Fix N.")
-    text.notes(trial.notes)
-    tables.download("heat-map", lambda: table)
+    if settings.size_follows_cutoff and sweep.table["cut-off"].nunique() > 1:
+        st.warning("This N follows the cut-off, so the rows cannot be compared. Choose a fixed N.")
+    download("heat-map", sweep)

@@ -133,6 +133,11 @@ def load(source: Source) -> Split:
     return split(selected["training"], *shares, source.split_seed)
 
 
+def selected_texts(source: Source) -> int:
+    """How many texts there are to split."""
+    return sum(map(len, load(replace(source, typed_held_out="")).parts().values()))
+
+
 def has_none_held_out(source: Source) -> bool:
     """Whether the only held-out text is what the visitor may type."""
     return load(replace(source, typed_held_out="")).held_out is None

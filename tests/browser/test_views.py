@@ -28,7 +28,7 @@ def test_frequencies(screen, expect):
     screen.tab("Rare events")
     expect(screen.charts).to_contain_text("Good-Turing")
     screen.tab("Two corpora")
-    expect(screen.charts).to_contain_text(["nothing", "great"])
+    expect(screen.charts).to_contain_text(["nothing", "wonderful"])
 
 
 def test_tune(screen, expect):

@@ -7,6 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 import app as _  # noqa: F401 (as under a server, it is imported before any page runs)
 from lm_core import Upload
+from pages.ui import lesson_files
 from pages.ui.state import LiveWorkspace
 from pages.workspace.source import Source, Uploads
 from tests.serving import ROOT
@@ -24,6 +25,10 @@ PAGES = [
 ]
 NOT_A_NUMBER = re.compile(r"\b(nan|NaN|inf)\b")
 TEXTS = ("title", "subheader", "markdown", "caption", "info", "warning", "error", "success")
+
+
+def uploads_of(path):
+    return Uploads((Upload(path.name, path.read_bytes()),))
 
 
 def source_of(text):
@@ -49,8 +54,27 @@ def go(app, page, view=""):
     return app.switch_page(f"../../pages/{page}.py").run()
 
 
+def open_step(app, step):
+    for path in lesson_files.files():
+        app.session_state[f"lesson-{path.stem}-step"] = step
+    return app.run()
+
+
 def labelled(widgets, start_of_label):
     return next(widget for widget in widgets if widget.label.startswith(start_of_label))
+
+
+def operate_at_random(block, rng, avoid=()):
+    """Give every slider and list in the block another value. Run the app afterwards."""
+    for widget in (*block.slider, *block.select_slider, *block.selectbox):
+        if widget.label.startswith(avoid):
+            continue
+        if widget.type == "selectbox":
+            widget.select_index(rng.randrange(len(widget.options)))
+        elif widget.type == "select_slider":
+            widget.set_value(type(widget.value)(rng.choice(widget.options[:8])))
+        else:
+            widget.set_value(type(widget.value)(round(rng.uniform(widget.min, widget.max), 2)))
 
 
 def workspace_of(app):

@@ -9,7 +9,7 @@ from lm_core import KneserNey
 from lm_core.models.ngram.settings import Settings
 from pages.ui import lesson_files
 from pages.workspace.choices import Workspace
-from tests.pages.driving import NOT_A_NUMBER, PAGES, go, shown, source_of, start
+from tests.pages.driving import NOT_A_NUMBER, PAGES, go, open_step, shown, source_of, start
 from tests.protocol import Visitor
 
 MARKUP = "$x$ *a* <b> __proto__ null :smile: `\n=1+1 [x](y) <s> </s> <unk> ⟨/s⟩ \\ {{ }}\n"
@@ -27,12 +27,6 @@ def views_of(app, page):
     if page == "guided_lessons":
         return [path.stem for path in lesson_files.files()]
     return [tab.label for tab in app.tabs] or [""]
-
-
-def open_step(app, step):
-    for path in lesson_files.files():
-        app.session_state[f"lesson-{path.stem}-step"] = step
-    return app.run()
 
 
 @pytest.mark.parametrize("settings", [Settings(), Settings("characters", False, 4, KneserNey())])

@@ -39,7 +39,7 @@ def test_the_best_lambda_does_not_depend_on_the_test_text():
         app = start("tune", Workspace(source))
         labelled(app.button, "Find the best λ").click().run()
         found.append(workspace_of(app).settings.smoothing)
-        assert "held out to stand in" in shown(app)
+        assert "With no development text" in shown(app)
     assert found[0] == found[1] != Interpolation(0.95)
 
 
@@ -73,7 +73,7 @@ def test_a_closed_vocabulary_offers_one_more_token():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        (Settings(smoothing=Interpolation(1)), "in the development text has probability 0"),
+        (Settings(smoothing=Interpolation(1)), "has probability 0, as do"),
         (Settings(smoothing=Interpolation(0)), "Perplexity on development text 2,124.000"),
         (Settings(cutoff=10**6), "Lower the cut-off"),
         (Settings(vocab_size=10), "Raise N to 2,124"),

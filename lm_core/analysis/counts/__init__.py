@@ -1,9 +1,18 @@
 """The numbers behind the views that need an n-gram model's counts."""
 
 from lm_core.analysis.counts.arithmetic import Arithmetic, token_arithmetic
-from lm_core.analysis.counts.copying import MarkedSample, copied_shares, mark_copies, usual_shortest
+from lm_core.analysis.counts.best import at_each_order, at_order, find_best, with_best_after
+from lm_core.analysis.counts.copying import (
+    Copying,
+    MarkedSample,
+    copied_shares,
+    mark_copies,
+    usual_shortest,
+)
 from lm_core.analysis.counts.frequencies import (
+    Frequencies,
     good_turing,
+    token_frequencies,
     token_table,
     uncut,
     vocabulary_growth,
@@ -16,6 +25,8 @@ from lm_core.analysis.counts.ngrams import (
     lines_in_context,
 )
 from lm_core.analysis.counts.sweeps import (
+    YOUR_SETTING,
+    Sweep,
     cutoff_curve,
     learning_curve,
     method_comparison,
@@ -23,29 +34,25 @@ from lm_core.analysis.counts.sweeps import (
     parameter_by_cutoff,
     parameter_curve,
 )
-from lm_core.analysis.counts.trials import (
-    Trial,
-    at_each_order,
-    at_order,
-    best_settings,
-    sample_of,
-    trial_for,
-    with_best_after,
-)
-from lm_core.analysis.counts.unseen import unseen_shares
+from lm_core.analysis.counts.trials import Trial, trial_for
+from lm_core.analysis.counts.unseen import unknown_token_costs, unseen_shares
 
 __all__ = [
+    "YOUR_SETTING",
     "Arithmetic",
+    "Copying",
+    "Frequencies",
     "MarkedSample",
+    "Sweep",
     "Trial",
     "at_each_order",
     "at_order",
-    "best_settings",
     "bigram_grid",
     "commonest_ngrams",
     "commonest_tokens",
     "copied_shares",
     "cutoff_curve",
+    "find_best",
     "good_turing",
     "learning_curve",
     "lines_in_context",
@@ -54,11 +61,12 @@ __all__ = [
     "order_curve",
     "parameter_by_cutoff",
     "parameter_curve",
-    "sample_of",
     "token_arithmetic",
+    "token_frequencies",
     "token_table",
     "trial_for",
     "uncut",
+    "unknown_token_costs",
     "unseen_shares",
     "usual_shortest",
     "vocabulary_growth",

@@ -7,30 +7,33 @@ import pandas as pd
 
 from lm_core.base.arrays import Ints
 from lm_core.models.evaluation import surprise
+from lm_core.models.ngram import Model
 from lm_core.models.ngram.counting.tables import History
-from lm_core.models.ngram.model import Model
-from lm_core.tokens import UNKNOWN
+from lm_core.tokens import START, UNKNOWN
 
 
 class WorkedOrder(NamedTuple):
     """One order's part in the recursion. `formula` is LaTeX, and empty for an unseen history."""
 
     order: int
-    ngram: str
-    seen: int
-    total: int
-    formula: str
-    probability: float
-    contribution: float
+    ngram: str  # as the model reads it, with ⟨unk⟩ for what it does not know
+    seen: int = 0
+    total: int = 0
+    is_continuation_count: bool = False
+    formula: str = ""
+    probability: float = 0.0
+    contribution: float = 0.0
 
 
 class Arithmetic(NamedTuple):
     probability: float
     floor: float  # what the uniform 1/N contributes
     steps: list[WorkedOrder]  # shortest first; the contributions and `floor` sum to `probability`
+    unknown: dict[str, int]  # the n-gram's unknown tokens, and how often training really saw each
     matched: Ints  # the longest n-gram that was counted; empty if there is none
-    rank: int | None  # among the known tokens
-    expected: pd.DataFrame
+    rank: int | None  # among the known tokens; None if it is unknown or impossible
+    ties: int  # the other known tokens that are exactly as likely
+    expected: pd.DataFrame  # the likeliest known tokens that are possible here
 
     @property
     def bits(self) -> float:
@@ -39,48 +42,58 @@ class Arithmetic(NamedTuple):
 
 def token_arithmetic(model: Model, sentence: str, token: int) -> Arithmetic:
     """For the scored token at this place, counted from 0."""
-    estimator, vocabulary = model.estimator, model.vocabulary
-    encoded = model.encode(model.typed([sentence]))
+    encoded, stream = model.encode(model.typed([sentence])), model.counts.stream
     end = int(np.flatnonzero(encoded.scored)[token]) + 1
     window = slice(max(end - model.order, 0), end)
-    ids, own_ids = encoded.ids[window], encoded.stream.ids[window]
-    found = _counts_of_last(model, ids)
-    sharing = max(vocabulary.unknown_tokens, 1) if ids[-1] == UNKNOWN else 1
-    running = estimator.floor(ids[-1:])
-    floor = float(running[0]) / sharing
-    lower = rf"\frac{{1}}{{{vocabulary.size}}}" if floor else "0"
-    steps: list[WorkedOrder] = []
-    for order in estimator.orders_used(len(ids)):
-        name = encoded.stream.ngram_label(own_ids[-order:])
-        if order not in found:
-            steps.append(WorkedOrder(order, name, 0, 0, "", float(running[0]) / sharing, 0.0))
-            continue
-        count, history = found[order]
-        step = estimator.step(np.array(count), history)
-        running, own, leftover = step.after(running), float(step.own), float(step.leftover)
-        own_text, leftover_text = model.smoothing.worked(count, history, vocabulary.size)
-        if sharing > 1 and count:
-            own_text += rf" \times \frac{{1}}{{{sharing}}}"
-        formula = rf"{own_text} + {leftover_text} \times {lower}" if lower != "0" else own_text
-        floor, lower = floor * leftover, f"P_{{{order}}}"
-        steps = [each._replace(contribution=each.contribution * leftover) for each in steps]
-        shares = float(running[0]) / sharing, own / sharing
-        steps.append(WorkedOrder(order, name, count, int(history.total), formula, *shares))
+    ids = encoded.ids[window]
+    steps, floor = _worked_orders(model, ids)
+    probability = steps[-1].probability
 
-    probability = float(running[0]) / sharing
-    matched = max((step.order for step in steps if step.seen), default=0)
+    unknown = encoded.stream.ids[window][ids == UNKNOWN]
+    real_counts = stream.frequencies[stream.find(encoded.stream.spell(unknown))]
     rivals = model.tokens_after(encoded.ids[: end - 1])
-    likelier = int(np.count_nonzero(rivals.probability > probability * (1 + 1e-9)))
-    expected = rivals.head(10)
-    names = vocabulary.labels(expected.id.to_numpy()).to_pandas()
+    tied = np.isclose(rivals.probability, probability, rtol=1e-9, atol=0)
+    likelier = int(np.count_nonzero((rivals.probability > probability) & ~tied))
+    expected = rivals[rivals.probability > 0].head(10)
+    names = model.vocabulary.labels(expected.id.to_numpy()).to_pandas()
     return Arithmetic(
         probability,
         floor,
         steps,
-        ids[len(ids) - matched :],
-        None if ids[-1] == UNKNOWN else likelier + 1,
-        pd.DataFrame({"token": names, "probability": expected.probability}),
+        dict(zip(encoded.stream.labels(unknown).to_pylist(), real_counts.tolist(), strict=True)),
+        matched=ids[len(ids) - max((step.order for step in steps if step.seen), default=0) :],
+        rank=likelier + 1 if probability and ids[-1] != UNKNOWN else None,
+        ties=max(int(np.count_nonzero(tied)) - 1, 0),
+        expected=pd.DataFrame({"token": names, "probability": expected.probability}),
     )
+
+
+def _worked_orders(model: Model, ids: Ints) -> tuple[list[WorkedOrder], float]:
+    """The recursion for the last of these ids, and what is left of the uniform share after it."""
+    estimator, vocabulary, found = model.estimator, model.vocabulary, _counts_of_last(model, ids)
+    sharing = max(vocabulary.unknown_tokens, 1) if ids[-1] == UNKNOWN else 1
+    running = estimator.floor(ids[-1:])
+    floor = float(running[0]) / sharing
+    lower = rf"\frac{{1}}{{{vocabulary.size}}}" if floor else ""
+    steps: list[WorkedOrder] = []
+    for order in estimator.orders_used(len(ids)):
+        worked = WorkedOrder(order, vocabulary.ngram_label(ids[-order:]))
+        if order in found:
+            count, history = found[order]
+            step = estimator.step(np.array(count), history)
+            running, leftover = step.after(running), float(step.leftover)
+            steps = [each._replace(contribution=each.contribution * leftover) for each in steps]
+            is_raw = estimator.tally(order) is estimator.table(order).raw or ids[-order] == START
+            worked = worked._replace(
+                seen=count,
+                total=int(history.total),
+                is_continuation_count=not is_raw,
+                formula=model.smoothing.formula(count, history, vocabulary.size, lower, sharing),
+                contribution=float(step.own) / sharing,
+            )
+            floor, lower = floor * leftover, f"P_{{{order}}}"
+        steps.append(worked._replace(probability=float(running[0]) / sharing))
+    return steps, floor
 
 
 def _counts_of_last(model: Model, ids: Ints) -> dict[int, tuple[int, History]]:

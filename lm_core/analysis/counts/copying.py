@@ -5,17 +5,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 
 from lm_core.analysis.counts.ngrams import spans_as_text, surroundings
+from lm_core.analysis.runs import occurrences, window_hashes
 from lm_core.base.arrays import Floats, Ints
 from lm_core.models import Sample
 from lm_core.models.generation import UNKNOWN_PLACEHOLDER
-from lm_core.models.ngram.model import Model
-from lm_core.tokens import UNKNOWN, Words
-
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_SIEVE_SHIFT = np.uint64(44)
-_BLOCK = 100_000
+from lm_core.models.ngram import Model
+from lm_core.tokens import UNKNOWN
 
 
 class Span(NamedTuple):
@@ -24,10 +23,21 @@ class Span(NamedTuple):
     source: int  # where the span starts in the training stream
 
 
+class Piece(NamedTuple):
+    text: str
+    is_copied: bool
+    is_prompt: bool
+
+
 class MarkedSample(NamedTuple):
-    pieces: list[tuple[str, bool]]  # the sample's text, and whether each piece is copied
+    pieces: list[Piece]
     sources: list[tuple[int, str]]  # each span's training text: its number, and the line around it
-    share: float
+    share: float  # of the drawn tokens
+
+
+class Copying(NamedTuple):
+    shortest: int
+    by_order: pd.DataFrame  # order, and the copied share when smoothed and unsmoothed
 
 
 def usual_shortest(model: Model) -> int:
@@ -38,33 +48,49 @@ def usual_shortest(model: Model) -> int:
 
 
 def mark_copies(model: Model, samples: Sequence[Sample], shortest: int) -> list[MarkedSample]:
-    """The drawn part of each sample as readable text, with its copied spans and their sources."""
-    stream, drawn, marks = model.counts.stream, [sample.ids for sample in samples], []
-    joiner = model.tokenizer if model.tokenizer.keeps_spaces else Words()
-    for ids, spans in zip(drawn, copied_spans(model, drawn, shortest), strict=True):
-        tokens = np.where(ids == UNKNOWN, UNKNOWN_PLACEHOLDER, np.array(stream.spell(ids), object))
-        spaced = joiner.spaces_before(stream.spellings, ids, np.array([0, len(ids)]))
-        cuts = sorted({0, len(ids), *(edge for span in spans for edge in span[:2])})
-        pieces = []
-        for first, last in pairwise(cuts):
-            piece = "".join((" " if spaced[at] else "") + tokens[at] for at in range(first, last))
-            gap = int(spaced[first])
-            pieces += [(piece[:gap], False), (piece[gap:], (first, last) in {s[:2] for s in spans})]
+    """Each sample in pieces, with the sources of those that are copied."""
+    stream, prompt = model.counts.stream, samples[0].prompt
+    opening, marked = stream.find(prompt), []
+    texts = [np.concatenate((opening, sample.ids)) for sample in samples]
+    for sample, found in zip(samples, copied_spans(model, texts, shortest), strict=True):
+        spans = [span for span in found if span.last > len(prompt)]
         firsts = np.array([span.source for span in spans], int)
         lasts = firsts + np.array([span.last - span.first for span in spans], int)
         lines = spans_as_text(model, *surroundings(model, firsts, lasts))
         sources = list(zip((stream.text_at(firsts) + 1).tolist(), lines, strict=True))
-        marks.append(MarkedSample(pieces, sources, copied_share([ids], [spans])))
-    return marks
+        copied = sum(span.last - max(span.first, len(prompt)) for span in spans)
+        share = copied / max(len(sample.ids), 1)
+        marked.append(MarkedSample(_pieces(model, sample, spans), sources, share))
+    return marked
+
+
+def _pieces(model: Model, sample: Sample, spans: list[Span]) -> list[Piece]:
+    drawn = zip(sample.ids, model.vocabulary.spell(sample.ids), strict=True)
+    tokens = [*sample.prompt, *(UNKNOWN_PLACEHOLDER if i == UNKNOWN else t for i, t in drawn)]
+    places, ends = np.arange(len(tokens)), np.array([0, len(tokens)])
+    spaced = model.tokenizer.spaces_before(pa.array(tokens, pa.large_string()), places, ends)
+    spelt = [f" {token}" if space else token for token, space in zip(tokens, spaced, strict=True)]
+    cuts = {0, len(sample.prompt), len(tokens), *(edge for span in spans for edge in span[:2])}
+    pieces = []
+    for first, last in pairwise(sorted(cuts)):
+        if spaced[first]:  # unmarked, so that two spans stay apart
+            pieces.append(Piece(" ", False, False))
+        is_copied = any(span.first <= first < span.last for span in spans)
+        text = tokens[first] + "".join(spelt[first + 1 : last])
+        pieces.append(Piece(text, is_copied, first < len(sample.prompt)))
+    return pieces
 
 
 def copied_spans(model: Model, samples: Sequence[Ints], shortest: int) -> list[list[Span]]:
-    """For each sample, spans that together cover every copied run of `shortest` tokens or more."""
+    """For each sample, spans that together cover every copied run of `shortest` tokens or more.
+
+    A shorter sample is copied if it is a whole training text.
+    """
     training = model.counts.stream.ids
-    hashes = [_window_hashes(ids, shortest) for ids in samples]
+    hashes = [window_hashes(ids, shortest) for ids in samples]
     wanted = np.unique(np.concatenate(hashes))
-    found, positions = _occurrences(training, wanted, shortest)
-    spans = []
+    found, positions = occurrences(training, wanted, shortest)
+    spans, short_texts = [], _texts_by_length(model, {len(i) for i in samples if len(i) < shortest})
     for ids, windows in zip(samples, hashes, strict=True):
         firsts, lasts = found.searchsorted(windows), found.searchsorted(windows, "right")
         own: list[Span] = []
@@ -78,42 +104,26 @@ def copied_spans(model: Model, samples: Sequence[Ints], shortest: int) -> list[l
             if length >= shortest:  # otherwise only the hashes agreed
                 first = max(start, covered)
                 own.append(Span(first, start + length, source + first - start))
+        if len(candidates := short_texts.get(len(ids), ids[:0])):
+            source, length = _longest_match(training, candidates, ids)
+            if length == len(ids):
+                own.append(Span(0, length, source))
         spans.append(own)
     return spans
 
 
-def copied_share(samples: Sequence[Ints], spans: Sequence[Sequence[Span]]) -> float:
-    copied = sum(span.last - span.first for own in spans for span in own)
-    return copied / max(sum(map(len, samples)), 1)
+def _texts_by_length(model: Model, wanted: set[int]) -> dict[int, Ints]:
+    """Where the training texts with each of these numbers of tokens have their first one."""
+    starts = model.counts.stream.starts
+    lengths = np.diff(starts) - (1 if model.settings.markers == "none" else 2)
+    return {length: starts[:-1][lengths == length] + 1 for length in wanted}
 
 
 def copied_shares(model: Model, groups: Sequence[Sequence[Ints]], shortest: int) -> Floats:
     """The copied share of each group of samples, in one pass over the training text."""
     spans = iter(copied_spans(model, [ids for group in groups for ids in group], shortest))
-    return np.array([copied_share(group, [next(spans) for _ in group]) for group in groups])
-
-
-def _window_hashes(ids: Ints, length: int) -> np.ndarray:
-    hashes = np.zeros(max(len(ids) - length + 1, 0), np.uint64)
-    wide = ids.astype(np.uint64)
-    for place in range(length):
-        hashes += wide[place : place + len(hashes)]
-        hashes *= _MULTIPLIER
-    return hashes
-
-
-def _occurrences(training: Ints, wanted: np.ndarray, length: int) -> tuple[np.ndarray, Ints]:
-    """The training windows that may have a wanted hash, sorted by hash, and their positions."""
-    sieve = np.zeros(1 << (64 - int(_SIEVE_SHIFT)), bool)
-    sieve[wanted >> _SIEVE_SHIFT] = True
-    found, positions = [], []
-    for first in range(0, len(training), _BLOCK):
-        hashes = _window_hashes(training[first : first + _BLOCK + length - 1], length)
-        hits = np.flatnonzero(sieve[hashes >> _SIEVE_SHIFT])
-        found.append(hashes[hits])
-        positions.append(first + hits)
-    by_hash = np.argsort(np.concatenate(found), kind="stable")
-    return np.concatenate(found)[by_hash], np.concatenate(positions)[by_hash]
+    copied = [sum(s.last - s.first for _ in group for s in next(spans)) for group in groups]
+    return np.array([n / max(sum(map(len, g)), 1) for n, g in zip(copied, groups, strict=True)])
 
 
 def _longest_match(training: Ints, candidates: Ints, ids: Ints) -> tuple[int, int]:

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
+from lm_core.analysis.overview import Size, size_of_training
+from lm_core.analysis.typed_labels import typed_ids
 from lm_core.base.arrays import Ints
 from lm_core.base.cache import cached
 from lm_core.base.threads import Progress, no_progress
@@ -24,6 +26,17 @@ class PowerLaw(NamedTuple):
     exponent: float | None
 
 
+class Frequencies(NamedTuple):
+    size: Size
+    top: pd.DataFrame  # the first rows of `token_table`
+    law: PowerLaw
+
+
+def token_frequencies(model: Model, top: int) -> Frequencies:
+    size = size_of_training(model.training, model.settings)
+    return Frequencies(size, token_table(model, limit=top), zipf(model))
+
+
 def token_table(model: Model, search: str = "", limit: int | None = None) -> pd.DataFrame:
     """The scored tokens by falling count, with their share and their unigram probability."""
     stream, known_ids = model.counts.stream, model.vocabulary.known_ids
@@ -38,7 +51,10 @@ def token_table(model: Model, search: str = "", limit: int | None = None) -> pd.
             pc.match_substring(stream.labels(ids), wanted, ignore_case=True),
             pc.equal(stream.spellings.take(ids), wanted),
         )
-        rows = np.flatnonzero(found)
+        typed = typed_ids(model, search)
+        rows = np.flatnonzero(
+            np.asarray(found) | (ids == (typed[0] if len(typed) == 1 else UNKNOWN))
+        )
     ids = ids[rows[:limit]]
     model_ids = model.vocabulary.known_or_unknown(ids)
     probabilities = model.with_order(1).estimator.without_history[model_ids]

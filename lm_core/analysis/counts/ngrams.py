@@ -1,8 +1,12 @@
 """N-grams of the training text: the commonest, their lines in context, and the bigram grid."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
+from lm_core.analysis.counts.frequencies import uncut
+from lm_core.analysis.typed_labels import typed_ids, typed_tokens
 from lm_core.base.arrays import Ints, offsets_of
 from lm_core.base.cache import cached
 from lm_core.base.errors import SettingsError
@@ -19,9 +23,7 @@ def commonest_ngrams(
     model: Model, prefix: str = "", containing: str = "", limit: int = 500
 ) -> tuple[pd.DataFrame, int]:
     """The commonest n-grams of the model's order that pass both filters, and how many pass."""
-    opening, wanted = (
-        model.vocabulary.ids_of(model.tokenize(text)) for text in (prefix, containing)
-    )
+    opening, wanted = (typed_ids(model, text) for text in (prefix, containing))
     table = model.estimator.table(model.order)
     counts = table.raw.counts()
     passes = (counts > 0) & (len(opening) <= model.order)
@@ -114,34 +116,36 @@ def commonest_tokens(model: Model, number: int) -> str:
 
 
 def bigram_grid(bigrams: Model, tokens: str) -> pd.DataFrame:
-    """A row for each pair of these tokens, under a model of order 2."""
-    chosen = list(dict.fromkeys(bigrams.tokenize(tokens)))
+    """A row for each pair of these tokens: its real count, and its probability at order 2."""
+    chosen = list(dict.fromkeys(t for t in typed_tokens(bigrams, tokens) if isinstance(t, str)))
     if not 0 < len(chosen) <= MAX_GRID_TOKENS:
         raise SettingsError(f"Type from 1 to {MAX_GRID_TOKENS} different tokens for the grid.")
-    ids, names = (
-        bigrams.vocabulary.ids_of(chosen).tolist(),
-        [bigrams.tokenizer.label(token) for token in chosen],
-    )
-    firsts = [(START, MARKER_LABELS[START]), *zip(ids, names, strict=True)]
-    seconds = firsts[1:]
+    vocabulary, plain = bigrams.vocabulary, uncut(bigrams, 2).estimator
+    headings = {MARKER_LABELS[START]: START}
+    for token, own_id in zip(chosen, vocabulary.find(chosen).tolist(), strict=True):
+        fate = " (unknown)" if own_id == UNKNOWN else " (cut)" if own_id >= vocabulary.width else ""
+        headings[bigrams.tokenizer.label(token) + fate] = own_id
+    firsts, seconds = list(headings), list(headings)[1:]
     if bigrams.settings.markers != "none":
-        seconds.append((END, MARKER_LABELS[END]))
-    pairs = [(first, second) for first in firsts for second in seconds]
-    # Each pair is scored as a text of its own: <s>, the first token, the second.
-    stream = np.array([(START, first[0], second[0]) for first, second in pairs])
-    table = bigrams.estimator.table(2)
-    rows = table.find(table.key(stream[:, 1], stream[:, 2]))
+        seconds.append(MARKER_LABELS[END])
+    grid = pd.DataFrame(product(firsts, seconds), columns=["first", "second"])
+    first, second = (
+        grid[side].map(headings | {MARKER_LABELS[END]: END}).to_numpy() for side in grid
+    )
+    table = plain.table(2)
+    rows = table.find(table.key(first, second))
     counts = np.zeros(len(rows), np.int64)
     counts[rows != NOT_FOUND] = table.raw.at(rows[rows != NOT_FOUND])
-    totals = bigrams.estimator.history(2, stream[:, 1]).total
-    smoothed = bigrams.probabilities(stream.ravel())[2::3]
-    return pd.DataFrame(
-        {
-            "first": [first[1] for first, _ in pairs],
-            "second": [second[1] for _, second in pairs],
-            "count": counts,
-            "unsmoothed": counts / np.maximum(totals, 1),
-            "smoothed": smoothed,
-            "reconstituted": smoothed * totals,
-        }
+    totals = plain.history(2, first).total
+    # Each pair is scored as a text of its own: <s>, the first token, the second.
+    texts = vocabulary.known_or_unknown(
+        np.column_stack((np.full_like(first, START), first, second))
+    )
+    smoothed = bigrams.probabilities(texts.ravel())[2::3]
+    return grid.assign(
+        count=counts,
+        unsmoothed=counts / np.where(totals > 0, totals, np.nan),
+        smoothed=smoothed,
+        reconstituted=smoothed * totals,
+        known=(texts != UNKNOWN).all(axis=1),
     )

@@ -1,23 +1,22 @@
-"""Perplexity as one setting changes, on a trial's development text."""
+"""Perplexity as one setting changes. At the current setting, each is its basis's own figure."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from lm_core.analysis.counts.trials import Trial, at_each_order
+from lm_core.analysis.counts.best import at_each_order, best_round_values
+from lm_core.analysis.counts.trials import Trial, on_training
 from lm_core.analysis.overview import size_of_training
 from lm_core.analysis.sentences import impossible_ngram
 from lm_core.base.cache import cached
 from lm_core.base.errors import VocabularySizeError
 from lm_core.base.threads import Progress, no_progress
-from lm_core.models.ngram import METHODS
-from lm_core.models.ngram.model import Model
-from lm_core.models.ngram.tuning import tune
-from lm_core.text.corpus import Corpus
+from lm_core.models.ngram import METHODS, AddK, Model
+from lm_core.text import Corpus
 from lm_core.text.splitting import shuffled
 from lm_core.tokens import FIRST_TOKEN
 
@@ -25,6 +24,30 @@ Item = TypeVar("Item")
 
 UNIGRAM_CUTOFFS = (0, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
 RECOUNTED_CUTOFFS = (0, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)
+YOUR_SETTING = "Your setting"
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """The column `held-out` is the perplexity on the basis's text."""
+
+    basis: Trial
+    table: pd.DataFrame
+
+    @property
+    def notes(self) -> list[str]:
+        """What the basis does not say for itself."""
+        if "training" not in self.table:
+            return []
+        training = on_training(self.basis.model)
+        if len(training.text) == training.texts_in_role:
+            return []
+        return [f"For speed, training perplexity is that of at most {len(training.text):,} texts."]
+
+    def lowest(self, column: str = "held-out") -> dict[str, Any] | None:
+        """The first row with the lowest perplexity; None if all are infinite."""
+        row = self.table.to_dict("records")[int(self.table[column].argmin())]
+        return {str(name): row[name] for name in row} if np.isfinite(row[column]) else None
 
 
 def _reporting(items: Sequence[Item], progress: Progress) -> Iterator[Item]:
@@ -58,16 +81,17 @@ def measured(model: Model, text: Corpus) -> tuple[float, float]:
 
 
 def _both_texts(model: Model, trial: Trial) -> dict[str, float]:
-    texts = {"development": trial.development, "training": trial.training_sample}
+    texts = {"held-out": trial.text, "training": on_training(model).text}
     return {name: measured(model, text)[0] for name, text in texts.items()}
 
 
-def parameter_curve(trial: Trial, which: int = 0, progress: Progress = no_progress) -> pd.DataFrame:
+def parameter_curve(trial: Trial, which: int = 0, progress: Progress = no_progress) -> Sweep:
     """Against k, d or one order's λ, with the other parameters as they are."""
-    return pd.DataFrame(
+    rows = (
         {"value": value} | _both_texts(with_parameter(trial.model, which, value), trial)
         for value in _reporting(_parameter_grid(trial.model, which), progress)
     )
+    return Sweep(trial, pd.DataFrame(rows))
 
 
 def _at_cutoffs(model: Model, progress: Progress) -> Iterator[Model]:
@@ -77,72 +101,109 @@ def _at_cutoffs(model: Model, progress: Progress) -> Iterator[Model]:
             yield model.with_settings(cutoff=cutoff)
 
 
-def cutoff_curve(trial: Trial, progress: Progress = no_progress) -> pd.DataFrame:
+def cutoff_curve(trial: Trial, progress: Progress = no_progress) -> Sweep:
     """Against the cut-off. Where N follows the vocabulary, `fixed N` has the honest figure."""
     rows = []
     for model in _at_cutoffs(trial.model, progress):
-        perplexity, coverage = measured(model, trial.development)
-        row = {"cut-off": model.settings.cutoff, "perplexity": perplexity, "coverage": coverage}
-        if model.settings.vocab_size is None:
-            row["fixed N"] = measured(model.with_settings(vocab_size="auto"), trial.development)[0]
+        perplexity, coverage = measured(model, trial.text)
+        row = {"cut-off": model.settings.cutoff, "held-out": perplexity, "coverage": coverage}
+        if model.settings.size_follows_cutoff:
+            row["fixed N"] = measured(model.with_settings(vocab_size="auto"), trial.text)[0]
         rows.append(row | {"N": model.vocab_size})
-    return pd.DataFrame(rows)
+    return Sweep(trial, pd.DataFrame(rows))
 
 
-def parameter_by_cutoff(
-    trial: Trial, which: int = 0, progress: Progress = no_progress
-) -> pd.DataFrame:
-    return pd.DataFrame(
+def parameter_by_cutoff(trial: Trial, which: int = 0, progress: Progress = no_progress) -> Sweep:
+    rows = (
         {
             "value": value,
             "cut-off": model.settings.cutoff,
-            "perplexity": measured(with_parameter(model, which, value), trial.development)[0],
+            "held-out": measured(with_parameter(model, which, value), trial.text)[0],
         }
         for model in _at_cutoffs(trial.model, progress)
         for value in _parameter_grid(model, which, every=2)
     )
+    return Sweep(trial, pd.DataFrame(rows))
 
 
-def order_curve(trial: Trial, highest: int, progress: Progress = no_progress) -> pd.DataFrame:
+def order_curve(trial: Trial, highest: int, progress: Progress = no_progress) -> Sweep:
     """Against the order, with the n-grams that were seen and those that are possible."""
-    return pd.DataFrame(
+    rows = (
         {"order": model.order}
         | _both_texts(model, trial)
         | {
             "n-grams seen": model.estimator.table(model.order).counted,
-            "n-grams possible": float(model.known_tokens) ** model.order,
+            "n-grams possible": _possible_ngrams(model),
         }
-        for model in _reporting(
-            at_each_order(trial.model, highest, trial.development, progress), progress
-        )
+        for model in _reporting(at_each_order(trial.model, highest, trial.text, progress), progress)
+    )
+    return Sweep(trial, pd.DataFrame(rows))
+
+
+def _possible_ngrams(model: Model) -> float:
+    """About K to the power of the order, but <s> can only stand first and </s> only last."""
+    pool = 1 if model.counts.pooled_tokens else 0
+    if model.order == 1:
+        return model.known_tokens + pool
+    inner = float(model.vocabulary.width - FIRST_TOKEN + pool)
+    last = inner if model.settings.markers == "none" else inner + 1
+    return (inner + 1) * inner ** (model.order - 2) * last
+
+
+def learning_curve(trial: Trial, progress: Progress = no_progress) -> Sweep:
+    """Against the amount of training text, halved again and again, all at the whole's N."""
+    if not trial.model.vocabulary.unknown_tokens and trial.result.unknown_tokens:
+        # Only the last point would be ∞, since less text leaves room in the same N.
+        trial = replace(trial, model=trial.model.with_settings(vocab_size=None), size_raised=True)
+    return Sweep(trial, _by_amount(trial, progress))
+
+
+@cached
+def _by_amount(trial: Trial, progress: Progress) -> pd.DataFrame:
+    whole = trial.model.training
+    at_one_size, ranking, rows = (
+        trial.model.with_vocab_size(trial.model.vocab_size),
+        shuffled(whole, 0),
+        [],
+    )
+    for texts in _reporting(sorted({-(-len(whole) // 2**step) for step in range(7)}), progress):
+        model = at_one_size
+        if texts < len(whole):
+            model = at_one_size.with_less_text(whole.take(np.sort(ranking[:texts])))
+        tokens = size_of_training(model.training, model.settings).tokens
+        size = {"texts": texts, "tokens": tokens, "N": model.vocab_size}
+        rows.append(size | _both_texts(model, trial))
+    return pd.DataFrame(rows)
+
+
+def method_comparison(trial: Trial, progress: Progress = no_progress) -> Sweep:
+    """The current setting, add-one, and every method with its best parameters; best first."""
+    current = _method_row(YOUR_SETTING, trial.model, trial)
+    rows = []
+    for method in _reporting(list(METHODS.values()), progress):
+        row = _tuned_row(method.title, replace(trial, model=trial.model.with_smoothing(method())))
+        if method.name == trial.model.smoothing.name and current["held-out"] < row["held-out"]:
+            row = current | {"method": method.title}
+        rows.append(row)
+    rows += [_method_row("Add-one", trial.model.with_smoothing(AddK(1)), trial), current]
+    table = pd.DataFrame(rows).sort_values("held-out", kind="stable", ignore_index=True)
+    return Sweep(
+        trial, table.assign(**{"times the best": table["held-out"] / table["held-out"][0]})
     )
 
 
 @cached
-def learning_curve(trial: Trial, progress: Progress = no_progress) -> pd.DataFrame:
-    """Against the amount of training text, halved again and again, all at one N."""
-    whole = trial.model.training
-    uncut_size = trial.model.with_settings(vocab_size="auto").vocab_size
-    settings = trial.model.settings.changed(vocab_size=max(uncut_size, trial.model.vocab_size))
-    ranking, rows = shuffled(whole, 0), []
-    for texts in _reporting(sorted({-(-len(whole) // 2**step) for step in range(7)}), progress):
-        model = settings.build(whole.take(np.sort(ranking[:texts])))
-        size = {
-            "texts": texts,
-            "tokens": size_of_training(model.training, settings).tokens,
-            "N": model.vocab_size,
-        }
-        rows.append(size | _both_texts(model, trial._replace(model=model)))
-    return pd.DataFrame(rows)
+def _tuned_row(name: str, trial: Trial) -> dict[str, Any]:
+    return _method_row(name, best_round_values(trial.model, trial.text), trial)
 
 
-@cached
-def method_comparison(trial: Trial, progress: Progress = no_progress) -> pd.DataFrame:
-    """Every smoothing method with its best parameters, best first."""
-    rows = []
-    for method in _reporting(list(METHODS.values()), progress):
-        model = tune(trial.model.with_smoothing(method()), trial.development)
-        names = {"method": method.title, "tuned": model.smoothing.describe()}
-        impossible = impossible_ngram(model.evaluate(trial.development)) or ""
-        rows.append(names | _both_texts(model, trial) | {"impossible": impossible})
-    return pd.DataFrame(rows).sort_values("development", kind="stable", ignore_index=True)
+def _method_row(name: str, model: Model, trial: Trial) -> dict[str, Any]:
+    scores = _both_texts(model, trial)
+    impossible = (
+        impossible_ngram(model.evaluate(trial.text)) if np.isinf(scores["held-out"]) else ""
+    )
+    return {
+        "method": name,
+        "setting": model.smoothing.describe(),
+        "impossible": impossible,
+    } | scores

@@ -3,20 +3,45 @@
 import numpy as np
 import pandas as pd
 
+from lm_core.analysis.basis import evaluated
+from lm_core.analysis.counts.sweeps import Sweep
 from lm_core.analysis.counts.trials import Trial
 from lm_core.base.cache import cached
+from lm_core.models.ngram import AddK, Interpolation, MaximumLikelihood
 from lm_core.models.ngram.model import Model
 from lm_core.text.corpus import Corpus
+from lm_core.tokens import UNKNOWN
+
+
+def unknown_token_costs(trial: Trial) -> Sweep:
+    """A unigram under three methods, with the probability that each keeps for unknown tokens."""
+    rows, unigram = [], trial.model.with_order(1)
+    for method in (MaximumLikelihood(), AddK(1), Interpolation(0.95)):
+        model = unigram.with_smoothing(method)
+        result = evaluated(model, trial.text)
+        rows.append(
+            {
+                "method": method.describe(),
+                "held-out": result.perplexity,
+                "kept for unknown tokens": model.estimator.without_history[UNKNOWN],
+                "really unknown": 1 - result.coverage,
+            }
+        )
+    return Sweep(trial, pd.DataFrame(rows))
+
+
+def unseen_shares(trial: Trial) -> Sweep:
+    """For each order up to the model's: the probability kept for unseen n-grams, and their share.
+
+    Both are means over the text's tokens, each with its own longest history.
+    """
+    return Sweep(trial, _by_order(trial))
 
 
 @cached
-def unseen_shares(trial: Trial) -> pd.DataFrame:
-    """For each order up to the model's: the probability kept for unseen n-grams, and their share.
-
-    Both are means over the development text's tokens, each with its own longest history.
-    """
+def _by_order(trial: Trial) -> pd.DataFrame:
     orders = range(1, trial.model.order + 1)
-    shares = [_shares(trial.model.with_order(order), trial.development) for order in orders]
+    shares = [_shares(trial.model.with_order(order), trial.text) for order in orders]
     columns = ["probability for seen", "probability for unseen", "really unseen"]
     table = pd.DataFrame(shares, columns=columns)
     table.insert(0, "order", list(orders))

@@ -7,8 +7,8 @@ import numpy as np
 
 from lm_core.base.arrays import Floats, Ints, search
 from lm_core.models import LanguageModel, Shaping
+from lm_core.models.dice import Dice
 from lm_core.models.ngram.distribution import (
-    Contexts,
     Distribution,
     advance,
     contexts_after,
@@ -38,27 +38,27 @@ class FastSampler(Sampler):
 
     def start(self, opening: Ints, number: int) -> None:
         self.contexts = [rows.repeat(number) for rows in contexts_after(self.estimator, opening)]
+        self.dice = Dice(self.seed, number)
 
     def advance(self, going_on: Ints, tokens: Ints) -> None:
         continued = [rows.take(going_on) for rows in self.contexts]
         self.contexts = advance(self.estimator, continued, tokens)
+        self.dice.keep(going_on)
 
     def draw(self) -> Ints:
-        contexts = self.contexts
+        pending: Ints = np.arange(len(self.contexts[0]))
         if self.shaping != Shaping():
-            return self._draw_by_rank(contexts)
-        tokens = np.empty(len(contexts[0]), np.int64)
-        pending: Ints = np.arange(len(tokens))
+            return self._draw_by_rank(pending)
+        tokens = np.empty(len(pending), np.int64)
         for _ in range(REDRAWS):
-            drawn = self._draw_by_backing_off([rows.take(pending) for rows in contexts])
-            tokens[pending] = drawn
+            drawn = tokens[pending] = self._draw_by_backing_off(pending)
             pending = pending[~self.allowed.take(drawn) & (drawn != NO_FOLLOWER)]
             if not len(pending):
                 return tokens
-        tokens[pending] = self._draw_by_rank([rows.take(pending) for rows in contexts])
+        tokens[pending] = self._draw_by_rank(pending)
         return tokens
 
-    def _draw_by_backing_off(self, contexts: Contexts) -> Ints:
+    def _draw_by_backing_off(self, texts: Ints) -> Ints:
         """Pick one occurrence of the longest history and take the token after it.
 
         That happens with chance c(h,w)/c(h). Keeping the token just often enough to make the chance
@@ -68,14 +68,14 @@ class FastSampler(Sampler):
         keep it 2.5 times in 3, which makes 2.5/4. Likewise c gets 0.5/4, and 1/4 backs off.
         """
         estimator, size = self.estimator, self.model.vocab_size
+        contexts, pending = self.contexts, texts
         tokens = np.full(len(contexts[0]), NO_FOLLOWER)
-        pending: Ints = np.arange(len(tokens))
         for order in reversed(estimator.orders_used(len(contexts))):
             table, tally = estimator.table(order), estimator.tally(order)
             seen = pending[table.is_followed(contexts[order - 1].take(pending))]
             histories = contexts[order - 1].take(seen)
             history = estimator.history(order, histories)
-            pick, keep = self.random.random((2, len(seen)))
+            pick, keep = self.dice.roll(seen)
             first = tally.running.take(table.first.take(histories))
             rows = search(tally.running, first + (pick * history.total).astype(np.int32))
             count = tally.at(rows)
@@ -85,25 +85,29 @@ class FastSampler(Sampler):
             )
             pending = pending[tokens.take(pending) == NO_FOLLOWER]
             if not len(pending):
-                return tokens
+                return tokens.take(texts)
         if estimator.smoothing.floor(size):
-            uniform = self.random.integers(size, size=len(pending))
+            uniform = (self.dice.roll(pending)[0] * size).astype(np.int64)
             tokens[pending] = self._vocabulary.take(uniform, mode="clip")
-        return tokens
+        return tokens.take(texts)
 
-    def _draw_by_rank(self, contexts: Contexts) -> Ints:
+    def _draw_by_rank(self, texts: Ints) -> Ints:
         """Work out each distinct context's distribution, reshape it, and draw from that."""
+        contexts = [rows.take(texts) for rows in self.contexts]
         if not self.estimator.smoothing.interpolates:  # shorter histories then tell no texts apart
             contexts = [contexts[0]] * (len(contexts) - 1) + contexts[-1:]
-        texts_by_context: dict[tuple[int, ...], list[int]] = {}
-        for text, context in enumerate(zip(*(rows.tolist() for rows in contexts), strict=True)):
-            texts_by_context.setdefault(context, []).append(text)
-        tokens = np.empty(len(contexts[0]), np.int64)
-        for context, texts in texts_by_context.items():
-            tokens[texts] = self._draw_from(distribution_after(self.estimator, context), len(texts))
+        places_by_context: dict[tuple[int, ...], list[int]] = {}
+        for place, context in enumerate(zip(*(rows.tolist() for rows in contexts), strict=True)):
+            places_by_context.setdefault(context, []).append(place)
+        tokens, rolls = np.empty(len(texts), np.int64), self.dice.roll(texts)
+        for context, places in places_by_context.items():
+            distribution = distribution_after(self.estimator, context)
+            tokens[places] = self._draw_from(distribution, *rolls.take(places, axis=1))
         return tokens
 
-    def _draw_from(self, distribution: Distribution, number: int) -> list[int]:
+    def _draw_from(
+        self, distribution: Distribution, which_tie: Floats, which_token: Floats
+    ) -> list[int]:
         """First draw a probability that several tokens may share, and then one of those."""
         groups = self._groups
         followers = distribution.followers
@@ -114,11 +118,10 @@ class FastSampler(Sampler):
         )
         values, sizes = _merge_ties(own, backed_off, backed_off_sizes)
         if not len(values):
-            return [NO_FOLLOWER] * number
+            return [NO_FOLLOWER] * len(which_tie)
 
         weights, sizes = self.shaping.apply(values, sizes)
         mass = (weights * sizes).cumsum()
-        which_tie, which_token = self.random.random((2, number))
         ties = mass.searchsorted(which_tie * mass[-1], "right").tolist()
         tied_tokens = {}
         for tie in set(ties):

@@ -55,6 +55,15 @@ class Smoothing(ABC):
         own = self.own(np.array(count), history, vocab_size)
         return f"{own:.6f}", f"{self.leftover(history, vocab_size):.6f}"
 
+    def formula(
+        self, count: int, history: History, vocab_size: int, lower: str, sharing: int
+    ) -> str:
+        """One step in LaTeX. `lower` is "" for 0, and `sharing` unknown tokens share the count."""
+        own, leftover = self.worked(count, history, vocab_size)
+        if sharing > 1 and count:
+            own += rf" \times \frac{{1}}{{{sharing}}}"
+        return rf"{own} + {leftover} \times {lower}" if lower else own
+
     def describe(self) -> str:
         pairs = zip(self.declared, self.arguments, strict=True)
         return ", ".join([self.title, *(f"{each.symbol} = {value:.4g}" for each, value in pairs)])

@@ -201,6 +201,11 @@ class Model(LanguageModel):
         return [note] if orders else []
 
     @property
+    def counts_unknown_tokens(self) -> bool:
+        """Whether any cut token was pooled."""
+        return self.counts.pooled_tokens > 0
+
+    @property
     def ngrams(self) -> int:
         """How many distinct n-grams were counted, up to the model's order."""
         return sum(table.counted for table in self.counts.tables[: self.order])

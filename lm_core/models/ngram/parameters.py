@@ -35,6 +35,11 @@ class Parameter:
     def rounded(self, value: float) -> float:
         return self.round_values[int(np.abs(np.subtract(self.round_values, value)).argmin())]
 
+    def neighbours(self, round_value: float) -> list[float]:
+        place = self.round_values.index(round_value)
+        nearby = self.round_values[max(place - 1, 0) : place + 2]
+        return [value for value in nearby if value != round_value]
+
 
 @lru_cache(maxsize=64)
 def _round_values(low: float, high: float, logarithmic: bool) -> tuple[float, ...]:

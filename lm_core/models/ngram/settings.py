@@ -93,6 +93,10 @@ class Settings(Recipe):
         return replace(self, smoothing=self.smoothing.with_values(values))
 
     @property
+    def size_follows_cutoff(self) -> bool:
+        return self.vocab_size in (None, "closed")
+
+    @property
     def unfitted_tokenizer(self) -> Tokenizer:
         return TOKENIZERS[self.tokenizer](self.lowercase)
 

@@ -73,10 +73,13 @@ class AddK(Smoothing):
         added = float(self.k) * vocab_size
         return added / (history.total + added)
 
-    def worked(self, count: int, history: History, vocab_size: int) -> tuple[str, str]:
-        added = rf"{self.k:g} \times {vocab_size}"
-        total = f"{history.total} + {added}"
-        return _fraction(count, total), _fraction(added, total)
+    def formula(
+        self, count: int, history: History, vocab_size: int, lower: str, sharing: int
+    ) -> str:
+        k, own = _written(self.k), f"{count} / {sharing}" if sharing > 1 and count else count
+        added = vocab_size if self.k == 1 else rf"{k} \times {vocab_size}"
+        # With no uniform share, the token is not one of the N that get k.
+        return _fraction(f"{own} + {k}" if lower else own, f"{history.total} + {added}")
 
     def describe(self) -> str:
         return "Add-one" if self.k == 1 else f"Add-k, k = {self.k:g}"
@@ -124,8 +127,8 @@ class Interpolation(Smoothing):
         return 1 - self._weight(history)
 
     def worked(self, count: int, history: History, vocab_size: int) -> tuple[str, str]:
-        weight = self._weight(history)
-        return rf"{weight:g} \times {_fraction(count, history.total)}", f"(1 - {weight:g})"
+        weight = _written(self._weight(history))
+        return rf"{weight} \times {_fraction(count, history.total)}", f"(1 - {weight})"
 
     def parameters(self, order: int) -> tuple[Parameter, ...]:
         (weight,) = self.declared
@@ -211,8 +214,8 @@ class AbsoluteDiscounting(Smoothing):
         return float(self.d) * history.distinct / history.total
 
     def worked(self, count: int, history: History, vocab_size: int) -> tuple[str, str]:
-        own = _fraction(f"{count} - {self.d:g}" if count else 0, history.total)
-        return own, _fraction(rf"{self.d:g} \times {history.distinct}", history.total)
+        own = _fraction(f"{count} - {_written(self.d)}" if count else 0, history.total)
+        return own, _fraction(rf"{_written(self.d)} \times {history.distinct}", history.total)
 
 
 @dataclass(frozen=True)
@@ -238,11 +241,11 @@ class KneserNey(Smoothing):
         discounts = _discount_by_count(history.counts_of_counts)
         followers = (history.once, history.twice, history.distinct - history.once - history.twice)
         taken = " + ".join(
-            rf"{discount:.4g} \times {number}"
+            rf"{_written(discount, 4)} \times {number}"
             for discount, number in zip(discounts[1:], followers, strict=True)
             if number
         )
-        kept = f"{count} - {discounts[min(count, 3)]:.4g}" if count else 0
+        kept = f"{count} - {_written(discounts[min(count, 3)], 4)}" if count else 0
         return _fraction(kept, history.total), _fraction(taken, history.total)
 
 
@@ -259,6 +262,10 @@ def estimated_discounts(counts_of_counts: tuple[int, ...]) -> tuple[float, ...] 
 @lru_cache(maxsize=256)
 def _discount_by_count(counts_of_counts: tuple[int, ...]) -> Floats:
     return np.array([0, *(estimated_discounts(counts_of_counts) or FALLBACK_DISCOUNTS)])
+
+
+def _written(value: float, digits: int = 6) -> str:
+    return np.format_float_positional(value, digits, fractional=False, trim="-")
 
 
 def _fraction(above: object, below: object) -> str:

@@ -27,7 +27,10 @@ def tune(model: Model, development: Texts | None = None) -> Model:
     if development is None:
         kept, development = stand_in_parts(model)
         searched = model.with_less_text(kept)
-    best = model.smoothing.with_values(best_values(searched, as_corpus(development)))
+    text = at_most(as_corpus(development), TUNING_BYTES)
+    # A search only comes close to an end of its range, where the model may already stand.
+    candidates = best_values(searched, text), model.settings.values
+    best = model.smoothing.with_values(min(candidates, key=HeldOutText(searched, text).cost))
     return model.with_smoothing(best.per_order(model.order))
 
 

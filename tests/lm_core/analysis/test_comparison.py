@@ -2,7 +2,8 @@ import math
 
 import pytest
 
-from lm_core import AddK, Interpolation, MaximumLikelihood, train
+from lm_core import AddK, Corpus, Interpolation, MaximumLikelihood, train
+from lm_core.analysis import fair_text
 from lm_core.analysis.comparison import at_common_size, authorship, compare
 
 
@@ -41,6 +42,28 @@ def test_the_interval_holds_95_percent(stories):
     residuals = gap - second.tokens * gap.sum() / second.tokens.sum()
     error = table.perplexity[0] * math.log(2) * math.sqrt((residuals**2).sum()) / best.tokens.sum()
     assert table.high[1] - table.low[1] == pytest.approx(2 * 1.96 * error, rel=0.07)
+
+
+def test_models_that_are_all_infinite_have_no_rank():
+    models = {str(n): train(["a b"], order=n, smoothing=MaximumLikelihood()) for n in (1, 2)}
+    assert compare(models, Corpus.from_texts(["z"]))["rank"].isna().all()
+
+
+def test_text_that_a_model_saw_in_other_units_is_left_out():
+    sentences = ["It rained all day.", "We stayed in.", "Nobody called.", "The cat slept well."]
+    paragraphs = [" ".join(sentences[:3]), "Then the sun came out, and we all went for a walk."]
+    models = {"by sentence": train(sentences)}
+    assert list(fair_text(models, Corpus.from_texts(paragraphs)).text) == paragraphs[1:]
+    fair = fair_text({"by paragraph": train(paragraphs)}, Corpus.from_texts(sentences))
+    assert (list(fair.text), fair.seen_by) == (sentences[3:], {"by paragraph": 3})
+
+
+def test_a_few_short_lines_may_recur_but_not_many_and_not_for_one_model_alone():
+    text = Corpus.from_texts(["Yes.", "No.", *"abcdefgh"])
+    models = {"x": train(["Yes.", "No."]), "y": train(["Yes."])}
+    left, seen_by, recurring = fair_text(models, text)
+    assert (list(left), seen_by, recurring) == (["Yes.", *"abcdefgh"], {"x": 1}, 1)
+    assert fair_text({"x": train(text)}, text, ["x"]) == (None, {"x": 10}, 0)
 
 
 def test_authorship_follows_bayes_rule():

@@ -10,6 +10,10 @@ from lm_core.analysis.counts import token_arithmetic
 from tests.reference import random_case
 
 
+def ranking(model, typed):
+    return sentences.ranking(model, model.typed(typed)).table
+
+
 def value_of(latex, lower):
     python = re.sub(r"P_\{\d+\}", repr(lower), latex).replace(r"\times", "*")
     return eval(re.sub(r"\\frac\{(.*?)\}\{(.*?)\}", r"((\1) / (\2))", python))
@@ -38,23 +42,54 @@ def test_rank_expectation_and_matched_ngram():
     assert token_arithmetic(model, "a z", 1).rank is None
 
 
+def test_tokens_that_the_model_does_not_know_are_named_as_such():
+    model = train(["a b", "a c", "a a"], order=2, smoothing=AddK(1), cutoff=1, rare="pool")
+    worked = token_arithmetic(model, "b zeppelin", 1)
+    assert (worked.steps[0].ngram, worked.unknown) == ("⟨unk⟩ ⟨unk⟩", {"b": 1, "zeppelin": 0})
+
+
+def test_kneser_ney_counts_raw_after_the_start_marker_and_at_the_top():
+    model = train(["a b c", "a b d"], order=3)
+    kinds = [
+        [s.is_continuation_count for s in token_arithmetic(model, "a b", t).steps] for t in (0, 1)
+    ]
+    assert kinds == [[True, False], [True, True, False]]
+
+
+def test_an_impossible_token_has_no_rank_and_ties_are_counted():
+    model = train(["a b", "a c"], order=2, smoothing=MaximumLikelihood(), markers="none")
+    worked = token_arithmetic(model, "b a", 1)
+    assert (worked.rank, len(worked.expected)) == (None, 0)
+    assert token_arithmetic(model, "a c", 1)[-3:-1] == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("k", "formula"),
+    [(1, r"\frac{2 + 1}{3 + 10}"), (1e-5, r"\frac{2 + 0.00001}{3 + 0.00001 \times 10}")],
+)
+def test_add_k_looks_as_it_does_in_a_textbook(k, formula):
+    model = train(["a b", "a b", "a c"], order=2, smoothing=AddK(k), vocab_size=10)
+    assert token_arithmetic(model, "a b", 1).steps[0].formula == formula
+
+
 def test_a_unigram_ties_word_orders(stories):
     typed = ["zebra quark", "she opened the old door", "door old the opened she"]
-    table = sentences.ranking(train(stories.train), typed)
+    table = ranking(train(stories.train), typed)
     assert list(zip(table["rank"], table.tied, strict=True)) == [(1, True), (1, True), (3, False)]
-    assert not sentences.ranking(train(stories.train, order=2), typed).tied.any()
+    assert not ranking(train(stories.train, order=2), typed).tied.any()
 
 
 def test_each_infinite_sentence_names_its_ngram():
     model = train(["a b"], order=2, smoothing=MaximumLikelihood())
-    table = sentences.ranking(model, ["a", "a b", "b"])
+    table = ranking(model, ["a", "a b", "b"])
     assert list(table.impossible) == ["", "a ⟨/s⟩", "⟨s⟩ b"]
     assert list(table["rank"]) == [1, 2, 2]
+    assert ranking(model, ["a", "b"])["rank"].isna().all()
 
 
 def test_a_long_review_has_a_probability_too_small_for_a_float(stories):
     model, review = train(stories.train, "characters"), " ".join(stories.test)[:5000]
-    row = sentences.ranking(model, [review]).iloc[0]
+    row = ranking(model, [review]).iloc[0]
     exact = math.prod(map(Decimal, model.explain(review).probability))
     assert exact < Decimal("1e-5000")
     assert float(Decimal(row.probability) / exact) == pytest.approx(1, abs=0.01)

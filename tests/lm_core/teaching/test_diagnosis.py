@@ -64,6 +64,32 @@ def test_each_convention_is_named_with_nothing_else(answer, measure, phrases):
         assert phrase in difference
 
 
+@pytest.mark.parametrize(
+    ("answer", "measure", "phrase"),
+    [
+        ("5.2855", "perplexity", "left out the last factor"),
+        ("6.8539", "perplexity", "left out the first factor"),
+        ("5.4496", "perplexity", "no markers at all"),
+        ("1/6", "probability", "did not add N to the denominator"),
+        ("9.9233", "perplexity", "N = 17: how many tokens the corpus has"),
+        (f"{7 / 29 / 5 / 11 / 5 / 5 / 11:.6e}", "probability", "its unigram probability"),
+        (
+            f"{4 / 4 * 3 / 7 / 3 * 2 / 2 * 3 / 7 / 3:.6e}",
+            "probability",
+            "added 1 to the denominator",
+        ),
+    ],
+)
+def test_the_commonest_slips_in_the_textbook_exercise(answer, measure, phrase):
+    corpus = Corpus.from_texts(
+        ["the cat sat on the mat", "the dog sat on the log", "the cat saw the dog"]
+    )
+    textbook = Settings("whitespace", order=2, smoothing=AddK(1), vocab_size="closed")
+    found = diagnose(corpus, ["the dog saw the cat"], textbook, answer, measure)
+    (only,) = found.explanations[0].differences
+    assert phrase in only
+
+
 def test_averaged_perplexities():
     sentences = ["the cat sat", "dog"]
     model = train(CORPUS, order=2, smoothing=AddK(1))

@@ -3,7 +3,8 @@ import pickle
 import pytest
 
 from lm_core import Corpus, CorpusError, MaximumLikelihood, SettingsError, train
-from lm_core.teaching.game import give_up, guess, new_game
+from lm_core.teaching import deal
+from lm_core.teaching.game import give_up, guess
 
 # 16 counted tokens: cat 4, `</s>` 4, the 3, The 2, dog 2, sat 1.
 MODEL = train(
@@ -12,7 +13,7 @@ MODEL = train(
 
 
 def start(text, model=MODEL):
-    return new_game(model, Corpus.from_texts([text]), 0)
+    return deal(model, Corpus.from_texts([text]), 0)[0]
 
 
 def play(game, *guesses, model=MODEL):
@@ -76,7 +77,7 @@ def test_any_white_space_can_be_guessed(space):
 def test_a_guess_is_exactly_one_token(tokenizer, typed):
     model = train(["a b"], tokenizer)
     with pytest.raises(SettingsError, match="Type one"):
-        guess(start("a b", model), model, typed)
+        guess(start("b a", model), model, typed)
 
 
 def test_the_revealed_text_is_readable():
@@ -87,14 +88,25 @@ def test_the_revealed_text_is_readable():
 @pytest.mark.parametrize("tokenizer", ["words", "whitespace", "characters"])
 def test_seeded_games_are_playable_and_small(stories, tokenizer):
     model = train(stories.train, tokenizer, order=2)
-    games = [new_game(model, stories.test, seed) for seed in range(6)]
-    assert games[0] == new_game(model, stories.test, 0)
+    games = [deal(model, stories.test, seed)[0] for seed in range(6)]
+    assert games[0] == deal(model, stories.test, 0)[0]
     assert len(set(games)) > 1
     shortest, longest = (15, 50) if tokenizer == "characters" else (6, 16)
     assert all(shortest <= len(game.tokens) <= longest for game in games)
     perfect = play(games[0], *games[0].tokens, model=model)
     assert perfect.player_score == 3 * len(perfect.tokens)
     assert len(pickle.dumps(perfect)) < 20_000  # no model inside
+
+
+def test_no_text_is_dealt_twice_or_was_seen_in_training():
+    model = train(["Emma", "noah"], "characters")
+    held_out = Corpus.from_texts(["emma", "ava", "noah", "Ava", "liam", "ava"])
+    assert sorted("".join(game.tokens).lower() for game in deal(model, held_out, 0)) == [
+        "ava",
+        "liam",
+    ]
+    with pytest.raises(CorpusError, match="seen every held-out text"):
+        start("noah", model)
 
 
 def test_texts_of_other_lengths():

@@ -90,12 +90,47 @@ def test_lines_in_context_keep_their_quotation_marks_apart():
 def test_bigram_grid():
     model = train(TOY, order=2, smoothing=AddK(1), vocab_size=10)
     grid = ngrams.bigram_grid(model, "the cat zebra").set_index(["first", "second"])
-    assert list(grid.loc["the", "cat"]) == pytest.approx([2, 2 / 6, 3 / 16, 18 / 16])
-    assert list(grid.loc["⟨s⟩", "the"]) == pytest.approx([3, 1, 4 / 13, 12 / 13])
-    assert list(grid.loc["zebra", "⟨/s⟩"]) == pytest.approx([0, 0, 1 / 10, 0])
+    assert list(grid.loc["the", "cat"]) == pytest.approx([2, 2 / 6, 3 / 16, 18 / 16, True])
+    assert list(grid.loc["⟨s⟩", "the"]) == pytest.approx([3, 1, 4 / 13, 12 / 13, True])
+    assert list(grid.loc["zebra (unknown)", "⟨/s⟩"]) == pytest.approx(
+        [0, np.nan, 1 / 10, 0, False], nan_ok=True
+    )
     assert ngrams.bigram_grid(model.with_smoothing(KneserNey()), "the")["count"].sum() == 3
     with pytest.raises(SettingsError, match="from 1 to 12"):
         ngrams.bigram_grid(model, " ".join("abcdefghijklm"))
+
+
+@pytest.mark.parametrize("rare", ["drop", "pool"])
+def test_the_grid_has_the_real_counts_of_cut_and_unknown_tokens(rare):
+    model = train(TOY, order=2, cutoff=1, rare=rare)
+    grid = ngrams.bigram_grid(model, "the mat zebra").set_index(["first", "second"])
+    assert list(grid["count"]["the"][["mat (cut)", "zebra (unknown)"]]) == [1, 0]
+    assert grid.smoothed["the", "mat (cut)"] == pytest.approx(
+        model.explain("the mat").probability[1]
+    )
+
+
+@pytest.mark.parametrize(
+    ("tokenizer", "prefix", "containing", "expected"),
+    [
+        ("words", "<s>", "", {"⟨s⟩ a", "⟨s⟩ b"}),
+        ("whitespace", "⟨s⟩ a", "", {"⟨s⟩ a"}),
+        ("words", "", "⟨/s⟩", {"b ⟨/s⟩"}),
+        ("words", "", "</s>", {"b ⟨/s⟩"}),
+        ("characters", "", "␣", {"a ␣", "␣ b"}),
+        ("characters", "a ␣", "", {"a ␣"}),
+        ("characters", "a ", "", {"a ␣"}),
+        ("characters", "⟨s⟩ b", "", {"⟨s⟩ b"}),
+    ],
+)
+def test_filters_read_tokens_as_the_table_shows_them(tokenizer, prefix, containing, expected):
+    table, _ = ngrams.commonest_ngrams(train(["a b", "b"], tokenizer, order=2), prefix, containing)
+    assert set(table["n-gram"]) == expected
+
+
+def test_the_token_search_finds_a_marker_by_either_spelling():
+    for search in ("</s>", "⟨/s⟩"):
+        assert list(frequencies.token_table(train(TOY), search).token) == ["⟨/s⟩"]
 
 
 def test_distinctive_tokens_prefer_evidence_to_a_single_sighting():

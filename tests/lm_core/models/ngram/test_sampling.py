@@ -69,6 +69,14 @@ def test_one_seed_gives_one_output():
     assert texts[0] == texts[1] != texts[2]
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_asking_for_more_samples_leaves_the_first_ones_the_same(seed):
+    texts, options, _ = random_case(seed)
+    model, shaping = train(texts, **options), [{}, {"temperature": 0.7}][seed % 2]
+    few, many = ([s.text for s in model.sample(n, seed, max_tokens=12, **shaping)] for n in (5, 9))
+    assert few == many[:5]
+
+
 def test_each_sample_says_why_it_ended():
     def only(texts, **options):
         model = train(texts, order=2, smoothing=MaximumLikelihood(), **options)

@@ -31,6 +31,11 @@ def test_no_grid_point_beats_the_search(stories, method, grid):
     assert tune(model, text).evaluate(text).entropy <= lowest + 1e-6
 
 
+def test_tuning_keeps_a_value_at_the_end_of_its_range_that_is_best(stories):
+    model = train(stories.train, order=1, smoothing=AbsoluteDiscounting(1), vocab_size=3000)
+    assert tune(model, ["zeppelin quark"]).smoothing.d == 1
+
+
 def test_lower_orders_can_be_held_fixed(stories):
     model, text = train(stories.train, order=2, smoothing=Interpolation()), stories.development
     first, second = best_values(model, text, fixed=1)

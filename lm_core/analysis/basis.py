@@ -1,0 +1,87 @@
+"""What a figure stands on: a model, a text, and any sample taken of either."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from lm_core.base.cache import cached
+from lm_core.base.formatting import counted
+from lm_core.models import Evaluation, LanguageModel
+from lm_core.text import Corpus, Split
+from lm_core.text.splitting import at_most
+
+AnyModel = TypeVar("AnyModel", bound=LanguageModel, covariant=True)
+STAND_IN = "held-out training"
+
+
+@cached
+def evaluated(model: LanguageModel, text: Corpus) -> Evaluation:
+    return model.evaluate(text)
+
+
+@cached
+def _sample_of(corpus: Corpus, nbytes: int) -> Corpus:
+    return at_most(corpus, nbytes)
+
+
+def affordable(corpus: Corpus, nbytes: int) -> Corpus:
+    """The whole corpus, unless a sample of this size would save over half of the work."""
+    return corpus if corpus.texts.nbytes <= 2 * nbytes else _sample_of(corpus, nbytes)
+
+
+@dataclass(frozen=True)
+class Basis(Generic[AnyModel]):
+    model: AnyModel
+    text: Corpus
+    role: str  # development, test, training or STAND_IN
+    texts_in_role: int  # of which `text` may be a sample
+    training_texts: int = 0  # of which the model may have counted fewer
+    size_raised: bool = False  # whether N is above the one that was chosen
+
+    @property
+    def cache_key(self) -> Hashable:
+        return self.model.cache_key, self.text.cache_key
+
+    @property
+    def result(self) -> Evaluation:
+        return evaluated(self.model, self.text)
+
+    @property
+    def where(self) -> str:
+        """What to call the text."""
+        is_sample = len(self.text) < self.texts_in_role
+        return f"a sample of the {self.role} text" if is_sample else f"{self.role} text"
+
+    @property
+    def caveats(self) -> list[str]:
+        """Each way in which this is not the chosen model on a whole part of the corpus."""
+        caveats, countable = [], self.training_texts
+        if self.role == STAND_IN:
+            countable -= self.texts_in_role
+            caveats.append(
+                f"With no development text, the model is counted here without "
+                f"{self.texts_in_role:,} of its {self.training_texts:,} training texts, "
+                "and scored on what was left out."
+            )
+        if self.model.training and len(self.model.training) < countable:
+            sampled = f"{len(self.model.training):,} of {countable:,} training texts"
+            caveats.append(f"For speed, this counts a sample: {sampled}.")
+        if len(self.text) < self.texts_in_role:
+            sampled = f"{len(self.text):,} of {counted(self.texts_in_role, 'text')}"
+            caveats.append(f"For speed, this scores a sample: {sampled}.")
+        if self.size_raised:
+            caveats.append(
+                f"N is {self.model.vocab_size:,} here, to leave room for unknown tokens."
+            )
+        return caveats
+
+
+class Headline(NamedTuple):
+    basis: Basis[LanguageModel]
+    test: Evaluation | None  # the final figure, where the headline is not itself on test text
+
+
+def whole(model: LanguageModel, parts: Split, role: str | None = None) -> Basis[LanguageModel]:
+    """The chosen model on all of one part: by default, the one that its figures are given on."""
+    role = role or parts.scored_role
+    return Basis(model, parts.parts()[role], role, len(parts.parts()[role]))

@@ -1,0 +1,38 @@
+"""Reading tokens as the screen shows them, so that what is copied from a table can be found."""
+
+import re
+
+import numpy as np
+
+from lm_core.base.arrays import Ints
+from lm_core.models import LanguageModel
+from lm_core.tokens.labels import SPACE_LABELS
+from lm_core.tokens.markers import MARKER_LABELS, MARKER_SPELLINGS
+
+_SPACES = {label: space for space, label in SPACE_LABELS.items()}
+_QUOTED = {f"“{label}”": label for label in (*MARKER_LABELS, *_SPACES)}
+
+
+def typed_tokens(model: LanguageModel, text: str) -> list[str | int]:
+    """The tokens of a search: text as a string, and a marker as its id."""
+    special: dict[str, str | int] = {**_QUOTED, **_SPACES}
+    special |= {label: marker for marker, label in enumerate(MARKER_LABELS)}
+    if re.search("</?s>", text) and not model.trained_on_marker_spellings():
+        special |= {spelling: marker for marker, spelling in enumerate(MARKER_SPELLINGS)}
+    pieces = re.split(f"({'|'.join(map(re.escape, special))})", text)
+    tokens: list[str | int] = []
+    for piece in pieces:
+        if piece in special:
+            tokens.append(special[piece])
+        else:
+            # Where a space is written ␣, as in the tables, plain ones only separate.
+            own = model.tokenizer.tokenize(piece)
+            tokens += own if len(pieces) == 1 else [token for token in own if token != " "]
+    return tokens
+
+
+def typed_ids(model: LanguageModel, text: str) -> Ints:
+    """Their ids before any cut-off."""
+    tokens = typed_tokens(model, text)
+    found = iter(model.vocabulary.find([token for token in tokens if isinstance(token, str)]))
+    return np.array([next(found) if isinstance(token, str) else token for token in tokens], int)

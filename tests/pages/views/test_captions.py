@@ -1,0 +1,65 @@
+"""Captions beside samples and counts say what is the case for these settings."""
+
+import re
+from dataclasses import replace
+
+from lm_core import MaximumLikelihood
+from lm_core.base.formatting import percent
+from lm_core.models.ngram import Settings
+from pages.workspace.choices import Sampling, Workspace
+from pages.workspace.source import Source
+from tests.pages.driving import chart_data, go, labelled, shown, start
+
+CARD = re.compile(r'lm-main"><bdi class="lm-text">(.*?)</bdi>')
+
+
+def test_what_top_k_leaves_out_is_the_rest_of_the_bars():
+    app = start("generate", Workspace(sampling=Sampling(top_k=3)), "Step by step")
+    held = chart_data(app)[0].query('series == "The model\'s"').y.head(3).sum()
+    assert f"3 choices, which leaves out {percent(1 - held)}" in shown(app)
+    assert "reshaped by top-k 3" in shown(go(app, "generate", "Samples"))
+
+
+def test_greedy_samples_are_not_said_to_be_drawn_by_chance():
+    text = shown(start("generate", greedy="on"))
+    assert "by its probability" not in text
+    assert "likeliest known token is always taken" in text
+
+
+def test_each_order_shows_the_samples_of_that_order():
+    app = start("generate", order="3")
+    samples = CARD.findall(shown(app))
+    assert CARD.findall(shown(go(app, "generate", "Orders side by side")))[4:6] == samples[:2]
+
+
+def test_copying_shows_every_sample_and_every_source():
+    settings = Settings(order=3, smoothing=MaximumLikelihood(), markers="none")
+    app = start("generate", Workspace(settings=settings, sampling=Sampling(40)), "Copying")
+    labelled(app.slider, "Shortest run").set_value(3).run()
+    text = shown(app)
+    assert text.count("% copied") == 40
+    assert "<details>" in text
+    assert text.count("Training text ") == text.count("<mark>")
+
+
+def test_a_labels_counts_are_part_of_the_training_texts():
+    app = start("frequencies", Workspace(Source("reviews")), "Two corpora")
+    table = app.dataframe[0].value.set_index("token")
+    whole = go(app, "frequencies", "Tokens").dataframe[0].value.set_index("token")["count"]
+    assert (table["count in first"] + table["count in second"]).equals(whole[table.index])
+
+
+def test_an_unknown_token_does_not_pass_for_one_that_was_counted():
+    settings = Settings(cutoff=1, rare="pool")
+    workspace = Workspace(settings=settings, sentences="the zeppelin")
+    text = shown(start("compare_sentences", workspace, "One token's arithmetic"))
+    assert "` zeppelin ` is unknown" in text
+    assert "` ⟨unk⟩ `: count 1,155" in text
+
+
+def test_the_game_folds_typed_answers_away():
+    toy = Source("toy")
+    assert not start("beat_the_model", Workspace(toy)).main.expander
+    app = start("beat_the_model", Workspace(replace(toy, typed_held_out="the dog sat")))
+    (folded,) = app.main.expander
+    assert (folded.proto.expanded, folded.text_area[0].value) == (False, "the dog sat")

@@ -1,0 +1,119 @@
+"""Each chart on Tune meets the figure above it, and says so where it has nothing to show."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from lm_core import AbsoluteDiscounting, AddK
+from lm_core.base.formatting import number
+from lm_core.models.ngram import Settings
+from pages.workspace.choices import Workspace
+from pages.workspace.source import Source
+from tests.pages.driving import (
+    chart_data,
+    go,
+    labelled,
+    shown,
+    source_of,
+    start,
+    uploads_of,
+    workspace_of,
+)
+from tests.reference import random_case
+
+CHARTED = ["Curves", "Heat map", "Order", "More text", "Methods"]
+TEXTBOOK = Workspace().with_preset("Textbook bigram, add-one")
+
+
+def assert_charts_meet_their_headlines(app):
+    """Reads the page from the top. Returns the figures that the charts met."""
+    met, headline, charts = [], None, iter(chart_data(app))
+    assert shown(app) and not app.error
+    for element in app.main:
+        if element.type == "metric" and element.label.startswith("Perplexity"):
+            headline = element.value
+        elif element.type == "vega_lite_chart":
+            data = next(charts)
+            if "shade" in data:
+                (cell,) = data.text[data.current]
+                values = [
+                    float(text.replace(",", "").replace("∞", "inf")) for text in (cell, headline)
+                ]
+                assert values[0] == pytest.approx(values[1], rel=6e-3)
+            elif "Coverage" not in element.proto.spec:
+                own = data[data.current if "current" in data else data.label == "Your setting"]
+                own = own[~own.series.isin(["Training text", "N fixed"])]
+                assert [number(y, 3) for y in own.y] == ([] if headline == "∞" else [headline])
+                met.append(headline)
+    return met
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_every_chart_meets_its_headline(seed):
+    texts, options, held_out = random_case(seed)
+    source = source_of("\n".join([*texts, "a b"] * random.Random(seed).choice([1, 1, 8])))
+    if role := [None, "development", "test"][seed % 3]:
+        source = replace(source, **{role: source_of("\n".join(held_out)).main})
+    app = start("tune", Workspace(source, Settings(**options)))
+    for view in CHARTED:
+        assert_charts_meet_their_headlines(go(app, "tune", view))
+
+
+def test_more_text_ends_at_the_headline_when_n_follows_the_cut_off():
+    app = start("tune", view="More text", n="open", cutoff="5")
+    assert assert_charts_meet_their_headlines(app) == ["263.383"]
+    assert len(app.metric) == 3
+
+
+def test_more_text_says_that_it_makes_room_in_a_closed_vocabulary():
+    app = start("tune", TEXTBOOK, "More text")
+    assert app.metric[0].value == "∞" != assert_charts_meet_their_headlines(app)[0]
+    assert "to leave room for unknown tokens" in shown(app)
+
+
+def test_with_only_test_text_the_curves_have_a_figure_of_their_own(wikipedia_pair):
+    app = start("tune", Workspace(wikipedia_pair).with_preset("Word unigram with λ"))
+    assert "Perplexity on test text 1,475.857" in shown(app)
+    assert set(assert_charts_meet_their_headlines(app)) == {"1,212.028"}
+    assert "on development text" not in shown(app)
+
+
+def test_the_penn_treebank_is_not_sampled(test_data):
+    folder = test_data / "corpora" / "test-only"
+    source = Source(*(uploads_of(folder / f"ptb.{part}.txt") for part in ("train", "valid")))
+    app = start("tune", Workspace(source).with_preset("KenLM 5-gram"))
+    for view in ("Curves", "Order", "More text", "Methods"):
+        assert assert_charts_meet_their_headlines(go(app, "tune", view)) == ["148.008"]
+
+
+def test_the_best_d_may_be_1():
+    app = start("tune", Workspace(settings=Settings(smoothing=AbsoluteDiscounting(1))))
+    before = app.metric[0].value
+    labelled(app.button, "Find the best d").click().run()
+    assert (before, workspace_of(app).settings.smoothing.d) == ("342.081", 1)
+    assert "nothing better" in app.toast[0].value
+
+
+def test_among_infinite_values_none_is_best_and_the_remedy_is_at_hand():
+    app = start("tune", TEXTBOOK)
+    labelled(app.button, "Find the best k").click().run()
+    assert workspace_of(app) == TEXTBOOK
+    assert "No value is best" in app.toast[0].value
+    for view in ("Heat map", "Methods"):
+        assert not chart_data(go(app, "tune", view))
+        assert app.warning[-1].value.startswith("Every")
+    [button for button in app.button if button.label == "Use N = K + 1"][-1].click().run()
+    assert len(chart_data(app)[0]) == 7
+
+
+def test_an_infinite_cell_is_not_shaded():
+    app = start("tune", view="Heat map", smoothing="interpolation_1")
+    assert set(chart_data(app)[0].query("text == '∞'").shade) == {-1}
+
+
+def test_the_order_that_fits_best_is_read_off_the_curve():
+    app = start("tune", Workspace(settings=Settings(order=2, smoothing=AddK(1))), "Order")
+    curve = chart_data(app)[0].query("series == 'Training text'")
+    assert curve.y.is_monotonic_increasing
+    assert "and **1** on training text" in shown(app)
