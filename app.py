@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from pages.ui import server, sidebar, state, text
+from pages.ui import frame, internals, returning, server, sharing, sidebar, text
 
 PAGES = Path(__file__).with_name("pages")
 
@@ -26,14 +27,17 @@ def main() -> None:
     ]
     page = st.navigation(pages, position="top")
     text.add_styles()
-    with state.visit(page.url_path or "corpus") as live:
+    with frame.around(page.url_path or "corpus", is_root=not page.url_path) as live:
         # The page goes first, since its figures are what the visitor is waiting for.
-        with state.refusals_shown(live):
+        with frame.refusals_shown(live):
             page.run()
-        if page.url_path != "lessons":  # a lesson has a model and a sidebar of its own
-            with st.sidebar, state.refusals_shown(live):
-                sidebar.draw(live)
+        with st.sidebar:
+            with st.container(), frame.refusals_shown(live, "sidebar"):
+                if page.url_path != "lessons":  # a lesson has a model and controls of its own
+                    sidebar.draw(live)
+            sharing.draw(live)
 
 
-server.stay_offline()
-app = st.App(main, lifespan=server.housekeeping)
+internals.stay_offline()
+internals.never_skip_callbacks()
+app = st.App(main, lifespan=server.housekeeping, middleware=[Middleware(returning.BrowserCookie)])

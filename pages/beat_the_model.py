@@ -1,9 +1,9 @@
 import streamlit as st
 
-from pages.ui import state
+from pages.ui import frame
 from pages.views import game, reading
 
-live = state.live()
+live = frame.own_workspace()
 st.title("Beat the model")
 st.write(
     "Guess the next token of a text that the model has never seen. You both get three guesses: "

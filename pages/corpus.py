@@ -1,10 +1,10 @@
 import streamlit as st
 
-from pages.ui import state, widgets
+from pages.ui import frame, widgets
 from pages.ui.widgets import Tab
 from pages.views import choosing, reading
 
-live = state.live()
+live = frame.own_workspace()
 st.title("Corpus")
 st.write("A language model learns by counting. Choose the text that it counts.")
 

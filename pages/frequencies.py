@@ -1,12 +1,12 @@
 import streamlit as st
 
-from pages.ui import state, widgets
+from pages.ui import frame, widgets
 from pages.ui.widgets import Tab
 from pages.views import contrast, frequencies, ngrams
 
 st.title("Frequencies")
 widgets.tabs(
-    state.live(),
+    frame.own_workspace(),
     "frequencies",
     [
         Tab("tokens", "Tokens", frequencies.tokens, needs_counts=True),

@@ -1,20 +1,16 @@
 import streamlit as st
 
-from pages.ui import state
+from pages.ui import frame, widgets
 from pages.views import lesson
 
-own = state.live()
+own = frame.own_workspace()
 with st.sidebar:
     current, live = lesson.choose(own)
 
 st.title(current.title)
-steps = st.tabs(["Predict", "Try it", "Why"], key=live.key("step"), on_change="rerun")
-with steps[0]:
-    st.container(key="question").markdown(current.question)
-    st.caption("Decide on your answer, then open “Try it”.")
-if steps[1].open:
-    with steps[1], state.refusals_shown(live):
-        lesson.try_it(current, live)
-if steps[2].open:
-    with steps[2], state.refusals_shown(live):
-        lesson.explain(current, live)
+steps, step = {"predict": "Predict", "try-it": "Try it", "why": "Why"}, own.views.step
+with (
+    widgets.open_tab(own, "step", steps, step, lambda chosen: own.change_views(step=chosen)),
+    frame.refusals_shown(live, "lesson"),
+):
+    {"predict": lesson.predict, "try-it": lesson.try_it, "why": lesson.explain}[step](current, live)

@@ -1,10 +1,10 @@
 import streamlit as st
 
-from pages.ui import state, widgets
+from pages.ui import frame, widgets
 from pages.ui.widgets import Tab
 from pages.views import measures, sweeps, tuning
 
-live = state.live()
+live = frame.own_workspace()
 st.title("Tune")
 measures.headline(live)
 widgets.tabs(

@@ -1,12 +1,12 @@
 import streamlit as st
 
-from pages.ui import state, widgets
+from pages.ui import frame, widgets
 from pages.ui.widgets import Tab
 from pages.views import exercises
 
 st.title("Worksheets")
 widgets.tabs(
-    state.live(),
+    frame.own_workspace(),
     "worksheets",
     [
         Tab("make-a-worksheet", "Make a worksheet", exercises.worksheet),

@@ -28,11 +28,16 @@ class Widget(NamedTuple):
 
 
 class Visitor:
-    def __init__(self, server, page="corpus", link=""):
+    def __init__(self, server, page="corpus", link="", browser=""):
         self.url, self.page, self.link, self.page_hash = server.url, page, link, ""
         address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
         self.socket = connect(
-            address, subprotocols=["streamlit"], max_size=None, proxy=None, ping_interval=None
+            address,
+            subprotocols=["streamlit"],
+            max_size=None,
+            proxy=None,
+            ping_interval=None,
+            additional_headers={"Cookie": f"lm_explorer={browser}"},
         ).__enter__()
         self.seconds, self.interruptions = [], 0
         self.rerun()
@@ -56,14 +61,14 @@ class Visitor:
         """Send one action, and read until the page is whole."""
         started, deltas = time.perf_counter(), {}
         self.send(state)
-        while not _is_the_end(reply := self._receive()):
+        while not _is_the_end(reply := self.receive()):
             if reply.HasField("delta"):
                 deltas[tuple(reply.metadata.delta_path)] = reply.delta
         self.seconds.append(time.perf_counter() - started)
         self._read(deltas)
 
-    def _receive(self):
-        reply = ForwardMsg.FromString(self.socket.recv(timeout=180))
+    def receive(self, seconds=180):
+        reply = ForwardMsg.FromString(self.socket.recv(timeout=seconds))
         if reply.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN:
             self.interruptions += 1
         elif reply.HasField("page_info_changed"):
@@ -76,7 +81,7 @@ class Visitor:
         return reply
 
     def _read(self, deltas):
-        self.widgets, self.crashed, texts = [], False, []
+        self.widgets, self.crashed, texts, self.deltas = [], False, [], deltas
         for path, delta in sorted(deltas.items()):
             holder = delta.add_block if delta.HasField("add_block") else delta.new_element
             if not (kind := holder.WhichOneof("type")):
@@ -103,15 +108,30 @@ class Visitor:
         elif widget.kind in ("slider", "multiselect", "button_group"):
             field = {"string_array_value": {"data": [value]}}
         else:
-            names = {"button": "trigger", "checkbox": "bool", "expandable": "bool"}
+            names = {
+                "button": "trigger",
+                "checkbox": "bool",
+                "expandable": "bool",
+                "popover": "bool",
+            }
             name = (names | {"number_input": "double"}).get(widget.kind, "string")
             field = {f"{name}_value": value}
         self.rerun(WidgetState(id=widget.proto.id, **field))
 
+    def download(self, label):
+        request = {"request_id": "1", "session_id": self.session_id}
+        request["deferred_file"] = {"file_id": self.find(label).proto.deferred_file_id}
+        self.socket.send(BackMsg(backend_operation_request=request).SerializeToString())
+        while not (reply := self.receive()).HasField("backend_operation_response"):
+            pass
+        with requests.Session() as http:
+            http.trust_env = False
+            return http.get(self.url + reply.backend_operation_response.deferred_file.url).content
+
     def upload(self, label, name, data):
         message = BackMsg(file_urls_request={"file_names": [name], "session_id": self.session_id})
         self.socket.send(message.SerializeToString())
-        while not (reply := self._receive()).HasField("file_urls_response"):
+        while not (reply := self.receive()).HasField("file_urls_response"):
             pass
         (urls,) = reply.file_urls_response.file_urls
         with requests.Session() as http:

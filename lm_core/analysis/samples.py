@@ -9,6 +9,7 @@ import pandas as pd
 from lm_core.base.arrays import Ints, offsets_of
 from lm_core.models import LanguageModel, Sample, Shaping
 from lm_core.models.evaluation import perplexity_of, surprise
+from lm_core.models.sampler import NO_FOLLOWER
 from lm_core.tokens import END
 
 
@@ -65,7 +66,8 @@ def next_step(
 
 def draw_one(
     model: LanguageModel, opening: Ints, shaping: Shaping, unknown: bool, seed: int
-) -> int:
+) -> int | None:
     sampler = model.sampler(shaping, unknown, seed)
     sampler.start(opening, 1)
-    return int(sampler.draw()[0])
+    (token,) = sampler.draw().tolist()
+    return None if token == NO_FOLLOWER else int(token)

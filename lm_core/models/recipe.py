@@ -31,6 +31,10 @@ class Recipe(ABC):
     @abstractmethod
     def describe(self) -> str: ...
 
+    def is_same(self, other: Recipe) -> bool:
+        """Whether both make the same model."""
+        return self == other
+
     def to_plain(self) -> dict[str, Any]:
         """Its fields as JSON can hold them."""
         return dict(vars(self))

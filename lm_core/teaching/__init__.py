@@ -7,7 +7,7 @@ from lm_core.teaching.diagnosis import (
     diagnose,
 )
 from lm_core.teaching.findings import FINDINGS, Figures
-from lm_core.teaching.game import Game, Round, deal, give_up, guess
+from lm_core.teaching.game import Game, Round, deal, guess, replayed
 from lm_core.teaching.printable import answers_html, questions_html
 from lm_core.teaching.worksheet import make_worksheet
 
@@ -22,8 +22,8 @@ __all__ = [
     "answers_html",
     "deal",
     "diagnose",
-    "give_up",
     "guess",
     "make_worksheet",
     "questions_html",
+    "replayed",
 ]

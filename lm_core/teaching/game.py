@@ -1,5 +1,7 @@
 """Shannon's guessing game: a player and a model guess the same text, under the same rules."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -8,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lm_core.analysis.overlap import seen_whole
+from lm_core.base.cache import cached
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.strings import lowercased
 from lm_core.models import LanguageModel
@@ -108,6 +111,14 @@ def give_up(game: Game, model: LanguageModel) -> Game:
     return _end_turn(game, model, game.wrong_guesses)
 
 
+def replayed(game: Game, model: LanguageModel, moves: Iterable[str]) -> Game:
+    """The game after these guesses, where "" gives up. It stops at a move that is not allowed."""
+    with suppress(SettingsError):
+        for typed in moves:
+            game = guess(game, model, typed) if typed else give_up(game, model)
+    return game
+
+
 def _check_playable(game: Game, model: LanguageModel) -> None:
     if game.finished:
         raise SettingsError("This text is finished. Start a new game.")
@@ -133,6 +144,7 @@ def _end_turn(game: Game, model: LanguageModel, guesses: tuple[str, ...]) -> Gam
     return replace(game, rounds=(*game.rounds, played), wrong_guesses=())
 
 
+@cached
 def _model_guesses(model: LanguageModel, revealed: tuple[str, ...]) -> tuple[ModelGuess, ...]:
     """The likeliest tokens. Like the player, the model spends only one guess on “The” and “the”."""
     table = model.tokens_after(model.vocabulary.opening(revealed))

@@ -1,7 +1,15 @@
 """Corpora: reading them from files, and splitting them."""
 
 from lm_core.text.corpus import Corpus
-from lm_core.text.reading import ENCODINGS, LANGUAGES, UNITS, Upload, read_corpus, typed_texts
+from lm_core.text.reading import (
+    ENCODINGS,
+    LANGUAGES,
+    UNITS,
+    Upload,
+    read_corpus,
+    typed_texts,
+    without_markers,
+)
 from lm_core.text.reading.headers import same_name
 from lm_core.text.reading.options import Options
 from lm_core.text.splitting import SMALLEST_TO_SPLIT, Split, split
@@ -19,4 +27,5 @@ __all__ = [
     "same_name",
     "split",
     "typed_texts",
+    "without_markers",
 ]

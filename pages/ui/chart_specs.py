@@ -21,6 +21,7 @@ class Axis(NamedTuple):
     title: str
     scale: str = "linear"  # or "log", "zero" (linear, from 0), or "steps" (evenly spaced values)
     format: str = ",.5~r"
+    top: float | None = None  # where bars side by side must share a scale
 
 
 def _scale(axis: Axis) -> alt.Scale:
@@ -79,7 +80,12 @@ def bars(value: Axis, series: tuple[str, ...], grouped: bool, height: int) -> st
     """Horizontal bars, from the columns category, label, series, y and text."""
     chart = alt.Chart().encode(
         y=alt.Y("category:N", axis=_categories(None, labelOverlap=False)),
-        x=alt.X("y:Q", axis=_ticks(value), stack=None),
+        x=alt.X(
+            "y:Q",
+            axis=_ticks(value),
+            stack=None,
+            scale=alt.Scale(domainMax=value.top or alt.Undefined),
+        ),
         tooltip=[alt.Tooltip("label:N", title="for"), alt.Tooltip("text:N", title=value.title)],
     )
     if grouped:

@@ -12,7 +12,8 @@ import streamlit as st
 from lm_core.base.formatting import number
 from pages.ui import chart_specs
 from pages.ui.chart_specs import Axis
-from pages.ui.state import guarded
+from pages.ui.frame import own_workspace
+from pages.ui.widgets import bound
 
 HEIGHT = 300
 MAX_LABEL = 60
@@ -30,17 +31,15 @@ def _draw(
     if pick is None:
         st.vega_lite_chart(frame, json.loads(spec), width="stretch", alt=alt)
         return
-    # A new key after each click forgets the selection, so the same point can be picked again.
-    clicks = f"{name}-clicks"
-    key = f"{name}-{st.session_state.get(clicks, 0)}"
+    # It always shows an empty selection, so the same point can be picked again.
+    live = own_workspace()
 
-    def picked() -> None:
-        points = st.session_state[key].selection.get("pick", [])
-        st.session_state[clicks] = st.session_state.get(clicks, 0) + 1
+    def picked(points: list[dict[str, Any]]) -> None:
         for point in points:
             pick(**point)
 
-    options: dict[str, Any] = {"on_select": guarded(picked), "selection_mode": "pick", "key": key}
+    key, record = bound(live, name, [], picked, lambda state: state["selection"].get("pick", []))
+    options: dict[str, Any] = {"on_select": record, "selection_mode": "pick", "key": key}
     st.vega_lite_chart(frame, json.loads(spec), width="stretch", alt=alt, **options)
 
 

@@ -1,4 +1,4 @@
-"""What the server does apart from drawing pages: staying private, and giving memory back."""
+"""What the server does apart from drawing pages: warming up, and giving memory back."""
 
 import asyncio
 import ctypes
@@ -8,23 +8,16 @@ import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import Any
 
 import pyarrow as pa
 import streamlit as st
-from streamlit import net_util, runtime
 
 from lm_core.base import cache
+from pages.ui import internals, returning
 from pages.workspace.choices import Workspace
 
 LONGEST_PAUSE_SECONDS = 30
 IDLE_SECONDS = 900
-
-
-def stay_offline() -> None:
-    """Streamlit asks outside hosts for this machine's addresses, and has no option against it."""
-    for lookup in ("get_external_ip", "get_internal_ip"):
-        setattr(net_util, lookup, lambda: None)
 
 
 @asynccontextmanager
@@ -44,18 +37,14 @@ def _warm_up() -> None:
 
 
 async def _tidy_for_ever() -> None:
-    idle = min(IDLE_SECONDS, st.get_option("server.disconnectedSessionTTL"))
+    kept = st.get_option("server.disconnectedSessionTTL")
+    idle = min(IDLE_SECONDS, kept)
+    pause = min(LONGEST_PAUSE_SECONDS, idle / 2 + 0.5)
     while True:
-        await asyncio.sleep(min(LONGEST_PAUSE_SECONDS, idle / 2 + 0.5))
-        _forget_those_who_left()
+        await asyncio.sleep(pause)
+        internals.forget_expired_connections()
+        returning.forget_those_who_left(kept + pause)  # one may have left just after the last look
         await asyncio.to_thread(_give_memory_back, idle)
-
-
-def _forget_those_who_left() -> None:
-    """Left to itself, Streamlit drops an expired visitor's state only when another one leaves."""
-    sessions: Any = runtime.get_instance()._session_mgr
-    with sessions._storage_lock:
-        sessions._session_storage._cache.expire()
 
 
 def _give_memory_back(idle_seconds: float) -> None:

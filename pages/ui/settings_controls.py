@@ -2,18 +2,17 @@
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from lm_core import SettingsError
-from lm_core.analysis.counts import with_best_after
 from lm_core.base import MAX_NUMBER
-from lm_core.models.ngram import MAX_ORDER, METHODS, RARE, Parameter, Smoothing
-from lm_core.tokens import MARKERS, TOKENIZERS
-from pages.ui.state import LiveWorkspace, progress
-from pages.ui.widgets import control, controls_for
+from lm_core.models.ngram import MAX_ORDER, METHODS, Parameter
+from lm_core.tokens import TOKENIZERS, VocabSize
+from pages.ui.live import LiveWorkspace, progress
+from pages.ui.widgets import control, controls_for, named
+from pages.workspace import edits
 
 MARKER_NAMES = {"end": "End marker", "both": "Start and end markers", "none": "No markers"}
 RARE_NAMES = {"drop": "Drop them", "pool": "Pool them as ⟨unk⟩"}
@@ -23,37 +22,26 @@ CUTOFFS = (*range(11), 15, 20, 30, 50, 100, 200, 500, 1000, 10**4, 10**5, 10**6)
 
 
 def tokenizer(live: LiveWorkspace) -> None:
-    def change(name: str) -> None:
-        if live.settings.unfitted_tokenizer.keeps_spaces:  # its preset turns cleaning off
-            live.change_source(clean=True)
-        live.change_settings(tokenizer=name)
-
     control(
+        live,
         st.selectbox,
         "Tokens",
-        live.key("tokenizer"),
+        "tokenizer",
         live.settings.tokenizer,
-        change,
-        options=TOKENIZERS,
-        format_func=lambda name: TOKENIZERS[name].title,
+        lambda name: live.take(edits.with_tokenizer(live.workspace, name)),
+        **named({name: each.title for name, each in TOKENIZERS.items()}),
         help="How a text is cut up. Split at spaces only if the text is already tokenised.",
     )
 
 
 def order(live: LiveWorkspace) -> None:
-    def change(new_order: int) -> None:
-        before = live.settings
-        if new_order > before.order:
-            _extend(live, before.smoothing, before.order, new_order)
-        else:
-            live.change_settings(order=new_order)
-
     control(
+        live,
         st.slider,
         "Tokens at a time (order)",
-        live.key("order"),
+        "order",
         live.settings.order,
-        change,
+        lambda chosen: _change_model(live, chosen, live.settings.smoothing.name),
         min_value=1,
         max_value=MAX_ORDER,
         help="Order 1 ignores context. Order 3 predicts each token from the two before it.",
@@ -62,45 +50,37 @@ def order(live: LiveWorkspace) -> None:
 
 def method(live: LiveWorkspace) -> None:
     control(
+        live,
         st.selectbox,
         "Room for the unseen (smoothing)",
-        live.key("method"),
+        "method",
         live.settings.smoothing.name,
-        lambda name: _extend(live, METHODS[name](), 1, live.settings.order),
-        options=METHODS,
-        format_func=lambda name: METHODS[name].title,
+        lambda name: _change_model(live, live.settings.order, name),
+        **named({name: each.title for name, each in METHODS.items()}),
         help="How probability is moved from what training saw to what it did not. "
         f"This method's source: {live.settings.smoothing.source}.",
     )
 
 
-def _extend(live: LiveWorkspace, smoothing: Smoothing, order: int, higher: int) -> None:
-    """Start each further order at its best value: at λ = 0.95, more context would only hurt."""
-    extended = smoothing.per_order(order).at_order(higher)
-    settings = live.settings.changed(order=higher, smoothing=extended)
-    if (kept := len(smoothing.values(order))) < len(settings.values):
-        # The workspace changes last, so that a count which a click interrupts can start again.
-        with (
-            suppress(SettingsError),
-            progress("Counting…") as report,
-        ):  # the page says what is wrong
-            model = settings.build(live.parts.train, report)
-            settings = with_best_after(model, kept, live.parts.development).settings
-    live.change(settings=settings)
+def _change_model(live: LiveWorkspace, order: int, method: str) -> None:
+    with progress("Counting…") as report:
+        live.workspace = edits.with_order_and_method(live.workspace, order, method, report)
 
 
 def set_parameter(live: LiveWorkspace, which: int, value: float) -> None:
     live.change(settings=live.settings.with_value(which, value))
-    live.tuned = which
+    if len(live.settings.values) > 1:
+        live.change_views(parameter=which + 1)
 
 
 def parameters(live: LiveWorkspace) -> None:
     """A slider for each parameter that the chosen method declares."""
     settings = live.settings
     for which, parameter in enumerate(settings.parameters):
-        value, key = float(settings.values[which]), live.key(f"{settings.smoothing.name}-{which}")
+        value, name = float(settings.values[which]), f"{settings.smoothing.name}-{which}"
+        widget, options = _slider(parameter, value)
         change = partial(_slide, live, parameter, which)
-        control(_slider(parameter, value), parameter.label, key, value, change, help=parameter.help)
+        control(live, widget, parameter.label, name, value, change, help=parameter.help, **options)
 
 
 def _slide(live: LiveWorkspace, parameter: Parameter, which: int, value: float) -> None:
@@ -109,13 +89,13 @@ def _slide(live: LiveWorkspace, parameter: Parameter, which: int, value: float) 
         set_parameter(live, which, value)
 
 
-def _slider(parameter: Parameter, value: float) -> Callable[..., object]:
+def _slider(parameter: Parameter, value: float) -> tuple[Callable[..., Any], dict[str, Any]]:
     if parameter.logarithmic:
         steps = [step for step in LOG_STEPS if min(parameter.grid) <= step <= max(parameter.grid)]
-        return partial(st.select_slider, options=sorted({*steps, value}), format_func="{:g}".format)
+        return st.select_slider, {"options": sorted({*steps, value}), "format_func": "{:g}".format}
     low, high = parameter.allowed
     lowest = min(math.ceil(low * 100) / 100, value)
-    return partial(st.slider, min_value=lowest, max_value=float(high), step=0.01)
+    return st.slider, {"min_value": lowest, "max_value": float(high), "step": 0.01}
 
 
 def cutoff(live: LiveWorkspace) -> None:
@@ -131,15 +111,16 @@ def cutoff(live: LiveWorkspace) -> None:
 
 def vocabulary_size(live: LiveWorkspace) -> None:
     size = live.settings.vocab_size
-    sizes = {"auto": "auto", "open": None, "closed": "closed", "own": 10**6}
+    sizes: dict[str, VocabSize] = {"auto": "auto", "open": None, "closed": "closed"}
+    sizes["own"] = live.workspace.set_aside.vocab_size
     control(
+        live,
         st.selectbox,
         "Vocabulary size (N)",
-        live.key("size-rule"),
+        "size-rule",
         "own" if isinstance(size, int) else size or "open",
-        lambda rule: live.change_settings(vocab_size=sizes[rule]),
-        options=SIZES,
-        format_func=SIZES.get,
+        lambda rule: live.take(edits.with_vocab_size(live.workspace, sizes[rule])),
+        **named(SIZES),
         help="How many tokens exist, known (K) and unknown. Automatic is one more than K "
         "would be with no cut-off, so it stays fixed when the cut-off moves.",
     )
@@ -162,16 +143,14 @@ def conventions(live: LiveWorkspace) -> None:
         st.selectbox,
         "What is scored besides tokens",
         "markers",
-        options=list(MARKERS),
-        format_func=MARKER_NAMES.get,
+        **named(MARKER_NAMES),
         help="The end marker ⟨/s⟩ lets a model learn when a text stops.",
     )
     setting(
         st.selectbox,
         "Tokens below the cut-off",
         "rare",
-        options=RARE,
-        format_func=RARE_NAMES.get,
+        **named(RARE_NAMES),
         help="Dropped tokens are not counted. Pooled ones are counted together, and all unknown "
         "tokens share that count.",
     )

@@ -1,55 +1,117 @@
-"""Taking work elsewhere: a saved file, an exported model, or Python."""
+"""Taking work elsewhere: a link, a saved file, an exported model, or Python."""
 
 import io
-import time
 from collections.abc import Callable
 from contextlib import suppress
+from urllib.parse import urlencode, urljoin
 
 import streamlit as st
 
-from lm_core import SettingsError, ngram_table, write_arpa
-from lm_core.base.formatting import csv_bytes
-from pages.ui.state import LiveWorkspace
-from pages.ui.widgets import uploader
-from pages.workspace import quota
+from lm_core import Corpus, SettingsError, Upload, ngram_table, write_arpa
+from lm_core.base.formatting import csv_bytes, listed
+from pages.ui.frame import forget_my_work
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import admit, button, uploader
+from pages.workspace import links
+from pages.workspace.choices import Workspace
 from pages.workspace.saving import open_saved, save
 from pages.workspace.snippet import SAVED_FILE, as_python
-from pages.workspace.source import Uploads
 
-TYPING_ARRIVES_SECONDS = 0.3
 MAX_EXPORTED_NGRAMS = 5_000_000  # the browser's download is built in the server's memory
+MAX_LINK = 7500  # proxies commonly refuse an address of 8 kB
 
 
 def draw(live: LiveWorkspace) -> None:
-    st.caption("The address bar always holds a link to this page, corpus and model.")
-    hint = "The corpus, settings, typed sentences and pinned models, in one file."
+    popover = st.popover(
+        "Copy link", icon=":material/link:", width="stretch", key="copy-link", on_change="rerun"
+    )
+    if popover.open:
+        with popover:
+            _link(live)
+    folded = st.expander("Save, open and export", key="sharing", on_change="rerun")
+    if folded.open:
+        with folded:
+            _saving(live)
+
+
+def _link(live: LiveWorkspace) -> None:
+    page, base = live.visit.page, urljoin(st.context.url or "", ".")
+    link = links.link_to(live.workspace, page)
+    address = f"{base}{page}?{urlencode(link.parameters)}".removesuffix("?")
+    row = st.container(horizontal=True, vertical_alignment="center")
+    if link.typed and st.toggle("Include what I typed", key="link-typed"):
+        whole = links.link_to(live.workspace, page, typed=True)
+        if len(longer := f"{base}{page}?{urlencode(whole.parameters)}") <= MAX_LINK:
+            link, address = whole, longer
+        else:
+            st.warning("That is too much text for a link. “Save my work” holds all of it.")
+    left_out = [*link.uploaded, *link.typed]
+    with row:
+        button(live, "Copy", "copy-to-clipboard", lambda: "The link is copied.", type="primary")
+        st.caption(
+            f"It leaves out {listed(left_out)}." if left_out else "It shows all that you see."
+        )
+    st.container(key="link").code(address, language=None, wrap_lines=True)
+
+
+def _saving(live: LiveWorkspace) -> None:
+    hint = "The corpus, settings, pinned models and all that you typed, in one file."
     _download("Save my work", lambda: _saved(live), SAVED_FILE, hint)
-    uploader("Open saved work", "saved", lambda uploads: _open(live, uploads))
-    if not live.has_counts:
-        return
-    if st.button("Copy as Python", icon=":material/code:", width="stretch"):
-        _python(live)
-    with suppress(SettingsError):  # the page says what is wrong with the model
-        _exports(live)
+    uploader(live, "Open saved work", "saved", lambda files: _ask_to_open(live, files))
+    if opening := live.visit.opening:
+        st.warning("Opening that file discards pinned models or uploads that you have not saved.")
+        button(live, "Open it anyway", "open-anyway", lambda: _open(live, opening), type="primary")
+        button(live, "Keep my work", "keep-work", lambda: setattr(live.visit, "opening", None))
+    if live.has_counts:
+        if st.button("Copy as Python", icon=":material/code:", width="stretch"):
+            _python(live)
+        with suppress(SettingsError):  # the page says what is wrong with the model
+            _exports(live)
+    with st.popover("Forget my work", icon=":material/delete:", width="stretch"):
+        st.write(
+            "For a shared computer: drops this browser's uploads, pins, typed text and settings."
+        )
+        button(live, "Yes, forget it", "forget", lambda: forget_my_work(live), type="primary")
+
+
+def _irreplaceable(work: Workspace) -> set[object]:
+    pins = ((pin.name, pin.source.cache_key, pin.recipe) for pin in work.pins)
+    return {*pins, *(material.cache_key for material in work.materials)}
 
 
 def _saved(live: LiveWorkspace) -> bytes:
-    time.sleep(TYPING_ARRIVES_SECONDS)  # the click that saves also sends what was just typed
-    return save(live.workspace)
+    data = save(work := live.workspace)
+    live.visit.saved = _irreplaceable(work)
+    return data
+
+
+def _ask_to_open(live: LiveWorkspace, files: tuple[Upload, ...]) -> str | None:
+    with st.spinner("Opening…", show_time=True):
+        work = open_saved(files[0].data)
+    admit(live, [material for material in work.materials if isinstance(material, Corpus)])
+    if _irreplaceable(live.workspace) <= live.visit.saved:
+        return _open(live, work)
+    live.visit.opening = work
+    return None
+
+
+def _open(live: LiveWorkspace, work: Workspace) -> str:
+    live.take(work)
+    live.visit.opening, live.visit.saved = None, _irreplaceable(work)
+    return "Your saved work is open."
 
 
 def _download(label: str, make: Callable[[], bytes], file: str, hint: str) -> None:
     st.download_button(
-        label, make, file, help=hint, on_click="ignore", icon=":material/download:", width="stretch"
+        label,
+        make,
+        file,
+        key=file,
+        help=hint,
+        on_click="ignore",
+        icon=":material/download:",
+        width="stretch",
     )
-
-
-def _open(live: LiveWorkspace, uploads: Uploads) -> None:
-    work = open_saved(uploads.files[0].data)
-    for material in set(work.materials):
-        quota.admit(material)
-    live.take(work)
-    st.toast("Your saved work is open.")
 
 
 @st.dialog("Copy as Python", width="medium")

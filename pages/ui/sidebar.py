@@ -1,10 +1,14 @@
 """The sidebar: which corpus and model these are, and the same controls on every page."""
 
+from functools import partial
+
 import streamlit as st
 
 from pages.ui import settings_controls as controls
-from pages.ui import sharing, text
-from pages.ui.state import LiveWorkspace, guarded
+from pages.ui import text
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import button
+from pages.workspace import edits
 from pages.workspace.choices import PRESETS
 
 
@@ -21,11 +25,7 @@ def draw(live: LiveWorkspace) -> None:
     if live.has_counts:
         _ngram_controls(live)
     else:
-        st.button("Use the n-gram model", on_click=lambda: live.change(other_model=None))
-    folded = st.expander("Save, open and export", key="sharing", on_change="rerun")
-    if folded.open:
-        with folded:
-            sharing.draw(live)
+        button(live, "Use the n-gram model", "use-n-grams", lambda: live.change(other_model=None))
 
 
 def _ngram_controls(live: LiveWorkspace) -> None:
@@ -37,11 +37,17 @@ def _ngram_controls(live: LiveWorkspace) -> None:
     controls.tokenizer(live)
     with st.container(gap="xsmall"):
         st.caption("Presets set every option at once")
-        for preset in PRESETS:
-            st.button(preset, on_click=guarded(_take_preset, live, preset), width="stretch")
+        for place, preset in enumerate(PRESETS):
+            button(
+                live,
+                preset,
+                f"preset-{place}",
+                partial(_take_preset, live, preset),
+                width="stretch",
+            )
     with st.expander("More options"):
         controls.conventions(live)
 
 
 def _take_preset(live: LiveWorkspace, name: str) -> None:
-    live.take(live.workspace.with_preset(name))
+    live.take(edits.with_preset(live.workspace, name))

@@ -16,7 +16,7 @@ MAX_SHADED_TOKENS = 6000
 _STYLES = Path(__file__).with_name("styles.css").read_text(encoding="utf-8")
 # Letters, digits and mild punctuation, with nothing that starts a link, a dash or an emoji.
 _HARMLESS = re.compile(
-    r"(?!.*(?:www\.|--|:.))(?:[^\W_]|[,.:;'\"’“”()?!%…∞⟨⟩␣/=·]|(?<=\w)-|\+$)+", re.IGNORECASE
+    r"(?!.*(?:www\.|--|:.))(?:[^\W_]|[,.:;'\"’“”()?!%…∞⟨⟩␣/=·−]|(?<=\w)-|\+$)+", re.IGNORECASE
 )
 
 

@@ -1,21 +1,26 @@
-"""Widgets that show a value of the workspace and report changes to it, and lazy tabs.
+"""Widgets that show a value of the workspace and record the intent to change it.
 
-The workspace is the only truth. So a value survives page switches, and a preset, a link, a saved
-file and a click on a chart can all set it.
+The workspace is the only truth. So a value survives page switches and reloads, and a preset, a
+link, a saved file and a click on a chart can all set it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import RerunException, get_script_run_ctx
+from streamlit.delta_generator import DeltaGenerator
 
-from lm_core import Upload
-from pages.ui.state import LiveWorkspace, guarded, report
+from lm_core import Corpus, CorpusError, Upload
+from pages.ui import internals
+from pages.ui.live import LiveWorkspace
+from pages.ui.text import escape
+from pages.ui.visit import Action, Intent
 from pages.workspace import links, quota
-from pages.workspace.source import Uploads
 
 View = Callable[[LiveWorkspace], object]  # one that a lesson can quote returns what it drew
+
+EMPTIED = "Still sending"
 
 
 class Tab(NamedTuple):
@@ -25,88 +30,177 @@ class Tab(NamedTuple):
     needs_counts: bool = False
 
 
+def bound(
+    live: LiveWorkspace,
+    name: str,
+    value: object,
+    change: Callable[[Any], object],
+    read: Callable[[Any], object] = lambda state: state,
+) -> tuple[str, Callable[[], None]]:
+    """The key and the callback of a widget that shows `value`."""
+    name = live.key(name)
+    key = live.visit.widget_key(name, value)
+
+    def record() -> None:
+        new = read(internals.widget_value(key))
+        live.visit.report(key, Intent(name, partial(change, new)), new)
+
+    return key, record
+
+
 def control(
+    live: LiveWorkspace,
     widget: Callable[..., Any],
     label: str,
-    key: str,
+    name: str,
     value: object,
     change: Callable[[Any], object],
     **options: Any,
 ) -> None:
-    # A widget on another page is a new one to the browser, though its key has kept a value.
-    page, pages = st.session_state.get("page"), st.session_state.setdefault("drawn-on", {})
-    if st.session_state.get(key, ...) != value or pages.get(key) != page:
-        st.session_state[key], pages[key] = value, page
-    callback = guarded(_to_the_end, lambda: change(st.session_state[key]))
-    widget(label, key=key, on_change=callback, **options)
+    key, record = bound(live, name, value, change)
+    # The value is the widget's default, since one that appears late reports its default.
+    if widget.__name__ == "selectbox":
+        options["index"] = None if value is None else list(options["options"]).index(value)
+    elif widget.__name__ in ("multiselect", "pills", "segmented_control"):
+        options["default"] = value
+    else:
+        options["value"] = value
+    widget(label, key=key, on_change=record, **options)
+    show_refusal(live, name)
 
 
-def _to_the_end(action: Callable[[], object]) -> None:
-    """The visitor's next click interrupts a callback, which would lose what they just entered."""
-    try:
-        action()
-    except RerunException:
-        _to_the_end(action)
-        raise
+def controls_for(live: LiveWorkspace, part: str) -> Callable[..., Any]:
+    """`control` for a field of the settings, sampling, source or views. Returns its value."""
 
-
-def controls_for(live: LiveWorkspace, part: str) -> Callable[..., None]:
-    """`control` for the fields of the work's settings, sampling or source, by their name."""
-
-    def field_control(widget: Callable[..., Any], label: str, field: str, **options: Any) -> None:
-        value, change = (
-            getattr(getattr(live.workspace, part), field),
-            getattr(live, f"change_{part}"),
-        )
-        control(
-            widget, label, live.key(field), value, lambda new: change(**{field: new}), **options
-        )
+    def field_control(widget: Callable[..., Any], label: str, field: str, **options: Any) -> Any:
+        value = options.pop("value", getattr(getattr(live, part), field))
+        change = getattr(live, f"change_{part}")
+        control(live, widget, label, field, value, lambda new: change(**{field: new}), **options)
+        return value
 
     return field_control
 
 
-def persistent(live: LiveWorkspace, widget: str) -> dict[str, Any]:
-    """Arguments for a widget that only its own view reads, so that it survives page switches."""
-    return {"key": live.key(widget), "persist_state": "session"}
+def choice(
+    live: LiveWorkspace, widget: Callable[..., Any], label: str, field: str, **options: Any
+) -> Any:
+    """A control of a single view. Give `value` where the view has to decide it."""
+    return controls_for(live, "views")(widget, label, field, **options)
+
+
+def named(labels: Mapping[Any, str]) -> dict[str, Any]:
+    """The options of a list, by their ids."""
+    return {"options": list(labels), "format_func": lambda key: labels.get(key, key)}
+
+
+def button(live: LiveWorkspace, label: str, name: str, action: Action, **options: Any) -> None:
+    """A double click presses it once, unless its name holds “repeatable”."""
+    intent = Intent(live.key(name), action)
+    st.button(label, intent.control, on_click=partial(live.visit.intend, intent), **options)
+    show_refusal(live, name)
+
+
+def submit_button(
+    live: LiveWorkspace,
+    label: str,
+    name: str,
+    box: str,
+    action: Callable[[str], object],
+    **options: Any,
+) -> None:
+    """In a form. `action` is given the text of the box with this key."""
+
+    def record() -> None:
+        live.visit.intend(Intent(live.key(name), partial(action, internals.widget_value(box))))
+
+    st.form_submit_button(label, on_click=record, **options)
+
+
+def show_refusal(live: LiveWorkspace, name: str) -> None:
+    if message := live.visit.refusals.get(live.key(name)):
+        st.error(escape(message), icon=":material/error:")
+        live.visit.unshown.discard(live.key(name))
 
 
 def place(live: LiveWorkspace, page: str, ids: Sequence[str]) -> str:
-    """The id of a page's open tab or lesson. The link may have said."""
-    if linked := live.places.pop("", ""):
-        live.places[page] = linked if linked in ids else ""
-        if linked not in ids:
-            report(links.bad_value("view", linked))
-    return live.places[page] if live.places.get(page) in ids else ids[0]
+    """The id of a page's open tab or lesson. A link may have named one that does not exist."""
+    chosen = live.workspace.places.get(page, ids[0])
+    if chosen not in ids:
+        live.visit.problems.append(links.bad_value("view", chosen))
+        live.change(places={p: id_ for p, id_ in live.workspace.places.items() if p != page})
+    return chosen if chosen in ids else ids[0]
+
+
+def go_to(live: LiveWorkspace, page: str, place_id: str) -> None:
+    live.change(places={**live.workspace.places, page: place_id})
 
 
 def tabs(live: LiveWorkspace, page: str, all_tabs: Sequence[Tab]) -> None:
     """Only the open tab's view runs."""
     offered = {tab.id: tab for tab in all_tabs if live.has_counts or not tab.needs_counts}
-    labels, key = [tab.label for tab in offered.values()], live.key(f"{page}-tab")
-    opened = offered[place(live, page, list(offered))]
-    if st.session_state.get(key) != opened.label:
-        st.session_state[key] = opened.label
-
-    def remember() -> None:
-        live.places[page] = list(offered)[labels.index(st.session_state[key])]
-
-    with st.tabs(labels, key=key, on_change=remember)[labels.index(opened.label)]:
-        opened.view(live)
+    opened = (
+        place(live, page, [tab.id for tab in all_tabs]) if page in live.workspace.places else ""
+    )
+    opened = opened if opened in offered else next(iter(offered))
+    labels = {id_: tab.label for id_, tab in offered.items()}
+    with open_tab(live, f"{page}-tab", labels, opened, partial(go_to, live, page)):
+        offered[opened].view(live)
 
 
-def uploader(label: str, name: str, accept: Callable[[Uploads], object], **options: Any) -> None:
-    """Hands over the files once and then forgets them, so that only the workspace holds them."""
-    used = f"{name}-uploads"
-    key = f"{name}-{st.session_state.get(used, 0)}"
+def open_tab(
+    live: LiveWorkspace,
+    name: str,
+    labels: Mapping[str, str],
+    opened: str,
+    change: Callable[[str], object],
+) -> DeltaGenerator:
+    """Draws a row of tabs, and returns the open one."""
+    ids = {label: id_ for id_, label in labels.items()}
+    key, record = bound(live, name, opened, change, read=ids.get)
+    drawn = st.tabs(list(ids), default=labels[opened], key=key, on_change=record)
+    return drawn[list(labels).index(opened)]
 
-    def receive() -> None:
-        files = st.session_state[key]
-        files = files if isinstance(files, list) else [files] if files else []
-        uploads = Uploads(tuple(Upload(file.name, file.getvalue()) for file in files))
-        st.session_state[used] = st.session_state.get(used, 0) + 1
-        if context := get_script_run_ctx():  # Streamlit would keep every upload for good
-            context.uploaded_file_mgr.remove_session_files(context.session_id)
-        if files:
-            accept(quota.admit(uploads))
 
-    st.file_uploader(label, key=key, on_change=guarded(_to_the_end, receive), **options)
+def uploader(
+    live: LiveWorkspace,
+    label: str,
+    name: str,
+    accept: Callable[[tuple[Upload, ...]], object],
+    **options: Any,
+) -> None:
+    """Hands its files over and is empty again, so that only the workspace holds them."""
+    visit = live.visit
+    generation, _ = visit.widgets.get(name, (0, None))
+
+    def take(files: tuple[Upload, ...]) -> object:
+        admit(live, files)
+        return accept(files)
+
+    def record(key: str) -> None:
+        held = internals.widget_value(key)
+        taken = internals.take_files(held if isinstance(held, list) else [held])
+        if files := tuple(Upload(file.name, file.getvalue()) for file in taken):
+            visit.intend(Intent(name, partial(take, files)))
+            if key.endswith(f"-{generation}"):
+                visit.widgets[name] = generation + 1, None
+
+    # The box that was emptied last stays in its place, hidden, in case it is still sending a file.
+    with st.container(gap=None):
+        for each in sorted((generation, generation - 1), key=lambda number: number % 2):
+            key = f"{name}-{visit.id}-{each}"
+            if each < 0:
+                continue
+            shown = label if each == generation else EMPTIED
+            st.file_uploader(shown, key=key, on_change=partial(record, key), **options)
+    if generation:
+        st.html(f"<style>.st-key-{name}-{visit.id}-{generation - 1} {{display: none}}</style>")
+    show_refusal(live, name)
+
+
+def admit(live: LiveWorkspace, uploads: Sequence[Upload | Corpus]) -> None:
+    """Where the server is full, what the visitor has put aside makes room."""
+    try:
+        quota.admit(uploads)
+    except CorpusError:
+        live.visit.undos.clear()
+        quota.admit(uploads)

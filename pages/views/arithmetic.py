@@ -16,8 +16,8 @@ from lm_core.base.formatting import (
 )
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
-from pages.ui.state import LiveWorkspace
-from pages.ui.widgets import persistent
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import choice, named
 from pages.views import ngrams
 from pages.views.measures import why_infinite
 from pages.views.sentences import typed
@@ -29,27 +29,25 @@ def _sentence(live: LiveWorkspace) -> str:
     sentences = list(dict.fromkeys(typed(live)))
     if len(sentences) == 1:
         return sentences[0]
-    place: int = st.selectbox(
-        "Sentence",
-        range(len(sentences)),
-        format_func=lambda place: f"{place + 1}. {sentences[place][:100]}",
-        label_visibility="collapsed",
-        **persistent(live, f"sentence-{hash(tuple(sentences))}"),
-    )
-    return sentences[place]
+    numbered = {n: f"{n}. {sentence[:100]}" for n, sentence in enumerate(sentences, start=1)}
+    chosen = min(live.views.sentence, len(sentences))
+    options = {"value": chosen, "label_visibility": "collapsed", **named(numbered)}
+    choice(live, st.selectbox, "Sentence", "sentence", **options)
+    return sentences[chosen - 1]
 
 
 def _token(live: LiveWorkspace, labels: list[str]) -> int:
-    name = f"token-{hash(tuple(labels))}"
+    chosen = min(live.views.token or 2, len(labels))
     if len(labels) > MAX_PILLS:
-        return int(st.number_input("Token number", 1, len(labels), **persistent(live, name))) - 1
-    # Zero-width spaces make repeated tokens different options.
-    options = [text.code(label[:40]) + "\u200b" * place for place, label in enumerate(labels)]
-    default = options[min(1, len(options) - 1)]
-    chosen = st.pills(
-        "Select a token", options, default=default, required=True, **persistent(live, name)
-    )
-    return options.index(chosen)
+        limits = {"min_value": 1, "max_value": len(labels)}
+        choice(live, st.number_input, "Token number", "token", value=chosen, **limits)
+    else:
+        # Zero-width spaces make repeated tokens different options.
+        pills = {n: text.code(label[:40]) + "\u200b" * n for n, label in enumerate(labels, start=1)}
+        choice(
+            live, st.pills, "Select a token", "token", value=chosen, required=True, **named(pills)
+        )
+    return chosen - 1
 
 
 def one_token(live: LiveWorkspace) -> None:
@@ -99,7 +97,10 @@ def _unknown_tokens(model: Model, worked: Arithmetic) -> None:
     ]
     counting = "and counts no n-gram that holds one"
     if model.counts_unknown_tokens:
-        counting = "whose counts are those of all cut tokens together"
+        counting = (
+            "whose counts are those of all cut tokens together. "
+            f"The N − K = {model.vocabulary.unknown_tokens:,} unknown tokens share them equally"
+        )
     elif not model.vocabulary.unknown_tokens:
         counting = "for which N = K leaves no probability"
     st.info(f"{' '.join(causes)} The model reads such a token as ⟨unk⟩, {counting}.")

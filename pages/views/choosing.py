@@ -1,38 +1,65 @@
 """Choosing a corpus: from the library, by upload, or by pasting."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from lm_core import CorpusError, Upload, library
+from lm_core import Corpus, CorpusError, Upload, library
+from lm_core.base.formatting import listed
 from pages.ui import text
-from pages.ui.state import LiveWorkspace, guarded
-from pages.ui.widgets import control, persistent, uploader
-from pages.workspace import quota
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import admit, button, choice, control, named, uploader
+from pages.workspace import edits
+from pages.workspace.choices import Workspace
 from pages.workspace.saving import is_saved_work
-from pages.workspace.source import PASTED, Source, Uploads, name_of
+from pages.workspace.source import PASTED, Source, Uploads
+from pages.workspace.view_choices import MAX_PASTED
 
 ENTRY_KINDS = {"sample": "sample", "book": "book", "local": "from your teacher"}
-MAX_PASTED = 5_000_000
 
 
 def entry_label(entry: library.Entry) -> str:
     return f"{entry.title} ({ENTRY_KINDS[entry.kind]})"
 
 
+def _take(live: LiveWorkspace, work: Workspace) -> None:
+    """Whatever the visitor supplied and this leaves out is named, and can be brought back."""
+    before = live.workspace
+    live.take(work)
+    still_there = _supplied(work.source)
+    if gone := [name for key, name in _supplied(before.source).items() if key not in still_there]:
+        source, settings, aside = before.source, before.settings, before.set_aside
+
+        def restore(now: Workspace) -> Workspace:
+            tokens = now.settings.changed(tokenizer=settings.tokenizer)
+            return now.changed(source=source, settings=tokens, set_aside=aside)
+
+        names = gone if len(gone) < 5 else [*gone[:3], f"{len(gone) - 3:,} more"]
+        live.visit.offer_undo(f"No longer in use: {listed(names)}.", restore)
+
+
+def _supplied(source: Source) -> dict[object, str]:
+    roles = edits.ROLES.items()
+    return {(role, f): f.name for role, field in roles for f in _files_in(getattr(source, field))}
+
+
+def _files_in(material: object) -> list[Upload | Corpus]:
+    if isinstance(material, Uploads):
+        return list(material.files)
+    return [material] if isinstance(material, Corpus) else []
+
+
 def from_library(live: LiveWorkspace) -> None:
     entries = {entry.key: entry for entry in library.entries()}
     current = entries.get(live.source.main) if isinstance(live.source.main, str) else None
     control(
+        live,
         st.selectbox,
         "Samples and books",
-        live.key("entry"),
+        "entry",
         current and current.key,
-        lambda key: _take_entry(live, entries[key]) if key else None,
-        options=entries,
-        format_func=lambda key: entry_label(entries[key]),
-        index=None,
+        lambda key: _take(live, edits.with_corpus(live.workspace, Source(key))) if key else None,
+        **named({key: entry_label(entry) for key, entry in entries.items()}),
         placeholder="Choose a text",
         help="Samples work offline. A book is downloaded once, when it is first chosen.",
     )
@@ -40,67 +67,48 @@ def from_library(live: LiveWorkspace) -> None:
         st.caption(text.escape(f"{current.credit}."))
 
 
-def _take_entry(live: LiveWorkspace, entry: library.Entry) -> None:
-    settings, before = live.settings, live.source.main
-    if entry.characters:
-        settings = settings.changed(tokenizer="characters")
-    elif any(other.key == before and other.characters for other in library.entries()):
-        settings = settings.changed(tokenizer="words")
-    live.take(replace(live.workspace, settings=settings).with_source(Source(entry.key)))
-
-
 def upload(live: LiveWorkspace) -> None:
-    uploader(
-        "Training text",
-        "training",
-        partial(_take_training, live),
-        accept_multiple_files=True,
-        help="Text, Markdown, CSV, TSV, JSON, Excel, Word, PDF or HTML; several files, or a zip.",
-    )
+    hint = "Text, Markdown, CSV, TSV, JSON, Excel, Word, PDF or HTML; several files, or a zip."
+    _files(live, "training", "Training text", hint)
     for column, role in zip(st.columns(2), ("development", "test"), strict=True):
         with column:
-            uploader(
-                f"Your own {role} text (optional)",
-                role,
-                partial(_take_held_out, live, role),
-                accept_multiple_files=True,
-                help="With held-out files of your own, the training text is used whole.",
-            )
-            if material := getattr(live.source, role):
-                st.button(
-                    f"Remove {text.code(name_of(material))}",
-                    key=f"remove-{role}",
-                    on_click=guarded(_take_held_out, live, role, None),
-                    icon=":material/close:",
-                )
+            hint = "With held-out files of your own, the training text is used whole."
+            _files(live, role, f"Your own {role} text (optional)", hint)
 
 
-def _take_training(live: LiveWorkspace, uploads: Uploads) -> None:
-    if any(is_saved_work(file.data) for file in uploads.files):
+def _files(live: LiveWorkspace, role: str, label: str, hint: str) -> None:
+    """A box to add files to a role, above those that it has."""
+    uploader(live, label, role, partial(_add, live, role), accept_multiple_files=True, help=hint)
+    if files := _files_in(getattr(live.source, edits.ROLES[role])):
+        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+            st.caption("In use:", width="content")
+            for place, file in enumerate(files):
+                label, remove = f"Remove {text.code(file.name)}", partial(_remove, live, role, file)
+                button(live, label, f"remove-{role}-{place}", remove, icon=":material/close:")
+
+
+def _add(live: LiveWorkspace, role: str, files: tuple[Upload, ...]) -> None:
+    if any(is_saved_work(file.data) for file in files):
         raise CorpusError(
             "That is saved work. Open it under “Save, open and export” in the sidebar."
         )
-    old = live.source
-    live.take(live.workspace.with_source(Source(uploads, old.development, old.test)))
+    _take(live, edits.with_files(live.workspace, role, files))
 
 
-def _take_held_out(live: LiveWorkspace, role: str, uploads: Uploads | None) -> None:
-    live.change_source(**{role: uploads})
+def _remove(live: LiveWorkspace, role: str, file: Upload | Corpus) -> None:
+    if file in (files := _files_in(getattr(live.source, edits.ROLES[role]))):
+        _take(live, edits.without_file(live.workspace, role, files.index(file)))
 
 
 def paste(live: LiveWorkspace) -> None:
-    st.text_area(
-        "Your text",
-        max_chars=MAX_PASTED,
-        placeholder="Prose, or one sentence on each line",
-        **persistent(live, "pasted"),
-    )
-    st.button("Use this text", type="primary", on_click=guarded(_take_pasted, live))
+    hint = "Prose, or one sentence on each line"
+    choice(live, st.text_area, "Your text", "pasted", max_chars=MAX_PASTED, placeholder=hint)
+    button(live, "Use this text", "use-pasted", lambda: _take_pasted(live), type="primary")
 
 
 def _take_pasted(live: LiveWorkspace) -> None:
-    pasted = st.session_state[live.key("pasted")]
-    if not pasted.strip():
+    if not live.views.pasted.strip():
         raise CorpusError("The box is empty. Paste or type some text first.")
-    uploads = quota.admit(Uploads((Upload(PASTED, pasted.encode(errors="replace")),)))
-    live.take(live.workspace.with_source(Source(uploads, encoding="utf-8")))
+    file = Upload(PASTED, live.views.pasted.encode(errors="replace"))
+    admit(live, [file])
+    _take(live, edits.with_own_text(live.workspace, Uploads((file,)), "utf-8"))

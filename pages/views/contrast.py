@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -11,29 +12,33 @@ from lm_core.analysis import distinctive_tokens
 from lm_core.base.formatting import counted
 from pages.ui import charts, tables
 from pages.ui.chart_specs import Axis
-from pages.ui.state import LiveWorkspace
-from pages.ui.widgets import persistent
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import choice, named
 from pages.views.choosing import entry_label
 from pages.workspace.source import Source, load
 
 
-def _choices(live: LiveWorkspace) -> dict[str, Callable[[], Corpus]]:
+class _Side(NamedTuple):
+    label: str
+    corpus: Callable[[], Corpus]
+
+
+def _choices(live: LiveWorkspace) -> dict[str, _Side]:
     """The current corpus's labels first, so that they are the pair shown at once."""
-    source, current = live.source, live.parts.train
-    choices: dict[str, Callable[[], Corpus]] = {}
+    source, current, sides = live.source, live.parts.train, {}
     # A label's texts are taken from the training text, so that its counts are part of the whole's.
     for training in (_training(replace(source, label_values=())), current):
         for column in training.labels:
             for value in training.label_values(column)[:50]:
-                choices[f"{column}: {value}"] = partial(training.select, column, value)
-    choices[f"{current.name} (current)"] = lambda: current
-    others = {
-        entry_label(entry): Source(entry.key)
-        for entry in library.entries()
-        if entry.key not in (source.main, "toy") and library.is_ready(entry)
-    }
-    others |= {f"{pin.name} (pinned)": pin.source for pin in live.workspace.pins}
-    return choices | {name: partial(_training, other) for name, other in others.items()}
+                select = partial(training.select, column, value)
+                sides[f"label:{column}:{value}"] = _Side(f"{column}: {value}", select)
+    sides["current"] = _Side(f"{current.name} (current)", lambda: current)
+    for entry in library.entries():
+        if entry.key not in (source.main, "toy") and library.is_ready(entry):
+            sides[entry.key] = _Side(entry_label(entry), partial(_training, Source(entry.key)))
+    for number, pin in enumerate(live.workspace.pins, start=1):
+        sides[f"pin{number}"] = _Side(f"{pin.name} (pinned)", partial(_training, pin.source))
+    return sides
 
 
 def _training(source: Source) -> Corpus:
@@ -48,12 +53,15 @@ def two_corpora(live: LiveWorkspace) -> None:
     )
     columns = st.columns(2, gap="medium")
     corpora: list[Corpus] = []
-    for side, (column, label) in enumerate(zip(columns, ("First", "Second"), strict=True)):
-        widget = persistent(live, f"contrast-{side}-{hash(live.source.cache_key)}")
-        hint = "To compare with an upload, pin a model of it on the Compare models page."
-        name = column.selectbox(label, choices, side, help=hint, **widget)
-        with st.spinner("Reading…"):
-            corpora.append(choices[name]())
+    labels = named({key: side.label for key, side in choices.items()})
+    hint = "To compare with an upload, pin a model of it on the Compare models page."
+    fields = {"first_corpus": "First", "second_corpus": "Second"}
+    for column, (field, label), default in zip(columns, fields.items(), choices, strict=False):
+        chosen = getattr(live.views, field) if getattr(live.views, field) in choices else default
+        with column:
+            choice(live, st.selectbox, label, field, value=chosen, help=hint, **labels)
+            with st.spinner("Reading…"):
+                corpora.append(choices[chosen].corpus())
     table = distinctive_tokens(corpora[0], corpora[1], settings.unfitted_tokenizer)
     if table.empty:
         st.info("These two give every token the same share. Choose another pair.")
@@ -63,7 +71,7 @@ def two_corpora(live: LiveWorkspace) -> None:
             size = analysis.size_of_training(corpus, settings)
             st.caption(f"{counted(size.tokens, 'token')}, {size.distinct:,} different")
             own = table[table.score * sign > 0].assign(score=lambda rows: rows.score.abs())
-            axis = Axis("Distinctiveness (z-score of the log odds)")
+            axis = Axis("Distinctiveness (z-score of the log odds)", top=table.score.abs().max())
             charts.bars(
                 own, "token", {"score": "score"}, axis, "This side's most distinctive tokens"
             )

@@ -11,26 +11,30 @@ from lm_core.analysis.counts import Copying, MarkedSample
 from lm_core.base.formatting import percent
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
-from pages.ui.state import LiveWorkspace
-from pages.ui.widgets import persistent
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import choice
 from pages.views.samples import models_by_order
 from pages.views.sweeps import LOWEST_TOP_ORDER
 from pages.workspace.choices import Sampling
+from pages.workspace.view_choices import LONGEST_RUN
 
 SAMPLES_PER_ORDER, SOURCES_IN_SIGHT = 30, 3
 
 
 def copying(live: LiveWorkspace) -> Copying:
     model, sampling = live.ngram_model, live.sampling
-    left, right = st.columns([3, 2], gap="medium")
-    shortest = right.slider(
-        "Shortest run that counts as a copy",
-        2,
-        40,
-        counts.usual_shortest(model),
-        format="%d tokens",
-        **persistent(live, f"shortest-{model.tokenizer.unit}-{live.parts.train.cache_key}"),
-    )
+    left, right = st.columns([5, 4], gap="medium")
+    with right:
+        shortest = choice(
+            live,
+            st.slider,
+            "Shortest run that counts as a copy",
+            "shortest_run",
+            value=max(live.views.shortest_run or counts.usual_shortest(model), 2),
+            min_value=2,
+            max_value=LONGEST_RUN,
+            format="%d tokens",
+        )
     with left:
         prompt = " Your prompt is in italics, and not part of the share." if sampling.prompt else ""
         st.write(

@@ -6,11 +6,12 @@ from lm_core import Corpus, teaching
 from lm_core.base import formatting
 from lm_core.teaching import answers_html, make_worksheet, questions_html
 from lm_core.text import typed_texts
-from pages.ui.state import LiveWorkspace
-from pages.ui.widgets import controls_for, persistent
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import choice, controls_for, named
 from pages.workspace.choices import MAX_SEED
+from pages.workspace.view_choices import MAX_ANSWER
 
-EXERCISE = "the cat sat on the mat\nthe dog sat on the log\nthe cat saw the dog"
+SHEETS = {"questions": "Worksheet", "key": "Answer key"}
 
 
 def worksheet(live: LiveWorkspace) -> None:
@@ -23,19 +24,20 @@ def worksheet(live: LiveWorkspace) -> None:
             st.number_input, "Seed", "seed", help=hint, width=130, **limits
         )
     sheet = make_worksheet(live.parts.train, seed)
-    pages = {"Worksheet": questions_html(sheet), "Answer key": answers_html(sheet)}
+    pages = {"questions": questions_html(sheet), "key": answers_html(sheet)}
     with row:
-        shown = st.segmented_control("Show", pages, default="Worksheet", required=True)
-        for name, page in pages.items():
+        shown = choice(live, st.segmented_control, "Show", "sheet", required=True, **named(SHEETS))
+        for kind, name in SHEETS.items():
             st.download_button(
                 f"{name} to print",
-                page,
+                pages[kind],
                 f"{name.lower().replace(' ', '-')}-{seed}.html",
                 "text/html",
+                key=f"print-{kind}",
                 on_click="ignore",
                 icon=":material/download:",
             )
-    st.iframe(pages[shown], height=900, alt=f"{shown} {seed}")
+    st.iframe(pages[shown], height=900, alt=f"{SHEETS[shown]} {seed}")
 
 
 def diagnosis(live: LiveWorkspace) -> None:
@@ -44,27 +46,17 @@ def diagnosis(live: LiveWorkspace) -> None:
         "and set its order and smoothing in the sidebar."
     )
     left, right = st.columns(2, gap="medium")
-    corpus = left.text_area(
-        "The exercise's corpus, one text on each line",
-        EXERCISE,
-        max_chars=teaching.MAX_CORPUS_CHARACTERS,
-        **persistent(live, "exercise-corpus"),
-    )
-    sentences = right.text_area(
-        "The sentence or sentences that you scored",
-        "the dog saw the cat",
-        max_chars=teaching.MAX_SENTENCE_CHARACTERS,
-        **persistent(live, "exercise-sentences"),
-    )
-    measure = left.selectbox(
-        "What you worked out", teaching.MEASURES, **persistent(live, "measure")
-    )
-    answer = right.text_input(
-        "Your answer",
-        max_chars=50,
-        placeholder="such as 3.46 or 1/27",
-        **persistent(live, "answer"),
-    )
+    with left:
+        label, most = "The exercise's corpus, one text on each line", teaching.MAX_CORPUS_CHARACTERS
+        corpus = choice(live, st.text_area, label, "exercise", max_chars=most)
+        measure = choice(
+            live, st.selectbox, "What you worked out", "measure", options=teaching.MEASURES
+        )
+    with right:
+        label, most = "The sentence or sentences that you scored", teaching.MAX_SENTENCE_CHARACTERS
+        sentences = choice(live, st.text_area, label, "exercise_sentences", max_chars=most)
+        box = {"max_chars": MAX_ANSWER, "placeholder": "such as 3.46 or 1/27"}
+        answer = choice(live, st.text_input, "Your answer", "answer", **box)
     if not answer.strip():
         return
     settings = live.settings

@@ -6,10 +6,12 @@ from lm_core.analysis import counts
 from lm_core.analysis.counts import Frequencies
 from lm_core.base.formatting import counted, number, order_name, percent
 from lm_core.models.ngram import MAX_ORDER
+from lm_core.tokens import MARKERS
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
-from pages.ui.state import LiveWorkspace, progress
-from pages.ui.widgets import persistent
+from pages.ui.live import LiveWorkspace, progress
+from pages.ui.widgets import choice
+from pages.workspace.view_choices import MAX_SEARCH
 
 TOP_TOKENS, TABLE_ROWS = 15, 1000
 LEGEND = {"⟨s⟩": "the start of a text", "⟨/s⟩": "the end of a text", "␣": "a space"}
@@ -19,10 +21,12 @@ RANK, COUNT = Axis("Rank", "log"), Axis("Count", "log")
 def tokens(live: LiveWorkspace) -> Frequencies:
     model = live.ngram_model
     size, top, law = drawn = counts.token_frequencies(model, TOP_TOKENS)
+    markers = len(MARKERS[model.settings.markers]) * len(model.training)
     st.write(
         f"The **training text** has {counted(size.tokens, 'token')}, of which {size.distinct:,} "
         f"are different. Of those, {size.seen_once:,} ({percent(size.seen_once / size.distinct)}) "
         "occur only once."
+        + (f" The model counts {counted(markers, 'marker')} as well." if markers else "")
     )
     left, right = st.columns(2, gap="medium")
     with left:
@@ -44,10 +48,12 @@ def tokens(live: LiveWorkspace) -> Frequencies:
             f"The cut-off of {model.settings.cutoff:,}{line} keeps "
             f"{counted(last_known, 'token')} and cuts {size.cut:,}."
         ]
+        if markers:
+            notes.append("These ranks leave the markers out.")
         if law.exponent is not None:
             notes.append(f"A straight line through the curve has the slope {number(law.exponent)}.")
         text.notes(notes)
-    search = st.text_input("Search the tokens", max_chars=200, **persistent(live, "search"))
+    search = choice(live, st.text_input, "Search the tokens", "search", max_chars=MAX_SEARCH)
     shown = counts.token_table(model, search, TABLE_ROWS)
     st.caption(
         "Share is count over all counts. Probability is a unigram model's, with your smoothing. "
@@ -98,10 +104,9 @@ def _measured(words: str, value: float | None) -> str:
     )
 
 
-def ngram_length(live: LiveWorkspace, widget: str, default: int) -> int:
-    return int(
-        st.number_input("Tokens in an n-gram", 1, MAX_ORDER, default, **persistent(live, widget))
-    )
+def ngram_length(live: LiveWorkspace, field: str) -> int:
+    limits = {"min_value": 1, "max_value": MAX_ORDER}
+    return int(choice(live, st.number_input, "Tokens in an n-gram", field, **limits))
 
 
 def rare_events(live: LiveWorkspace) -> None:
@@ -111,7 +116,7 @@ def rare_events(live: LiveWorkspace) -> None:
     )
     left, right = st.columns(2, gap="medium")
     with right:
-        order = ngram_length(live, "rare-order", 2)
+        order = ngram_length(live, "rare_length")
         with progress("Counting…") as report:
             plain = counts.uncut(live.ngram_model, order, report)
         table = counts.good_turing(plain, live.parts.held_out)

@@ -1,51 +1,46 @@
-"""Shannon's guessing game."""
+"""Shannon's guessing game. The workspace holds the moves, and the game is replayed from them."""
 
-from dataclasses import dataclass
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from lm_core import Corpus
 from lm_core.base.formatting import percent
-from lm_core.teaching import Game, Round, deal, give_up, guess
+from lm_core.teaching import Game, Round, deal, guess, replayed
 from lm_core.tokens import Tokenizer
 from pages.ui import tables, text
-from pages.ui.state import LiveWorkspace, guarded
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import button, show_refusal, submit_button
 
 
-@dataclass
-class _Match:
-    """The games on offer, the one in play, and what they were dealt from."""
+def _in_play(live: LiveWorkspace, held_out: Corpus) -> tuple[Game, int]:
+    """The game so far, and how many texts the deal has."""
+    games = deal(live.model, held_out, live.sampling.seed)
+    moves = live.views.guesses.split("\n")[:-1]
+    return replayed(games[min(live.views.game_text, len(games)) - 1], live.model, moves), len(games)
 
-    basis: object
-    games: list[Game]
-    number: int = 0
+
+def _move(live: LiveWorkspace, is_guess: bool, typed: str) -> None:
+    if held_out := live.parts.held_out:
+        if is_guess:
+            guess(_in_play(live, held_out)[0], live.model, typed)  # it refuses what is no guess
+        live.change_views(guesses=f"{live.views.guesses}{typed if is_guess else ''}\n")
 
 
 def play(live: LiveWorkspace, held_out: Corpus) -> None:
-    model, seed = live.model, live.sampling.seed
-    tokenizer = model.tokenizer
-    basis = live.parts.train.cache_key, held_out.cache_key, tokenizer, seed
-    if getattr(st.session_state.get("game"), "basis", None) != basis:
-        st.session_state["game"] = _Match(basis, deal(model, held_out, seed))
-    match: _Match = st.session_state["game"]
-
-    def next_text() -> None:
-        match.number += 1
-
-    def take_guess() -> None:
-        match.games[match.number] = guess(game, live.model, st.session_state["guess"])
-
-    def pass_turn() -> None:
-        match.games[match.number] = give_up(game, live.model)
-
-    game, is_last = match.games[match.number], match.number == len(match.games) - 1
+    (game, dealt), number, tokenizer = (
+        _in_play(live, held_out),
+        live.views.game_text,
+        live.model.tokenizer,
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.metric("You", game.player_score, width=110)
         st.metric("The model", game.model_score, width=140)
-        st.button("New text", on_click=next_text, disabled=is_last)
-        if is_last:
-            st.caption("This is the last text of this deal.")
+        next_text = partial(live.change_views, game_text=number + 1)
+        button(live, "New text", "new-text", next_text, disabled=number >= dealt)
+        if number >= dealt:
+            st.caption("This is the last of the texts that were dealt.")
     blank = "" if game.finished else "▁" if tokenizer.keeps_spaces else " ▁▁▁"
     text.cards([text.card(text.plain(game.revealed_text + blank), [])])
     if game.finished:
@@ -54,17 +49,22 @@ def play(live: LiveWorkspace, held_out: Corpus) -> None:
     else:
         unit = tokenizer.unit + (" (or the word “space”)" if tokenizer.keeps_spaces else "")
         with st.form("guessing", clear_on_submit=True, border=False):
-            row = st.container(horizontal=True, vertical_alignment="bottom")
-            row.text_input(f"Your guess at the next {unit}", key="guess", max_chars=100, width=330)
-            row.form_submit_button("Guess", on_click=guarded(take_guess), type="primary")
-            row.form_submit_button("Give up", on_click=guarded(pass_turn))
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                st.text_input(
+                    f"Your guess at the next {unit}", key="guess", max_chars=100, width=330
+                )
+                submit_button(
+                    live, "Guess", "guess", "guess", partial(_move, live, True), type="primary"
+                )
+                submit_button(live, "Give up", "guess", "guess", partial(_move, live, False))
+            show_refusal(live, "guess")
     if game.wrong_guesses:
         wrong = ", ".join(text.code(tokenizer.label(token)) for token in game.wrong_guesses)
         st.write(f"Not {wrong}. Guesses left: {game.guesses_left}.")
     if game.rounds:
         rounds = pd.DataFrame(_row(played, tokenizer) for played in reversed(game.rounds))
         tables.table(rounds, "game", "Each token with both players' guesses, latest first", rows=6)
-    if model.context == 0:
+    if live.model.context == 0:
         st.caption("At order 1 the model ignores context. Raise the order for a real contest.")
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,8 +14,8 @@ from lm_core.teaching import FINDINGS
 from pages.ui import lesson_files, sidebar
 from pages.ui import settings_controls as controls
 from pages.ui.lesson_files import Lesson
-from pages.ui.state import LiveWorkspace
-from pages.ui.widgets import View, control, persistent, place
+from pages.ui.live import LessonWorkspace, LiveWorkspace
+from pages.ui.widgets import View, button, choice, control, go_to, named, place
 from pages.views import (
     arithmetic,
     copying,
@@ -27,7 +28,9 @@ from pages.views import (
     tuning,
 )
 from pages.workspace.choices import Workspace
+from pages.workspace.links import LESSONS
 from pages.workspace.source import Source
+from pages.workspace.view_choices import ViewChoices
 
 Named = TypeVar("Named")
 
@@ -72,34 +75,37 @@ def _id_of(path: Path) -> str:
 def choose(own: LiveWorkspace) -> tuple[Lesson, LiveWorkspace]:
     """The sidebar: the list of lessons, and the chosen one's controls."""
     lessons = {_id_of(path): lesson_files.read(path) for path in lesson_files.files()}
-    name = place(own, "lessons", list(lessons))
+    name = place(own, LESSONS, list(lessons))
     lesson, numbers = lessons[name], {each: n for n, each in enumerate(lessons, start=1)}
-    control(
-        st.selectbox,
-        "Lesson",
-        "lesson",
-        name,
-        lambda chosen: own.places.update(lessons=chosen),
-        options=lessons,
-        format_func=lambda each: f"{numbers[each]}. {lessons[each].title}",
-    )
+
+    def open_lesson(chosen: str) -> None:
+        go_to(own, LESSONS, chosen)
+        own.change_views(step=ViewChoices.step)
+
+    titles = {each: f"{numbers[each]}. {lessons[each].title}" for each in lessons}
+    control(own, st.selectbox, "Lesson", "lesson", name, open_lesson, **named(titles))
     following = list(lessons)[numbers[name] % len(lessons)]
-    st.button("Next lesson", on_click=lambda: own.places.update(lessons=following))
-    on_sample = own.workspace.source != Source() and st.toggle(
+    button(own, "Next lesson", "next-lesson", lambda: open_lesson(following))
+    on_sample = replace(own.source, typed_held_out="") != Source() and choice(
+        own,
+        st.toggle,
         "Use the sample stories",
+        "on_sample",
         help="Your own corpus stays as it is.",
-        **persistent(own, "lesson-on-sample"),
     )
-    start = lesson.work(Workspace() if on_sample else own.workspace)
-    # One lesson's workspace at a time, so that none keeps an old upload alive.
-    if st.session_state.get("lesson-workspace", (None,))[0] != (name, start):
-        st.session_state["lesson-workspace"] = (name, start), LiveWorkspace(start, f"lesson-{name}")
-    live: LiveWorkspace = st.session_state["lesson-workspace"][1]
+    live = LessonWorkspace(
+        own.visit, name, lesson.work(Workspace() if on_sample else own.workspace)
+    )
     sidebar.name_the_work(live)
     for widget in lesson.controls:
         _named("control", widget, CONTROLS)(live)
     st.caption("These settings belong to the lesson. Yours stay as they are.")
     return lesson, live
+
+
+def predict(lesson: Lesson, live: LiveWorkspace) -> None:
+    st.container(key="question").markdown(lesson.question)
+    st.caption("Decide on your answer, then open “Try it”.")
 
 
 def try_it(lesson: Lesson, live: LiveWorkspace) -> None:

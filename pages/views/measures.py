@@ -1,7 +1,7 @@
 """The model's figures, and the basis that each stands on."""
 
 import time
-from typing import Any
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -12,7 +12,8 @@ from lm_core.base.formatting import counted, number
 from lm_core.models import Evaluation
 from lm_core.tokens import FIRST_TOKEN
 from pages.ui import tables, text
-from pages.ui.state import LiveWorkspace
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import button
 from pages.views.reading import held_out_typing
 
 SENDING_SECONDS = 0.02
@@ -69,18 +70,19 @@ def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> Headline:
     else:
         why_infinite(live, model, result, basis.where)
     if model.vocabulary.width == FIRST_TOKEN:
-        st.warning("No token's count is above the cut-off, so none is known. Lower the cut-off.")
+        st.warning(
+            "No token's count is above the cut-off, so only markers are known. Lower the cut-off."
+        )
     held_out_typing(live)
     return Headline(basis, test)
 
 
-def _perplexity(basis: Basis[LanguageModel], **options: Any) -> None:
+def _perplexity(basis: Basis[LanguageModel]) -> None:
     st.metric(
         f"Perplexity on {basis.where}",
         number(basis.result.perplexity, 3),
         help=f"2 to the power of the entropy, 2 ^ {number(basis.result.entropy, 6)}. The model is "
         "as unsure as if it chose among this many equally likely tokens. Lower is better.",
-        **options,
     )
 
 
@@ -88,9 +90,11 @@ def stand_on(basis: Basis[LanguageModel]) -> None:
     """Call this above a chart. It shows the chart's own figure, unless that is the one above it."""
     if st.session_state.get("headline") != basis.cache_key:
         st.session_state["headline"] = basis.cache_key
-        with st.container(horizontal=True, vertical_alignment="center"):
-            _perplexity(basis, width="content")
-            text.notes(["This is your setting in the chart below.", *basis.caveats])
+        figure, words = st.columns([1, 2], vertical_alignment="center")
+        with figure:
+            _perplexity(basis)
+        with words:
+            text.notes(["The chart below stands on this figure.", *basis.caveats])
 
 
 def why_infinite(
@@ -106,9 +110,8 @@ def why_infinite(
         st.warning(f"{cause}.")
     elif not model.vocabulary.unknown_tokens and result.unknown_tokens:
         st.warning(f"{cause}. With N = K there is no room for an unknown token.")
-        st.button(
-            "Use N = K + 1", f"room-{lead}", on_click=lambda: live.change_settings(vocab_size=None)
-        )
+        room = partial(live.change_settings, vocab_size=None)
+        button(live, "Use N = K + 1", f"make-room-{lead}", room)
     else:
         st.warning(f"{cause}. Choose smoothing that leaves room for the unseen, or a λ below 1.")
 

@@ -9,14 +9,16 @@ import streamlit as st
 
 from lm_core import Corpus, LanguageModel, analysis
 from lm_core.analysis import FairText
-from lm_core.base.formatting import counted, listed, number, order_name
+from lm_core.base.formatting import counted, listed, number, percent
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
-from pages.ui.state import LiveWorkspace, guarded, progress
-from pages.ui.widgets import persistent
-from pages.views.sentences import typed
-from pages.workspace.choices import MAX_NAME, MAX_TYPED, Pin
+from pages.ui.live import LiveWorkspace, progress
+from pages.ui.widgets import button, choice, named, show_refusal, submit_button
+from pages.views.sentences import typed_lines
+from pages.workspace import edits
+from pages.workspace.choices import MAX_NAME, Pin, Workspace, suggested_name
 from pages.workspace.source import load
+from pages.workspace.view_choices import MAX_TYPED
 
 CURRENT = "Current model"
 SCORED_BYTES = 500_000
@@ -24,44 +26,49 @@ SCORED_BYTES = 500_000
 
 def pinning(live: LiveWorkspace) -> None:
     st.write("Pin this model, change the corpus or the settings, and see which does better.")
+    work = live.workspace
     with st.form("pinning", clear_on_submit=True, border=False):
-        row = st.container(horizontal=True, vertical_alignment="bottom")
-        suggested = _suggested_name(live)
-        row.text_input("Name", key="pin-name", max_chars=MAX_NAME, placeholder=suggested)
-        row.form_submit_button("Pin this model", on_click=guarded(_pin, live), type="primary")
-    with st.container(horizontal=True, gap="xsmall"):
-        for place, pin in enumerate(live.workspace.pins):
-            label, others = (
-                f"Unpin {text.code(pin.name)}",
-                tuple(p for p in live.workspace.pins if p != pin),
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            suggested = suggested_name(work.source, work.recipe, work.pins)
+            st.text_input("Name", key="pin-name", max_chars=MAX_NAME, placeholder=suggested)
+            submit_button(
+                live, "Pin this model", "pin", "pin-name", partial(_pin, live), type="primary"
             )
-            unpin = partial(live.change, pins=others)
-            st.button(label, f"unpin-{place}", on_click=unpin, icon=":material/close:")
+        show_refusal(live, "pin")
+    with st.container(horizontal=True, gap="xsmall"):
+        for place, pin in enumerate(work.pins):
+            label, unpin = f"Unpin {text.code(pin.name)}", partial(_unpin, live, pin)
+            button(live, label, f"unpin-{place}", unpin, icon=":material/close:")
 
 
-def _suggested_name(live: LiveWorkspace) -> str:
-    kind = order_name(live.settings.order) if live.has_counts else live.workspace.recipe.kind
-    name = f"{live.parts.train.name[:40]}, {kind}"[: MAX_NAME - 3]
-    taken = {pin.name for pin in live.workspace.pins}
-    return next(
-        n for n in (name, *(f"{name} {i + 2}" for i in range(len(taken)))) if n not in taken
-    )
+def _is_current(work: Workspace, pin: Pin) -> bool:
+    return pin.source.cache_key == work.source.cache_key and pin.recipe.is_same(work.recipe)
 
 
-def _pin(live: LiveWorkspace) -> None:
-    name = st.session_state["pin-name"].strip() or _suggested_name(live)
-    pin = Pin(name, live.source, live.workspace.recipe)
-    pin.model()  # one that cannot be built is refused here, not on every later page
-    live.change(pins=(*live.workspace.pins, pin))
+def _pin(live: LiveWorkspace, name: str) -> str | None:
+    work = live.workspace
+    if not name.strip() and any(_is_current(work, pin) for pin in work.pins):
+        return "This model is pinned already."
+    name = name.strip() or suggested_name(work.source, work.recipe, work.pins)
+    pin = Pin(name, work.source, work.recipe)
+    with progress("Counting…") as report:
+        pin.model(report)  # one that cannot be built is refused here, not on every later page
+    live.workspace = edits.with_pin(work, pin, len(work.pins))
+    return None
+
+
+def _unpin(live: LiveWorkspace, pin: Pin) -> None:
+    if pin in (pins := live.workspace.pins):
+        live.change(pins=tuple(other for other in pins if other != pin))
+        restore = partial(edits.with_pin, pin=pin, place=pins.index(pin))
+        live.visit.offer_undo(f"Unpinned “{pin.name}”.", restore)
 
 
 def _pins(live: LiveWorkspace) -> dict[str, Pin]:
     """The pinned models, and the current one unless it is among them."""
     work = live.workspace
     pins = {pin.name: pin for pin in work.pins}
-    if all(
-        (p.source.cache_key, p.recipe) != (work.source.cache_key, work.recipe) for p in work.pins
-    ):
+    if not any(_is_current(work, pin) for pin in work.pins):
         name = f"{CURRENT} (not pinned)" if CURRENT in pins else CURRENT
         pins[name] = Pin(name, work.source, work.recipe)
     return pins
@@ -71,10 +78,12 @@ def _models(live: LiveWorkspace) -> dict[str, LanguageModel]:
     """Those models, at one N where that is needed or wanted."""
     with progress("Counting…") as report:
         models = {name: pin.model(report) for name, pin in _pins(live).items()}
-    always = len({model.vocab_size for model in models.values()}) > 1 and st.toggle(
+    always = len({model.vocab_size for model in models.values()}) > 1 and choice(
+        live,
+        st.toggle,
         "Use one N for models of the same corpus too",
+        "common_size",
         help="Models of different corpora always share one N.",
-        **persistent(live, "common-size"),
     )
     common = analysis.at_common_size(models, always)
     sizes = {common[n].vocab_size for n in models if common[n].vocab_size != models[n].vocab_size}
@@ -109,21 +118,21 @@ def _candidates(live: LiveWorkspace, models: Mapping[str, LanguageModel]) -> lis
         scored = analysis.affordable(whole, SCORED_BYTES)
         fair = analysis.fair_text(models, scored, owners[role, key])
         found.append(_Candidate(label, role, scored, len(whole), fair))
-    if live.workspace.sentences.strip():
-        own = live.model.typed(typed(live))
+    if lines := typed_lines(live):
+        own = live.model.typed(lines)
         fair = analysis.fair_text(models, own)
         found.append(_Candidate("Your typed sentences", "typed", own, len(own), fair))
     return found
 
 
-def _fairest(candidates: list[_Candidate]) -> _Candidate:
+def _fairest(candidates: Mapping[str, _Candidate]) -> str:
     """Development text before any other: the first of which half is unseen, or else the most."""
 
     def merit(each: _Candidate) -> tuple[bool, int, float]:
         unseen = len(each.fair.text or ()) / len(each.text)
         return unseen > 0, ["typed", "test", "development"].index(each.role), min(unseen, 0.5)
 
-    return max(candidates, key=merit)
+    return max(candidates, key=lambda key: merit(candidates[key]))
 
 
 def _fair_text(live: LiveWorkspace, chosen: _Candidate) -> tuple[Corpus | None, bool]:
@@ -143,22 +152,26 @@ def _fair_text(live: LiveWorkspace, chosen: _Candidate) -> tuple[Corpus | None, 
     if recurring:
         kept = counted(recurring, "short line")
         st.caption(f"Kept, as such lines recur in any text: {kept} that all the models saw.")
-    widget = persistent(live, "seen-texts")
-    if seen_by and st.toggle("Score the seen texts too, with no ranking", **widget):
+    if seen_by and choice(
+        live, st.toggle, "Score the seen texts too, with no ranking", "seen_texts"
+    ):
         return chosen.text, False
     return unseen, True
 
 
 def on_one_text(live: LiveWorkspace) -> None:
     chooser, models = st.container(), _models(live)
-    candidates = {each.label: each for each in _candidates(live, models)}
+    found = _candidates(live, models)
+    candidates = {f"{each.role}-{number}": each for number, each in enumerate(found, start=1)}
     if not candidates:
         chooser.error("There is no held-out text to rank on. Type some on Compare sentences.")
         return
-    default = list(candidates).index(_fairest(list(candidates.values())).label)
-    widget = persistent(live, f"on-{hash((*candidates, default))}")
+    key = live.views.scored_on if live.views.scored_on in candidates else _fairest(candidates)
     with chooser:
-        chosen = candidates[st.selectbox("Score them on", candidates, default, **widget)]
+        labels = named({key: each.label for key, each in candidates.items()})
+        chosen = candidates[
+            choice(live, st.selectbox, "Score them on", "scored_on", value=key, **labels)
+        ]
         scored, ranked = _fair_text(live, chosen)
     if scored is None:
         return
@@ -208,15 +221,20 @@ def _caveats(table: pd.DataFrame) -> None:
 
 def authorship(live: LiveWorkspace) -> None:
     st.write("Pin one model for each author, language or sentiment. The least surprised one wins.")
-    sentence = st.text_input(
-        "A sentence", "It was a long and dull evening.", MAX_TYPED, **persistent(live, "authored")
-    )
+    sentence = choice(live, st.text_input, "A sentence", "authored", max_chars=MAX_TYPED)
     table = analysis.authorship(_models(live), sentence)
     if len(table) < 2:
         st.info("Pin this model, then choose another corpus or label, to have two to choose from.")
     elif table.chance.notna().any():
         best = table[table["rank"] == 1].model
         st.write(f"Most likely: {' or '.join(map(text.code, best))}")
+        known = table[table["rank"].notna()].coverage
+        if known.iloc[0] < known.max() or known.iloc[0] < 0.5:
+            st.warning(
+                f"Do not trust this verdict: the winner knows only {percent(known.iloc[0])} of the "
+                "tokens. A model of little text keeps more probability for unknown ones, and can "
+                "win on those alone."
+            )
         axis = Axis("Chance, if one of these wrote it", format="~%")
         charts.bars(
             table, "model", {"chance": "chance"}, axis, "Each model's chance of being the author"

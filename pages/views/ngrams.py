@@ -1,6 +1,7 @@
 """N-grams of the training text, and the textbook bigram grid."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -10,22 +11,23 @@ from lm_core.analysis import counts
 from lm_core.analysis.counts import at_order
 from lm_core.base.formatting import counted
 from pages.ui import charts, tables, text
-from pages.ui.state import LiveWorkspace, progress
-from pages.ui.widgets import persistent
+from pages.ui.live import LiveWorkspace, progress
+from pages.ui.widgets import bound, choice, named
 from pages.views.frequencies import ngram_length
+from pages.workspace.view_choices import MAX_SEARCH
 
 GRIDS = {
-    "Counts": (
-        "count",
+    "count": (
+        "Counts",
         "How often the token on the left is followed by the one on top in training.",
     ),
-    "Before smoothing": (
-        "unsmoothed",
+    "unsmoothed": (
+        "Before smoothing",
         "Each count, divided by how often the token on the left is followed by anything.",
     ),
-    "After smoothing": ("smoothed", "The probability under a bigram model with your smoothing."),
-    "Reconstituted counts": (
-        "reconstituted",
+    "smoothed": ("After smoothing", "The probability under a bigram model with your smoothing."),
+    "reconstituted": (
+        "Reconstituted counts",
         "The smoothed probability, times how often the token on the left is followed by anything: "
         "what smoothing has done to the counts.",
     ),
@@ -34,10 +36,10 @@ GRIDS = {
 
 def commonest(live: LiveWorkspace) -> None:
     with st.container(horizontal=True):
-        order = ngram_length(live, "ngram-order", 2)
-        prefix = st.text_input("Starting with", max_chars=200, **persistent(live, "prefix"))
-        token = st.text_input(
-            "Containing the token", max_chars=200, **persistent(live, "containing")
+        order = ngram_length(live, "ngram_length")
+        prefix = choice(live, st.text_input, "Starting with", "prefix", max_chars=MAX_SEARCH)
+        token = choice(
+            live, st.text_input, "Containing the token", "containing", max_chars=MAX_SEARCH
         )
     with progress("Counting…") as report:
         plain = counts.uncut(live.ngram_model, order, report)
@@ -51,19 +53,26 @@ def commonest(live: LiveWorkspace) -> None:
             f"The commonest {len(table):,} of {matching:,} in the training text. "
             "Select one to see its lines."
         )
-        picked = tables.table(
+        row = min(live.views.ngram_row, len(table) - 1)
+        key, record = bound(
+            live, "ngram-row", row, lambda new: live.change_views(ngram_row=new), _selected_row
+        )
+        tables.table(
             table.drop(columns="ids"),
             "ngrams-found",
             "The commonest n-grams with their counts",
             {"share of its history": "percent"},
-            key=live.key(
-                f"ngram-{hash((live.parts.train.cache_key, plain.settings, prefix, token))}"
-            ),
-            on_select="rerun",
+            key=key,
+            on_select=record,
             selection_mode="single-row-required",
-        ).selection.rows
+            selection_default={"selection": {"rows": [row]}},
+        )
     with right:
-        lines(plain, table.ids.iloc[picked[0] if picked else 0])
+        lines(plain, table.ids.iloc[row])
+
+
+def _selected_row(state: Any) -> int:
+    return int(next(iter(state["selection"]["rows"]), 0))
 
 
 def lines(model: Model, ngram: Sequence[int]) -> None:
@@ -82,16 +91,15 @@ def grid(live: LiveWorkspace) -> None:
     model = live.ngram_model
     common = counts.commonest_tokens(model, 8)
     left, right = st.columns([2, 3], vertical_alignment="bottom")
-    typed = left.text_input(
-        "Tokens of the grid",
-        max_chars=200,
-        placeholder=common[:80],
-        **persistent(live, "grid-tokens"),
-    )
-    shown = right.segmented_control(
-        "Show", GRIDS, default="Counts", required=True, wrap=True, **persistent(live, "grid-kind")
-    )
-    column, meaning = GRIDS[shown]
+    with left:
+        box = {"max_chars": MAX_SEARCH, "placeholder": common[:80]}
+        typed = choice(live, st.text_input, "Tokens of the grid", "grid_tokens", **box)
+    with right:
+        kinds = named({kind: label for kind, (label, _) in GRIDS.items()})
+        column = choice(
+            live, st.segmented_control, "Show", "grid", required=True, wrap=True, **kinds
+        )
+    _, meaning = GRIDS[column]
     with progress("Counting…") as report:
         bigrams = at_order(model, 2, live.parts.development, report)
     try:

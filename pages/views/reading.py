@@ -1,16 +1,19 @@
 """How the corpus was read, split and tokenised, and the controls to change that."""
 
 from collections import Counter
+from functools import partial
 
 import streamlit as st
 
 from lm_core import Corpus, analysis
 from lm_core.base.formatting import counted
 from lm_core.text import ENCODINGS, LANGUAGES, SMALLEST_TO_SPLIT, UNITS
+from lm_core.tokens import Characters
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
-from pages.ui.state import LiveWorkspace
-from pages.ui.widgets import control, controls_for
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import button, control, controls_for
+from pages.workspace import edits
 from pages.workspace.source import (
     MAX_HELD_OUT_PERCENT,
     given_parts,
@@ -18,6 +21,7 @@ from pages.workspace.source import (
     label_column_in,
     selected_texts,
 )
+from pages.workspace.view_choices import MAX_TYPED
 
 AUTOMATIC = "Automatic"
 
@@ -46,7 +50,10 @@ def summary(live: LiveWorkspace) -> None:
         st.caption(text.escape(f"Removed: {'; '.join(removed[:12])}{'…' if removed[12:] else ''}."))
     if not live.settings.unfitted_tokenizer.keeps_spaces and analysis.is_unspaced(corpus):
         st.info("This script has no spaces between words, so characters are the better tokens.")
-        st.button("Use characters", on_click=lambda: live.change_settings(tokenizer="characters"))
+        by_letter = partial(edits.with_tokenizer, name=Characters.name)
+        button(
+            live, "Use characters", "use-characters", lambda: live.take(by_letter(live.workspace))
+        )
     held_out_typing(live)
 
 
@@ -77,7 +84,7 @@ def held_out_typing(live: LiveWorkspace, hidden: bool = False) -> None:
             st.text_area,
             "Nothing is held out of this corpus. Type some held-out text, one on each line",
             "typed_held_out",
-            max_chars=100_000,
+            max_chars=MAX_TYPED,
             height=68,
             help=f"A corpus of under {SMALLEST_TO_SPLIT} texts is trained on whole. "
             "What you type here is used as development text.",
@@ -107,10 +114,13 @@ def options(live: LiveWorkspace) -> None:
             )
             _automatic(live, "Encoding", "encoding", {name: name for name in ENCODINGS})
             _automatic(live, "Language, for finding sentences", "language", LANGUAGES)
-        option(
+        control(
+            live,
             st.toggle,
             "Clean the text",
             "clean",
+            live.source.clean,
+            lambda clean: live.take(edits.with_cleaning(live.workspace, clean)),
             help="Removes Project Gutenberg licences, HTML tags and line breaks inside a text.",
         )
         if len(corpus.readings) > 1:
@@ -121,9 +131,10 @@ def _automatic(live: LiveWorkspace, label: str, field: str, names: dict[str, str
     """A choice that is None until the visitor overrules it."""
     value = getattr(live.source, field)
     control(
+        live,
         st.selectbox,
         label,
-        live.key(field),
+        field,
         value or "",
         lambda chosen: live.change_source(**{field: chosen or None}),
         options=list(dict.fromkeys(["", *names, value or ""])),
@@ -137,9 +148,10 @@ def _labels(live: LiveWorkspace, corpus: Corpus) -> None:
     simplest = min(corpus.labels, key=lambda name: len(corpus.label_values(name)))
     column = source.label_column if source.label_column in corpus.labels else simplest
     control(
+        live,
         st.selectbox,
         "Select texts by",
-        live.key("label-column"),
+        "label-column",
         column,
         lambda chosen: live.change_source(label_column=chosen, label_values=()),
         options=corpus.labels,
@@ -147,9 +159,10 @@ def _labels(live: LiveWorkspace, corpus: Corpus) -> None:
     )
     values = corpus.label_values(str(column))
     control(
+        live,
         st.multiselect,
         "Keep only",
-        live.key("label-values"),
+        "label-values",
         [value for value in source.label_values if value in values],
         lambda chosen: live.change_source(label_column=column, label_values=tuple(chosen)),
         options=values,
@@ -177,6 +190,7 @@ def splitting(live: LiveWorkspace) -> None:
                     st.slider,
                     f"{role.title()} text",
                     f"{role}_percent",
+                    min_value=0,
                     max_value=MAX_HELD_OUT_PERCENT,
                     format="%d%%",
                     help="The share of texts that is held out, chosen at random.",

@@ -11,8 +11,8 @@ from lm_core.analysis.counts import at_each_order
 from lm_core.base import formatting
 from lm_core.base.formatting import counted, listed, order_name, percent
 from pages.ui import tables, text
-from pages.ui.state import LiveWorkspace, progress
-from pages.ui.widgets import control, controls_for, persistent
+from pages.ui.live import LiveWorkspace, progress
+from pages.ui.widgets import button, choice, control, controls_for
 from pages.workspace import choices
 from pages.workspace.choices import Sampling
 
@@ -51,8 +51,10 @@ def controls(live: LiveWorkspace) -> None:
 
 
 def draw_again(live: LiveWorkspace) -> None:
-    next_seed = (live.sampling.seed + 1) % choices.MAX_SEED
-    st.button("Draw again", type="primary", on_click=lambda: live.change_sampling(seed=next_seed))
+    def next_seed() -> None:
+        live.change_sampling(seed=(live.sampling.seed + 1) % choices.MAX_SEED)
+
+    button(live, "Draw again", "repeatable-draw", next_seed, type="primary")
 
 
 def greedy(live: LiveWorkspace) -> None:
@@ -64,9 +66,10 @@ def _shaping(live: LiveWorkspace) -> None:
     option, sampling = controls_for(live, "sampling"), live.sampling
     with st.container(horizontal=True, gap="medium"):
         control(
+            live,
             st.slider,
             "Boldness (temperature)",
-            live.key("temperature"),
+            "temperature",
             float(sampling.temperature),
             lambda value: live.change_sampling(temperature=value),
             min_value=0.05,
@@ -76,9 +79,10 @@ def _shaping(live: LiveWorkspace) -> None:
             help="Below 1, likely tokens get likelier still. Above 1, rare ones gain.",
         )
         control(
+            live,
             st.number_input,
             "Only the likeliest (top-k)",
-            live.key("top-k"),
+            "top-k",
             sampling.top_k or 0,
             lambda value: live.change_sampling(top_k=value or None),
             min_value=0,
@@ -87,9 +91,10 @@ def _shaping(live: LiveWorkspace) -> None:
             help="Draw from this many tokens only. 0 keeps them all.",
         )
         control(
+            live,
             st.slider,
             "Only the top share (top-p)",
-            live.key("top-p"),
+            "top-p",
             float(sampling.top_p),
             lambda value: live.change_sampling(top_p=value),
             min_value=0.01,
@@ -108,7 +113,7 @@ def sample_cards(table: pd.DataFrame) -> list[str]:
             text.plain(sample) if tokens else "<em>Empty: the text ended at once.</em>",
             [
                 f"Perplexity {formatting.number(perplexity)}",
-                counted(tokens, "token"),
+                counted(tokens, "token") + (" and the end" if ended == "end" else ""),
                 STOP_NOTES[ended],
                 "" if retypes else RETYPED,
             ],
@@ -169,7 +174,7 @@ def by_order(live: LiveWorkspace) -> None:
     with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
         st.markdown("The first samples of this prompt and seed, at each order.", width="content")
         hint = "Smoothing often drops back to a shorter context, which hides what order does."
-        plain = st.toggle("Without smoothing", help=hint, **persistent(live, "unsmoothed"))
+        plain = choice(live, st.toggle, "Without smoothing", "unsmoothed", help=hint)
     sampling = replace(live.sampling, number=min(live.sampling.number, SAMPLES_BY_ORDER))
     models = models_by_order(live, COLUMNS, smoothed=not plain)
     by_model = {model.order: sampling.table(model) for model in models}

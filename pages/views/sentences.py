@@ -6,12 +6,13 @@ import streamlit as st
 from lm_core import Corpus, CorpusError, analysis
 from lm_core.analysis import Ranking
 from lm_core.base.formatting import counted, number
+from lm_core.text import without_markers
 from pages.ui import tables, text
-from pages.ui.state import LiveWorkspace
+from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import control
 from pages.views.measures import why_infinite
 from pages.views.reading import held_out_typing
-from pages.workspace.choices import MAX_TYPED
+from pages.workspace.view_choices import MAX_TYPED
 
 MAX_CARDS, EXTREMES = 30, 5
 LEGEND = (
@@ -22,9 +23,10 @@ LEGEND = (
 
 def typing(live: LiveWorkspace) -> None:
     control(
+        live,
         st.text_area,
         "Your sentences, one on each line",
-        live.key("sentences"),
+        "sentences",
         live.workspace.sentences,
         lambda typed: live.change(sentences=typed),
         max_chars=MAX_TYPED,
@@ -32,8 +34,15 @@ def typing(live: LiveWorkspace) -> None:
     )
 
 
+def typed_lines(live: LiveWorkspace) -> list[str]:
+    lines = [line.strip() for line in live.workspace.sentences.splitlines() if line.strip()]
+    if not all(map(without_markers, lines)) and not live.model.trained_on_marker_spellings():
+        lines = [line for line in lines if without_markers(line)]  # only markers: a blank line
+    return lines
+
+
 def typed(live: LiveWorkspace) -> list[str]:
-    if lines := [line.strip() for line in live.workspace.sentences.splitlines() if line.strip()]:
+    if lines := typed_lines(live):
         return lines
     raise CorpusError("There is no sentence yet. Type at least one in the box above.")
 

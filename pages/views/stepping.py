@@ -1,5 +1,8 @@
 """Generating one token at a time."""
 
+import re
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -7,25 +10,32 @@ from lm_core.analysis import draw_one, next_step
 from lm_core.tokens import END, MARKER_LABELS, START
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
-from pages.ui.state import LiveWorkspace
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import button
 from pages.views.samples import what_can_be_drawn
 
 CANDIDATES = 10
 
 
 def _drawn_so_far(live: LiveWorkspace) -> list[int]:
-    """The visitor's tokens, forgotten when their ids would mean something else."""
-    basis = (
-        live.parts.train.cache_key,
-        live.model.tokenizer,
-        live.model.vocabulary.width,
-        live.sampling.prompt,
-    )
-    key = live.key("steps")
-    if st.session_state.get(key, (None,))[0] != basis:
-        st.session_state[key] = basis, []
-    drawn: list[int] = st.session_state[key][1]
-    return drawn
+    """Nothing, if a link names tokens that this model lacks."""
+    ids = [int(number) for number in re.findall("[0-9]{1,9}", live.views.steps)]
+    return ids if all(START < each < live.model.vocabulary.width for each in ids) else []
+
+
+def _keep(live: LiveWorkspace, drawn: list[int]) -> None:
+    live.change_views(steps="".join(f"{token}-" for token in drawn))
+
+
+def _draw(live: LiveWorkspace) -> None:
+    model, sampling, drawn = live.model, live.sampling, _drawn_so_far(live)
+    opening = np.array([*model.vocabulary.opening(model.tokenize(sampling.prompt)), *drawn])
+    # Counting the draws lets an undone token come out differently.
+    live.change_views(draws=live.views.draws + 1)
+    seed = sampling.seed << 32 | live.views.draws
+    token = draw_one(model, opening, sampling.shaping, sampling.unknown, seed)
+    if END not in drawn and token is not None:
+        _keep(live, [*drawn, token])
 
 
 def step_by_step(live: LiveWorkspace) -> None:
@@ -41,28 +51,21 @@ def step_by_step(live: LiveWorkspace) -> None:
     step = next_step(model, opening, sampling.shaping, sampling.unknown, CANDIDATES)
     finished = drawn[-1:] == [END]
 
-    def draw() -> None:
-        # Counting the presses lets an undone token come out differently.
-        presses = st.session_state["presses"] = st.session_state.get("presses", 0) + 1
-        seed = sampling.seed << 32 | presses
-        drawn.append(draw_one(live.model, opening, sampling.shaping, sampling.unknown, seed))
-
-    def undo() -> None:
-        del drawn[-1:]
-
     left, right = st.columns([2, 3], gap="medium")
     with left.container(horizontal=True):
-        st.button("Draw a token", on_click=draw, disabled=finished or not step.possible)
-        st.button("Undo", on_click=undo, disabled=not drawn)
-        st.button("Start again", on_click=drawn.clear, disabled=not drawn)
-    if finished or not step.possible:
+        is_stuck = finished or not step.possible
+        button(live, "Draw a token", "repeatable-step", partial(_draw, live), disabled=is_stuck)
+        undo = partial(_keep, live, drawn[:-1])
+        button(live, "Undo", "repeatable-undo", undo, disabled=not drawn)
+        button(live, "Start again", "start-again", partial(_keep, live, []), disabled=not drawn)
+    if is_stuck:
         left.info("The text has ended." if finished else "No token can follow this history.")
         return
     left.caption("Or pick one by hand")
     with left.container(horizontal=True, gap="xsmall"):
         for place, (token, token_id) in enumerate(step.candidates[["token", "id"]].to_numpy()):
-            key = live.key(f"pick-{place}")
-            st.button(text.code(token[:40]), key, on_click=drawn.append, args=(token_id,))
+            pick = partial(_keep, live, [*drawn, token_id])
+            button(live, text.code(token[:40]), f"pick-{place}", pick)
     left.caption(f"Here {what_can_be_drawn(step)}")
     with right:
         series = {"probability": "The model's", "chance": "Chance of being drawn"}

@@ -8,7 +8,7 @@ from lm_core.analysis.counts import Sweep
 from lm_core.base.formatting import counted, number, order_name, percent
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
-from pages.ui.state import LiveWorkspace, progress
+from pages.ui.live import LiveWorkspace, progress
 from pages.views.measures import stand_on
 from pages.views.tuning import PERPLEXITY, all_infinite, both_texts, download
 
@@ -45,8 +45,8 @@ def unknown_tokens(live: LiveWorkspace) -> Sweep:
     first = analysis.first_unknown(result)
     st.write(
         f"Three unigram models at N = {sweep.basis.model.vocab_size:,}, on {sweep.basis.where}. "
-        f"Of its {counted(result.tokens, 'token')}, {result.unknown_tokens:,} "
-        + (f"were never counted, such as {text.code(first[:100])}." if first else "are unknown.")
+        f"Unknown tokens: {result.unknown_tokens:,} of {result.tokens:,}"
+        + (f", such as {text.code(first[:100])}." if first else ".")
     )
     shown = sweep.table.rename(columns={"held-out": "perplexity"})
     shares = {name: shown[name].map(percent) for name in shown.columns[2:]}

@@ -11,9 +11,9 @@ from lm_core.base.formatting import listed, number
 from lm_core.models.ngram import METHODS
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
+from pages.ui.live import LiveWorkspace, progress
 from pages.ui.settings_controls import set_parameter
-from pages.ui.state import LiveWorkspace, guarded, progress
-from pages.ui.widgets import control
+from pages.ui.widgets import button, choice, named
 from pages.views.measures import stand_on, why_infinite
 
 PERPLEXITY = Axis("Perplexity")
@@ -50,20 +50,12 @@ def curves(live: LiveWorkspace) -> None:
 def _which_parameter(live: LiveWorkspace) -> int:
     parameters = live.settings.parameters
     number = len(parameters)
-    which = live.tuned if 0 <= live.tuned < number else number - 1
+    chosen = min(live.views.parameter or number, number)
     if number > 1:
-        control(
-            st.selectbox,
-            "Which parameter",
-            live.key("tuned"),
-            which,
-            partial(setattr, live, "tuned"),
-            options=range(number),
-            format_func=lambda each: parameters[each].label,
-            label_visibility="collapsed",
-            width=230,
-        )
-    return which
+        labels = named({n: each.label for n, each in enumerate(parameters, start=1)})
+        options = {"value": chosen, "label_visibility": "collapsed", "width": 230, **labels}
+        choice(live, st.selectbox, "Which parameter", "parameter", **options)
+    return chosen - 1
 
 
 def _no_parameter(live: LiveWorkspace) -> bool:
@@ -81,7 +73,7 @@ def parameter_curve(live: LiveWorkspace) -> Sweep | None:
     symbols = listed(list(dict.fromkeys(parameter.symbol for parameter in settings.parameters)))
     with st.container(horizontal=True):
         hint = f"Searches on {trial.where}, never on test text."
-        st.button(f"Find the best {symbols}", on_click=guarded(_take_best, live), help=hint)
+        button(live, f"Find the best {symbols}", "find-best", partial(_take_best, live), help=hint)
         which = _which_parameter(live)
     with progress("Trying values…") as report:
         sweep = counts.parameter_curve(trial, which, report)
@@ -106,18 +98,17 @@ def parameter_curve(live: LiveWorkspace) -> Sweep | None:
     return sweep
 
 
-def _take_best(live: LiveWorkspace) -> None:
+def _take_best(live: LiveWorkspace) -> str:
     with st.spinner("Searching…"):
         trial = live.trial()
         smoothing, before, after = counts.find_best(trial, live.parts.development)
     live.change_settings(smoothing=smoothing)
     if math.isinf(after):
-        st.toast(f"No value is best: every one gives ∞ on {trial.where}. Nothing has changed.")
-    elif after == before:
-        st.toast(f"The search found nothing better on {trial.where}, so your setting stays.")
-    else:
-        change = f"from {number(before, 3)} to {number(after, 3)}"
-        st.toast(f"{smoothing.describe()} takes the perplexity on {trial.where} {change}.")
+        return f"No value is best: every one gives ∞ on {trial.where}. Nothing has changed."
+    if after == before:
+        return f"The search found nothing better on {trial.where}, so your setting stays."
+    change = f"from {number(before, 3)} to {number(after, 3)}"
+    return f"{smoothing.describe()} takes the perplexity on {trial.where} {change}."
 
 
 def cutoff_curves(live: LiveWorkspace) -> Sweep:
@@ -142,9 +133,10 @@ def cutoff_curves(live: LiveWorkspace) -> Sweep:
     draw({"coverage": "coverage"}, y=Axis("Coverage", "zero", "~%"), alt=alt, height=150)
     first, last = sweep.table.N.iloc[[0, -1]]
     if last < first:
+        fixed = trial.model.with_settings(vocab_size="auto").vocab_size
         st.write(
-            f"Along this curve N falls from {first:,} to {last:,}. Fewer tokens to choose from "
-            "flatter a model, so only the **fixed N** curve says whether it got better."
+            f"Along this curve N falls from {first:,} to {last:,}, so its points do not compare. "
+            f"The **fixed N** curve, at N = {fixed:,}, says whether the model got better."
         )
     text.notes([f"These are figures for {trial.where}."])
     download("cutoff-curve", sweep)

@@ -1,7 +1,8 @@
 """Everything that a visitor has chosen or typed."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -9,13 +10,15 @@ from lm_core import AddK, Interpolation, KneserNey, LanguageModel, Model, Settin
 from lm_core.analysis import sample_table
 from lm_core.base import Progress, check_choice, check_number, no_progress
 from lm_core.base.cache import cached
+from lm_core.base.formatting import order_name
 from lm_core.models import Recipe, Sample, Shaping
-from lm_core.models.ngram import Settings
-from pages.workspace.source import Material, Source, load
+from lm_core.models.ngram import Settings, smoothing_named
+from pages.workspace.source import Material, Source, load, title_of
+from pages.workspace.view_choices import MAX_TYPED, ViewChoices, check_length
 
 MAX_SAMPLES, MAX_LENGTH = 40, 500  # the most that a page can draw in about a second
 MAX_SEED, MAX_TEMPERATURE, MAX_TOP_K = 10**9, 3, 10**6
-MAX_PROMPT, MAX_TYPED, MAX_PINS, MAX_NAME = 1000, 100_000, 12, 60
+MAX_PROMPT, MAX_PINS, MAX_NAME = 1000, 12, 60
 
 
 class Preset(NamedTuple):
@@ -38,11 +41,6 @@ PRESETS = {
 }
 
 
-def _check_text(name: str, text: object, longest: int) -> None:
-    if not isinstance(text, str) or len(text) > longest:
-        raise SettingsError(f"{name} must be text of at most {longest:,} characters.")
-
-
 @dataclass(frozen=True)
 class Sampling:
     number: int = 5
@@ -58,7 +56,7 @@ class Sampling:
     def __post_init__(self) -> None:
         check_number("The number of samples", self.number, 1, MAX_SAMPLES, whole=True)
         check_number("The seed", self.seed, 0, MAX_SEED, whole=True)
-        _check_text("The prompt", self.prompt, MAX_PROMPT)
+        check_length("The prompt", self.prompt, MAX_PROMPT)
         check_number("The length limit", self.max_tokens, 1, MAX_LENGTH, whole=True)
         check_number("The temperature", self.temperature, 0.05, MAX_TEMPERATURE)
         check_number("top-k", 1 if self.top_k is None else self.top_k, 1, MAX_TOP_K, whole=True)
@@ -87,23 +85,57 @@ class Pin:
     recipe: Recipe
 
     def __post_init__(self) -> None:
-        _check_text("A model's name", self.name, MAX_NAME)
+        check_length("A model's name", self.name, MAX_NAME)
 
     def model(self, progress: Progress = no_progress) -> LanguageModel:
         return self.recipe.build(load(self.source).train, progress)
 
 
+def suggested_name(source: Source, recipe: Recipe, pins: Sequence[Pin]) -> str:
+    """A name that none of the pins has."""
+    corpus = title_of(source) + (
+        f" ({', '.join(source.label_values)})" if source.label_values else ""
+    )
+    kind = order_name(recipe.order) if isinstance(recipe, Settings) else recipe.kind
+    name, taken = f"{corpus[:40]}, {kind}"[: MAX_NAME - 3], {pin.name for pin in pins}
+    return next(
+        n for n in (name, *(f"{name} {i + 2}" for i in range(len(taken)))) if n not in taken
+    )
+
+
+@dataclass(frozen=True)
+class SetAside:
+    """The visitor's own choices that something else has displaced for now."""
+
+    values: Mapping[str, Sequence[float]] = field(default_factory=dict)  # by smoothing method
+    vocab_size: int = 10**6
+    tokenizer: str = Settings.tokenizer  # from before a corpus that is read letter by letter
+    cleaning: bool = False  # whether a preset has turned it off
+
+    def __post_init__(self) -> None:
+        Settings(self.tokenizer, vocab_size=self.vocab_size)
+        for name, values in self.values.items():
+            smoothing_named(name, values)
+
+
 @dataclass(frozen=True)
 class Workspace:
+    """The screen, the link, the saved file and a reload are all made from this one value."""
+
     source: Source = field(default_factory=Source)
     settings: Settings = field(default_factory=Settings)
     sampling: Sampling = field(default_factory=Sampling)
     sentences: str = "She opened the door.\nShe the door opened.\nShe refactored the zeppelin."
     pins: tuple[Pin, ...] = ()
     other_model: Recipe | None = None  # in use in place of the n-gram model of `settings`
+    views: ViewChoices = field(default_factory=ViewChoices)
+    places: Mapping[str, str] = field(default_factory=dict)  # each page's open tab or lesson
+    lessons: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # changes, as in a link
+    set_aside: SetAside = field(default_factory=SetAside)
+    awaited: Source | None = None  # how to read the upload that a link was made with
 
     def __post_init__(self) -> None:
-        _check_text("The sentences", self.sentences, MAX_TYPED)
+        check_length("The sentences", self.sentences, MAX_TYPED)
         if len(self.pins) > MAX_PINS:
             raise SettingsError(f"At most {MAX_PINS} models can be pinned. Remove one first.")
         if len({pin.name for pin in self.pins}) < len(self.pins):
@@ -119,21 +151,29 @@ class Workspace:
     def ngram_model(self, progress: Progress = no_progress) -> Model:
         return self.settings.build(load(self.source).train, progress)
 
-    @property
-    def preset_forbids_cleaning(self) -> bool:
-        return Preset(self.settings, clean=False) in PRESETS.values()
-
-    def with_source(self, source: Source) -> "Workspace":
-        """Another corpus is cleaned, unless the preset that turns that off is still in force."""
-        clean = self.source.clean or not self.preset_forbids_cleaning
-        return replace(self, source=replace(source, clean=clean))
-
-    def with_preset(self, name: str) -> "Workspace":
-        settings, clean = PRESETS[name]
-        source = replace(self.source, clean=clean)
-        return replace(self, source=source, settings=settings, other_model=None)
+    def changed(self, **changes: Any) -> "Workspace":
+        """With these parts replaced, and without the choices that only made sense before."""
+        new = replace(self, **changes)
+        stale = [name for basis, names in _DEPENDENT if basis(new) != basis(self) for name in names]
+        return replace(new, views=new.views.without(*stale)) if stale else new
 
     @property
     def materials(self) -> list[Material]:
         sources = [self.source, *(pin.source for pin in self.pins)]
         return [material for source in sources for material in source.materials]
+
+
+# What some choices within views refer to.
+_DEPENDENT: list[tuple[Callable[[Workspace], object], tuple[str, ...]]] = [
+    (
+        lambda w: (w.source.cache_key, w.settings.unfitted_tokenizer, w.other_model),
+        ("ngram_row", "steps", "shortest_run", "game_text", "guesses"),
+    ),
+    (lambda w: w.source.cache_key, ("first_corpus", "second_corpus", "scored_on")),
+    (lambda w: [pin.name for pin in w.pins], ("first_corpus", "second_corpus", "scored_on")),
+    (lambda w: (w.settings.counting, w.sampling.prompt), ("steps",)),
+    (lambda w: w.sampling.seed, ("game_text", "guesses")),
+    (lambda w: w.views.game_text, ("guesses",)),
+    (lambda w: (w.views.ngram_length, w.views.prefix, w.views.containing), ("ngram_row",)),
+    (lambda w: (w.sentences, w.views.sentence, w.settings.counting.tokenizing), ("token",)),
+]

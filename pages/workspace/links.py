@@ -1,19 +1,23 @@
-"""Work as the parameters of an address. Only what differs from the defaults is written."""
+"""A workspace as the parameters of an address. Only what differs from the defaults is written."""
 
 import json
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import fields, replace
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl, urlencode
 
 from lm_core import SettingsError
 from lm_core.base import check_choice
 from lm_core.library import entry_named
 from lm_core.models import plain_recipe, recipe_of
-from lm_core.models.ngram import Settings, default_smoothing, smoothing_named
+from lm_core.models.ngram import Settings, Smoothing, default_smoothing, smoothing_named
 from lm_core.tokens import VocabSize
-from pages.workspace.choices import Workspace
+from pages.workspace.choices import MAX_PINS, Pin, SetAside, Workspace, suggested_name
+from pages.workspace.source import Source
+from pages.workspace.view_choices import Reach, ViewChoices
 
-OWN_CORPUS = "own"
+OWN, LESSONS, OF_LESSON = "own", "lessons", "lesson-"
 _SIZES: dict[str, VocabSize] = {"auto": "auto", "closed": "closed", "open": None}
 
 
@@ -26,45 +30,155 @@ def _size(text: str) -> VocabSize:
     return _SIZES[text] if text in _SIZES else int(text)
 
 
-# Each parameter's part of the work, its field there, and how to read it.
-_Field = tuple[str, str, Callable[[str], Any]]
-_PUBLIC: dict[str, _Field] = {
-    "tokens": ("settings", "tokenizer", str),
-    "lowercase": ("settings", "lowercase", _switch),
-    "order": ("settings", "order", int),
-    "cutoff": ("settings", "cutoff", int),
-    "rare": ("settings", "rare", str),
-    "n": ("settings", "vocab_size", _size),
-    "markers": ("settings", "markers", str),
-    "seed": ("sampling", "seed", int),
-    "samples": ("sampling", "number", int),
-    "limit": ("sampling", "max_tokens", int),
-    "temperature": ("sampling", "temperature", float),
-    "top-k": ("sampling", "top_k", int),
-    "top-p": ("sampling", "top_p", float),
-    "greedy": ("sampling", "greedy", _switch),
-    "unknown": ("sampling", "unknown", _switch),
-    "clean": ("source", "clean", _switch),
-    "development": ("source", "development_percent", int),
-    "test": ("source", "test_percent", int),
-    "split-seed": ("source", "split_seed", int),
+class _Field(NamedTuple):
+    part: str  # of the workspace; "" for the workspace itself
+    name: str
+    read: Callable[[str], Any]
+    reach: Reach = Reach.ADDRESS
+    what: str = ""
+
+    def of(self, work: Workspace) -> Any:
+        return getattr(getattr(work, self.part) if self.part else work, self.name)
+
+    def into(self, work: Workspace, text: str) -> Workspace:
+        change = {self.name: self.read(text)}
+        if self.part == "settings":
+            return replace(work, settings=work.settings.changed(**change))
+        return replace(
+            work,
+            **{self.part: replace(getattr(work, self.part), **change)} if self.part else change,
+        )
+
+
+_LABELS = Reach.QUOTES_CORPUS, "columns and labels"
+_FIELDS = {
+    "corpus": _Field("source", "main", lambda key: entry_named(key).key),
+    "unit": _Field("source", "unit", str),
+    "column": _Field("source", "column", str, *_LABELS),
+    "encoding": _Field("source", "encoding", str),
+    "language": _Field("source", "language", str),
+    "label": _Field("source", "label_column", str, *_LABELS),
+    "only": _Field("source", "label_values", lambda text: tuple(text.split("\n")), *_LABELS),
+    "clean": _Field("source", "clean", _switch),
+    "development": _Field("source", "development_percent", int),
+    "test": _Field("source", "test_percent", int),
+    "split-seed": _Field("source", "split_seed", int),
+    "held-out-text": _Field("source", "typed_held_out", str, Reach.TYPED, "typed held-out text"),
+    "tokens": _Field("settings", "tokenizer", str),
+    "lowercase": _Field("settings", "lowercase", _switch),
+    "order": _Field("settings", "order", int),
+    "cutoff": _Field("settings", "cutoff", int),
+    "rare": _Field("settings", "rare", str),
+    "n": _Field("settings", "vocab_size", _size),
+    "markers": _Field("settings", "markers", str),
+    "seed": _Field("sampling", "seed", int),
+    "samples": _Field("sampling", "number", int),
+    "limit": _Field("sampling", "max_tokens", int),
+    "temperature": _Field("sampling", "temperature", float),
+    "top-k": _Field("sampling", "top_k", lambda text: None if text == "open" else int(text)),
+    "top-p": _Field("sampling", "top_p", float),
+    "greedy": _Field("sampling", "greedy", _switch),
+    "unknown": _Field("sampling", "unknown", _switch),
+    "prompt": _Field("sampling", "prompt", str, Reach.TYPED, "the prompt"),
+    "set-aside": _Field("", "set_aside", lambda text: SetAside(**json.loads(text)), Reach.SAVED),
+    "sentences": _Field("", "sentences", str, Reach.TYPED, "sentences"),
+} | {
+    each.name.replace("_", "-"): _Field(
+        "views",
+        each.name,
+        _switch if isinstance(each.default, bool) else type(each.default),
+        each.metadata["reach"],
+        each.metadata.get("what", ""),
+    )
+    for each in fields(ViewChoices)
 }
-# These describe or may quote the corpus, so they are written only for a corpus of the library.
-_OF_THE_CORPUS: dict[str, _Field] = {
-    "corpus": ("source", "main", lambda key: entry_named(key).key),
-    "unit": ("source", "unit", str),
-    "column": ("source", "column", str),
-    "encoding": ("source", "encoding", str),
-    "language": ("source", "language", str),
-    "label": ("source", "label_column", str),
-    "only": ("source", "label_values", lambda text: tuple(text.split("\n"))),
-    "prompt": ("sampling", "prompt", str),
-}
+_DEFAULT = Workspace()
+
+
+class Link(NamedTuple):
+    parameters: dict[str, str]
+    typed: list[str]  # the typed things that it leaves out, and could carry
+    uploaded: list[str]  # what no link can carry
+
+
+def link_to(work: Workspace, page: str = "", typed: bool = False) -> Link:
+    """With `typed`, it carries typed text too. The address bar never does."""
+    link = Link({}, [], [])
+    shown = replace(work, source=work.awaited) if work.awaited else work
+    is_own = bool(work.awaited) or not isinstance(work.source.main, str)
+    if is_own:
+        link.parameters["corpus"] = OWN
+        link.uploaded.append("your own corpus")
+    if work.source.development or work.source.test:
+        link.parameters["held-out"] = OWN
+        link.uploaded.append("your held-out files")
+    _add(link, "", changes(shown), is_own, typed)
+    _add_pins(link, work.pins, typed)
+    if place := work.places.get(page):
+        link.parameters["view"] = place
+        if page == LESSONS:
+            _add(link, OF_LESSON, work.lessons.get(place, {}), is_own, typed)
+    return link._replace(typed=list(dict.fromkeys(link.typed)))
+
+
+def _add(link: Link, prefix: str, values: Mapping[str, str], is_own: bool, typed: bool) -> None:
+    for name, text in values.items():
+        reach = _FIELDS[name].reach if name in _FIELDS else Reach.ADDRESS
+        if reach == Reach.QUOTES_CORPUS:
+            reach = Reach.TYPED if is_own else Reach.ADDRESS
+        if reach == Reach.ADDRESS or (reach == Reach.TYPED and typed):
+            link.parameters[prefix + name] = text
+        elif reach == Reach.TYPED:
+            link.typed.append(_FIELDS[name].what)
+
+
+def _add_pins(link: Link, pins: tuple[Pin, ...], typed: bool) -> None:
+    linked = [pin for pin in pins if not pin.source.materials]
+    if len(linked) < len(pins):
+        link.uploaded.append("pinned models of your own texts")
+    for place, pin in enumerate(linked):
+        own = link_to(_as_workspace(pin), typed=typed)
+        link.typed.extend(own.typed)
+        link.parameters[f"pin{place + 1}"] = urlencode({"corpus": pin.source.main} | own.parameters)
+        if pin.name != suggested_name(pin.source, pin.recipe, linked[:place]):
+            if typed:
+                link.parameters[f"pin{place + 1}-name"] = pin.name
+            else:
+                link.typed.append("the names of pinned models")
+
+
+def _as_workspace(pin: Pin) -> Workspace:
+    if isinstance(pin.recipe, Settings):
+        return Workspace(pin.source, pin.recipe)
+    return Workspace(pin.source, other_model=pin.recipe)
+
+
+def changes(work: Workspace, start: Workspace = _DEFAULT) -> dict[str, str]:
+    """Every field that differs, whatever its reach. `with_changes` undoes this."""
+    found = {
+        name: _text(value)
+        for name, field in _FIELDS.items()
+        if (value := field.of(work)) != field.of(start)
+        and (name != "corpus" or isinstance(value, str))
+    }
+    settings, implied = work.settings, _implied(work.settings, start.settings)
+    if (settings.smoothing.name, settings.values) != (implied.name, implied.values(settings.order)):
+        found["smoothing"] = "_".join([settings.smoothing.name, *map(_text, settings.values)])
+    if work.other_model:
+        found["model"] = json.dumps(plain_recipe(work.other_model), separators=(",", ":"))
+    return found
+
+
+def _implied(settings: Settings, start: Settings) -> Smoothing:
+    """What a link with no `smoothing` means."""
+    return start.smoothing if settings.order == start.order else default_smoothing(settings.order)
 
 
 def _text(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
+    if isinstance(value, SetAside):
+        return json.dumps(vars(value))
     if isinstance(value, tuple):
         return "\n".join(value)
     if isinstance(value, float):
@@ -72,57 +186,61 @@ def _text(value: object) -> str:
     return "open" if value is None else str(value)
 
 
-def to_parameters(work: Workspace) -> dict[str, str]:
-    is_own = bool(work.source.materials)
-    parameters = {"corpus": OWN_CORPUS} if is_own else {}
-    for name, (part, field, _) in (_PUBLIC if is_own else _OF_THE_CORPUS | _PUBLIC).items():
-        value = getattr(getattr(work, part), field)
-        if value != getattr(getattr(Workspace(), part), field):
-            parameters[name] = _text(value)
-    settings = work.settings
-    if settings.smoothing != default_smoothing(settings.order):
-        numbers = map(_text, settings.values)
-        parameters["smoothing"] = "_".join([settings.smoothing.name, *numbers])
-    if work.other_model:
-        parameters["model"] = json.dumps(plain_recipe(work.other_model), separators=(",", ":"))
-    return parameters
-
-
-def from_parameters(parameters: Mapping[str, str]) -> tuple[Workspace, list[str]]:
-    """The work, and a message for each value that had to be replaced by its default."""
-    work, problems = Workspace(), []
-    if parameters.get("corpus") == OWN_CORPUS:
-        parameters = {name: text for name, text in parameters.items() if name != "corpus"}
-        problems.append(
-            "This link was made with an uploaded corpus, which links never carry. Supply that "
-            "corpus on the Corpus page; until then the settings are shown on a sample."
-        )
-    for name, (part, field, read) in (_OF_THE_CORPUS | _PUBLIC).items():
+def with_changes(start: Workspace, parameters: Mapping[str, str], problems: list[str]) -> Workspace:
+    """Adds a message to `problems` for each value that is passed over."""
+    work = start
+    for name, field in _FIELDS.items():
         if name in parameters:
-            try:
-                changed = replace(getattr(work, part), **{field: read(parameters[name])})
-                work = replace(work, **{part: changed})
-            except ValueError as error:
-                problems.append(bad_value(name, parameters[name], error))
-    settings = work.settings.changed(smoothing=default_smoothing(work.settings.order))
+            with _checking(name, parameters, problems):
+                work = field.into(work, parameters[name])
+    settings = work.settings.changed(smoothing=_implied(work.settings, start.settings))
     if "smoothing" in parameters:
-        try:
-            settings = _with_smoothing(settings, parameters["smoothing"])
-        except ValueError as error:
-            problems.append(bad_value("smoothing", parameters["smoothing"], error))
+        with _checking("smoothing", parameters, problems):
+            method, *numbers = parameters["smoothing"].split("_")
+            settings = settings.changed(smoothing=smoothing_named(method, [*map(float, numbers)]))
     if "model" in parameters:
-        try:
+        with _checking("model", parameters, problems):
             work = replace(work, other_model=recipe_of(json.loads(parameters["model"])))
-        except (ValueError, TypeError):
-            problems.append(bad_value("model", parameters["model"]))
-    return replace(work, settings=settings), problems
+    return replace(work, settings=settings)
 
 
-def _with_smoothing(settings: Settings, text: str) -> Settings:
-    name, *numbers = text.split("_")
-    return settings.changed(smoothing=smoothing_named(name, [float(number) for number in numbers]))
+def from_parameters(parameters: Mapping[str, str], page: str = "") -> tuple[Workspace, list[str]]:
+    """The workspace, and a message for each value that had to be replaced by its default."""
+    problems: list[str] = []
+    is_own = parameters.get("corpus") == OWN
+    usable = {name: text for name, text in parameters.items() if not (is_own and name == "corpus")}
+    work = with_changes(_DEFAULT, usable, problems)
+    if is_own:
+        work = replace(work, source=Source(), awaited=work.source)
+    if parameters.get("held-out") == OWN:
+        problems.append(
+            "This link was made with held-out files, which links never carry. "
+            "Upload them on the Corpus page to see the same figures."
+        )
+    for name in (f"pin{number + 1}" for number in range(MAX_PINS)):
+        if name in parameters:
+            with _checking(name, parameters, problems):
+                own = with_changes(_DEFAULT, dict(parse_qsl(parameters[name])), problems)
+                title = parameters.get(f"{name}-name") or suggested_name(
+                    own.source, own.recipe, work.pins
+                )
+                work = replace(work, pins=(*work.pins, Pin(title, own.source, own.recipe)))
+    if place := parameters.get("view"):
+        changed = {
+            n.removeprefix(OF_LESSON): t for n, t in parameters.items() if n.startswith(OF_LESSON)
+        }
+        work = replace(work, places={page: place}, lessons={place: changed} if changed else {})
+    return work, problems
 
 
-def bad_value(name: str, text: str, error: ValueError | None = None) -> str:
+@contextmanager
+def _checking(name: str, parameters: Mapping[str, str], problems: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, TypeError, AttributeError) as error:
+        problems.append(bad_value(name, parameters[name], error))
+
+
+def bad_value(name: str, text: str, error: Exception | None = None) -> str:
     reason = f" {error}" if isinstance(error, SettingsError) and len(text) <= 40 else ""
     return f"The link's {name} “{text[:40]}” is not valid, so the default is used.{reason}"

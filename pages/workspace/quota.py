@@ -2,27 +2,26 @@
 
 import gc
 import threading
-from typing import TypeVar
-from weakref import WeakSet
+from collections.abc import Iterable
+from weakref import WeakValueDictionary
 
-from lm_core import CorpusError
+from lm_core import Corpus, CorpusError, Upload
 from lm_core.base.cache import memory_budget
-from pages.workspace.source import Material
 
 SHARE_OF_BUDGET = 1 / 3
-Held = TypeVar("Held", bound=Material)
 
-# An upload leaves this set when the last visitor who used it lets go of it.
-_held: WeakSet[Material] = WeakSet()
+# An upload leaves this when the last visitor who used it lets go of it.
+_held: WeakValueDictionary[int, Upload | Corpus] = WeakValueDictionary()
 _lock = threading.Lock()
 
 
-def admit(material: Held) -> Held:
-    """The material, counted against the limit for as long as anyone holds it."""
-    limit = memory_budget() * SHARE_OF_BUDGET
+def admit(uploads: Iterable[Upload | Corpus]) -> None:
+    """Count them against the limit for as long as anyone holds them."""
+    limit, new = memory_budget() * SHARE_OF_BUDGET, {id(each): each for each in uploads}
 
     def fits() -> bool:
-        return material.nbytes + sum(other.nbytes for other in _held) <= limit
+        held = (dict(_held) | new).values()
+        return sum(len(u.data) if isinstance(u, Upload) else u.nbytes for u in held) <= limit
 
     with _lock:
         if not fits():
@@ -32,5 +31,4 @@ def admit(material: Held) -> Held:
                 f"Sorry, the server's room for uploads ({limit / 1e6:,.0f} MB) is full. Nothing "
                 "has changed. Try a smaller file, choose a text from the library, or try later."
             )
-        _held.add(material)
-    return material
+        _held.update(new)

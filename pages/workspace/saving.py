@@ -19,12 +19,13 @@ from lm_core import Corpus, CorpusError, library
 from lm_core.base import check_choice
 from lm_core.models import Recipe, plain_recipe, recipe_of
 from lm_core.models.ngram import Settings
-from pages.workspace.choices import Pin, Sampling, Workspace
+from pages.workspace.choices import Pin, Sampling, SetAside, Workspace
 from pages.workspace.source import Source, given_parts, load
+from pages.workspace.view_choices import ViewChoices
 
 FORMAT, VERSION = "lm-explorer", 2
 MAX_UNPACKED_BYTES = 1_000_000_000
-MAX_MANIFEST_BYTES = 10_000_000
+MAX_MANIFEST_BYTES = 50_000_000
 _SPLITTING = (
     "typed_held_out",
     "clean",
@@ -34,6 +35,7 @@ _SPLITTING = (
     "test_percent",
     "split_seed",
 )
+_READING = ("unit", "column", "encoding", "language")
 _DAMAGE = (
     ValueError,
     LookupError,
@@ -58,10 +60,14 @@ def save(work: Workspace) -> bytes:
             **writer.model(work.source, work.settings),
             "other_model": work.other_model and plain_recipe(work.other_model),
             "sampling": asdict(work.sampling),
+            "views": asdict(work.views),
+            "places": work.places,
+            "lessons": work.lessons,
+            "set_aside": asdict(work.set_aside),
             "sentences": work.sentences,
             "pins": [{"name": p.name, **writer.model(p.source, p.recipe)} for p in work.pins],
         }
-        archive.writestr("work.json", json.dumps(manifest, indent=1))
+        archive.writestr("work.json", json.dumps(manifest, indent=1, ensure_ascii=False))
     return buffer.getvalue()
 
 
@@ -74,8 +80,9 @@ class _Writer:
         texts = {role: self._corpus(part) for role, part in given_parts(source).parts().items()}
         entry = source.main if isinstance(source.main, str) else None
         options = {name: getattr(source, name) for name in _SPLITTING}
+        reading = {name: getattr(source, name) for name in _READING}
         return {
-            "corpus": {"texts": texts, "library": entry, **options},
+            "corpus": {"texts": texts, "library": entry, "reading": reading, **options},
             "settings": plain_recipe(recipe),
         }
 
@@ -150,7 +157,18 @@ class _Reader:
         if not isinstance(settings, Settings):
             raise TypeError("not the settings of an n-gram model")
         other_model = manifest["other_model"] and recipe_of(manifest["other_model"])
-        return Workspace(source, settings, sampling, manifest["sentences"], pins, other_model)
+        return Workspace(
+            source,
+            settings,
+            sampling,
+            manifest["sentences"],
+            pins,
+            other_model,
+            ViewChoices(**manifest["views"]),
+            _strings(manifest["places"]),
+            {lesson: _strings(changes) for lesson, changes in manifest["lessons"].items()},
+            SetAside(**manifest["set_aside"]),
+        )
 
     def _model(self, saved: dict[str, Any]) -> tuple[Source, Recipe]:
         recipe = recipe_of(saved["settings"])
@@ -159,7 +177,7 @@ class _Reader:
         texts = {role: self._corpus(**part) for role, part in saved["corpus"]["texts"].items()}
         source = Source(texts["training"], texts.get("development"), texts.get("test"), **options)
         load(source)
-        return _from_library(source, saved["corpus"]["library"]), recipe
+        return _from_library(source, saved["corpus"]["library"], saved["corpus"]["reading"]), recipe
 
     def _corpus(self, file: str, name: str, labels: list[str]) -> Corpus:
         if file not in self.tables:
@@ -176,17 +194,29 @@ class _Reader:
 
 
 def _from_version_1(manifest: dict[str, Any]) -> dict[str, Any]:
-    """Every model was an n-gram model."""
+    """Every model was an n-gram model. Reading options and views' choices were not saved."""
     for model in (manifest, *manifest["pins"]):
         model["settings"]["kind"] = Settings.kind
-    return manifest | {"version": 2, "other_model": None}
+        model["corpus"]["reading"] = {}
+    added: dict[str, Any] = {
+        "version": 2,
+        "other_model": None,
+        "views": {},
+        "places": {},
+        "lessons": {},
+    }
+    return manifest | added | {"set_aside": {}}
 
 
-def _from_library(source: Source, key: str | None) -> Source:
+def _strings(saved: dict[str, object]) -> dict[str, str]:
+    return {name: str(value) for name, value in saved.items()}
+
+
+def _from_library(source: Source, key: str | None, reading: dict[str, Any]) -> Source:
     """The library's own entry if it is at hand and gives the same texts, so that links work."""
     if not any(entry.key == key and library.is_ready(entry) for entry in library.entries()):
         return source
-    listed = replace(source, main=str(key), development=None, test=None)
+    listed = replace(source, main=str(key), development=None, test=None, **reading)
     theirs, ours = (
         [part.cache_key for part in given_parts(each).parts().values()] for each in (listed, source)
     )

@@ -11,6 +11,7 @@ from lm_core import Corpus, Split, library, split
 from lm_core.base import check_choice, check_number
 from lm_core.base.cache import cached
 from lm_core.text import Options, Upload, read_corpus, same_name, typed_texts
+from pages.workspace.view_choices import MAX_TYPED, check_length
 
 DEFAULT_ENTRY = "stories"
 PASTED = "Pasted text"
@@ -53,6 +54,7 @@ class Source:
 
     def __post_init__(self) -> None:
         Options(self.unit, self.column, self.encoding, self.clean, self.language or "en")
+        check_length("The held-out text", self.typed_held_out, MAX_TYPED)
         check_choice("clean", self.clean, (False, True))
         for share in (self.development_percent, self.test_percent):
             check_number("A held-out percentage", share, 0, MAX_HELD_OUT_PERCENT, whole=True)
@@ -162,5 +164,8 @@ def _selected(corpus: Corpus, source: Source) -> Corpus:
     return corpus.select(column, *source.label_values) if column else corpus
 
 
-def name_of(material: Material) -> str:
-    return material.name if isinstance(material, Corpus) else material.files[0].name
+def title_of(source: Source) -> str:
+    """The name of the training material, without reading it."""
+    if isinstance(source.main, str):
+        return library.entry_named(source.main).title
+    return source.main.name if isinstance(source.main, Corpus) else source.main.files[0].name

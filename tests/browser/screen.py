@@ -7,6 +7,11 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 APP = '[data-testid="stApp"]'
 
 
+def file(name, text):
+    data = text if isinstance(text, bytes) else text.encode()
+    return {"name": name, "mimeType": "text/plain", "buffer": data}
+
+
 class Screen:
     def __init__(self, browser, url, width=1280, height=720, listen=True, **options):
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
@@ -57,6 +62,36 @@ class Screen:
     def press(self, name):
         self.do(self.page.get_by_role("button", name=name).first.click)
 
+    def box(self, label):
+        return (
+            self.page.get_by_label(label, exact=False)
+            .and_(self.page.locator("input, textarea"))
+            .first
+        )
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name).first
+
+    def rest(self, seconds=0.6):
+        """Until nothing has happened for a while: for actions that may or may not be answered."""
+        runs = None
+        while runs != self.finished_runs:
+            runs = self.finished_runs
+            self.page.wait_for_timeout(seconds * 1000)
+            self.settle()
+
+    def reload(self):
+        self.page.reload()
+        self.main.locator("h1").wait_for()
+        self.rest(0.3)
+
+    def unfold(self, label):
+        self.page.locator("summary").filter(has_text=label).click()
+        self.rest(0.3)
+
+    def uploader(self, label):
+        return self.page.get_by_test_id("stFileUploader").filter(has_text=label).locator("input")
+
     def slider(self, label):
         return self.page.get_by_role("slider", name=label)
 
@@ -75,8 +110,7 @@ class Screen:
         self.do(self.page.get_by_role("option", name=option).first.click)
 
     def upload(self, label, files):
-        box = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
-        self.do(lambda: box.locator("input").set_input_files(files))
+        self.do(lambda: self.uploader(label).set_input_files(files))
 
     def download(self, name):
         with self.page.expect_download() as started:

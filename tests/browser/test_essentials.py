@@ -5,14 +5,11 @@ import sys
 
 import pytest
 
+from tests.browser.screen import file
 from tests.protocol import PAGES
 from tests.serving import ROOT, serve
 
 MARKUP = ["$x$", "*a*", "<b>", "null", "__proto__", "constructor", ":smile:", "=1+1", "[x](y)"]
-
-
-def file(name, text):
-    return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
 
 
 def test_the_wikipedia_exercise_by_point_and_click(screen, expect, test_data):

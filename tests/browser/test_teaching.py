@@ -53,8 +53,9 @@ def test_a_link_reproduces_the_page_in_a_fresh_browser(screen, new_screen, expec
 
 def test_a_bad_link_is_reported(screen, expect):
     screen.open("tune?order=99&corpus=own&seed=3")
-    expect(screen.main.get_by_role("alert")).to_contain_text(["Supply that corpus", "order “99”"])
-    assert screen.page.url.endswith("?seed=3")
+    expect(screen.main.get_by_role("alert")).to_contain_text("order “99”")
+    expect(screen.main).to_contain_text("Supply that corpus")
+    assert screen.page.url.endswith("?corpus=own&seed=3")
 
 
 def test_save_then_open(screen, new_screen, expect):
@@ -78,7 +79,7 @@ def test_save_then_open(screen, new_screen, expect):
     for data in (saved, saved[:-40]):
         other.upload("Open saved", {"name": "w.zip", "mimeType": "application/zip", "buffer": data})
         expect(other.cards).to_have_text(ranking)
-    expect(other.main.get_by_role("alert")).to_contain_text("damaged")
+    expect(other.sidebar.get_by_role("alert")).to_contain_text("damaged")
     other.go("Compare models")
     expect(other.main.get_by_role("button", name="Unpin first")).to_be_visible()
 

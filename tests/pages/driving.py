@@ -1,14 +1,14 @@
 """The whole app without a browser."""
 
 import re
+from dataclasses import replace
 
 import pyarrow as pa
 from streamlit.testing.v1 import AppTest
 
 import app as _  # noqa: F401 (as under a server, it is imported before any page runs)
 from lm_core import Upload
-from pages.ui import lesson_files
-from pages.ui.state import LiveWorkspace
+from pages.ui.visit import Visit
 from pages.workspace.source import Source, Uploads
 from tests.serving import ROOT
 
@@ -39,7 +39,7 @@ def arrive(work=None, **link):
     app = AppTest.from_file(ROOT / "tests" / "pages" / "entry.py", default_timeout=120)
     app.query_params.update(link)
     if work:
-        app.session_state["live"] = LiveWorkspace(work)
+        app.session_state["visit"] = Visit(work)
     return app.run()
 
 
@@ -48,15 +48,17 @@ def start(page="corpus", work=None, view="", **link):
 
 
 def go(app, page, view=""):
-    app.session_state["live"].places[page.removeprefix("guided_")] = "-".join(
-        re.findall("[a-z0-9]+", view.lower())
-    )
+    visit, place = app.session_state["visit"], "-".join(re.findall("[a-z0-9]+", view.lower()))
+    if place:
+        places = {**visit.workspace.places, page.removeprefix("guided_"): place}
+        visit.workspace = replace(visit.workspace, places=places)
     return app.switch_page(f"../../pages/{page}.py").run()
 
 
 def open_step(app, step):
-    for path in lesson_files.files():
-        app.session_state[f"lesson-{path.stem}-step"] = step
+    visit = app.session_state["visit"]
+    views = replace(visit.workspace.views, step=step.lower().replace(" ", "-"))
+    visit.workspace = replace(visit.workspace, views=views)
     return app.run()
 
 
@@ -78,7 +80,7 @@ def operate_at_random(block, rng, avoid=()):
 
 
 def workspace_of(app):
-    return app.session_state["live"].workspace
+    return app.session_state["visit"].workspace
 
 
 def chart_data(app):

@@ -5,7 +5,7 @@ import pytest
 from lm_core import train, tune
 from lm_core.base.formatting import number
 from pages.workspace.choices import Pin, Workspace
-from pages.workspace.links import from_parameters, to_parameters
+from pages.workspace.links import from_parameters, link_to
 from pages.workspace.saving import open_saved, save
 from pages.workspace.source import Source
 from tests.pages.driving import PAGES, chart_data, go, labelled, shown, start, workspace_of
@@ -38,7 +38,7 @@ def test_every_view_that_it_is_offered_works(echo, page):
 
 def test_it_goes_into_links_pins_and_saved_work(echo):
     workspace = Workspace(other_model=echo(0.5))
-    assert from_parameters(to_parameters(workspace)) == (workspace, [])
+    assert from_parameters(link_to(workspace).parameters) == (workspace, [])
     pinned = Workspace(pins=(Pin("mine", Source(), echo(0.1)),), other_model=echo(0.5))
     assert open_saved(save(pinned)) == pinned
 

@@ -12,6 +12,7 @@ from lm_core.base import cache
 from lm_core.models.ngram.settings import Settings
 from pages.ui.text import escape
 from pages.workspace.choices import PRESETS, Sampling, Workspace
+from pages.workspace.edits import with_preset
 from pages.workspace.saving import save
 from pages.workspace.source import Source
 from tests.pages.driving import PAGES, arrive, go, labelled, shown, source_of, start, workspace_of
@@ -64,7 +65,7 @@ def test_a_preset_sets_every_option(preset):
 
 
 def test_a_closed_vocabulary_offers_one_more_token():
-    app = start("tune", Workspace().with_preset("Textbook bigram, add-one"))
+    app = start("tune", with_preset(Workspace(), "Textbook bigram, add-one"))
     assert app.metric[0].value == "∞"
     labelled(app.button, "Use N = K + 1").click().run()
     assert "∞" not in shown(app)
@@ -189,11 +190,18 @@ def test_no_view_keeps_a_model_alive_once_the_cache_lets_go(page, monkeypatch):
 
 
 def test_cleaning_stays_off_only_while_the_character_preset_does():
-    app = start("corpus", Workspace().with_preset("Character unigram, add-one"))
+    app = start("corpus", with_preset(Workspace(), "Character unigram, add-one"))
     labelled(app.selectbox, "Samples and books").set_value("reviews").run()
     assert "(not cleaned)" in shown(app)
     labelled(app.selectbox, "Tokens").set_value("words").run()
     assert workspace_of(app).source.clean
+
+
+@pytest.mark.parametrize("page", ["compare_sentences", "compare_models"])
+def test_a_line_of_only_markers_blocks_nothing(page):
+    app = start(page, Workspace(sentences="<s> </s>\nShe opened the door."))
+    assert not app.error
+    assert "Perplexity" in shown(app) or app.dataframe
 
 
 def test_saved_work_is_not_taken_for_a_corpus():
@@ -201,4 +209,4 @@ def test_saved_work_is_not_taken_for_a_corpus():
     saved = [("work.zip", save(Workspace()), "application/zip")]
     labelled(app.file_uploader, "Training").set_value(saved).run()
     assert "That is saved work" in shown(app)
-    assert workspace_of(app) == Workspace()
+    assert workspace_of(app) == Workspace(places={"corpus": "upload"})

@@ -50,6 +50,17 @@ def test_past_the_budget_an_upload_is_refused_until_someone_leaves():
         assert "second.txt" in second.text
 
 
+def test_a_click_is_not_lost_to_the_next_one(server):
+    visitor = Visitor(server, "generate")
+    click = WidgetState(id=visitor.find("Draw again").proto.id, trigger_value=True)
+    for _ in range(30):
+        visitor.send(click)
+        visitor.send()
+        time.sleep(0.1)
+    while "seed=31" not in visitor.link:
+        visitor.receive(seconds=5)
+
+
 def test_a_click_while_an_upload_is_read_does_not_lose_it(server):
     visitor = Visitor(server, link="view=upload")
     rerun = visitor.rerun

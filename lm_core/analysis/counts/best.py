@@ -53,7 +53,7 @@ def find_best(trial: Trial, development: Corpus | None = None) -> Best:
     model, before = trial.model, trial.result.perplexity
     found = best_round_values(model, trial.text)
     after = found.evaluate(trial.text).perplexity
-    is_better = math.isfinite(after) and after < before
+    is_better = math.isfinite(after) and round(after, 3) < round(before, 3)  # as the page shows it
     if is_better and development and len(development) > len(trial.text):
         is_better = found.evaluate(development).entropy <= model.evaluate(development).entropy
     return (

@@ -111,6 +111,13 @@ class Settings(Recipe):
         unit = self.unfitted_tokenizer.unit.capitalize()
         return f"{unit} {order_name(self.order)} · {self.smoothing.describe()}"
 
+    def is_same(self, other: Recipe) -> bool:
+        """One λ for all orders is the same as that λ for each."""
+        if not isinstance(other, Settings):
+            return False
+        ours, theirs = (s.changed(smoothing=s.smoothing.per_order(s.order)) for s in (self, other))
+        return ours == theirs
+
     def to_plain(self) -> dict[str, Any]:
         smoothing = {"name": self.smoothing.name, "parameters": self.smoothing.arguments}
         return vars(self) | {"smoothing": smoothing}

@@ -111,7 +111,7 @@ def test_each_quoted_figure_is_the_right_one(stories):
         ],
         "4-unknown-words": [
             f"is {perplexity(smoothing=AddK(1), vocab_size=10**6):,.2f}. **Interpolation**",
-            f"is {perplexity(vocab_size=10**6):,.2f}. Interpolation wins",
+            f"is {perplexity(vocab_size=10**6):,.2f}. Interpolation beats",
         ],
         "5-held-out-text": [
             f"λ = **0.85**, with a perplexity of {perplexity(smoothing=Interpolation(0.85)):.3f}"
@@ -167,7 +167,9 @@ def test_a_lesson_leaves_the_visitors_work_alone():
     labelled(app.select_slider, "Ignore rare").set_value(30).run()
     labelled(app.toggle, "Use the sample").set_value(True).run()
     assert "Short stories" in shown(app)
-    assert workspace_of(app) == work
+    after = workspace_of(app)
+    assert replace(after, views=work.views, places={}, lessons={}) == work
+    assert after.lessons == {"6-cut-off": {"cutoff": "30"}}
 
 
 @pytest.mark.parametrize("slip", [("## Why", "## How"), ("views =", "veiws ="), ("= [", "= ")])

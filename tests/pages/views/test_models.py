@@ -8,6 +8,7 @@ from lm_core import KneserNey, MaximumLikelihood, analysis
 from lm_core.models.ngram import Settings
 from pages.workspace.choices import Pin, Workspace
 from pages.workspace.source import Source, load
+from pages.workspace.view_choices import ViewChoices
 from tests.pages.driving import labelled, shown, source_of, start, uploads_of
 
 BIGRAM = Settings(order=2, smoothing=KneserNey())
@@ -64,6 +65,16 @@ def test_models_that_are_all_infinite_have_no_rank():
     app = start("compare_models", Workspace(settings=plain, pins=pins))
     assert app.dataframe[0].value["rank"].isna().all()
     assert "none has a rank" in shown(app)
+
+
+def test_a_model_that_wins_on_tokens_that_it_does_not_know_is_not_trusted():
+    views = ViewChoices(authored="Quantum zebras opened Kubernetes")
+    workspace = Workspace(
+        Source("toy"), BIGRAM, pins=(Pin("stories", Source(), BIGRAM),), views=views
+    )
+    text = shown(start("compare_models", workspace, "Which model wrote this?"))
+    assert "Most likely: ` Current model `" in text
+    assert "Do not trust this verdict" in text
 
 
 def test_with_nothing_held_out_or_typed_there_is_no_ranking():

@@ -9,6 +9,7 @@ from lm_core import AbsoluteDiscounting, AddK
 from lm_core.base.formatting import number
 from lm_core.models.ngram import Settings
 from pages.workspace.choices import Workspace
+from pages.workspace.edits import with_preset
 from pages.workspace.source import Source
 from tests.pages.driving import (
     chart_data,
@@ -23,7 +24,7 @@ from tests.pages.driving import (
 from tests.reference import random_case
 
 CHARTED = ["Curves", "Heat map", "Order", "More text", "Methods"]
-TEXTBOOK = Workspace().with_preset("Textbook bigram, add-one")
+TEXTBOOK = with_preset(Workspace(), "Textbook bigram, add-one")
 
 
 def assert_charts_meet_their_headlines(app):
@@ -73,7 +74,7 @@ def test_more_text_says_that_it_makes_room_in_a_closed_vocabulary():
 
 
 def test_with_only_test_text_the_curves_have_a_figure_of_their_own(wikipedia_pair):
-    app = start("tune", Workspace(wikipedia_pair).with_preset("Word unigram with λ"))
+    app = start("tune", with_preset(Workspace(wikipedia_pair), "Word unigram with λ"))
     assert "Perplexity on test text 1,475.857" in shown(app)
     assert set(assert_charts_meet_their_headlines(app)) == {"1,212.028"}
     assert "on development text" not in shown(app)
@@ -82,7 +83,7 @@ def test_with_only_test_text_the_curves_have_a_figure_of_their_own(wikipedia_pai
 def test_the_penn_treebank_is_not_sampled(test_data):
     folder = test_data / "corpora" / "test-only"
     source = Source(*(uploads_of(folder / f"ptb.{part}.txt") for part in ("train", "valid")))
-    app = start("tune", Workspace(source).with_preset("KenLM 5-gram"))
+    app = start("tune", with_preset(Workspace(source), "KenLM 5-gram"))
     for view in ("Curves", "Order", "More text", "Methods"):
         assert assert_charts_meet_their_headlines(go(app, "tune", view)) == ["148.008"]
 
@@ -93,6 +94,15 @@ def test_the_best_d_may_be_1():
     labelled(app.button, "Find the best d").click().run()
     assert (before, workspace_of(app).settings.smoothing.d) == ("342.081", 1)
     assert "nothing better" in app.toast[0].value
+
+
+def test_a_gain_too_small_to_show_is_no_gain():
+    app = start(
+        "tune",
+        with_preset(Workspace(source_of("ab\nba\nabb\n" * 3000)), "Character unigram, add-one"),
+    )
+    labelled(app.button, "Find the best k").click().run()
+    assert workspace_of(app).settings.smoothing == AddK(1)
 
 
 def test_among_infinite_values_none_is_best_and_the_remedy_is_at_hand():

@@ -1,9 +1,12 @@
 """Work of each kind, and the figures by which two are the same."""
 
+from dataclasses import replace
+
 from lm_core import AbsoluteDiscounting, AddK, Interpolation, Upload
 from lm_core.models.ngram.settings import Settings
-from pages.workspace.choices import Pin, Sampling, Workspace
+from pages.workspace.choices import Pin, Sampling, SetAside, Workspace
 from pages.workspace.source import PASTED, Source, Uploads, load
+from pages.workspace.view_choices import ViewChoices
 
 ROWS = "".join(
     f"{n},a film of kind {n % 7} and “length” {n % 5},{'+-'[n % 2]}\n" for n in range(60)
@@ -32,10 +35,18 @@ UPLOADED = Workspace(
         Pin("all films", Source(uploads("films.csv")), Settings(smoothing=AbsoluteDiscounting())),
     ),
 )
+EVERYTHING = replace(
+    UPLOADED,
+    views=ViewChoices(authored="é wrote this", exercise="a b", answer="1/6", unsmoothed=True),
+    places={"tune": "methods", "lessons": "6-cut-off"},
+    lessons={"6-cut-off": {"cutoff": "3"}},
+    set_aside=SetAside({"interpolation": [0.9, 0.3]}, vocab_size=77),
+)
 EXAMPLES = {
     "default": Workspace(),
     "library": LIBRARY,
     "uploaded": UPLOADED,
+    "everything": EVERYTHING,
     "own test file": Workspace(Source(uploads("films.csv"), test=uploads("it's held out.txt"))),
     "typed held-out text": Workspace(Source("toy", typed_held_out="the cat\n\nthe dog sat")),
     "pasted": Workspace(Source(Uploads((Upload(PASTED, b"a b\nb c"),)))),

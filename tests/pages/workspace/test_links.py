@@ -1,27 +1,64 @@
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import pytest
 
-from pages.workspace.choices import PRESETS, Sampling, Workspace
-from pages.workspace.links import from_parameters, to_parameters
+from lm_core.models.ngram import Settings
+from pages.workspace.choices import PRESETS, Pin, Sampling, Workspace
+from pages.workspace.links import from_parameters, link_to
+from pages.workspace.saving import open_saved, save
+from pages.workspace.source import Source
+from pages.workspace.view_choices import Reach, ViewChoices
 from tests.pages.workspace.examples import LIBRARY, UPLOADED
 
 
-@pytest.mark.parametrize("work", [Workspace(), LIBRARY, *map(Workspace().with_preset, PRESETS)])
+@pytest.mark.parametrize(
+    "work",
+    [Workspace(), LIBRARY, *(Workspace(settings=each.settings) for each in PRESETS.values())],
+)
 def test_a_link_reproduces_the_work(work):
-    assert from_parameters(to_parameters(work)) == (work, [])
+    assert from_parameters(link_to(work, typed=True).parameters) == (work, [])
 
 
 def test_defaults_leave_the_address_clean():
-    assert to_parameters(Workspace()) == {}
+    assert link_to(Workspace()).parameters == {}
 
 
 def test_nothing_of_an_upload_goes_into_a_link():
-    parameters = to_parameters(replace(UPLOADED, sampling=Sampling(prompt="a film")))
-    assert set(parameters) == {"corpus", "order", "n", "smoothing", "test"}
-    work, (problem,) = from_parameters(parameters)
-    assert work.settings == UPLOADED.settings
-    assert "Supply that corpus" in problem
+    parameters, typed, uploaded = link_to(replace(UPLOADED, sampling=Sampling(prompt="a film")))
+    assert set(parameters) == {"corpus", "order", "n", "smoothing", "test", "pin1"}
+    assert "film" not in str(parameters)
+    assert {"the prompt", "sentences", "columns and labels", "typed held-out text"} < set(typed)
+    assert uploaded == ["your own corpus", "pinned models of your own texts"]
+    work, problems = from_parameters(parameters)
+    assert (work.settings, work.awaited.test_percent, problems) == (UPLOADED.settings, 20, [])
+    assert link_to(work).parameters == parameters
+
+
+@pytest.mark.parametrize("choice", fields(ViewChoices), ids=lambda choice: choice.name)
+def test_each_choice_of_a_view_reaches_as_far_as_it_should(choice):
+    others = {"grid": "smoothed", "step": "why", "sheet": "key", "measure": "entropy"}
+    value = others.get(choice.name, {bool: True, int: 3, str: "a & b\n"}[type(choice.default)])
+    work = Workspace(views=ViewChoices(**{choice.name: value}))
+    in_address, in_copy = (
+        from_parameters(link_to(work, typed=t).parameters)[0] == work for t in (False, True)
+    )
+    reach = choice.metadata["reach"]
+    assert in_address == (reach in (Reach.ADDRESS, Reach.QUOTES_CORPUS))
+    assert in_copy == (reach != Reach.SAVED)
+    assert bool(link_to(work).typed) == (reach == Reach.TYPED)
+    assert open_saved(save(work)) == work
+
+
+def test_pins_of_the_library_travel_and_their_typed_names_on_request():
+    pins = (
+        Pin("mine", LIBRARY.source, LIBRARY.settings),
+        Pin("Short stories, unigram", Source(), Settings()),
+    )
+    work = Workspace(pins=pins)
+    assert from_parameters(link_to(work, typed=True).parameters) == (work, [])
+    assert "mine" not in str(link_to(work).parameters)
+    opened, _ = from_parameters(link_to(work).parameters)
+    assert opened.pins == (replace(pins[0], name="Film reviews (positive), trigram"), pins[1])
 
 
 @pytest.mark.parametrize(
@@ -38,6 +75,9 @@ def test_nothing_of_an_upload_goes_into_a_link():
         ("samples", "1000000"),
         ("encoding", "rot13"),
         ("greedy", "maybe"),
+        ("step", "later"),
+        ("model", "[1]"),
+        ("set-aside", '{"values": 1}'),
     ],
 )
 def test_a_bad_value_is_reported_and_the_rest_is_kept(name, value):

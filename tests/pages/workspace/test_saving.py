@@ -2,15 +2,17 @@ import io
 import json
 import random
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from lm_core import CorpusError
 from pages.workspace import saving
-from pages.workspace.choices import Sampling
+from pages.workspace.choices import Sampling, Workspace
 from pages.workspace.saving import open_saved, save
-from tests.pages.workspace.examples import EXAMPLES, LIBRARY, UPLOADED, figures
+from pages.workspace.source import Source
+from tests.pages.workspace.examples import EVERYTHING, EXAMPLES, LIBRARY, UPLOADED, figures
 
 VERSION_1 = Path(__file__).with_name("version-1.zip")
 
@@ -54,6 +56,18 @@ def test_a_version_1_file_opens_for_good():
     )
     assert (opened.settings, opened.sampling) == (UPLOADED.settings, Sampling())
     assert (sentences, pins) == ("a film\n=of kind 9", ["toy", "all films"])
+
+
+def test_a_version_2_file_opens_for_good():
+    """Never rewrite this file either."""
+    opened = open_saved(VERSION_1.with_name("version-2.zip").read_bytes())
+    assert figures(opened) == figures(open_saved(VERSION_1.read_bytes()))
+    assert replace(opened, source=EVERYTHING.source, pins=EVERYTHING.pins) == EVERYTHING
+
+
+def test_a_library_corpus_keeps_the_options_that_it_was_read_with():
+    work = Workspace(Source(unit="paragraph", language="de"))
+    assert open_saved(save(work)) == work
 
 
 def test_a_newer_file_says_so():

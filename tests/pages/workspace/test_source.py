@@ -29,14 +29,15 @@ def test_typed_text_is_held_out_only_where_nothing_else_is():
 
 def test_uploads_past_the_budget_are_refused_until_others_leave(monkeypatch):
     def admit():
-        return quota.admit(Uploads((Upload("a.txt", bytes(6_000_000)),)))
+        quota.admit([file := Upload("a.txt", bytes(6_000_000))])
+        return file
 
     monkeypatch.setenv("LM_EXPLORER_MEMORY_MB", "30")
     held = admit()
     with pytest.raises(CorpusError, match="Nothing has changed"):
         admit()
     del held
-    assert admit().nbytes == 6_000_000
+    assert len(admit().data) == 6_000_000
 
 
 def test_held_out_headers_match_in_any_letter_case():

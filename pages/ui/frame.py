@@ -1,0 +1,172 @@
+"""What happens around every page: finding the visit, its notices, and its address."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from lm_core import CorpusError, SettingsError
+from lm_core.base import VocabularySizeError
+from pages.ui import internals, returning
+from pages.ui.live import LiveWorkspace
+from pages.ui.text import escape
+from pages.ui.visit import Intent, Visit
+from pages.ui.widgets import button
+from pages.workspace import links
+from pages.workspace.choices import Workspace
+from pages.workspace.source import Source, title_of
+
+_SCRIPT = Path(__file__).with_name("browser.js").read_text(encoding="utf-8")
+LOST = (
+    "The server has restarted, or no longer has this tab's work. Your settings came back from the "
+    "address, but uploads and typed text did not. If you saved your work, open it under "
+    "“Save, open and export” in the sidebar."
+)
+
+
+def own_workspace() -> LiveWorkspace:
+    return LiveWorkspace(st.session_state["visit"])
+
+
+def browser() -> str:
+    return str(st.context.cookies.get(returning.COOKIE, ""))
+
+
+@contextmanager
+def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
+    """Around one drawing of a page."""
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = _arrive(page, is_root)
+    own = own_workspace()
+    visit = own.visit
+    if visit.page != page:
+        visit.refusals.clear()
+    visit.page, visit.connection = page, internals.connection_id()
+    visit.last_used = visit.last_connected = time.monotonic()
+    returning.keep(browser(), visit)
+    st.session_state["headline"] = None
+
+    # One container, so that nothing below moves: a widget that moves drops an upload in progress.
+    top = st.container(key="notices")
+    _answer_the_browser(visit, top)
+    notices = top.container()
+    _write_address(visit)
+    with top:
+        visit.settle()
+    _write_address(visit)
+    visit.unshown = set(visit.refusals)
+    yield own
+    _write_address(visit)
+    with notices:
+        _notices(own)
+
+
+def _arrive(page: str, is_root: bool) -> Visit:
+    """A reload goes on where it was, and so does the bare address. Any other is a link."""
+    address, earlier = st.query_params.to_dict(), returning.visits_of(browser())
+    found = returning.at_address(browser(), address)
+    if not found and is_root and not address and earlier:
+        found = earlier[0]
+    if found:
+        is_in_use = internals.is_connected(found.connection)
+        return Visit(found.workspace, found.id, saved=found.saved) if is_in_use else found
+    workspace, problems = links.from_parameters(address, page)
+    visit = Visit(workspace, page=page, problems=problems)
+    visit.intend(Intent("", lambda: _load_linked_corpus(visit)))
+    for other in earlier:
+        link = links.link_to(kept := other.workspace)
+        if link.typed or kept.materials or kept.pins:
+            message = f"Your earlier work on {title_of(kept.source)} is still kept."
+            visit.offer_undo(message, lambda _, kept=kept: kept, "Return to it")  # type: ignore[misc]
+            break
+    return visit
+
+
+def _load_linked_corpus(visit: Visit) -> None:
+    try:
+        LiveWorkspace(visit).take(visit.workspace)
+    except (CorpusError, SettingsError) as error:
+        visit.workspace = replace(visit.workspace, source=Source())
+        visit.problems.append(
+            f"The link's corpus could not be loaded, so a sample is shown. {error}"
+        )
+
+
+def _answer_the_browser(visit: Visit, place: DeltaGenerator) -> None:
+    """The script's questions come after whatever was typed, so an answer says that it arrived."""
+    asked = st.session_state.get("browser") or {}
+    if asked.get("lost") == visit.id and st.session_state.get("told-of-loss") != visit.id:
+        st.session_state["told-of-loss"] = visit.id
+        visit.refusals["connection"] = LOST
+    with place:
+        st.components.v2.component("lm_explorer", js=_SCRIPT)(
+            key="browser",
+            data={"visit": visit.id, "answered": asked.get("question")},
+            on_question_change=lambda: None,
+            on_lost_change=lambda: None,
+        )
+
+
+def _write_address(visit: Visit) -> None:
+    parameters = links.link_to(visit.workspace, visit.page).parameters
+    if parameters != st.query_params.to_dict():
+        st.query_params.from_dict(parameters)
+    visit.address = parameters
+
+
+def _notices(own: LiveWorkspace) -> None:
+    visit = own.visit
+    for problem in [
+        *(visit.refusals[control] for control in sorted(visit.unshown)),
+        *visit.problems,
+    ]:
+        st.error(escape(problem), icon=":material/error:")
+    if own.workspace.awaited:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(
+                "This link was made with an uploaded corpus, which links never carry. Supply that "
+                "corpus on the Corpus page; until then the settings are shown on a sample."
+            )
+            button(own, "Keep the sample", "stop-awaiting", lambda: own.change(awaited=None))
+    if visit.undos and (undo := visit.undos[-1]).page == visit.page:
+
+        def take_back() -> None:
+            if undo in visit.undos:
+                own.take(undo.restore(own.workspace))
+                visit.undos = [each for each in visit.undos if each is not undo]
+
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(escape(undo.message))
+            button(own, undo.label, "undo", take_back)
+            button(own, "Dismiss", "dismiss", lambda: setattr(visit, "undos", []), type="tertiary")
+    for announcement in visit.announcements:
+        st.toast(escape(announcement))
+    visit.problems, visit.announcements = [], []
+
+
+def forget_my_work(own: LiveWorkspace) -> str:
+    """In every tab of this browser."""
+    for visit in (own.visit, *returning.forget(browser())):
+        visit.workspace, visit.undos, visit.opening = Workspace(), [], None
+        visit.widgets = {name: (n + 1, None) for name, (n, _) in visit.widgets.items()}
+    return "Your work is forgotten."
+
+
+@contextmanager
+def refusals_shown(own: LiveWorkspace, where: str = "page") -> Iterator[None]:
+    """What cannot be drawn says why, in its place."""
+    try:
+        yield
+    except (CorpusError, SettingsError) as error:
+        st.error(escape(str(error)), icon=":material/error:")
+        if isinstance(error, VocabularySizeError):
+            button(
+                own,
+                "Use the automatic N",
+                f"{where}-automatic-n",
+                lambda: own.change_settings(vocab_size="auto"),
+            )

@@ -1,0 +1,66 @@
+"""Every use of what Streamlit does not document. Check these when its version changes."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from streamlit import net_util, runtime
+from streamlit.runtime.scriptrunner import RerunException, StopException, get_script_run_ctx
+from streamlit.runtime.state import SafeSessionState
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+
+def _context() -> Any:
+    return get_script_run_ctx()
+
+
+def widget_value(key: str) -> Any:
+    """`st.session_state[key]`, but the visitor's next click cannot interrupt reading it."""
+    return _context().session_state._state[key]
+
+
+def take_files(uploaded: Iterable[object]) -> list[UploadedFile]:
+    """The files that were not taken before. Streamlit would keep its own copy of each for good."""
+    context, files = _context(), [file for file in uploaded if isinstance(file, UploadedFile)]
+    stored = context.uploaded_file_mgr
+    fresh = [file for file in files if stored.get_files(context.session_id, [file.file_id])]
+    for file in fresh:
+        stored.remove_file(context.session_id, file.file_id)
+    return fresh
+
+
+def connection_id() -> str:
+    return str(_context().session_id)
+
+
+def is_connected(connection: str) -> bool:
+    return runtime.exists() and bool(runtime.get_instance().is_active_session(connection))
+
+
+def is_only_paused(error: BaseException) -> bool:
+    """Whether a run ended at the next click or a lost connection, and not at Stop or a crash."""
+    if isinstance(error, StopException):
+        return not is_connected(connection_id())
+    return isinstance(error, RerunException)
+
+
+def forget_expired_connections() -> None:
+    """Left to itself, Streamlit drops an expired one's state only when another visitor leaves."""
+    sessions: Any = runtime.get_instance()._session_mgr
+    with sessions._storage_lock:
+        sessions._session_storage._cache.expire()
+
+
+def never_skip_callbacks() -> None:
+    """Streamlit drops a click if the next one arrives just before its callback is called."""
+
+    def call_them(self: Any, *arguments: Any, **options: Any) -> None:
+        with self._lock:
+            self._state.on_script_will_rerun(*arguments, **options)
+
+    SafeSessionState.on_script_will_rerun = call_them  # type: ignore[method-assign]
+
+
+def stay_offline() -> None:
+    """Streamlit asks outside hosts for this machine's addresses, and has no option against it."""
+    for lookup in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, lookup, lambda: None)

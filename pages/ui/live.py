@@ -1,0 +1,140 @@
+"""The workspace that views draw and controls change. What is computed is in the shared cache."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+
+from lm_core import LanguageModel, Model, Split
+from lm_core.analysis.counts import Trial, trial_for
+from lm_core.base import Progress
+from lm_core.models.ngram import Settings
+from pages.ui.visit import Visit
+from pages.workspace import links
+from pages.workspace.choices import Sampling, Workspace
+from pages.workspace.source import Source, load
+from pages.workspace.view_choices import ViewChoices
+
+QUIET_SECONDS = 0.3  # quicker work shows no progress bar
+
+
+@dataclass
+class LiveWorkspace:
+    visit: Visit
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.visit.workspace
+
+    @workspace.setter
+    def workspace(self, workspace: Workspace) -> None:
+        self.visit.workspace = workspace
+
+    def key(self, control: str) -> str:
+        return control
+
+    @property
+    def views(self) -> ViewChoices:
+        return self.workspace.views
+
+    @property
+    def source(self) -> Source:
+        return self.workspace.source
+
+    @property
+    def settings(self) -> Settings:
+        return self.workspace.settings
+
+    @property
+    def sampling(self) -> Sampling:
+        return self.workspace.sampling
+
+    @property
+    def parts(self) -> Split:
+        return load(self.workspace.source)
+
+    @property
+    def model(self) -> LanguageModel:
+        with progress("Counting…") as report:
+            return self.workspace.model(report)
+
+    @property
+    def ngram_model(self) -> Model:
+        """For the views that need counts."""
+        with progress("Counting…") as report:
+            return self.workspace.ngram_model(report)
+
+    @property
+    def has_counts(self) -> bool:
+        return self.workspace.other_model is None
+
+    def trial(self, recounting_order: int = 1) -> Trial:
+        with progress("Counting…") as report:
+            return trial_for(self.ngram_model, self.parts.development, recounting_order, report)
+
+    def change(self, **changes: Any) -> None:
+        self.workspace = self.workspace.changed(**changes)
+
+    def change_settings(self, **changes: Any) -> None:
+        self.change(settings=self.settings.changed(**changes))
+
+    def change_sampling(self, **changes: Any) -> None:
+        self.change(sampling=replace(self.sampling, **changes))
+
+    def change_views(self, **changes: Any) -> None:
+        self.change(views=replace(self.views, **changes))
+
+    def change_source(self, **changes: Any) -> None:
+        self.take(self.workspace.changed(source=replace(self.source, **changes)))
+
+    def take(self, workspace: Workspace) -> None:
+        """Take on a workspace with another source, once that has been read without error."""
+        with st.spinner("Reading…", show_time=True):
+            load(workspace.source)
+        self.workspace = workspace
+
+
+@dataclass
+class LessonWorkspace(LiveWorkspace):
+    """A lesson's start, with the visitor's changes to it. Their own workspace keeps only those."""
+
+    lesson: str
+    start: Workspace
+
+    @property
+    def workspace(self) -> Workspace:
+        changes = self.visit.workspace.lessons.get(self.lesson, {})
+        return links.with_changes(self.start, changes, [])
+
+    @workspace.setter
+    def workspace(self, workspace: Workspace) -> None:
+        own = self.visit.workspace
+        changes = links.changes(workspace, self.start)
+        places = {**own.places, links.LESSONS: self.lesson}
+        self.visit.workspace = own.changed(
+            lessons={**own.lessons, self.lesson: changes}, places=places
+        )
+
+    def key(self, control: str) -> str:
+        return f"lesson-{self.lesson}-{control}"
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Progress]:
+    """A progress bar that appears only if the work turns out to be long."""
+    bar, due = None, time.monotonic() + QUIET_SECONDS
+
+    def show(done: float) -> None:
+        nonlocal bar, due
+        if time.monotonic() > due:
+            bar, due = bar or st.empty(), time.monotonic() + 0.1
+            bar.progress(done, label)
+
+    try:
+        yield show
+    finally:
+        if bar:
+            bar.empty()

@@ -1,0 +1,107 @@
+"""One browser tab: its workspace, and the changes to it that are still to be made.
+
+A click can interrupt a callback at any call to Streamlit, and is then lost. So a callback only
+records an intent. The script's body carries the intents out, and starts an interrupted one again.
+"""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lm_core import CorpusError, SettingsError
+from pages.ui import internals
+from pages.workspace.choices import Workspace
+
+MAX_UNDOS = 12
+Action = Callable[[], object]  # a string that it returns is announced
+
+
+class Intent(NamedTuple):
+    control: str
+    action: Action
+
+
+class Undo(NamedTuple):
+    message: str
+    restore: Callable[[Workspace], Workspace]
+    page: str
+    label: str = "Undo"
+
+
+@dataclass(eq=False)
+class Visit:
+    workspace: Workspace
+    id: str = field(default_factory=lambda: secrets.token_hex(4))
+    page: str = ""
+    address: dict[str, str] = field(default_factory=dict)  # as it was last sent to the browser
+    connection: str = ""
+    last_used: float = field(default_factory=time.monotonic)
+    last_connected: float = field(default_factory=time.monotonic)
+    saved: set[object] = field(default_factory=set)  # the pins and uploads that a saved file holds
+    opening: Workspace | None = None  # saved work that waits for a yes
+
+    intents: list[Intent] = field(default_factory=list)
+    refusals: dict[str, str] = field(default_factory=dict)  # by control, until the next change
+    unshown: set[str] = field(default_factory=set)  # those not yet drawn in this run
+    problems: list[str] = field(default_factory=list)  # for the top of the page, once
+    announcements: list[str] = field(default_factory=list)
+    undos: list[Undo] = field(default_factory=list)
+    widgets: dict[str, tuple[int, object]] = field(default_factory=dict)
+    _settling: threading.Lock = field(default_factory=threading.Lock)
+
+    def widget_key(self, control: str, value: object) -> str:
+        """The key of a widget that shows this value.
+
+        Where something else has changed the value, the key is new. So a browser that has not yet
+        heard of the change cannot undo it by reporting what its old widget holds.
+        """
+        generation, held = self.widgets.get(control, (0, value))
+        if held != value:
+            generation += 1
+        self.widgets[control] = generation, value
+        return f"{control}-{self.id}-{generation}"
+
+    def intend(self, intent: Intent) -> None:
+        self.intents.append(intent)
+
+    def report(self, key: str, intent: Intent, value: object) -> None:
+        """A control's later value replaces its earlier one, and typed text comes before a click."""
+        generation, held = self.widgets.get(intent.control, (-1, None))
+        # After an interrupted run, Streamlit takes every widget that it did not reach for changed.
+        if value == held or not key.endswith(f"-{self.id}-{generation}"):
+            return
+        self.widgets[intent.control] = generation, value
+        others = [each for each in self.intents if each.control != intent.control]
+        self.intents = [intent, *others] if isinstance(value, str) else [*others, intent]
+
+    def settle(self) -> None:
+        """Carry out the intents in turn. One that is refused or interrupted changes nothing."""
+        with self._settling:  # after a reload, the old page's last run may not have ended
+            if self.intents:
+                self.refusals.clear()
+            while self.intents:
+                self._carry_out(self.intents[0])
+                del self.intents[0]
+
+    def _carry_out(self, intent: Intent) -> None:
+        before = self.workspace, self.undos
+        try:
+            if isinstance(message := intent.action(), str):
+                self.announcements.append(message)
+        except (CorpusError, SettingsError) as error:
+            self.workspace, self.undos = before
+            self.refusals[intent.control] = str(error)
+        except BaseException as error:
+            self.workspace, self.undos = before
+            if not internals.is_only_paused(error):  # neither a crash nor Stop may come back
+                del self.intents[0]
+                self.problems.append("That was not finished, and nothing has changed.")
+            raise
+
+    def offer_undo(
+        self, message: str, restore: Callable[[Workspace], Workspace], label: str = "Undo"
+    ) -> None:
+        self.undos = [*self.undos, Undo(message, restore, self.page, label)][-MAX_UNDOS:]

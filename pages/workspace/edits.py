@@ -1,0 +1,117 @@
+"""Changes to a workspace that touch more than one choice. The visitor's own choices stand."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from lm_core import SettingsError, Upload, library
+from lm_core.analysis import counts
+from lm_core.base import Progress, no_progress
+from lm_core.models.ngram import METHODS
+from lm_core.tokens import Characters, VocabSize
+from pages.workspace.choices import PRESETS, Pin, Workspace
+from pages.workspace.source import PASTED, Source, Uploads, load
+
+# Each role that a file can have, and the field of a source that holds such files.
+ROLES = {"training": "main", "development": "development", "test": "test"}
+
+
+def with_corpus(work: Workspace, source: Source) -> Workspace:
+    """Another corpus. What was chosen for the last one ends with it."""
+    settings, aside = work.settings, replace(work.set_aside, values={})
+    if _by_letter(work.source) and settings.unfitted_tokenizer.keeps_spaces:
+        settings = settings.changed(tokenizer=aside.tokenizer)
+    if _by_letter(source):
+        aside = replace(aside, tokenizer=settings.tokenizer)
+        settings = settings.changed(tokenizer=Characters.name)
+    if aside.cleaning:
+        source = replace(source, clean=False)
+    source = replace(source, typed_held_out=source.typed_held_out or work.source.typed_held_out)
+    return work.changed(source=source, settings=settings, set_aside=aside, awaited=None)
+
+
+def _by_letter(source: Source) -> bool:
+    return any(entry.key == source.main and entry.characters for entry in library.entries())
+
+
+def with_own_text(work: Workspace, uploads: Uploads, encoding: str | None = None) -> Workspace:
+    """In place of the training text, and beside any held-out files."""
+    old, options = work.source, work.awaited or Source(encoding=encoding)
+    return with_corpus(
+        work, replace(options, main=uploads, development=old.development, test=old.test)
+    )
+
+
+def with_files(work: Workspace, role: str, files: tuple[Upload, ...]) -> Workspace:
+    """Files join those that have the same role."""
+    held = getattr(work.source, ROLES[role])
+    earlier = held.files if isinstance(held, Uploads) and held.files[0].name != PASTED else ()
+    uploads = Uploads((*earlier, *(file for file in files if file not in earlier)))
+    if role == "training" and not earlier:
+        return with_own_text(work, uploads)
+    return work.changed(source=replace(work.source, **{ROLES[role]: uploads}))  # type: ignore[arg-type]
+
+
+def without_file(work: Workspace, role: str, place: int) -> Workspace:
+    source = work.source
+    held = getattr(source, ROLES[role])
+    files = held.files if isinstance(held, Uploads) else ()
+    others = Uploads(files[:place] + files[place + 1 :]) if len(files) > 1 else None
+    if role != "training":
+        return work.changed(source=replace(source, **{role: others}))  # type: ignore[arg-type]
+    if others is None:
+        return with_corpus(work, Source(development=source.development, test=source.test))
+    labels = tuple(value for value in source.label_values if value != files[place].name)
+    return work.changed(source=replace(source, main=others, label_values=labels))
+
+
+def with_preset(work: Workspace, name: str) -> Workspace:
+    settings, clean = PRESETS[name]
+    work = _with_cleaning_back(work)
+    if work.source.clean and not clean:
+        aside = replace(work.set_aside, cleaning=True)
+        work = work.changed(source=replace(work.source, clean=False), set_aside=aside)
+    return work.changed(settings=settings, other_model=None)
+
+
+def with_tokenizer(work: Workspace, name: str) -> Workspace:
+    work = _with_cleaning_back(work)
+    aside = replace(work.set_aside, tokenizer=name)
+    return work.changed(settings=work.settings.changed(tokenizer=name), set_aside=aside)
+
+
+def _with_cleaning_back(work: Workspace) -> Workspace:
+    return with_cleaning(work, True) if work.set_aside.cleaning else work
+
+
+def with_cleaning(work: Workspace, clean: bool) -> Workspace:
+    aside = replace(work.set_aside, cleaning=False)
+    return work.changed(source=replace(work.source, clean=clean), set_aside=aside)
+
+
+def with_vocab_size(work: Workspace, size: VocabSize) -> Workspace:
+    before, aside = work.settings.vocab_size, work.set_aside
+    if isinstance(before, int):
+        aside = replace(aside, vocab_size=before)
+    return work.changed(settings=work.settings.changed(vocab_size=size), set_aside=aside)
+
+
+def with_order_and_method(
+    work: Workspace, order: int, method: str, progress: Progress = no_progress
+) -> Workspace:
+    """Values that were in use before come back. Any further order starts at its best value."""
+    before, values = work.settings, dict(work.set_aside.values)
+    beyond = values.get(before.smoothing.name, ())[len(before.values) :]
+    values[before.smoothing.name] = [*before.values, *beyond]
+    known = values.get(method) or METHODS[method]().values(1)
+    smoothing = METHODS[method].with_values(known).per_order(len(known)).at_order(order)
+    settings = before.changed(order=order, smoothing=smoothing)
+    if len(known) < len(settings.values):
+        parts = load(work.source)
+        with suppress(SettingsError):  # the page says what is wrong
+            model = settings.build(parts.train, progress)
+            settings = counts.with_best_after(model, len(known), parts.development).settings
+    return work.changed(settings=settings, set_aside=replace(work.set_aside, values=values))
+
+
+def with_pin(work: Workspace, pin: Pin, place: int) -> Workspace:
+    return work.changed(pins=(*work.pins[:place], pin, *work.pins[place:]))

@@ -1,0 +1,102 @@
+"""What a visitor chooses or types within single views. Each field says how far it may travel."""
+
+from dataclasses import dataclass, field, fields, replace
+from enum import Enum
+from typing import Any
+
+from lm_core.base import MAX_NUMBER, SettingsError, check_choice, check_number
+from lm_core.models.ngram import MAX_ORDER
+from lm_core.teaching import MAX_CORPUS_CHARACTERS, MAX_SENTENCE_CHARACTERS, MEASURES
+
+MAX_TYPED, MAX_PASTED, MAX_SEARCH, MAX_ANSWER, LONGEST_RUN = 100_000, 5_000_000, 200, 50, 40
+EXERCISE = "the cat sat on the mat\nthe dog sat on the log\nthe cat saw the dog"
+
+
+class Reach(Enum):
+    ADDRESS = "the address bar"
+    QUOTES_CORPUS = "the address bar for a corpus of the library, and otherwise as TYPED"
+    TYPED = "a copied link, on request"
+    SAVED = "saved work only"
+
+
+def check_length(name: str, text: object, longest: int) -> None:
+    if not isinstance(text, str) or len(text) > longest:
+        raise SettingsError(f"{name} must be text of at most {longest:,} characters.")
+
+
+def _whole(default: int, low: int, high: int = MAX_NUMBER, reach: Reach = Reach.ADDRESS) -> Any:
+    def check(name: str, value: object) -> None:
+        check_number(name, value, low, high, whole=True)
+
+    return field(default=default, metadata={"reach": reach, "check": check})
+
+
+def _one_of(*options: object, reach: Reach = Reach.ADDRESS) -> Any:
+    def check(name: str, value: object) -> None:
+        check_choice(name, value, options)
+
+    return field(default=options[0], metadata={"reach": reach, "check": check})
+
+
+def _text(longest: int, reach: Reach, what: str = "", default: str = "") -> Any:
+    """`what` names it to someone whose link leaves it out."""
+
+    def check(name: str, value: object) -> None:
+        check_length(name, value, longest)
+
+    return field(default=default, metadata={"reach": reach, "check": check, "what": what})
+
+
+@dataclass(frozen=True)
+class ViewChoices:
+    """A field's name is its id in links and saved work. Where it is 0, the view decides."""
+
+    pasted: str = _text(MAX_PASTED, Reach.SAVED)
+
+    search: str = _text(MAX_SEARCH, Reach.TYPED, "searches")
+    ngram_length: int = _whole(2, 1, MAX_ORDER)
+    prefix: str = _text(MAX_SEARCH, Reach.TYPED, "searches")
+    containing: str = _text(MAX_SEARCH, Reach.TYPED, "searches")
+    ngram_row: int = _whole(0, 0)
+    grid_tokens: str = _text(MAX_SEARCH, Reach.TYPED, "the grid's tokens")
+    grid: str = _one_of("count", "unsmoothed", "smoothed", "reconstituted")
+    rare_length: int = _whole(2, 1, MAX_ORDER)
+    first_corpus: str = _text(MAX_TYPED, Reach.QUOTES_CORPUS, "columns and labels")
+    second_corpus: str = _text(MAX_TYPED, Reach.QUOTES_CORPUS, "columns and labels")
+
+    parameter: int = _whole(0, 0)  # which of several the curves show, from 1
+
+    steps: str = _text(MAX_TYPED, Reach.ADDRESS)  # the ids drawn so far, each followed by a dash
+    draws: int = _whole(0, 0, 2**32 - 1)
+    unsmoothed: bool = _one_of(False, True)
+    shortest_run: int = _whole(0, 0, LONGEST_RUN)
+
+    sentence: int = _whole(1, 1)
+    token: int = _whole(0, 0)
+
+    scored_on: str = _text(MAX_SEARCH, Reach.ADDRESS)
+    common_size: bool = _one_of(False, True)
+    seen_texts: bool = _one_of(False, True)
+    authored: str = _text(MAX_TYPED, Reach.TYPED, "sentences", "It was a long and dull evening.")
+
+    step: str = _one_of("predict", "try-it", "why")
+    on_sample: bool = _one_of(False, True)
+
+    game_text: int = _whole(1, 1)
+    guesses: str = _text(MAX_TYPED, Reach.TYPED, "your guesses")  # a line each; empty to give up
+
+    sheet: str = _one_of("questions", "key")
+    exercise: str = _text(MAX_CORPUS_CHARACTERS, Reach.TYPED, "the exercise", EXERCISE)
+    exercise_sentences: str = _text(
+        MAX_SENTENCE_CHARACTERS, Reach.TYPED, "the exercise", "the dog saw the cat"
+    )
+    measure: str = _one_of(*MEASURES)
+    answer: str = _text(MAX_ANSWER, Reach.TYPED, "the exercise")
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            each.metadata["check"](each.name, getattr(self, each.name))
+
+    def without(self, *names: str) -> "ViewChoices":
+        """With these back at their defaults."""
+        return replace(self, **{name: getattr(ViewChoices, name) for name in names})
