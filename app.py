@@ -30,7 +30,10 @@ def main() -> None:
     with frame.around(page.url_path or "corpus", is_root=not page.url_path) as live:
         # The page goes first, since its figures are what the visitor is waiting for.
         with frame.refusals_shown(live):
-            page.run()
+            if live.visit.is_paused:
+                frame.paused(live)
+            else:
+                page.run()
         with st.sidebar:
             with st.container(), frame.refusals_shown(live, "sidebar"):
                 if page.url_path != "lessons":  # a lesson has a model and controls of its own

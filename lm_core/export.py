@@ -13,7 +13,7 @@ import regex
 from lm_core.base.arrays import Floats, Ints
 from lm_core.base.errors import SettingsError
 from lm_core.base.strings import joined_by_row, offsets_and_bytes
-from lm_core.base.threads import on_threads
+from lm_core.base.threads import Progress, no_progress, on_threads
 from lm_core.models.ngram import Model
 from lm_core.tokens import FIRST_TOKEN
 
@@ -41,7 +41,7 @@ def ngram_table(model: Model) -> pd.DataFrame:
     return pd.concat(frames, ignore_index=True)
 
 
-def write_arpa(model: Model, file: str | Path | BinaryIO) -> None:
+def write_arpa(model: Model, file: str | Path | BinaryIO, progress: Progress = no_progress) -> None:
     """Each n-gram's interpolated probability, with its leftover as the back-off weight."""
     if not model.smoothing.interpolates:
         raise SettingsError(
@@ -50,20 +50,26 @@ def write_arpa(model: Model, file: str | Path | BinaryIO) -> None:
         )
     if isinstance(file, str | Path):
         with Path(file).open("wb") as opened:
-            write_arpa(model, opened)
+            write_arpa(model, opened, progress)
         return
-    sizes = "".join(
-        f"ngram {n}={len(model.estimator.table(n))}\n" for n in range(1, model.order + 1)
+    sizes = [len(model.estimator.table(order)) for order in range(1, model.order + 1)]
+    # KenLM refuses a file with unigrams alone, but takes an empty section of bigrams.
+    listed = "".join(
+        f"ngram {n}={size}\n"
+        for n, size in enumerate([*sizes, 0] if model.order == 1 else sizes, start=1)
     )
-    file.write(f"\\data\\\n{sizes}".encode())
+    file.write(f"\\data\\\n{listed}".encode())
     spellings = _escaped_spellings(model)
     for order, probabilities in enumerate(_probabilities(model), start=1):
         file.write(f"\n\\{order}-grams:\n".encode())
         section = _Section(model, order, probabilities, spellings)
         for first in range(0, len(probabilities), ROWS_AT_ONCE):
+            progress((sum(sizes[: order - 1]) + first) / sum(sizes))
             rows = np.arange(first, min(first + ROWS_AT_ONCE, len(probabilities)))
             for lines in on_threads(section.lines, np.array_split(rows, 4)):
                 file.write(offsets_and_bytes(lines)[1].data)
+    if model.order == 1:
+        file.write(b"\n\\2-grams:\n")
     file.write(b"\n\\end\\\n")
 
 

@@ -4,11 +4,13 @@ import csv
 import hashlib
 import os
 import re
-import threading
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from lm_core.base import jobs
+from lm_core.base.downloading import download
 from lm_core.base.errors import CorpusError
 from lm_core.base.paths import APP_FOLDER
 from lm_core.text.reading import Upload
@@ -16,10 +18,6 @@ from lm_core.text.reading.python_docs import python_docs
 from lm_core.text.reading.sources import gather, is_clutter, natural_order
 
 CATALOGUE = Path(__file__).with_name("catalogue.csv")
-
-_TIMEOUT_SECONDS = 15
-# When a class clicks on the same book, one thread downloads it and the others find it there.
-_download_locks: dict[str, threading.Lock] = {}
 
 
 @dataclass(frozen=True)
@@ -139,37 +137,13 @@ def _is_cached(row: dict[str, str]) -> bool:
 
 
 def _download(row: dict[str, str], title: str) -> Upload:
-    import pooch
-    import requests
-
-    problem = f"“{title}” could not be downloaded"
+    """When a class clicks on the same book, they all wait for one attempt."""
+    path = cache_folder() / row["file"]
+    work = partial(download, row["url"], row["sha256"], int(row["bytes"]), path)
     try:
-        with _download_locks.setdefault(row["file"], threading.Lock()):
-            path = pooch.retrieve(
-                row["url"],
-                f"sha256:{row['sha256']}",
-                row["file"],
-                cache_folder(),
-                downloader=pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS),
-            )
-        return Upload(row["file"], Path(path).read_bytes())
-    except requests.HTTPError as error:
-        raise CorpusError(f"{problem}: its site refused the request. Try again later.") from error
-    except requests.RequestException as error:
-        raise CorpusError(
-            f"{problem}: this computer seems to be offline. Connect and try again, "
-            "or choose a sample, which needs no download."
-        ) from error
-    except ValueError as error:
-        raise CorpusError(
-            f"{problem}: what arrived does not match its checksum. "
-            "The network may want you to sign in; do that, and try again."
-        ) from error
-    except OSError as error:
-        raise CorpusError(
-            f"{problem}: the cache folder cannot be used. "
-            "Set LM_EXPLORER_CACHE to a folder that can be written to."
-        ) from error
+        return Upload(row["file"], jobs.run(("download", path), "Downloading", work, nbytes=None))
+    except CorpusError as error:
+        raise CorpusError(f"“{title}” could not be downloaded: {error}") from error
 
 
 def _local() -> dict[str, Path]:

@@ -34,7 +34,7 @@ def echo_recipe():
         weight: float = 0.25
         kind = "echo"
 
-        def build(self, training, progress=None):
+        def build(self, training):
             return Echo(training, self.weight)
 
         def describe(self):

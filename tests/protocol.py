@@ -39,6 +39,7 @@ class Visitor:
             ping_interval=None,
             additional_headers={"Cookie": f"lm_explorer={browser}"},
         ).__enter__()
+        self.browser = browser
         self.seconds, self.interruptions = [], 0
         self.rerun()
 
@@ -61,7 +62,10 @@ class Visitor:
         """Send one action, and read until the page is whole."""
         started, deltas = time.perf_counter(), {}
         self.send(state)
+        self.first_figure = None
         while not _is_the_end(reply := self.receive()):
+            if self.first_figure is None and reply.delta.new_element.HasField("metric"):
+                self.first_figure = time.perf_counter() - started
             if reply.HasField("delta"):
                 deltas[tuple(reply.metadata.delta_path)] = reply.delta
         self.seconds.append(time.perf_counter() - started)
@@ -136,6 +140,7 @@ class Visitor:
         (urls,) = reply.file_urls_response.file_urls
         with requests.Session() as http:
             http.trust_env = False
+            http.cookies["lm_explorer"] = self.browser
             token = http.get(f"{self.url}/_stcore/health").cookies["_streamlit_xsrf"]
             headers, files = {"X-Xsrftoken": token}, {"file": (name, data)}
             http.put(self.url + urls.upload_url, files=files, headers=headers).raise_for_status()

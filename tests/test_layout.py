@@ -1,11 +1,20 @@
 """The rules of the layout that import-linter cannot express."""
 
 import re
+import tomllib
 
 import pytest
 
 from lm_core.tokens import TOKENIZERS
 from tests.serving import ROOT
+
+
+def test_the_wheel_needs_what_a_checkout_does_but_pytest():
+    _, *required, last = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert project["dependencies"] == required
+    assert last.startswith("pytest")
+
 
 NAMES = "|".join(TOKENIZERS)
 

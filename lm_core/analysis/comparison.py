@@ -10,7 +10,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lm_core.analysis.basis import evaluated
 from lm_core.analysis.overlap import seen_in_part, seen_whole
 from lm_core.analysis.sentences import impossible_ngram, ranks_of
 from lm_core.base.arrays import Floats
@@ -90,7 +89,7 @@ def compare(models: Mapping[str, LanguageModel], text: Corpus, ranked: bool = Tr
     """
     conventions = {name: _conventions(model) for name, model in models.items()}
     usual, members = Counter(tuple(own.items()) for own in conventions.values()).most_common(1)[0]
-    results = {name: evaluated(model, text) for name, model in models.items()}
+    results = {name: model.evaluate(text) for name, model in models.items()}
     rows = {}
     for name, model in models.items():
         differing = [setting for setting, value in usual if conventions[name][setting] != value]

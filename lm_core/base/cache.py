@@ -5,20 +5,23 @@ import os
 import sys
 import threading
 import time
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
-from functools import wraps
+from functools import partial, wraps
 from numbers import Number
 from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
 
 import pandas as pd
 
-from lm_core.base.errors import SettingsError
+from lm_core.base.errors import CorpusError, SettingsError
+from lm_core.base.waiting import status_of, wait
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 DEFAULT_BUDGET_MB = 3000
+SPARE_SHARE = 0.02
 ENTRY_BYTES = 2000  # a key and a small value
 
 
@@ -28,57 +31,103 @@ class _Entry(NamedTuple):
     used: float
 
 
+class _InterruptedError(Exception):
+    """The thread that computed a value was called away, so another must take over."""
+
+
 class Cache:
-    """Drops the least recently used values first. Keep only immutable values in it."""
+    """Drops first what is largest and longest unused. Keep only immutable values in it."""
 
     def __init__(self, max_bytes: int) -> None:
         self.max_bytes = max_bytes
-        self.nbytes = 0
-        self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
-        self._being_computed: set[Hashable] = set()
-        self._changed = threading.Condition()
+        self.nbytes = self.reserved = 0
+        self._entries: dict[Hashable, _Entry] = {}
+        self._being_computed: dict[Hashable, tuple[Future[Any], int]] = {}
+        self._lock = threading.RLock()
 
     def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        with self._changed:
-            self._changed.wait_for(lambda: key not in self._being_computed)
-            if key in self._entries:
-                return cast("Value", self.peek(key))
-            self._being_computed.add(key)
+        """Threads that ask at the same time share one result, or one refusal."""
+        while True:
+            with self._lock:
+                if key in self._entries:
+                    return cast("Value", self.peek(key))
+                own: tuple[Future[Value], int] = Future(), threading.get_ident()
+                future: Future[Value]
+                future, thread = self._being_computed.setdefault(key, own)
+            if future is own[0]:
+                return self._compute(key, compute, future)
+            with suppress(_InterruptedError):
+                return wait(future, partial(status_of, thread))
+
+    def _compute(self, key: Hashable, compute: Callable[[], Value], future: Future[Value]) -> Value:
+        outcome: Callable[[], None] = partial(future.set_exception, _InterruptedError())
         try:
             value = compute()
-            self._store(key, value)
+            self.put(key, value)
+            outcome = partial(future.set_result, value)
             return value
+        except (CorpusError, SettingsError) as error:
+            outcome = partial(future.set_exception, type(error)(*error.args))
+            raise
         finally:
-            with self._changed:
-                self._being_computed.remove(key)
-                self._changed.notify_all()
+            with self._lock:
+                del self._being_computed[key]
+            outcome()
 
     def peek(self, key: Hashable) -> Any:
         """The value if it is there, or None."""
-        with self._changed:
+        with self._lock:
             if key not in self._entries:
                 return None
-            self._entries[key] = self._entries.pop(key)._replace(used=time.monotonic())
+            self._entries[key] = self._entries[key]._replace(used=time.monotonic())
             return self._entries[key].value
+
+    def put(self, key: Hashable, value: object) -> None:
+        """The newest value stays whatever its size: someone is using it."""
+        nbytes = ENTRY_BYTES + size_of(value)
+        with self._lock:
+            if key in self._entries:
+                self._drop(key)
+            self._make_room(nbytes)
+            self._entries[key] = _Entry(value, nbytes, time.monotonic())
+            self.nbytes += nbytes
+
+    @contextmanager
+    def reserving(self, nbytes: int) -> Iterator[None]:
+        """Keep this much of the budget free, for work in progress."""
+        with self._lock:
+            self.reserved += nbytes
+            self._make_room(0)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self.reserved -= nbytes
 
     def drop_idle(self, seconds: float) -> None:
         """Forget the values that nobody has used for this long."""
-        with self._changed:
+        with self._lock:
             oldest = time.monotonic() - seconds
-            while self._entries and next(iter(self._entries.values())).used <= oldest:
-                self._drop_oldest()
+            for key in [key for key, entry in self._entries.items() if entry.used <= oldest]:
+                self._drop(key)
 
-    def _store(self, key: Hashable, value: object) -> None:
-        nbytes = ENTRY_BYTES + size_of(value)
-        with self._changed:
-            self._entries[key] = _Entry(value, nbytes, time.monotonic())
-            self.nbytes += nbytes
-            # The newest value stays whatever its size: someone is using it.
-            while self.nbytes > self.max_bytes and len(self._entries) > 1:
-                self._drop_oldest()
+    def _make_room(self, nbytes: int) -> None:
+        room, now = self.max_bytes - self.reserved - nbytes, time.monotonic()
+        if self.nbytes <= room:
+            return
+        # A model that takes all the room must not push out the small scores that it gave.
+        keys = [key for key, _ in sorted(self._entries.items(), key=partial(_burden, now))]
+        # Dropping a little more than is needed saves sorting again for every new value.
+        spare = self.max_bytes * SPARE_SHARE
+        while keys and self.nbytes > max(room - spare, spare):
+            self._drop(keys.pop())
 
-    def _drop_oldest(self) -> None:
-        self.nbytes -= self._entries.popitem(last=False)[1].nbytes
+    def _drop(self, key: Hashable) -> None:
+        self.nbytes -= self._entries.pop(key).nbytes
+
+
+def _burden(now: float, item: tuple[Hashable, _Entry]) -> float:
+    return item[1].nbytes * (now - item[1].used + 1)
 
 
 def size_of(value: object) -> int:

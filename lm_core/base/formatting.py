@@ -1,10 +1,17 @@
 """Numbers and tables as people read them."""
 
-import csv
+import codecs
+import io
 import math
 from collections.abc import Sequence
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from lm_core.base.threads import Progress, no_progress
+
+CSV_ROWS_AT_ONCE = 200_000
 
 
 def number(value: float | None, decimals: int = 2) -> str:
@@ -60,11 +67,17 @@ def listed(items: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def csv_bytes(table: pd.DataFrame) -> bytes:
+def csv_bytes(table: pd.DataFrame, progress: Progress = no_progress) -> bytes:
     """CSV for a spreadsheet: an apostrophe goes before any text that could run as a formula."""
-    safe = table.copy()
-    for name in table.select_dtypes(["object", "string"]):
-        # The separator of a spreadsheet's locale may differ, so every text is quoted as well.
-        cells = table[name].astype("str")
-        safe[name] = cells.mask(cells.str.match(r"\s*[=+\-@＝＋－＠]|[\t\r]"), "'" + cells)
-    return safe.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")
+    file = io.BytesIO()
+    file.write(codecs.BOM_UTF8)
+    for first in range(0, max(len(table), 1), CSV_ROWS_AT_ONCE):
+        progress(first / max(len(table), 1))
+        safe = table[first : first + CSV_ROWS_AT_ONCE]
+        for name in table.select_dtypes(["object", "string"]):
+            cells = safe[name].astype("str")
+            safe[name] = cells.mask(cells.str.match(r"\s*[=+\-@＝＋－＠]|[\t\r]"), "'" + cells)
+        # Arrow quotes every text, so that the separator of a spreadsheet's locale cannot split one.
+        options = pyarrow.csv.WriteOptions(include_header=not first)
+        pyarrow.csv.write_csv(pa.Table.from_pandas(safe, preserve_index=False), file, options)
+    return file.getvalue()

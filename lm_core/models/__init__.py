@@ -5,6 +5,7 @@ from lm_core.models.generation import Sample
 from lm_core.models.language_model import LanguageModel
 from lm_core.models.recipe import Recipe, plain_recipe, recipe_of
 from lm_core.models.shaping import Shaping
+from lm_core.models.unbuilt import Unbuilt
 
 __all__ = [
     "Evaluation",
@@ -12,6 +13,7 @@ __all__ = [
     "Recipe",
     "Sample",
     "Shaping",
+    "Unbuilt",
     "plain_recipe",
     "recipe_of",
 ]

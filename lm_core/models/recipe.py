@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from lm_core.base.errors import check_choice
-from lm_core.base.threads import Progress, no_progress
 from lm_core.models.language_model import LanguageModel
 from lm_core.text.corpus import Corpus
+from lm_core.tokens import Vocabulary
 
 KINDS: dict[str, type[Recipe]] = {}
 
@@ -25,11 +25,16 @@ class Recipe(ABC):
             KINDS[cls.kind] = cls
 
     @abstractmethod
-    def build(self, training: Corpus, progress: Progress = no_progress) -> LanguageModel:
-        """The model. It is asked for again and again, so slow work belongs in the shared cache."""
+    def build(self, training: Corpus) -> LanguageModel:
+        """The model. It is asked for again and again, so slow work is `jobs.cached_run`."""
 
     @abstractmethod
     def describe(self) -> str: ...
+
+    def vocabulary(self, training: Corpus, size: int | None) -> Vocabulary:
+        """The model's, at this N if it can take it. Override this where it needs no building."""
+        model = self.build(training)
+        return (model.with_vocab_size(size) if size else model).vocabulary
 
     def is_same(self, other: Recipe) -> bool:
         """Whether both make the same model."""

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 from lm_core.base.errors import CorpusError, SettingsError, check_choice
-from lm_core.base.threads import no_progress
 from lm_core.models.ngram.model import Model, trained
 from lm_core.models.ngram.settings import Settings
 from lm_core.teaching.answers import Answer, read_answer
@@ -45,7 +44,7 @@ def diagnose(
     given = read_answer(answer)
     sentences = [sentence for sentence in sentences if sentence.strip()]
     _check_size(corpus, sentences)
-    model = trained(corpus, settings, False, no_progress)
+    model = trained(corpus, settings, shared=False)
     texts = model.typed(sentences)
     (_, surprises), *_ = factor_variants(model, texts)
     ((_, value),) = arithmetic_variants(surprises, settings.markers, measure, most=0)

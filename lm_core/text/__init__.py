@@ -4,6 +4,7 @@ from lm_core.text.corpus import Corpus
 from lm_core.text.reading import (
     ENCODINGS,
     LANGUAGES,
+    MAX_TEXT_BYTES,
     UNITS,
     Upload,
     read_corpus,
@@ -17,6 +18,7 @@ from lm_core.text.splitting import SMALLEST_TO_SPLIT, Split, split
 __all__ = [
     "ENCODINGS",
     "LANGUAGES",
+    "MAX_TEXT_BYTES",
     "SMALLEST_TO_SPLIT",
     "UNITS",
     "Corpus",

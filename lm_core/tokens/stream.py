@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import operator
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
+from lm_core.base import jobs
 from lm_core.base.arrays import Ints, batches, offsets_of, sort_with_order
-from lm_core.base.cache import cached
 from lm_core.base.strings import offsets_and_bytes
 from lm_core.base.threads import Progress, no_progress, on_threads
 from lm_core.text.corpus import Corpus
 from lm_core.tokens.lexicon import Lexicon
 from lm_core.tokens.markers import END, FIRST_TOKEN, MARKER_SPELLINGS, START
 from lm_core.tokens.tokenizer import Cut, Tokenizer
+
+BYTES_PER_BYTE = 5  # the memory that cutting takes
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +39,10 @@ class Stream(Lexicon):
     starts: Ints
     frequencies: Ints
 
+    def ids_above(self, cutoff: int) -> int:
+        """How many ids are markers, or tokens whose count is above the cut-off."""
+        return bisect_left(self.frequencies, -cutoff, FIRST_TOKEN, key=operator.neg)
+
     def text_at(self, positions: Ints) -> Ints:
         """The number of the text that holds each position."""
         return np.searchsorted(self.starts, positions, "right") - 1
@@ -51,7 +60,14 @@ def training_stream(
     return tokenize(corpus.texts, tokenizer.fit(corpus.texts), end_marker, progress)
 
 
-shared_stream = cached(training_stream)
+def shared_stream(corpus: Corpus, tokenizer: Tokenizer, end_marker: bool) -> Stream:
+    """The same as a job, whose result all visitors share."""
+    return jobs.cached_run(
+        ("stream", corpus.cache_key, tokenizer, end_marker),
+        "Cutting into tokens",
+        partial(training_stream, corpus, tokenizer, end_marker),
+        lambda: corpus.nbytes * BYTES_PER_BYTE,
+    )
 
 
 def tokenize(

@@ -48,7 +48,7 @@ class Vocabulary(Lexicon):
     @classmethod
     def of(cls, training: Stream, cutoff: int = 0, markers: str = "end") -> Vocabulary:
         """The tokens whose count is above the cut-off, with the automatic N."""
-        width = FIRST_TOKEN + int(np.count_nonzero(training.frequencies[FIRST_TOKEN:] > cutoff))
+        width = training.ids_above(cutoff)
         known_ids = np.concatenate((np.array(MARKERS[markers], int), np.arange(FIRST_TOKEN, width)))
         size = _automatic_size(training, markers)
         return cls(training.tokenizer, training.spellings, markers, width, known_ids, size)

@@ -4,7 +4,7 @@ const BOXES = 'textarea, input:is([type="text"], [type="number"]):not([role="com
 const DOWNLOADS = '[data-testid="stDownloadButton"] button';
 const PAGE_LINKS = '[data-testid="stTopNavLink"], [data-testid="stSidebarNavLink"]';
 const BUTTONS = ':is([data-testid="stButton"], [data-testid="stFormSubmitButton"]) button';
-const DRAFT = "lm-explorer-draft";
+const DRAFTS = "lm-explorer-drafts";
 const SLIDER_DELAY = 400; // a slider reports a moment after it has stopped
 const PATIENCE = 30_000;
 
@@ -80,23 +80,49 @@ function ignoreDoubleClicks() {
   });
 }
 
-// Text that is still being typed has not reached the server, so the tab keeps it over a reload.
+// Text that is still being typed has not reached the server, so the tab keeps it over a reload,
+// or Back, until its box is there again.
 function keepDrafts(state) {
-  let box = null;
-  const name = (each) => each.getAttribute("aria-label");
-  on("input", (event) => (box = event.target.matches(BOXES) ? event.target : box));
-  on("pagehide", () => {
-    if (box !== document.activeElement) return;
-    sessionStorage.setItem(DRAFT, JSON.stringify([state.visit, name(box), box.value]));
+  const [visit, stored] = JSON.parse(sessionStorage.getItem(DRAFTS) ?? "[]");
+  sessionStorage.removeItem(DRAFTS);
+  const drafts = visit === state.visit ? stored : {};
+  const known = new WeakSet();
+  const name = (box) => `${location.pathname} ${box.getAttribute("aria-label")}`;
+  const isBox = (target) => target.matches?.(BOXES) && target.type !== "number";
+  const form = (target) => target.closest?.('[data-testid="stForm"]');
+
+  on("input", ({ target }) => isBox(target) && known.add(target) && (drafts[name(target)] = target.value));
+  on("focusout", ({ target }) => {
+    if (isBox(target) && !form(target)) setTimeout(() => target.isConnected && delete drafts[name(target)]);
   });
-  const [visit, label, text] = JSON.parse(sessionStorage.getItem(DRAFT) ?? "[]");
-  sessionStorage.removeItem(DRAFT);
-  if (visit !== state.visit) return;
-  const find = () => [...document.querySelectorAll(BOXES)].find((each) => name(each) === label);
-  until(find).then(() => {
-    find()?.focus();
-    find()?.select();
-    if (find()) document.execCommand(text ? "insertText" : "delete", false, text);
+  on("keydown", ({ target, key, ctrlKey, metaKey }) => {
+    const sends = key === "Enter" && (target.tagName === "INPUT" || ctrlKey || metaKey);
+    if (sends && isBox(target)) delete drafts[name(target)];
+  });
+  on("click", ({ target }) => {
+    if (target.closest?.(BUTTONS)) form(target)?.querySelectorAll(BOXES).forEach((box) => delete drafts[name(box)]);
+  });
+  on("pagehide", () => sessionStorage.setItem(DRAFTS, JSON.stringify([state.visit, drafts])));
+  setInterval(() => {
+    if (!Object.keys(drafts).length || isRunning()) return;
+    for (const box of document.querySelectorAll(BOXES)) {
+      const text = drafts[name(box)];
+      if (text === undefined || known.has(box)) continue;
+      known.add(box);
+      box.focus();
+      box.select();
+      document.execCommand(text ? "insertText" : "delete", false, text);
+    }
+  }, 200);
+}
+
+// Two tabs can have one address, so a tab that is reloading says which it is.
+function nameTheTabOnLeaving(state) {
+  let address = null; // as it was when the reload began; some phones only say when it ends
+  on("beforeunload", () => (address = location.search));
+  on("pagehide", () => {
+    const value = encodeURIComponent(state.visit + (address ?? location.search));
+    document.cookie = `lm_explorer_leaving=${value}; path=/; max-age=30; samesite=lax`;
   });
 }
 
@@ -112,7 +138,11 @@ function keepOneHistoryEntryPerPage() {
 // A server that has restarted knows nothing of this page, and Stop can leave the page blank.
 function redrawWhenNeeded(state) {
   const watch = (name, act) => new MutationObserver(act).observe(app(), { attributeFilter: [name] });
-  watch("data-test-connection-state", () => isConnected() && ask(state));
+  watch("data-test-connection-state", () => {
+    if (!isConnected()) return;
+    state.hasReconnected = true;
+    ask(state);
+  });
   let stopped = false;
   watch("data-test-script-state", () => {
     stopped ||= app().dataset.testScriptState === "stopRequested";
@@ -134,12 +164,17 @@ function copyLinks() {
 export default function ({ data, setStateValue }) {
   const isFirst = !window.lmExplorer;
   const state = (window.lmExplorer ??= {});
-  if (!isFirst && state.visit !== data.visit) setStateValue("lost", data.visit);
+  // After a lost connection the server has had to guess, so tell it which visit this was.
+  if (state.hasReconnected && state.visit !== data.visit) {
+    state.hasReconnected = false;
+    setStateValue("before", state.visit);
+  }
   Object.assign(state, data, { send: setStateValue });
   if (!isFirst) return;
   holdClicksUntilValuesArrive(state);
   ignoreDoubleClicks();
   keepDrafts(state);
+  nameTheTabOnLeaving(state);
   keepOneHistoryEntryPerPage();
   redrawWhenNeeded(state);
   copyLinks();

@@ -4,15 +4,17 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lm_core import CorpusError, SettingsError
-from lm_core.base import VocabularySizeError
-from pages.ui import internals, returning
+from lm_core.base import VocabularySizeError, watcher
+from pages.ui import earlier_work, internals, returning
 from pages.ui.live import LiveWorkspace
+from pages.ui.progress import JobPanel
 from pages.ui.text import escape
 from pages.ui.visit import Intent, Visit
 from pages.ui.widgets import button
@@ -41,10 +43,12 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
     """Around one drawing of a page."""
     if "visit" not in st.session_state:
         st.session_state["visit"] = _arrive(page, is_root)
+    _reunite()
     own = own_workspace()
     visit = own.visit
     if visit.page != page:
         visit.refusals.clear()
+        visit.is_paused = False
     visit.page, visit.connection = page, internals.connection_id()
     visit.last_used = visit.last_connected = time.monotonic()
     returning.keep(browser(), visit)
@@ -55,6 +59,7 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
     _answer_the_browser(visit, top)
     notices = top.container()
     _write_address(visit)
+    watcher.set(JobPanel(visit, top.empty()))
     with top:
         visit.settle()
     _write_address(visit)
@@ -68,21 +73,21 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
 def _arrive(page: str, is_root: bool) -> Visit:
     """A reload goes on where it was, and so does the bare address. Any other is a link."""
     address, earlier = st.query_params.to_dict(), returning.visits_of(browser())
-    found = returning.at_address(browser(), address)
+    found = returning.reloaded(
+        browser(), address, st.context.cookies.get(returning.LEAVING_COOKIE, "")
+    )
     if not found and is_root and not address and earlier:
         found = earlier[0]
     if found:
         is_in_use = internals.is_connected(found.connection)
-        return Visit(found.workspace, found.id, saved=found.saved) if is_in_use else found
+        return Visit(found.workspace, saved=found.saved) if is_in_use else found
     workspace, problems = links.from_parameters(address, page)
     visit = Visit(workspace, page=page, problems=problems)
     visit.intend(Intent("", lambda: _load_linked_corpus(visit)))
-    for other in earlier:
-        link = links.link_to(kept := other.workspace)
-        if link.typed or kept.materials or kept.pins:
-            message = f"Your earlier work on {title_of(kept.source)} is still kept."
-            visit.offer_undo(message, lambda _, kept=kept: kept, "Return to it")  # type: ignore[misc]
-            break
+    own = LiveWorkspace(visit)
+    for kept in earlier_work.of_browser(browser(), own)[:1]:
+        message = f"Your earlier work on {title_of(kept.source)} is still kept."
+        visit.offer_undo(message, partial(earlier_work.replace_whole, own, kept), "Return to it")
     return visit
 
 
@@ -96,18 +101,26 @@ def _load_linked_corpus(visit: Visit) -> None:
         )
 
 
+def _reunite() -> None:
+    """After a lost connection, the page says which visit it was showing."""
+    before, visit = (st.session_state.get("browser") or {}).get("before"), st.session_state["visit"]
+    if before and before != st.session_state.get("reunited"):
+        st.session_state["reunited"] = before
+        if found := returning.named(browser(), before):
+            st.session_state["visit"] = found
+        else:
+            visit.refusals["connection"] = LOST
+
+
 def _answer_the_browser(visit: Visit, place: DeltaGenerator) -> None:
     """The script's questions come after whatever was typed, so an answer says that it arrived."""
     asked = st.session_state.get("browser") or {}
-    if asked.get("lost") == visit.id and st.session_state.get("told-of-loss") != visit.id:
-        st.session_state["told-of-loss"] = visit.id
-        visit.refusals["connection"] = LOST
     with place:
         st.components.v2.component("lm_explorer", js=_SCRIPT)(
             key="browser",
             data={"visit": visit.id, "answered": asked.get("question")},
             on_question_change=lambda: None,
-            on_lost_change=lambda: None,
+            on_before_change=lambda: None,
         )
 
 
@@ -128,7 +141,7 @@ def _notices(own: LiveWorkspace) -> None:
     if own.workspace.awaited:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(
-                "This link was made with an uploaded corpus, which links never carry. Supply that "
+                "This address stands for an uploaded corpus, which it cannot carry. Supply that "
                 "corpus on the Corpus page; until then the settings are shown on a sample."
             )
             button(own, "Keep the sample", "stop-awaiting", lambda: own.change(awaited=None))
@@ -136,8 +149,8 @@ def _notices(own: LiveWorkspace) -> None:
 
         def take_back() -> None:
             if undo in visit.undos:
-                own.take(undo.restore(own.workspace))
                 visit.undos = [each for each in visit.undos if each is not undo]
+                undo.restore()
 
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(escape(undo.message))
@@ -146,6 +159,13 @@ def _notices(own: LiveWorkspace) -> None:
     for announcement in visit.announcements:
         st.toast(escape(announcement))
     visit.problems, visit.announcements = [], []
+
+
+def paused(own: LiveWorkspace) -> None:
+    """In place of a page whose work was cancelled."""
+    st.title("Cancelled")
+    st.write("Change the settings or the page, or go on where you were.")
+    button(own, "Go on", "go-on", lambda: None, type="primary")
 
 
 def forget_my_work(own: LiveWorkspace) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from streamlit import net_util, runtime
+from streamlit import config, net_util, runtime
 from streamlit.runtime.scriptrunner import RerunException, StopException, get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -48,6 +48,21 @@ def forget_expired_connections() -> None:
     sessions: Any = runtime.get_instance()._session_mgr
     with sessions._storage_lock:
         sessions._session_storage._cache.expire()
+
+
+def keep_few_connections(number: int) -> None:
+    """Each connection that Streamlit keeps for a visitor who has left holds three open files."""
+    sessions: Any = runtime.get_instance()._session_mgr
+    kept = sessions._session_storage._cache
+    sessions._session_storage._cache = type(kept)(maxsize=number, ttl=kept.ttl)
+
+
+def set_option(name: str, value: object) -> None:
+    config.set_option(name, value)
+
+
+def is_set_by_user(option: str) -> bool:
+    return config.is_manually_set(option)
 
 
 def never_skip_callbacks() -> None:

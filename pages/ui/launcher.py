@@ -15,6 +15,9 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("corpora", nargs="*", type=Path, metavar="FILE_OR_FOLDER", help="to offer")
     parser.add_argument("--port", type=int, help="default: 8501, or the next free one")
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other computers in")
+    parser.add_argument(
+        "--allow-host", action="append", default=[], metavar="NAME", help="that a proxy passes on"
+    )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--fetch", action="store_true", help="download the library, then stop")
     options = parser.parse_args(arguments)
@@ -38,6 +41,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     offered.append(os.environ.get("LM_EXPLORER_CORPORA", ""))
     os.environ["LM_EXPLORER_CORPORA"] = os.pathsep.join(offered)
     flags = [f"--server.address={options.host}", "--browser.gatherUsageStats=false"]
+    flags += ["--logger.hideWelcomeMessage=true"]
+    flags += [f"--server.allowedHosts={name}" for name in options.allow_host]
     if options.no_browser:
         flags.append("--server.headless=true")
     if options.port is not None:

@@ -1,24 +1,16 @@
 """The workspace that views draw and controls change. What is computed is in the shared cache."""
 
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-import streamlit as st
-
 from lm_core import LanguageModel, Model, Split
 from lm_core.analysis.counts import Trial, trial_for
-from lm_core.base import Progress
 from lm_core.models.ngram import Settings
 from pages.ui.visit import Visit
 from pages.workspace import links
 from pages.workspace.choices import Sampling, Workspace
 from pages.workspace.source import Source, load
 from pages.workspace.view_choices import ViewChoices
-
-QUIET_SECONDS = 0.3  # quicker work shows no progress bar
 
 
 @dataclass
@@ -58,22 +50,19 @@ class LiveWorkspace:
 
     @property
     def model(self) -> LanguageModel:
-        with progress("Counting…") as report:
-            return self.workspace.model(report)
+        return self.workspace.model()
 
     @property
     def ngram_model(self) -> Model:
         """For the views that need counts."""
-        with progress("Counting…") as report:
-            return self.workspace.ngram_model(report)
+        return self.workspace.ngram_model()
 
     @property
     def has_counts(self) -> bool:
         return self.workspace.other_model is None
 
     def trial(self, recounting_order: int = 1) -> Trial:
-        with progress("Counting…") as report:
-            return trial_for(self.ngram_model, self.parts.development, recounting_order, report)
+        return trial_for(self.ngram_model, self.parts.development, recounting_order)
 
     def change(self, **changes: Any) -> None:
         self.workspace = self.workspace.changed(**changes)
@@ -92,8 +81,7 @@ class LiveWorkspace:
 
     def take(self, workspace: Workspace) -> None:
         """Take on a workspace with another source, once that has been read without error."""
-        with st.spinner("Reading…", show_time=True):
-            load(workspace.source)
+        load(workspace.source)
         self.workspace = workspace
 
 
@@ -120,21 +108,3 @@ class LessonWorkspace(LiveWorkspace):
 
     def key(self, control: str) -> str:
         return f"lesson-{self.lesson}-{control}"
-
-
-@contextmanager
-def progress(label: str) -> Iterator[Progress]:
-    """A progress bar that appears only if the work turns out to be long."""
-    bar, due = None, time.monotonic() + QUIET_SECONDS
-
-    def show(done: float) -> None:
-        nonlocal bar, due
-        if time.monotonic() > due:
-            bar, due = bar or st.empty(), time.monotonic() + 0.1
-            bar.progress(done, label)
-
-    try:
-        yield show
-    finally:
-        if bar:
-            bar.empty()

@@ -4,6 +4,7 @@ import secrets
 import threading
 import time
 from collections.abc import Mapping
+from urllib.parse import parse_qsl, unquote
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
@@ -13,6 +14,7 @@ from pages.ui import internals
 from pages.ui.visit import Visit
 
 COOKIE = "lm_explorer"
+LEAVING_COOKIE = "lm_explorer_leaving"  # browser.js sets it for a moment as a tab unloads
 
 _visits: dict[str, list[Visit]] = {}
 _lock = threading.Lock()
@@ -46,9 +48,18 @@ def visits_of(browser: str) -> list[Visit]:
     return sorted(visits, key=lambda v: (internals.is_connected(v.connection), -v.last_used))
 
 
-def at_address(browser: str, address: Mapping[str, str]) -> Visit | None:
+def reloaded(browser: str, address: Mapping[str, str], leaving: str) -> Visit | None:
     """The visit that this is a reload of. The address only chooses among the browser's own."""
+    visit_id, _, query = unquote(leaving).partition("?")
+    if dict(parse_qsl(query, keep_blank_values=True)) == address and (
+        found := named(browser, visit_id)
+    ):
+        return found
     return next((visit for visit in visits_of(browser) if visit.address == address), None)
+
+
+def named(browser: str, visit_id: str) -> Visit | None:
+    return next((visit for visit in visits_of(browser) if visit.id == visit_id), None)
 
 
 def keep(browser: str, visit: Visit) -> None:

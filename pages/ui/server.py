@@ -1,4 +1,4 @@
-"""What the server does apart from drawing pages: warming up, and giving memory back."""
+"""What the server does apart from drawing pages: starting, and giving memory back."""
 
 import asyncio
 import ctypes
@@ -13,21 +13,38 @@ import pyarrow as pa
 import streamlit as st
 
 from lm_core.base import cache
-from pages.ui import internals, returning
+from pages.ui import addresses, internals, returning
 from pages.workspace.choices import Workspace
 
 LONGEST_PAUSE_SECONDS = 30
 IDLE_SECONDS = 900
+OPEN_FILES = 10_240  # the most that every macOS allows
+KEPT_CONNECTIONS = 16  # a visitor's work is kept apart from these, in `returning`
 
 
 @asynccontextmanager
 async def housekeeping(_app: st.App) -> AsyncIterator[None]:
     # Arrow's own allocator holds on to what finished threads have freed, and every click is one.
     pa.set_memory_pool(pa.system_memory_pool())
+    _allow_more_open_files()
+    internals.keep_few_connections(KEPT_CONNECTIONS)
+    addresses.admit_only_loopback_names()
+    addresses.announce()
     threading.Thread(target=_warm_up, daemon=True).start()
     task = asyncio.create_task(_tidy_for_ever())
     yield
     task.cancel()
+
+
+def _allow_more_open_files() -> None:
+    """macOS starts a program with 256, which a class uses up."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _warm_up() -> None:

@@ -10,7 +10,7 @@ import streamlit as st
 from lm_core.base import MAX_NUMBER
 from lm_core.models.ngram import MAX_ORDER, METHODS, Parameter
 from lm_core.tokens import TOKENIZERS, VocabSize
-from pages.ui.live import LiveWorkspace, progress
+from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import control, controls_for, named
 from pages.workspace import edits
 
@@ -63,8 +63,7 @@ def method(live: LiveWorkspace) -> None:
 
 
 def _change_model(live: LiveWorkspace, order: int, method: str) -> None:
-    with progress("Counting…") as report:
-        live.workspace = edits.with_order_and_method(live.workspace, order, method, report)
+    live.workspace = edits.with_order_and_method(live.workspace, order, method)
 
 
 def set_parameter(live: LiveWorkspace, which: int, value: float) -> None:

@@ -3,21 +3,26 @@
 import io
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from urllib.parse import urlencode, urljoin
 
 import streamlit as st
 
-from lm_core import Corpus, SettingsError, Upload, ngram_table, write_arpa
+from lm_core import Corpus, Model, SettingsError, Upload, ngram_table, write_arpa
+from lm_core.base import Progress, cache, jobs
 from lm_core.base.formatting import csv_bytes, listed
-from pages.ui.frame import forget_my_work
+from pages.ui import addresses, earlier_work, text
+from pages.ui.frame import browser, forget_my_work
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import admit, button, uploader
 from pages.workspace import links
 from pages.workspace.choices import Workspace
 from pages.workspace.saving import open_saved, save
 from pages.workspace.snippet import SAVED_FILE, as_python
+from pages.workspace.source import title_of
 
 MAX_EXPORTED_NGRAMS = 5_000_000  # the browser's download is built in the server's memory
+BYTES_PER_NGRAM, KENLM_ORDER = 250, 6
 MAX_LINK = 7500  # proxies commonly refuse an address of 8 kB
 
 
@@ -28,6 +33,7 @@ def draw(live: LiveWorkspace) -> None:
     if popover.open:
         with popover:
             _link(live)
+    addresses.invitation()
     folded = st.expander("Save, open and export", key="sharing", on_change="rerun")
     if folded.open:
         with folded:
@@ -62,12 +68,22 @@ def _saving(live: LiveWorkspace) -> None:
         st.warning("Opening that file discards pinned models or uploads that you have not saved.")
         button(live, "Open it anyway", "open-anyway", lambda: _open(live, opening), type="primary")
         button(live, "Keep my work", "keep-work", lambda: setattr(live.visit, "opening", None))
-    if live.has_counts:
+    if live.has_counts and not live.visit.is_paused:
         if st.button("Copy as Python", icon=":material/code:", width="stretch"):
             _python(live)
         with suppress(SettingsError):  # the page says what is wrong with the model
             _exports(live)
-    with st.popover("Forget my work", icon=":material/delete:", width="stretch"):
+    for work in earlier_work.of_browser(browser(), live):
+        label = f"Earlier work on {text.code(title_of(work.source)[:40])}"
+        action = partial(earlier_work.replace_whole, live, work)
+        button(
+            live, label, f"earlier-{id(work)}", action, icon=":material/history:", width="stretch"
+        )
+    # Forgetting gives every widget a new key, which closes this.
+    key = live.visit.widget_key("forgetting", None)
+    with st.popover(
+        "Forget my work", icon=":material/delete:", width="stretch", key=key, on_change="rerun"
+    ):
         st.write(
             "For a shared computer: drops this browser's uploads, pins, typed text and settings."
         )
@@ -86,8 +102,7 @@ def _saved(live: LiveWorkspace) -> bytes:
 
 
 def _ask_to_open(live: LiveWorkspace, files: tuple[Upload, ...]) -> str | None:
-    with st.spinner("Opening…", show_time=True):
-        work = open_saved(files[0].data)
+    work = open_saved(files[0].data)
     admit(live, [material for material in work.materials if isinstance(material, Corpus)])
     if _irreplaceable(live.workspace) <= live.visit.saved:
         return _open(live, work)
@@ -96,7 +111,7 @@ def _ask_to_open(live: LiveWorkspace, files: tuple[Upload, ...]) -> str | None:
 
 
 def _open(live: LiveWorkspace, work: Workspace) -> str:
-    live.take(work)
+    earlier_work.replace_whole(live, work)
     live.visit.opening, live.visit.saved = None, _irreplaceable(work)
     return "Your saved work is open."
 
@@ -121,24 +136,51 @@ def _python(live: LiveWorkspace) -> None:
 
 
 def _exports(live: LiveWorkspace) -> None:
-    model, work = live.ngram_model, live.workspace  # the downloads must not keep the model alive
+    model = live.ngram_model
     if model.ngrams > MAX_EXPORTED_NGRAMS:
         st.caption(
             f"The browser exports up to {MAX_EXPORTED_NGRAMS:,} n-grams. Lower the order, or use "
             "“Copy as Python” and then `lm.write_arpa(model, 'model.arpa')`."
         )
         return
-
-    def arpa() -> bytes:
-        file = io.BytesIO()
-        write_arpa(work.ngram_model(), file)
-        return file.getvalue()
-
     hint = "Every counted n-gram with its count and probability."
-    _download(
-        "N-grams as CSV", lambda: csv_bytes(ngram_table(work.ngram_model())), "ngrams.csv", hint
-    )
-    if model.smoothing.interpolates:
-        _download("Model as ARPA", arpa, "model.arpa", "The format that KenLM and SRILM load.")
-    else:
+    _export(live, model, "N-grams as CSV", "ngrams.csv", _csv, hint)
+    if not model.smoothing.interpolates:
         st.caption("ARPA files hold only methods that back off, such as Kneser-Ney.")
+        return
+    _export(
+        live, model, "Model as ARPA", "model.arpa", _arpa, "The format that KenLM and SRILM load."
+    )
+    if model.order > KENLM_ORDER:
+        st.caption(
+            f"KenLM loads orders above {KENLM_ORDER} only if built with a higher KENLM_MAX_ORDER."
+        )
+
+
+def _export(
+    live: LiveWorkspace,
+    model: Model,
+    label: str,
+    file: str,
+    write: Callable[[Model, Progress], bytes],
+    hint: str,
+) -> None:
+    """A download can show no progress, so a large file is prepared by a click of its own."""
+    work, key, nbytes = live.workspace, (file, model.cache_key), model.ngrams * BYTES_PER_NGRAM
+
+    def make() -> bytes:  # it must not keep the model alive
+        return jobs.cached_run(key, "Exporting", partial(write, work.ngram_model()), lambda: nbytes)
+
+    if nbytes > jobs.LARGE_BYTES and cache.shared.peek(key) is None:
+        button(live, f"Prepare {label}", f"prepare-{file}", make, help=hint, width="stretch")
+    else:
+        _download(label, make, file, hint)
+
+
+def _csv(model: Model, progress: Progress) -> bytes:
+    return csv_bytes(ngram_table(model), progress)
+
+
+def _arpa(model: Model, progress: Progress) -> bytes:
+    write_arpa(model, file := io.BytesIO(), progress)
+    return file.getvalue()

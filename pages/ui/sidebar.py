@@ -10,10 +10,13 @@ from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button
 from pages.workspace import edits
 from pages.workspace.choices import PRESETS
+from pages.workspace.source import title_of
 
 
 def name_the_work(live: LiveWorkspace) -> None:
-    name = text.plain(live.parts.train.name, limit=60)
+    name = text.plain(
+        title_of(live.source) if live.visit.is_paused else live.parts.train.name, limit=60
+    )
     if not live.source.clean:
         name += " (not cleaned)"
     model = text.plain(live.workspace.recipe.describe().replace(" · ", "\n"))

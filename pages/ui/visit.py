@@ -26,7 +26,7 @@ class Intent(NamedTuple):
 
 class Undo(NamedTuple):
     message: str
-    restore: Callable[[Workspace], Workspace]
+    restore: Action
     page: str
     label: str = "Undo"
 
@@ -43,6 +43,7 @@ class Visit:
     saved: set[object] = field(default_factory=set)  # the pins and uploads that a saved file holds
     opening: Workspace | None = None  # saved work that waits for a yes
 
+    is_paused: bool = False  # after Cancel, until the next change or page
     intents: list[Intent] = field(default_factory=list)
     refusals: dict[str, str] = field(default_factory=dict)  # by control, until the next change
     unshown: set[str] = field(default_factory=set)  # those not yet drawn in this run
@@ -77,11 +78,20 @@ class Visit:
         others = [each for each in self.intents if each.control != intent.control]
         self.intents = [intent, *others] if isinstance(value, str) else [*others, intent]
 
+    def cancel(self) -> None:
+        """Drop the change that is being made or, if it is the page that takes long, leave it be."""
+        if self.intents:
+            del self.intents[0]
+            self.announcements.append("Cancelled. Nothing has changed.")
+        else:
+            self.is_paused = True
+
     def settle(self) -> None:
         """Carry out the intents in turn. One that is refused or interrupted changes nothing."""
         with self._settling:  # after a reload, the old page's last run may not have ended
             if self.intents:
                 self.refusals.clear()
+                self.is_paused = False
             while self.intents:
                 self._carry_out(self.intents[0])
                 del self.intents[0]
@@ -101,7 +111,5 @@ class Visit:
                 self.problems.append("That was not finished, and nothing has changed.")
             raise
 
-    def offer_undo(
-        self, message: str, restore: Callable[[Workspace], Workspace], label: str = "Undo"
-    ) -> None:
+    def offer_undo(self, message: str, restore: Action, label: str = "Undo") -> None:
         self.undos = [*self.undos, Undo(message, restore, self.page, label)][-MAX_UNDOS:]

@@ -16,6 +16,7 @@ from pages.workspace.source import PASTED, Source, Uploads
 from pages.workspace.view_choices import MAX_PASTED
 
 ENTRY_KINDS = {"sample": "sample", "book": "book", "local": "from your teacher"}
+_Supplied = tuple[str, Upload | Corpus]  # and its role
 
 
 def entry_label(entry: library.Entry) -> str:
@@ -27,20 +28,30 @@ def _take(live: LiveWorkspace, work: Workspace) -> None:
     before = live.workspace
     live.take(work)
     still_there = _supplied(work.source)
-    if gone := [name for key, name in _supplied(before.source).items() if key not in still_there]:
-        source, settings, aside = before.source, before.settings, before.set_aside
-
-        def restore(now: Workspace) -> Workspace:
-            tokens = now.settings.changed(tokenizer=settings.tokenizer)
-            return now.changed(source=source, settings=tokens, set_aside=aside)
-
-        names = gone if len(gone) < 5 else [*gone[:3], f"{len(gone) - 3:,} more"]
+    if gone := [each for each in _supplied(before.source) if each not in still_there]:
+        names = [file.name for _, file in gone]
+        names = names if len(names) < 5 else [*names[:3], f"{len(names) - 3:,} more"]
+        restore = partial(_bring_back, live, gone, before, work.source)
         live.visit.offer_undo(f"No longer in use: {listed(names)}.", restore)
 
 
-def _supplied(source: Source) -> dict[object, str]:
+def _bring_back(
+    live: LiveWorkspace, gone: list[_Supplied], before: Workspace, after: Source
+) -> None:
+    """Files that were added since then stay."""
+    work, files = live.workspace, [(role, file) for role, file in gone if isinstance(file, Upload)]
+    if _supplied(work.source) == _supplied(after) or len(files) < len(gone):
+        tokens = work.settings.changed(tokenizer=before.settings.tokenizer)
+        work = work.changed(source=before.source, settings=tokens, set_aside=before.set_aside)
+    else:
+        for role, file in files:
+            work = edits.with_files(work, role, (file,))
+    _take(live, work)
+
+
+def _supplied(source: Source) -> list[_Supplied]:
     roles = edits.ROLES.items()
-    return {(role, f): f.name for role, field in roles for f in _files_in(getattr(source, field))}
+    return [(role, file) for role, field in roles for file in _files_in(getattr(source, field))]
 
 
 def _files_in(material: object) -> list[Upload | Corpus]:
@@ -83,8 +94,16 @@ def _files(live: LiveWorkspace, role: str, label: str, hint: str) -> None:
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
             st.caption("In use:", width="content")
             for place, file in enumerate(files):
+                # Not by place: a click may arrive after the list has changed.
+                same_name = [other.name for other in files[:place]].count(file.name)
                 label, remove = f"Remove {text.code(file.name)}", partial(_remove, live, role, file)
-                button(live, label, f"remove-{role}-{place}", remove, icon=":material/close:")
+                button(
+                    live,
+                    label,
+                    f"remove-{role}-{hash(file.name)}-{same_name}",
+                    remove,
+                    icon=":material/close:",
+                )
 
 
 def _add(live: LiveWorkspace, role: str, files: tuple[Upload, ...]) -> None:

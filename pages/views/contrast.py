@@ -60,8 +60,7 @@ def two_corpora(live: LiveWorkspace) -> None:
         chosen = getattr(live.views, field) if getattr(live.views, field) in choices else default
         with column:
             choice(live, st.selectbox, label, field, value=chosen, help=hint, **labels)
-            with st.spinner("Reading…"):
-                corpora.append(choices[chosen].corpus())
+            corpora.append(choices[chosen].corpus())
     table = distinctive_tokens(corpora[0], corpora[1], settings.unfitted_tokenizer)
     if table.empty:
         st.info("These two give every token the same share. Choose another pair.")

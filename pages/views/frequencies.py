@@ -9,7 +9,7 @@ from lm_core.models.ngram import MAX_ORDER
 from lm_core.tokens import MARKERS
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
-from pages.ui.live import LiveWorkspace, progress
+from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import choice
 from pages.workspace.view_choices import MAX_SEARCH
 
@@ -117,8 +117,7 @@ def rare_events(live: LiveWorkspace) -> None:
     left, right = st.columns(2, gap="medium")
     with right:
         order = ngram_length(live, "rare_length")
-        with progress("Counting…") as report:
-            plain = counts.uncut(live.ngram_model, order, report)
+        plain = counts.uncut(live.ngram_model, order)
         table = counts.good_turing(plain, live.parts.held_out)
         names = {"count": "count r", "n-grams": "n-grams N(r)"}
         tables.table(table.rename(columns=names), "good-turing", "Counts of counts and estimates")

@@ -10,9 +10,10 @@ import streamlit as st
 from lm_core import Corpus, LanguageModel, analysis
 from lm_core.analysis import FairText
 from lm_core.base.formatting import counted, listed, number, percent
+from lm_core.models import Unbuilt
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
-from pages.ui.live import LiveWorkspace, progress
+from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice, named, show_refusal, submit_button
 from pages.views.sentences import typed_lines
 from pages.workspace import edits
@@ -36,9 +37,9 @@ def pinning(live: LiveWorkspace) -> None:
             )
         show_refusal(live, "pin")
     with st.container(horizontal=True, gap="xsmall"):
-        for place, pin in enumerate(work.pins):
+        for pin in work.pins:
             label, unpin = f"Unpin {text.code(pin.name)}", partial(_unpin, live, pin)
-            button(live, label, f"unpin-{place}", unpin, icon=":material/close:")
+            button(live, label, f"unpin-{hash(pin.name)}", unpin, icon=":material/close:")
 
 
 def _is_current(work: Workspace, pin: Pin) -> bool:
@@ -51,8 +52,7 @@ def _pin(live: LiveWorkspace, name: str) -> str | None:
         return "This model is pinned already."
     name = name.strip() or suggested_name(work.source, work.recipe, work.pins)
     pin = Pin(name, work.source, work.recipe)
-    with progress("Counting…") as report:
-        pin.model(report)  # one that cannot be built is refused here, not on every later page
+    pin.model()  # one that cannot be built is refused here, not on every later page
     live.workspace = edits.with_pin(work, pin, len(work.pins))
     return None
 
@@ -60,7 +60,10 @@ def _pin(live: LiveWorkspace, name: str) -> str | None:
 def _unpin(live: LiveWorkspace, pin: Pin) -> None:
     if pin in (pins := live.workspace.pins):
         live.change(pins=tuple(other for other in pins if other != pin))
-        restore = partial(edits.with_pin, pin=pin, place=pins.index(pin))
+
+        def restore() -> None:
+            live.workspace = edits.with_pin(live.workspace, pin, pins.index(pin))
+
         live.visit.offer_undo(f"Unpinned “{pin.name}”.", restore)
 
 
@@ -76,8 +79,9 @@ def _pins(live: LiveWorkspace) -> dict[str, Pin]:
 
 def _models(live: LiveWorkspace) -> dict[str, LanguageModel]:
     """Those models, at one N where that is needed or wanted."""
-    with progress("Counting…") as report:
-        models = {name: pin.model(report) for name, pin in _pins(live).items()}
+    models = {
+        name: Unbuilt(pin.recipe, load(pin.source).train) for name, pin in _pins(live).items()
+    }
     always = len({model.vocab_size for model in models.values()}) > 1 and choice(
         live,
         st.toggle,
@@ -119,7 +123,7 @@ def _candidates(live: LiveWorkspace, models: Mapping[str, LanguageModel]) -> lis
         fair = analysis.fair_text(models, scored, owners[role, key])
         found.append(_Candidate(label, role, scored, len(whole), fair))
     if lines := typed_lines(live):
-        own = live.model.typed(lines)
+        own = Unbuilt(live.workspace.recipe, live.parts.train).typed(lines)
         fair = analysis.fair_text(models, own)
         found.append(_Candidate("Your typed sentences", "typed", own, len(own), fair))
     return found

@@ -11,7 +11,7 @@ from lm_core.analysis import counts
 from lm_core.analysis.counts import at_order
 from lm_core.base.formatting import counted
 from pages.ui import charts, tables, text
-from pages.ui.live import LiveWorkspace, progress
+from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import bound, choice, named
 from pages.views.frequencies import ngram_length
 from pages.workspace.view_choices import MAX_SEARCH
@@ -41,8 +41,7 @@ def commonest(live: LiveWorkspace) -> None:
         token = choice(
             live, st.text_input, "Containing the token", "containing", max_chars=MAX_SEARCH
         )
-    with progress("Counting…") as report:
-        plain = counts.uncut(live.ngram_model, order, report)
+    plain = counts.uncut(live.ngram_model, order)
     table, matching = counts.commonest_ngrams(plain, prefix, token)
     if table.empty:
         st.info("No n-gram of the training text fits. Clear a filter, or change the length.")
@@ -100,8 +99,7 @@ def grid(live: LiveWorkspace) -> None:
             live, st.segmented_control, "Show", "grid", required=True, wrap=True, **kinds
         )
     _, meaning = GRIDS[column]
-    with progress("Counting…") as report:
-        bigrams = at_order(model, 2, live.parts.development, report)
+    bigrams = at_order(model, 2, live.parts.development)
     try:
         table = counts.bigram_grid(bigrams, typed or common)
     except SettingsError as error:

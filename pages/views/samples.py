@@ -11,7 +11,7 @@ from lm_core.analysis.counts import at_each_order
 from lm_core.base import formatting
 from lm_core.base.formatting import counted, listed, order_name, percent
 from pages.ui import tables, text
-from pages.ui.live import LiveWorkspace, progress
+from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice, control, controls_for
 from pages.workspace import choices
 from pages.workspace.choices import Sampling
@@ -166,8 +166,7 @@ def greedy_sample(live: LiveWorkspace) -> pd.DataFrame:
 def models_by_order(live: LiveWorkspace, lowest_top: int, smoothed: bool) -> list[Model]:
     highest = max(live.settings.order, lowest_top)
     model = live.ngram_model if smoothed else live.ngram_model.with_smoothing(MaximumLikelihood())
-    with progress("Counting…") as report:
-        return at_each_order(model, highest, live.parts.development, report)
+    return at_each_order(model, highest, live.parts.development)
 
 
 def by_order(live: LiveWorkspace) -> None:

@@ -63,9 +63,9 @@ def step_by_step(live: LiveWorkspace) -> None:
         return
     left.caption("Or pick one by hand")
     with left.container(horizontal=True, gap="xsmall"):
-        for place, (token, token_id) in enumerate(step.candidates[["token", "id"]].to_numpy()):
+        for token, token_id in step.candidates[["token", "id"]].to_numpy():
             pick = partial(_keep, live, [*drawn, token_id])
-            button(live, text.code(token[:40]), f"pick-{place}", pick)
+            button(live, text.code(token[:40]), f"pick-{token_id}", pick)
     left.caption(f"Here {what_can_be_drawn(step)}")
     with right:
         series = {"probability": "The model's", "chance": "Chance of being drawn"}

@@ -8,7 +8,7 @@ import pandas as pd
 
 from lm_core import AddK, Interpolation, KneserNey, LanguageModel, Model, SettingsError
 from lm_core.analysis import sample_table
-from lm_core.base import Progress, check_choice, check_number, no_progress
+from lm_core.base import check_choice, check_number
 from lm_core.base.cache import cached
 from lm_core.base.formatting import order_name
 from lm_core.models import Recipe, Sample, Shaping
@@ -87,8 +87,8 @@ class Pin:
     def __post_init__(self) -> None:
         check_length("A model's name", self.name, MAX_NAME)
 
-    def model(self, progress: Progress = no_progress) -> LanguageModel:
-        return self.recipe.build(load(self.source).train, progress)
+    def model(self) -> LanguageModel:
+        return self.recipe.build(load(self.source).train)
 
 
 def suggested_name(source: Source, recipe: Recipe, pins: Sequence[Pin]) -> str:
@@ -145,11 +145,11 @@ class Workspace:
     def recipe(self) -> Recipe:
         return self.other_model or self.settings
 
-    def model(self, progress: Progress = no_progress) -> LanguageModel:
-        return self.recipe.build(load(self.source).train, progress)
+    def model(self) -> LanguageModel:
+        return self.recipe.build(load(self.source).train)
 
-    def ngram_model(self, progress: Progress = no_progress) -> Model:
-        return self.settings.build(load(self.source).train, progress)
+    def ngram_model(self) -> Model:
+        return self.settings.build(load(self.source).train)
 
     def changed(self, **changes: Any) -> "Workspace":
         """With these parts replaced, and without the choices that only made sense before."""

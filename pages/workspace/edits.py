@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from lm_core import SettingsError, Upload, library
 from lm_core.analysis import counts
-from lm_core.base import Progress, no_progress
 from lm_core.models.ngram import METHODS
 from lm_core.tokens import Characters, VocabSize
 from pages.workspace.choices import PRESETS, Pin, Workspace
@@ -95,9 +94,7 @@ def with_vocab_size(work: Workspace, size: VocabSize) -> Workspace:
     return work.changed(settings=work.settings.changed(vocab_size=size), set_aside=aside)
 
 
-def with_order_and_method(
-    work: Workspace, order: int, method: str, progress: Progress = no_progress
-) -> Workspace:
+def with_order_and_method(work: Workspace, order: int, method: str) -> Workspace:
     """Values that were in use before come back. Any further order starts at its best value."""
     before, values = work.settings, dict(work.set_aside.values)
     beyond = values.get(before.smoothing.name, ())[len(before.values) :]
@@ -108,7 +105,7 @@ def with_order_and_method(
     if len(known) < len(settings.values):
         parts = load(work.source)
         with suppress(SettingsError):  # the page says what is wrong
-            model = settings.build(parts.train, progress)
+            model = settings.build(parts.train)
             settings = counts.with_best_after(model, len(known), parts.development).settings
     return work.changed(settings=settings, set_aside=replace(work.set_aside, values=values))
 

@@ -2,7 +2,7 @@
 
 import gc
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from weakref import WeakValueDictionary
 
 from lm_core import Corpus, CorpusError, Upload
@@ -15,14 +15,26 @@ _held: WeakValueDictionary[int, Upload | Corpus] = WeakValueDictionary()
 _lock = threading.Lock()
 
 
-def admit(uploads: Iterable[Upload | Corpus]) -> None:
-    """Count them against the limit for as long as anyone holds them."""
+def admit(uploads: Iterable[Upload | Corpus], expected: int = 0) -> None:
+    """Count them against the limit for as long as anyone holds them.
+
+    `expected` asks whether so many more bytes would fit, before the work of reading them.
+    """
     limit, new = memory_budget() * SHARE_OF_BUDGET, {id(each): each for each in uploads}
 
-    def fits() -> bool:
-        held = (dict(_held) | new).values()
-        return sum(len(u.data) if isinstance(u, Upload) else u.nbytes for u in held) <= limit
+    def nbytes(held: Mapping[int, Upload | Corpus]) -> int:
+        return expected + sum(
+            len(u.data) if isinstance(u, Upload) else u.nbytes for u in held.values()
+        )
 
+    def fits() -> bool:
+        return nbytes(dict(_held) | new) <= limit
+
+    if nbytes(new) > limit:
+        raise CorpusError(
+            f"That is {nbytes(new) / 1e6:,.0f} MB of text, and this server has room for only "
+            f"{limit / 1e6:,.0f} MB of uploads in all. Use less, or give the server more memory."
+        )
     with _lock:
         if not fits():
             gc.collect()

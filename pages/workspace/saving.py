@@ -4,27 +4,34 @@ Texts are stored as they were read, so the file needs neither the originals nor 
 gives the same numbers whatever later changes in the readers.
 """
 
+import hashlib
 import io
 import json
 import zipfile
 import zlib
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.json
 
-from lm_core import Corpus, CorpusError, library
-from lm_core.base import check_choice
+from lm_core import Corpus, CorpusError, Split, library
+from lm_core.base import Progress, check_choice, jobs
 from lm_core.models import Recipe, plain_recipe, recipe_of
 from lm_core.models.ngram import Settings
+from pages.workspace import quota
 from pages.workspace.choices import Pin, Sampling, SetAside, Workspace
 from pages.workspace.source import Source, given_parts, load
 from pages.workspace.view_choices import ViewChoices
 
 FORMAT, VERSION = "lm-explorer", 2
 MAX_UNPACKED_BYTES = 1_000_000_000
+MAX_CORPUS_BYTES = 700_000_000  # the most text that can be read, with the most lines and labels
+BLOCK_BYTES, BYTES_PER_BYTE = 8_000_000, 3
+ROWS_AT_ONCE = 5000  # pandas holds the interpreter's lock for each batch
 MAX_MANIFEST_BYTES = 50_000_000
 _SPLITTING = (
     "typed_held_out",
@@ -51,9 +58,16 @@ _DAMAGE = (
 
 
 def save(work: Workspace) -> bytes:
+    sources = [work.source, *(pin.source for pin in work.pins)]
+    parts: dict[object, Split] = {source.cache_key: given_parts(source) for source in sources}
+    nbytes = sum(each.nbytes for each in parts.values())
+    return jobs.run(object(), "Saving", partial(_saved, work, parts), nbytes)
+
+
+def _saved(work: Workspace, parts: Mapping[object, Split], progress: Progress) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        writer = _Writer(archive)
+        writer = _Writer(archive, parts)
         manifest = {
             "format": FORMAT,
             "version": VERSION,
@@ -72,12 +86,14 @@ def save(work: Workspace) -> bytes:
 
 
 class _Writer:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self.archive = archive
+    def __init__(self, archive: zipfile.ZipFile, parts: Mapping[object, Split]) -> None:
+        self.archive, self.parts = archive, parts
         self.files: dict[str, str] = {}
 
     def model(self, source: Source, recipe: Recipe) -> dict[str, Any]:
-        texts = {role: self._corpus(part) for role, part in given_parts(source).parts().items()}
+        texts = {
+            role: self._corpus(part) for role, part in self.parts[source.cache_key].parts().items()
+        }
         entry = source.main if isinstance(source.main, str) else None
         options = {name: getattr(source, name) for name in _SPLITTING}
         reading = {name: getattr(source, name) for name in _READING}
@@ -92,7 +108,7 @@ class _Writer:
             columns = [corpus.texts, *corpus.labels.values()]
             table = pa.table(columns, _column_names(len(corpus.labels)))
             with self.archive.open(name, "w") as file:
-                for batch in table.to_batches(100_000):
+                for batch in table.to_batches(ROWS_AT_ONCE):
                     lines = batch.to_pandas().to_json(
                         orient="records", lines=True, force_ascii=False
                     )
@@ -119,7 +135,7 @@ def open_saved(data: bytes) -> Workspace:
     """The saved work, checked whole: a damaged or newer file raises `CorpusError`."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _Reader(archive).work()
+            return _Reader(data, archive).work()
     except _RefusedError:
         raise
     except _DAMAGE as error:
@@ -130,7 +146,7 @@ def open_saved(data: bytes) -> Workspace:
 
 
 class _Reader:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
+    def __init__(self, data: bytes, archive: zipfile.ZipFile) -> None:
         if archive.getinfo("work.json").file_size > MAX_MANIFEST_BYTES:
             raise ValueError("too large for a manifest")
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
@@ -138,8 +154,18 @@ class _Reader:
                 f"This file unpacks to more than {MAX_UNPACKED_BYTES // 10**6:,} MB, which is "
                 "too much to open. Save it again with fewer pinned corpora."
             )
-        self.archive = archive
-        self.tables: dict[str, pa.Table] = {}
+        sizes = [each.file_size for each in archive.infolist() if each.filename != "work.json"]
+        if max(sizes, default=0) > MAX_CORPUS_BYTES:
+            raise _RefusedError(
+                f"This file holds a corpus of {max(sizes) / 1e6:,.0f} MB, which is more than "
+                "LM Explorer can have saved. Choose the zip that “Save my work” made, unchanged."
+            )
+        try:
+            quota.admit([], expected=sum(sizes))
+        except CorpusError as error:
+            raise _RefusedError(str(error)) from error
+        self.data, self.archive, self.digest = data, archive, hashlib.sha256(data).digest()
+        self.corpora: dict[str, Corpus] = {}
 
     def work(self) -> Workspace:
         manifest = json.loads(self.archive.read("work.json"))
@@ -180,17 +206,27 @@ class _Reader:
         return _from_library(source, saved["corpus"]["library"], saved["corpus"]["reading"]), recipe
 
     def _corpus(self, file: str, name: str, labels: list[str]) -> Corpus:
-        if file not in self.tables:
-            data = self.archive.read(file)
-            schema = pa.schema([(name, pa.large_string()) for name in _column_names(len(labels))])
-            self.tables[file] = pyarrow.json.read_json(
-                pa.BufferReader(data),
-                pyarrow.json.ReadOptions(block_size=len(data) + 1),
-                pyarrow.json.ParseOptions(explicit_schema=schema),
-            ).combine_chunks()
-        texts, *values = (column.chunk(0) for column in self.tables[file].columns)
-        texts.validate(full=True)
-        return Corpus.from_texts(texts, str(name), dict(zip(labels, values, strict=True)))
+        if file not in self.corpora:
+            nbytes = self.archive.getinfo(file).file_size * BYTES_PER_BYTE
+            read = partial(_read_corpus, self.data, file, labels)
+            self.corpora[file] = replace(
+                jobs.run((self.digest, file), "Opening", read, nbytes), name=str(name)
+            )
+        return self.corpora[file]
+
+
+def _read_corpus(data: bytes, file: str, labels: list[str], progress: Progress) -> Corpus:
+    schema = pa.schema([(name, pa.large_string()) for name in _column_names(len(labels))])
+    options, tables = pyarrow.json.ParseOptions(explicit_schema=schema), []
+    with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open(file) as lines:
+        while block := lines.read(BLOCK_BYTES) + lines.readline():
+            progress(lines.tell() / archive.getinfo(file).file_size)
+            whole = pyarrow.json.ReadOptions(block_size=len(block) + 1)
+            tables.append(pyarrow.json.read_json(pa.BufferReader(block), whole, options))
+    texts, *values = (column.combine_chunks() for column in pa.concat_tables(tables).columns)
+    tables.clear()
+    texts.validate(full=True)
+    return Corpus.from_texts(texts, labels=dict(zip(labels, values, strict=True)))
 
 
 def _from_version_1(manifest: dict[str, Any]) -> dict[str, Any]:

@@ -5,17 +5,20 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from lm_core import Corpus, Split, library, split
-from lm_core.base import check_choice, check_number
+from lm_core.base import apart, check_choice, check_number, jobs
 from lm_core.base.cache import cached
-from lm_core.text import Options, Upload, read_corpus, same_name, typed_texts
+from lm_core.text import MAX_TEXT_BYTES, Options, Upload, read_corpus, same_name, typed_texts
 from pages.workspace.view_choices import MAX_TYPED, check_length
 
 DEFAULT_ENTRY = "stories"
 PASTED = "Pasted text"
 MAX_HELD_OUT_PERCENT = 45
+READ_APART_BYTES = 1_500_000  # less is read sooner than another process starts
+PACKED_WEIGHT, READING_BYTES_PER_BYTE = 20, 8
+_PACKED = b"PK", b"\x1f\x8b", b"%PDF"
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,10 +155,19 @@ def _fetched(key: str) -> tuple[Uploads, Uploads | None, str, str]:
     return Uploads(files.train), test, files.unit, files.language
 
 
-@cached
 def _read(material: Material, options: Options) -> Corpus:
-    return (
-        material if isinstance(material, Corpus) else read_corpus(material.files, **vars(options))
+    if isinstance(material, Corpus):
+        return material
+    read = partial(read_corpus, material.files, **vars(options))
+    # Much text can hide in a small packed file, and its parser is slow.
+    weight = sum(
+        len(f.data) * (PACKED_WEIGHT if f.data.startswith(_PACKED) else 1) for f in material.files
+    )
+    return jobs.cached_run(
+        ("read", material.cache_key, options),
+        "Reading",
+        partial(apart, read) if weight > READ_APART_BYTES else lambda report: read(progress=report),
+        lambda: min(weight, MAX_TEXT_BYTES) * READING_BYTES_PER_BYTE,
     )
 
 

@@ -3,9 +3,10 @@
 import os
 import random
 import sys
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import psutil
@@ -14,11 +15,18 @@ from lm_core.base.cache import memory_budget
 from pages.workspace.quota import SHARE_OF_BUDGET
 from tests.benchmarks.bench_pages import KEEP_THE_CORPUS, OURS, TYPED, offering
 from tests.benchmarks.timing import large, print_header, print_row, published
+from tests.lm_core.text.reading.builders import xlsx, zipped
 from tests.protocol import Visitor
 from tests.serving import serve
 
 VISITORS, MEAN_PAUSE, DURATION = 40, 5, 180
 UPLOADS, UPLOAD_BYTES = 50, 20_000_000
+WORDS, CHARACTERS = ("words", range(1, 6)), ("characters", range(3, 11))
+BURSTS = [
+    *((*WORDS, view, 40, 1) for view in ("More text", "Curves")),
+    *((*CHARACTERS, view, 40, 4) for view in ("Curves", "Methods", "More text")),
+    (*WORDS, "Methods", 120, 2),
+]
 OVERHEAD_BYTES = 1_000_000_000  # Python, its libraries, and the work in progress
 
 
@@ -28,7 +36,11 @@ def in_parallel(work, number=VISITORS):
 
 
 def megabytes(server):
-    return psutil.Process(server.process.pid).memory_info().rss / 1e6
+    process, total = psutil.Process(server.process.pid), 0
+    for each in (process, *process.children()):
+        with suppress(psutil.NoSuchProcess):
+            total += each.memory_info().rss
+    return total / 1e6
 
 
 def peak_while(server, work):
@@ -65,6 +77,123 @@ def lecture(novel):
     print_row(work, np.percentile(seconds, 95), 1, at_most=1)
 
 
+def all_at_once(novel):
+    """Everyone has a model of their own on another page, and opens one view within 2 seconds."""
+    environment, corpus = offering(novel)
+    for tokens, orders, view, number, limit in BURSTS:
+        with serve(OURS, **environment) as server:
+            Visitor(server, "tune").leave()
+            visitors = [
+                prepared(server, corpus, tokens, orders, view, seed) for seed in range(number)
+            ]
+            whole, figures = np.percentile(
+                in_parallel(partial(open_tune, visitors, view), number), 95, axis=0
+            )
+        work = f"{number} open {view} at once, {tokens}, orders {orders[0]} to {orders[-1]}"
+        print_row(f"{work}: 95th percentile (figures in {figures:.2f} s)", whole, limit, at_most=1)
+
+
+def prepared(server, corpus, tokens, orders, view, seed):
+    rng = random.Random(seed)
+    link = f"{corpus}&tokens={tokens}&order={rng.choice(orders)}&cutoff={rng.randint(0, 10)}"
+    visitor = Visitor(server, "tune", f"{link}&view=all-measures")
+    if view == "Curves":
+        visitor.set("Room for", "Interpolation")
+    return visitor
+
+
+def open_tune(visitors, view, number):
+    time.sleep(random.Random(-number).uniform(0, 2))
+    visitors[number].set("tabs", view)
+    assert not visitors[number].crashed
+    return visitors[number].seconds[-1], visitors[number].first_figure
+
+
+def slowest_for_a_bystander(server, link, work):
+    """Someone moves a slider on a novel for as long as the work takes. Returns both times."""
+    other, rng, started = Visitor(server, "tune", link), random.Random(0), time.monotonic()
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(work)
+        while not running.done():
+            other.set("Trust", round(rng.uniform(0.1, 0.9), 2))
+            wait([running], 0.2)
+    running.result()
+    return max(other.seconds[1:]), time.monotonic() - started
+
+
+def awkward_uploads(novel, corpus):
+    prose, (environment, link) = (
+        " ".join(novel.read_text("utf-8").split()).encode(),
+        offering(novel),
+    )
+    files = {
+        "13 MB of prose on one line": ("a.txt", prose * 19),
+        "100 MB of prose on one line": ("a.txt", prose * 144),
+        "a workbook of 200,000 rows": (
+            "a.xlsx",
+            xlsx({"a": [[f"Row {n} is here."] for n in range(200_000)]}),
+        ),
+        "150 MB of newlines": ("a.txt", b"\n" * 150_000_000),
+        "44 MB of empty JSON lists": ("a.json", b"[" + b"[]," * 14_600_000 + b"[]]"),
+        "a zip of 19,990 files": (
+            "a.zip",
+            zipped({f"{n}.txt": f"File {n}.".encode() for n in range(19_990)}),
+        ),
+    }
+    with serve(OURS, **environment) as server:
+        for name, file in files.items():
+            visitor = Visitor(server, link="view=upload")
+            slowest, seconds = slowest_for_a_bystander(
+                server, link, partial(visitor.upload, "Training", *file)
+            )
+            print_row(
+                f"A bystander's slowest answer beside {name} ({seconds:.1f} s)",
+                slowest,
+                1,
+                at_most=1,
+            )
+        visitor = Visitor(server, link="view=upload&order=3")
+        visitor.upload(
+            "Training text", "a.txt", corpus.read_bytes()[:25_000_000].rpartition(b"\n")[0]
+        )
+        visitor.set("Save, open and export")
+        for label in ("N-grams as CSV", "Model as ARPA"):
+            work = partial(visitor.set, f"Prepare {label}")
+            slowest, seconds = slowest_for_a_bystander(server, link, work)
+            print_row(
+                f"A bystander's slowest answer beside “{label}” of 25 MB ({seconds:.1f} s)",
+                slowest,
+                1,
+                at_most=1,
+            )
+        slowest, seconds = slowest_for_a_bystander(
+            server, link, partial(visitor.download, "Save my")
+        )
+        print_row(
+            f"A bystander's slowest answer beside saving 25 MB ({seconds:.1f} s)",
+            slowest,
+            1,
+            at_most=1,
+        )
+
+
+def six_large_models(corpus):
+    environment, link = offering(corpus)
+    for budget, order in ((3000, 5), (1500, 3)):
+        with serve(OURS, **environment, LM_EXPLORER_MEMORY_MB=str(budget)) as server:
+            arrive = partial(with_own_cutoff, server, f"{link}&order={order}")
+            visitors, peak = peak_while(server, partial(in_parallel, arrive, 6))
+        assert all("Perplexity on development" in visitor.text for visitor in visitors)
+        stated = budget * (1 + SHARE_OF_BUDGET) + OVERHEAD_BYTES / 1e6
+        last = max(visitor.seconds[0] for visitor in visitors)
+        work = f"Six different large {order}-grams at once ({last:.0f} s): peak, against budget"
+        print_row(work, peak, stated, "MB", at_most=1)
+
+
+def with_own_cutoff(server, link, cutoff):
+    return Visitor(server, "tune", f"{link}&cutoff={cutoff}")
+
+
 def large_model(novel, corpus):
     both = {"LM_EXPLORER_CORPORA": os.pathsep.join(map(str, (novel, corpus)))}
     on_novel, on_large = (offering(path)[1] for path in (novel, corpus))
@@ -84,16 +213,9 @@ def large_model(novel, corpus):
     print_row(work, *spent, at_most=VISITORS / 4)
 
     with serve(OURS, **both) as server:
-        other, rng = Visitor(server, "tune", on_novel), random.Random(0)
-        training = threading.Thread(target=Visitor, args=(server, "tune", f"{on_large}&order=5"))
-        training.start()
-        while training.is_alive():
-            other.set("Trust", round(rng.random(), 2))
-            time.sleep(0.2)
-    work = (
-        f"Slowest of {len(other.seconds) - 1} answers while another visitor trains a large 5-gram"
-    )
-    print_row(work, max(other.seconds[1:]), 1, at_most=1)
+        training = partial(Visitor, server, "tune", f"{on_large}&order=5")
+        slowest, _ = slowest_for_a_bystander(server, on_novel, training)
+    print_row("A bystander's slowest answer beside a large 5-gram", slowest, 1, at_most=1)
 
 
 def many_uploads(corpus):
@@ -133,6 +255,12 @@ def main(parts):
     novel, corpus = published("pride-and-prejudice.txt"), large("large.train")
     if novel and "lecture" in parts:
         lecture(novel)
+    if novel and "burst" in parts:
+        all_at_once(novel)
+    if novel and corpus and "awkward" in parts:
+        awkward_uploads(novel, corpus)
+    if corpus and "six" in parts:
+        six_large_models(corpus)
     if novel and corpus and "large" in parts:
         large_model(novel, corpus)
     if corpus and "uploads" in parts:
@@ -140,4 +268,4 @@ def main(parts):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["lecture", "large", "uploads"])
+    main(sys.argv[1:] or ["lecture", "burst", "awkward", "six", "large", "uploads"])

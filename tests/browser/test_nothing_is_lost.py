@@ -3,11 +3,13 @@
 import io
 import json
 import random
+import re
 import zipfile
 
 import pytest
 
 from tests.browser.screen import file
+from tests.protocol import Visitor
 from tests.serving import book_server, serve
 
 ESSAY = "".join(f"The essay makes point {number} about cats.\n" for number in range(60))
@@ -51,12 +53,91 @@ def test_a_link_in_the_same_browser_shows_itself_and_offers_the_way_back(screen,
     expect(screen.sidebar).to_contain_text("essay.txt")
 
 
+def test_an_upload_stays_on_offer_behind_later_links_and_returning_can_be_undone(screen, expect):
+    screen.open("?view=upload").upload("Training text", file("essay.txt", ESSAY))
+    screen.open("generate?order=2").type("Start with", "First")
+    screen.open("generate?order=3").type("Start with", "Second")
+    screen.press("Return to it")
+    expect(screen.sidebar).to_contain_text("essay.txt")
+    screen.press("Undo")
+    expect(screen.box("Start with")).to_have_value("Second")
+    screen.unfold("Save, open and export")
+    screen.press("Earlier work on Short stories")
+    expect(screen.box("Start with")).to_have_value("First")
+
+
+def test_a_reload_does_not_take_over_a_closed_tab_with_the_same_address(screen, expect):
+    screen.open("compare_sentences").type("Your sentences", "homework", "Control+Enter")
+    other = screen.context.new_page()
+    other.goto(screen.page.url)
+    other.get_by_role("textbox").fill("scratch")
+    other.get_by_role("textbox").press("Control+Enter")
+    expect(other.locator(".lm-card")).to_contain_text("scratch")
+    other.close()
+    screen.reload()
+    expect(screen.cards).to_contain_text("homework")
+
+
+def test_a_reload_right_after_a_click_keeps_the_upload(screen, expect):
+    screen.open("?view=upload").upload("Training text", file("essay.txt", ESSAY))
+    screen.button("KenLM 5-gram").evaluate(
+        "button => (button.click(), setTimeout(() => location.reload(), 5))"
+    )
+    screen.page.wait_for_event("load")
+    screen.rest()
+    expect(screen.sidebar).to_contain_text("essay.txt")
+
+
+def test_unsent_text_survives_back_and_other_pages(screen, expect):
+    screen.open("beat_the_model").box("Your guess").fill("perhaps")
+    screen.go("Compare sentences")
+    screen.box("Your sentences").fill("Unsent")
+    screen.page.go_back()
+    expect(screen.box("Your guess")).to_have_value("perhaps")
+    screen.page.go_forward()
+    expect(screen.box("Your sentences")).to_have_value("Unsent")
+
+
+def test_undoing_a_removal_keeps_later_files_and_quick_removals_hit_their_own(screen, expect):
+    files = screen.open("?view=upload").main.get_by_role("button", name="Remove")
+    screen.upload("Training text", [file(f"{name}.txt", name) for name in ("one", "two", "six")])
+    screen.press("Remove one.txt")
+    screen.upload("Training text", file("ten.txt", "ten"))
+    screen.press("Undo")
+    expect(files).to_contain_text(["two.txt", "six.txt", "ten.txt", "one.txt"])
+    files.evaluate_all("all => (all[0].click(), setTimeout(() => all[1].click(), 15))")
+    screen.rest()
+    expect(files.filter(has_text=re.compile("ten.txt|one.txt"))).to_have_count(2)
+    expect(files.filter(has_text="two.txt")).to_have_count(0)
+
+
+def test_a_tab_whose_connection_was_dropped_finds_its_work(server, screen, expect):
+    screen.page.add_init_script(
+        "const Real = WebSocket; window.WebSocket = class extends Real "
+        "{ constructor(...given) { super(...given); window.socket = this; } }"
+    )
+    screen.open("?view=upload").upload("Training text", file("essay.txt", ESSAY))
+    screen.context.set_offline(True)
+    screen.page.evaluate("socket.close()")
+    for _ in range(20):  # more than the connections that the server keeps
+        Visitor(server, "worksheets").leave()
+    screen.context.set_offline(False)
+    expect(screen.page.locator('[data-test-connection-state="CONNECTED"]')).to_be_attached(
+        timeout=60_000
+    )
+    screen.rest()
+    screen.go("Tune")
+    expect(screen.sidebar).to_contain_text("essay.txt")
+    expect(screen.main.get_by_role("alert")).to_have_count(0)
+
+
 def test_forget_my_work(screen, expect):
     screen.open("?view=upload").upload("Training text", file("essay.txt", ESSAY))
     address = screen.page.url
     screen.unfold("Save, open and export")
     screen.button("Forget my work").click()
     screen.press("Yes, forget it")
+    expect(screen.button("Yes, forget it")).to_be_hidden()
     for again in (address, "", "tune?order=2"):
         expect(screen.open(again).page.locator("body")).not_to_contain_text("essay.txt")
 
@@ -125,6 +206,21 @@ def test_stopping_a_download_changes_nothing(new_screen, expect, tmp_path):
         screen.tab("Paste")
         expect(screen.sidebar).to_contain_text("Short storiesWord unigram Interpolation, λ = 0.95")
         assert screen.page.url.endswith("?view=paste")
+
+
+def test_a_slow_job_shows_its_progress_and_can_be_cancelled(screen, expect):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for number in range(19_990):
+            archive.writestr(f"{number}.txt", f"File {number} is here.")
+    screen.open("?view=upload").uploader("Training text").set_input_files(
+        file("many.zip", buffer.getvalue())
+    )
+    expect(screen.page.get_by_role("progressbar")).to_have_attribute(
+        "aria-valuenow", re.compile("^[1-9]")
+    )
+    screen.button("Cancel").click()
+    expect(screen.page.get_by_text("Cancelled. Nothing has changed.")).to_be_visible()
+    expect(screen.sidebar).to_contain_text("Short stories")
 
 
 def test_a_download_is_of_what_was_just_typed(screen):

@@ -36,7 +36,7 @@ def test_a_plain_arpa_reader_scores_as_the_model_does(seed):
             assert found == pytest.approx(probability, rel=1e-5, abs=1e-30)
 
 
-@pytest.mark.parametrize("order", range(2, 7))
+@pytest.mark.parametrize("order", range(1, 7))
 @pytest.mark.parametrize(
     "options",
     [

@@ -12,7 +12,16 @@ from tests.protocol import Visitor
 STEPS = int(os.environ.get("LM_EXPLORER_WALK_STEPS", "60"))
 TYPED = ["", "the", "She opened the", "a film\nthe door & $x$", "3.5", "<s> </s>\nno"]
 # These are about the visit, not the page.
-PASSING = ("Copy", "Include what", "Save, open", "Forget", "Yes, forget", "Open it", "Keep my")
+PASSING = (
+    "Copy",
+    "Include what",
+    "Save, open",
+    "Forget",
+    "Yes, forget",
+    "Open it",
+    "Keep my",
+    "Earlier work",
+)
 IDS = re.compile(r'\b(id|deferred_file_id|form_id): ".*"')
 
 

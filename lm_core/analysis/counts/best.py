@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from lm_core.analysis.counts.trials import Trial
 from lm_core.base.cache import cached
-from lm_core.base.threads import Progress, no_progress
 from lm_core.models.ngram import Model, Smoothing
 from lm_core.models.ngram.tuning import HeldOutText, best_values
 from lm_core.text import Corpus
@@ -13,22 +12,18 @@ from lm_core.text import Corpus
 _best_values = cached(best_values)
 
 
-def at_order(
-    model: Model, order: int, development: Corpus | None, progress: Progress = no_progress
-) -> Model:
+def at_order(model: Model, order: int, development: Corpus | None) -> Model:
     """The model at another order. An added order's parameter is its best on development text."""
     smoothing = model.smoothing.at_order(order)
     if order > model.order:
         smoothing = model.smoothing.per_order(model.order).at_order(order)
-    changed = model.with_settings(progress, order=order, smoothing=smoothing)
+    changed = model.with_settings(order=order, smoothing=smoothing)
     return with_best_after(changed, len(model.settings.values), development)
 
 
-def at_each_order(
-    model: Model, highest: int, development: Corpus | None, progress: Progress = no_progress
-) -> list[Model]:
+def at_each_order(model: Model, highest: int, development: Corpus | None) -> list[Model]:
     """The model at orders 1 to `highest`, all from one count."""
-    top = at_order(model, highest, development, progress)
+    top = at_order(model, highest, development)
     return [top.with_order(order) for order in range(1, highest + 1)]
 
 

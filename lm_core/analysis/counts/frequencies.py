@@ -10,7 +10,6 @@ from lm_core.analysis.overview import Size, size_of_training
 from lm_core.analysis.typed_labels import typed_ids
 from lm_core.base.arrays import Ints
 from lm_core.base.cache import cached
-from lm_core.base.threads import Progress, no_progress
 from lm_core.models.ngram.model import Model
 from lm_core.models.ngram.smoothing import WittenBell
 from lm_core.text.corpus import Corpus
@@ -107,10 +106,10 @@ def _fitted(points: pd.DataFrame, x: str, y: str) -> PowerLaw:
     return PowerLaw(points.assign(fit=np.exp(intercept + slope * log_x)), float(slope))
 
 
-def uncut(model: Model, order: int, progress: Progress = no_progress) -> Model:
+def uncut(model: Model, order: int) -> Model:
     """The plain counts of the training text at any order, whatever the model does with them."""
     plain = {"cutoff": 0, "rare": "drop", "smoothing": WittenBell(), "vocab_size": "auto"}
-    return model.with_settings(progress, order=order, **plain)
+    return model.with_settings(order=order, **plain)
 
 
 @cached

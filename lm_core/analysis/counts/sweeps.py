@@ -135,7 +135,7 @@ def order_curve(trial: Trial, highest: int, progress: Progress = no_progress) ->
             "n-grams seen": model.estimator.table(model.order).counted,
             "n-grams possible": _possible_ngrams(model),
         }
-        for model in _reporting(at_each_order(trial.model, highest, trial.text, progress), progress)
+        for model in _reporting(at_each_order(trial.model, highest, trial.text), progress)
     )
     return Sweep(trial, pd.DataFrame(rows))
 

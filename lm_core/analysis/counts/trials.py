@@ -1,7 +1,6 @@
 """The model and text that settings are tried out on. The test text is never among them."""
 
 from lm_core.analysis.basis import STAND_IN, Basis, affordable
-from lm_core.base.threads import Progress, no_progress
 from lm_core.models.ngram import Model
 from lm_core.models.ngram.tuning import TUNING_BYTES, stand_in_parts
 from lm_core.text import Corpus
@@ -13,12 +12,7 @@ HELD_OUT_TOKENS, TRAINING_TOKENS = 100_000, 80_000
 Trial = Basis[Model]
 
 
-def trial_for(
-    model: Model,
-    development: Corpus | None,
-    recounting_order: int = 1,
-    progress: Progress = no_progress,
-) -> Trial:
+def trial_for(model: Model, development: Corpus | None, recounting_order: int = 1) -> Trial:
     """What to sweep on. Give the highest order that the sweep recounts, to keep that affordable."""
     whole, role = model.training, "development"
     training = whole
@@ -30,7 +24,7 @@ def trial_for(
         )
     scored = affordable(development, min(_bytes_for(model, HELD_OUT_TOKENS), TUNING_BYTES))
     if len(training) < len(whole):
-        model = model.with_less_text(training, progress)
+        model = model.with_less_text(training)
     return Basis(model, scored, role, len(development), len(whole))
 
 

@@ -40,10 +40,12 @@ class Batch(NamedTuple):
     evidence: list[Evidence]
 
 
-def trained(corpus: Corpus, settings: Settings, shared: bool, progress: Progress) -> Model:
+def trained(
+    corpus: Corpus, settings: Settings, shared: bool, progress: Progress = no_progress
+) -> Model:
     counting, order = settings.counting, settings.order
     if shared:
-        return Model(shared_counts(corpus, counting, order, progress), settings, shared)
+        return Model(shared_counts(corpus, counting, order), settings, shared)
     stream = training_stream(corpus, *counting.tokenizing, lambda done: progress(done / order))
     counts = count(
         corpus, stream, counting, order, lambda done: progress(1 - (1 - done) * (1 - 1 / order))
@@ -104,15 +106,15 @@ class Model(LanguageModel):
     def context(self) -> int:
         return self.order - 1
 
-    def with_settings(self, progress: Progress = no_progress, /, **changes: Any) -> Model:
+    def with_settings(self, **changes: Any) -> Model:
         """A model with other settings, which repeats only the work that they change."""
         settings, counts = self.settings.changed(**changes), self.counts
         counting, ours = settings.counting, self.settings.counting
         if counting == ours and settings.order <= len(counts.tables):
             return replace(self, settings=settings)
         if self.shared or counting.tokenizing != ours.tokenizing:
-            return trained(self.training, settings, self.shared, progress)
-        counts = count(self.training, counts.stream, counting, settings.order, progress)
+            return trained(self.training, settings, self.shared)
+        counts = count(self.training, counts.stream, counting, settings.order)
         return Model(counts, settings)
 
     def with_smoothing(self, smoothing: Smoothing | None) -> Model:
@@ -127,12 +129,12 @@ class Model(LanguageModel):
     def with_vocab_size(self, size: int) -> Model:
         return self.with_settings(vocab_size=size)
 
-    def with_less_text(self, part: Corpus, progress: Progress = no_progress) -> Model:
+    def with_less_text(self, part: Corpus) -> Model:
         """The model of a part of its training text. The automatic N would shrink, so it is kept."""
         settings = self.settings
         if settings.vocab_size == "auto":
             settings = settings.changed(vocab_size=self.vocab_size)
-        return trained(part, settings, self.shared, progress)
+        return trained(part, settings, self.shared)
 
     def next_probabilities(self, history: Ints) -> Floats:
         if not len(history):

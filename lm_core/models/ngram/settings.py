@@ -16,7 +16,8 @@ from lm_core.models.ngram.model import Model, trained
 from lm_core.models.ngram.parameters import Parameter
 from lm_core.models.ngram.smoothing import default_smoothing
 from lm_core.text.corpus import Corpus
-from lm_core.tokens import MARKERS, TOKENIZERS, Tokenizer, VocabSize
+from lm_core.tokens import MARKERS, TOKENIZERS, Tokenizer, VocabSize, Vocabulary
+from lm_core.tokens.stream import shared_stream
 
 RARE = ("drop", "pool")
 
@@ -104,8 +105,12 @@ class Settings(Recipe):
     def counting(self) -> Counting:
         return Counting(self.unfitted_tokenizer, self.markers, self.cutoff, self.rare == "pool")
 
-    def build(self, training: Corpus, progress: Progress = no_progress) -> Model:
-        return trained(training, self, True, progress)
+    def build(self, training: Corpus) -> Model:
+        return trained(training, self, shared=True)
+
+    def vocabulary(self, training: Corpus, size: int | None) -> Vocabulary:
+        stream = shared_stream(training, *self.counting.tokenizing)
+        return Vocabulary.of(stream, self.cutoff, self.markers).sized(size or self.vocab_size)
 
     def describe(self) -> str:
         unit = self.unfitted_tokenizer.unit.capitalize()

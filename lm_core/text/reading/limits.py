@@ -10,6 +10,7 @@ MAX_ARCHIVE_DEPTH = 5
 MAX_JSON_DEPTH = 100
 # An empty line, cell or JSON value takes a byte in the file but many in memory.
 MAX_ITEMS = 30_000_000
+MAX_JSON_CONTAINERS = 5_000_000
 MAX_COLUMNS = 20_000
 MAX_OPEN_TAGS = 10_000
 

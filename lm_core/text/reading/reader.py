@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from lm_core.base.errors import CorpusError
 from lm_core.base.formatting import counted
+from lm_core.base.threads import Progress, no_progress
 from lm_core.text.corpus import Corpus, Reading
 from lm_core.text.reading.archives import unpack
 from lm_core.text.reading.content import Prose
@@ -26,19 +27,23 @@ def read_corpus(
     encoding: str | None = None,
     clean: bool = True,
     language: str = "en",
+    progress: Progress = no_progress,
 ) -> Corpus:
     """Read a file, a folder, an `Upload` or a list of these.
 
     `unit` says what one text is, `column` which column of a table holds the texts, and `language`
     whose rules split sentences. `clean` removes licences, tags and markers. What was found and
-    removed is in the corpus's `readings`.
+    removed is in the corpus's `readings`. `progress` is told the share of the files that is read.
     """
     options = Options(unit, column, encoding, clean, language)
     budget = Budget()
     uploads = gather(source)
     # Everything is unpacked first, so that too much is refused before any of it is parsed.
     files = [file for upload in uploads for file in unpack(upload, budget)]
-    parts = [_read_file(file, options, budget) for file in files]
+    parts: list[Corpus] = []
+    for file in files:
+        progress(len(parts) / len(files))
+        parts.append(_read_file(file, options, budget))
     if column is not None and not any(part.readings[0].column for part in parts):
         raise CorpusError(
             f"{uploads[0].name}: There is no column '{column}', because this is not a table. "

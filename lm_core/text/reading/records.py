@@ -10,7 +10,7 @@ from typing import Any
 from lm_core.base.errors import CorpusError
 from lm_core.text.reading.content import Rows
 from lm_core.text.reading.headers import has_known_name
-from lm_core.text.reading.limits import MAX_ITEMS, MAX_JSON_DEPTH, check_count
+from lm_core.text.reading.limits import MAX_ITEMS, MAX_JSON_CONTAINERS, MAX_JSON_DEPTH, check_count
 from lm_core.text.reading.scanning import strings
 from lm_core.text.reading.tables import check_size, choose_texts, read_grid, to_columns
 
@@ -27,7 +27,9 @@ class InvalidJsonError(CorpusError):
 
 
 def read_json(data: bytes, column: str | None) -> Rows:
-    check_count(sum(map(data.count, (b",", b"[", b"{", b"\n"))), MAX_ITEMS, "JSON values")
+    containers = data.count(b"[") + data.count(b"{")
+    check_count(containers + data.count(b",") + data.count(b"\n"), MAX_ITEMS, "JSON values")
+    check_count(containers, MAX_JSON_CONTAINERS, "JSON lists and objects")
     values = list(_values(data.decode()))
     root = values[0] if len(values) == 1 else values
     if isinstance(root, dict) and {"columns", "data"} <= root.keys():

@@ -25,11 +25,9 @@ def slices(data: bytes, offsets: ArrayLike) -> pa.Array:
 
 def split_lines(data: bytes) -> pa.Array:
     """The lines of UTF-8 bytes, each with its line end, without a copy."""
-    ends, count = [], 0
-    for positions in _positions(np.frombuffer(data, np.uint8), "\n"):
-        ends.append(positions + 1)
-        count += len(positions)
-        check_count(count, MAX_ITEMS, "lines")
+    if len(data) > MAX_ITEMS:
+        check_count(data.count(b"\n"), MAX_ITEMS, "lines")
+    ends = [positions + 1 for positions in _positions(np.frombuffer(data, np.uint8), "\n")]
     last = [] if data.endswith(b"\n") else [np.array([len(data)])]
     return slices(data, np.concatenate([np.array([0]), *ends, *last]))
 

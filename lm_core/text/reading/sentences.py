@@ -15,6 +15,7 @@ _LONGEST_QUOTATION = 200
 _UNQUOTED = re.compile(r"""(?:[^"“”„«»‹›「」『』()\[\]（）'‘’]|(?<=\w)['’](?=\w))+""")
 _END_AT_QUOTE = re.compile(r"""\w{4}[.!?](?:["'”’]+ +| +(?=["'“‘]))(?=["'“‘]*(\w))""")
 _BATCH = 10_000
+_WINDOW = 20_000  # sentencex takes time in the square of its text's length
 
 
 def split_sentences(texts: pa.Array, language: str) -> tuple[pa.Array, NDArray[np.int64]]:
@@ -22,10 +23,26 @@ def split_sentences(texts: pa.Array, language: str) -> tuple[pa.Array, NDArray[n
     batches = [strings([])]
     counts: list[int] = []
     for start in range(0, len(texts), _BATCH):
-        split = [_sentences(text, language) for text in texts[start : start + _BATCH].to_pylist()]
+        split = [_by_window(text, language) for text in texts[start : start + _BATCH].to_pylist()]
         batches.append(strings([sentence for sentences in split for sentence in sentences]))
         counts += map(len, split)
     return pa.concat_arrays(batches), np.repeat(np.arange(len(texts)), counts)
+
+
+def _by_window(text: str, language: str) -> list[str]:
+    """A window's last sentence may go on, so the next window starts with it."""
+    sentences: list[str] = []
+    start = unfinished = 0  # text from `unfinished` to `start` had no end of a sentence in it
+    while start + _WINDOW < len(text):
+        window = text[start : start + _WINDOW]
+        *whole, last = _sentences(window, language) or [""]
+        if whole and (step := window.rindex(last)):
+            sentences += [text[unfinished:start] + whole[0], *whole[1:]]
+            start = unfinished = start + step
+        else:
+            start += window.rfind(" ", _WINDOW // 4, _WINDOW // 2) + 1 or _WINDOW // 2
+    first, *others = _sentences(text[start:], language) or [""]
+    return [*sentences, text[unfinished:start] + first, *others]
 
 
 def _sentences(text: str, language: str) -> list[str]:

@@ -30,6 +30,14 @@ def test_the_least_recently_used_value_goes_first():
     assert cache.nbytes <= 250_000
 
 
+def test_large_values_do_not_push_out_small_ones():
+    cache = Cache(10**6)
+    cache.put("score", 1.5)
+    for model in range(5):
+        cache.put(model, bytes(2 * 10**6))
+    assert [key for key in ("score", *range(5)) if cache.peek(key)] == ["score", 4]
+
+
 def test_a_value_is_charged_for_what_it_holds():
     @dataclass
     class Holder:

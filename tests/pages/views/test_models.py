@@ -5,7 +5,9 @@ from dataclasses import replace
 import pytest
 
 from lm_core import KneserNey, MaximumLikelihood, analysis
+from lm_core.base import cache
 from lm_core.models.ngram import Settings
+from lm_core.models.ngram.counting import counts as counting
 from pages.workspace.choices import Pin, Workspace
 from pages.workspace.source import Source, load
 from pages.workspace.view_choices import ViewChoices
@@ -75,6 +77,19 @@ def test_a_model_that_wins_on_tokens_that_it_does_not_know_is_not_trusted():
     text = shown(start("compare_models", workspace, "Which model wrote this?"))
     assert "Most likely: ` Current model `" in text
     assert "Do not trust this verdict" in text
+
+
+def test_a_redraw_counts_nothing_though_the_pins_outgrow_the_cache(monkeypatch):
+    counted, count = [], counting.count
+    monkeypatch.setattr(counting, "count", lambda *given: counted.append(1) or count(*given))
+    monkeypatch.setattr(counting.Counts, "nbytes", 10**8)
+    monkeypatch.setattr(cache.shared, "max_bytes", 15 * 10**7)
+    cache.shared.drop_idle(0)
+    pins = tuple(Pin(str(n), Source(), BIGRAM.changed(cutoff=n)) for n in range(5))
+    app = start("compare_models", Workspace(settings=BIGRAM, pins=pins))
+    assert (len(app.dataframe[0].value), len(counted)) == (5, 5)
+    assert app.run().dataframe[0].value["n-grams"].is_unique
+    assert len(counted) == 5
 
 
 def test_with_nothing_held_out_or_typed_there_is_no_ranking():

@@ -102,6 +102,21 @@ def test_damaged_bytes_are_refused_or_harmless():
     assert refused > 100
 
 
+@pytest.mark.parametrize(
+    ("budget", "cause"), [("3000", "more than LM Explorer can"), ("3", "room for only 1 MB")]
+)
+def test_too_much_text_is_refused_unread_and_truthfully(budget, cause, monkeypatch):
+    buffer = io.BytesIO(save(UPLOADED))
+    with zipfile.ZipFile(buffer, "a") as archive:
+        archive.writestr("texts/9.jsonl", bytes(2_000_000))
+    monkeypatch.setenv("LM_EXPLORER_MEMORY_MB", budget)
+    if budget == "3000":
+        monkeypatch.setattr(saving, "MAX_CORPUS_BYTES", 1_000_000)
+    with pytest.raises(CorpusError, match=cause) as refusal:
+        open_saved(buffer.getvalue())
+    assert "later" not in str(refusal.value)
+
+
 def test_a_file_that_unpacks_to_too_much_is_refused(monkeypatch):
     data = save(UPLOADED)
     monkeypatch.setattr(saving, "MAX_UNPACKED_BYTES", 1000)

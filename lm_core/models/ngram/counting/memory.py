@@ -14,16 +14,21 @@ BYTES_PER_TYPE = 64  # a distinct token: its spelling and its unigram
 SAMPLE_BLOCKS, BLOCK_TOKENS = 256, 2048
 
 
+def bytes_needed(ids: Ints, types: int, order: int, enough: int = 0) -> int:
+    """The most that counting takes. A rough bound will do where it is below `enough`."""
+    unigrams = len(ids) * BYTES_PER_TOKEN + types * BYTES_PER_TYPE
+    if (rough := unigrams + len(ids) * BYTES_PER_NGRAM * (order - 1)) <= enough or order == 1:
+        return rough
+    return unigrams + int(len(ids) * BYTES_PER_NGRAM * sum(_distinct_shares(ids, order)))
+
+
 def check_budget(ids: Ints, types: int, order: int) -> None:
-    budget, unigrams = memory_budget(), len(ids) * BYTES_PER_TOKEN + types * BYTES_PER_TYPE
-    if unigrams + len(ids) * BYTES_PER_NGRAM * (order - 1) <= budget:
-        return
-    needs = unigrams + len(ids) * BYTES_PER_NGRAM * np.cumsum(_distinct_shares(ids, order))
-    if needs[-1] > budget:
-        fitting = 1 + np.count_nonzero(needs <= budget)
+    budget = memory_budget()
+    if (needed := bytes_needed(ids, types, order, budget)) > budget:
+        lower = (n for n in range(order - 1, 1, -1) if bytes_needed(ids, types, n) <= budget)
         raise SettingsError(
-            f"Order {order} would need about {needs[-1] / 1e6:,.0f} MB on this corpus, and the "
-            f"budget is {budget / 1e6:,.0f} MB. Order {fitting} fits: choose that, or use a "
+            f"Order {order} would need about {needed / 1e6:,.0f} MB on this corpus, and the "
+            f"budget is {budget / 1e6:,.0f} MB. Order {next(lower, 1)} fits: choose that, or use a "
             "smaller corpus."
         )
 

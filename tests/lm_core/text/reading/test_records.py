@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from lm_core import CorpusError, Upload, read_corpus
+
 TEXTS = ["the first one", "a second, longer one", "café ☕"]
 RECORDS = [{"id": n, "text": text, "stars": n % 2} for n, text in enumerate(TEXTS)]
 SHAPES = {
@@ -68,3 +70,8 @@ def test_half_a_character_is_refused(refusal):
 @pytest.mark.parametrize("depth", [150, 100_000])
 def test_deep_nesting_is_refused(refusal, depth):
     assert "too deeply" in refusal("a.json", "[" * depth + '"a"' + "]" * depth)
+
+
+def test_millions_of_empty_lists_are_refused_before_they_are_parsed():
+    with pytest.raises(CorpusError, match="too many JSON lists"):
+        read_corpus(Upload("a.json", b"[" + b"[]," * 5_000_000 + b"not even JSON"))

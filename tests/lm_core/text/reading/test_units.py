@@ -2,6 +2,9 @@ import textwrap
 
 import pytest
 
+from lm_core import Upload, read_corpus
+from lm_core.text.reading import sentences
+
 STORY = [
     [
         "Dr. Amin carried the ladder across the yard before anyone else in the house was awake.",
@@ -105,3 +108,10 @@ def test_the_language_decides_what_is_an_abbreviation(read):
         "Wir kamen am 3. Oktober an.",
         "Es regnete.",
     ]
+
+
+@pytest.mark.parametrize("window", [50, 333, 1000])
+def test_a_long_line_is_split_in_windows_whose_seams_do_not_show(window, monkeypatch):
+    expected = [f"Dr. Lee saw {'a very ' * (n % 23)}big cat number {n} today." for n in range(200)]
+    monkeypatch.setattr(sentences, "_WINDOW", window)
+    assert list(read_corpus(Upload("a.txt", " ".join(expected).encode()), "sentence")) == expected

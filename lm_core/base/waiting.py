@@ -1,0 +1,42 @@
+"""Waiting for another thread, while whoever watches can show how it goes, or break off."""
+
+import threading
+from collections.abc import Callable
+from concurrent import futures
+from contextvars import ContextVar
+from typing import NamedTuple, TypeVar
+
+Value = TypeVar("Value")
+GLANCE_SECONDS = 0.1
+
+
+class Status(NamedTuple):
+    label: str = "Working"
+    done: float = 0.0
+    ahead: int = 0  # how many jobs must finish before this one starts
+
+
+# Told the status while this thread waits, and None afterwards. It breaks off by raising.
+watcher: ContextVar[Callable[[Status | None], object]] = ContextVar(
+    "watcher", default=lambda _: None
+)
+_statuses: dict[int, Callable[[], Status]] = {}
+
+
+def wait(future: futures.Future[Value], status: Callable[[], Status]) -> Value:
+    thread, has_waited = threading.get_ident(), False
+    _statuses[thread] = status
+    try:
+        while not futures.wait([future], GLANCE_SECONDS).done:
+            has_waited = True
+            watcher.get()(status())
+    finally:
+        del _statuses[thread]
+    if has_waited:
+        watcher.get()(None)
+    return future.result()
+
+
+def status_of(thread: int) -> Status:
+    """Of whatever that thread is waiting for."""
+    return _statuses.get(thread, Status)()

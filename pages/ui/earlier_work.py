@@ -1,0 +1,32 @@
+"""Putting another workspace in place of the one on screen, which stays within reach."""
+
+from functools import partial
+
+from pages.ui import returning
+from pages.ui.live import LiveWorkspace
+from pages.workspace import links
+from pages.workspace.choices import Workspace
+from pages.workspace.source import title_of
+
+
+def _worth(work: Workspace) -> tuple[bool, bool, bool]:
+    """Whether it holds uploads, pins and typed text."""
+    typed = links.link_to(work, links.LESSONS).typed or work.views.pasted
+    return bool(work.materials), bool(work.pins), bool(typed)
+
+
+def of_browser(browser: str, own: LiveWorkspace) -> list[Workspace]:
+    """What this browser's other tabs and earlier addresses hold, uploads first."""
+    found: list[Workspace] = []
+    for visit in returning.visits_of(browser):
+        if any(_worth(visit.workspace)) and visit.workspace not in (own.workspace, *found):
+            found.append(visit.workspace)
+    return sorted(found, key=_worth, reverse=True)
+
+
+def replace_whole(own: LiveWorkspace, work: Workspace) -> None:
+    before = own.workspace
+    own.take(work)
+    if any(_worth(before)) and before != work:
+        message = f"That took the place of your work on {title_of(before.source)}."
+        own.visit.offer_undo(message, partial(replace_whole, own, before))

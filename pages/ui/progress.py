@@ -1,0 +1,58 @@
+"""Showing the job that a page waits for, with a button that cancels it."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from lm_core.base import Progress, Status, watcher
+from lm_core.base.formatting import counted
+from pages.ui.visit import Visit
+
+QUIET_SECONDS = 0.3  # quicker work shows nothing
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Progress]:
+    """Shows the page's own long loop as a job is shown."""
+    show, due = watcher.get(), 0.0
+
+    def report(done: float) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            due = time.monotonic() + 0.1
+            show(Status(label, done))
+
+    yield report
+    show(None)
+
+
+class JobPanel:
+    """The watcher of one run of a page. Drawing is also what lets the next click interrupt it."""
+
+    def __init__(self, visit: Visit, place: DeltaGenerator) -> None:
+        self.visit, self.place = visit, place
+        self.bar: DeltaGenerator | None = None
+        self.shown, self.due = 0, time.monotonic() + QUIET_SECONDS
+
+    def __call__(self, status: Status | None) -> None:
+        if status is None:
+            if self.bar:
+                self.place.empty()
+            self.bar = None
+        elif time.monotonic() > self.due:
+            waiting = (
+                f": waiting for {counted(status.ahead, 'earlier job')}" if status.ahead else ""
+            )
+            (self.bar or self._open()).progress(status.done, f"{status.label}{waiting}…")
+
+    def _open(self) -> DeltaGenerator:
+        self.shown += 1
+        with self.place.container(
+            horizontal=True, vertical_alignment="center", key=f"job-{self.shown}"
+        ):
+            self.bar = st.empty()
+            st.button("Cancel", f"cancel-{self.shown}", on_click=self.visit.cancel)
+        return self.bar

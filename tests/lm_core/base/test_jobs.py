@@ -1,0 +1,122 @@
+import os
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import pytest
+
+from lm_core import CorpusError, SettingsError, Upload, read_corpus
+from lm_core.base import apart, cache, jobs, watcher
+
+LARGE = jobs.LARGE_BYTES + 1
+
+
+class ClickError(BaseException):
+    """Stands for the visitor's next click."""
+
+
+def watching(watch, *arguments):
+    def ask():
+        watcher.set(watch)
+        return jobs.run(*arguments)
+
+    return ThreadPoolExecutor(1).submit(ask)
+
+
+def click(_status):
+    raise ClickError
+
+
+class Gate:
+    """Work that reports its progress until it is let through."""
+
+    def __init__(self):
+        self.starts, self.open, self.ended = 0, threading.Event(), threading.Event()
+
+    def __call__(self, progress):
+        self.starts += 1
+        try:
+            while not self.open.wait(0.01):
+                progress(0.5)
+            return "result"
+        finally:
+            self.ended.set()
+
+
+def test_a_job_that_nobody_waits_for_is_cancelled():
+    gate = Gate()
+    assert isinstance(watching(click, "a", "Counting", gate, 0).exception(), ClickError)
+    assert gate.ended.wait(30)
+
+
+def test_a_job_runs_on_through_a_click(monkeypatch):
+    monkeypatch.setattr(jobs, "ABANDONED_SECONDS", 60)
+    gate = Gate()
+    watching(click, "b", "Counting", gate, 0).exception()
+    assert watching(lambda _: gate.open.set(), "b", "Counting", gate, 0).result() == "result"
+    assert gate.starts == 1
+
+
+def test_large_jobs_wait_their_turn_and_small_ones_pass():
+    first, second, seen, started = Gate(), Gate(), [], threading.Event()
+    running = watching(lambda _: started.set(), "c", "Counting", first, LARGE)
+    started.wait()
+    waiting = watching(seen.append, "d", "Reading", second, LARGE)
+    assert jobs.run("e", "Counting", lambda _: "small", 0) == "small"
+    while not seen:
+        time.sleep(0.01)
+    assert (seen[0], second.starts, cache.shared.reserved) == (("Reading", 0, 1), 0, LARGE)
+    for gate in (first, second):
+        gate.open.set()
+    assert (running.result(), waiting.result(), cache.shared.reserved) == ("result", "result", 0)
+
+
+def test_a_job_makes_room_and_waits_for_a_model_that_is_still_in_use(monkeypatch):
+    class Model:
+        nbytes = int(cache.shared.max_bytes * 0.6)
+
+    jobs.in_memory(model := Model())
+    cache.shared.put("model", model)
+    monkeypatch.setattr(jobs, "PATIENCE_SECONDS", 0.1)
+    with pytest.raises(SettingsError, match="models that are in use"):
+        jobs.run("f", "Counting", lambda _: 1, model.nbytes)
+    assert cache.shared.peek("model") is None
+    del model
+    assert jobs.run("f", "Counting", lambda _: 1, Model.nbytes) == 1
+
+
+def test_those_who_wait_for_a_cached_value_share_its_refusal_and_see_its_job():
+    gate, calls, seen = Gate(), [], []
+
+    def refuse():
+        calls.append(jobs.run("g", "Downloading", gate, None))
+        raise CorpusError("no")
+
+    def ask(number):
+        watcher.set(lambda status: status and status.done and seen.append((number, status.label)))
+        return cache.shared.get("refused", refuse)
+
+    with ThreadPoolExecutor(4) as pool:
+        asked = [pool.submit(ask, number) for number in range(4)]
+        while len(set(seen)) < 4:
+            time.sleep(0.01)
+        gate.open.set()
+    assert [str(each.exception()) for each in asked] == ["no"] * 4
+    assert (len(calls), {label for _, label in seen}) == (1, {"Downloading"})
+
+
+def test_another_process_reports_refuses_and_can_be_ended():
+    slow = partial(read_corpus, [Upload(f"{n}.txt", b"a b\n") for n in range(19_000)])
+
+    def cancel_once_under_way(done):
+        if done:
+            raise ClickError
+
+    with pytest.raises(ClickError):
+        apart(slow, cancel_once_under_way)
+    assert list(apart(partial(read_corpus, Upload("a.txt", b"a b")), lambda _: None)) == ["a b"]
+    with pytest.raises(CorpusError, match="no text"):
+        apart(partial(read_corpus, Upload("a.txt", b" ")), lambda _: None)
+    with pytest.raises(CorpusError, match="stopped unexpectedly"):
+        apart(partial(os._exit, 1), lambda _: None)
