@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
@@ -12,6 +13,7 @@ from dataclasses import fields, is_dataclass
 from functools import partial, wraps
 from numbers import Number
 from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
+from weakref import WeakValueDictionary
 
 import pandas as pd
 
@@ -27,7 +29,7 @@ ENTRY_BYTES = 2000  # a key and a small value
 
 class _Entry(NamedTuple):
     value: Any
-    nbytes: int
+    parts: dict[int, int]  # the bytes of each thing that it holds, by id
     used: float
 
 
@@ -42,15 +44,18 @@ class Cache:
         self.max_bytes = max_bytes
         self.nbytes = self.reserved = 0
         self._entries: dict[Hashable, _Entry] = {}
+        self._holders: Counter[int] = Counter()
         self._being_computed: dict[Hashable, tuple[Future[Any], int]] = {}
+        # What was dropped for room need not be made again while someone still holds it.
+        self._dropped: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
         self._lock = threading.RLock()
 
     def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Threads that ask at the same time share one result, or one refusal."""
         while True:
             with self._lock:
-                if key in self._entries:
-                    return cast("Value", self.peek(key))
+                if (kept := self.peek(key)) is not None:
+                    return cast("Value", kept)
                 own: tuple[Future[Value], int] = Future(), threading.get_ident()
                 future: Future[Value]
                 future, thread = self._being_computed.setdefault(key, own)
@@ -78,26 +83,31 @@ class Cache:
         """The value if it is there, or None."""
         with self._lock:
             if key not in self._entries:
-                return None
+                return self._dropped.get(key)
             self._entries[key] = self._entries[key]._replace(used=time.monotonic())
             return self._entries[key].value
 
     def put(self, key: Hashable, value: object) -> None:
         """The newest value stays whatever its size: someone is using it."""
-        nbytes = ENTRY_BYTES + size_of(value)
+        # Many counts hold one corpus, which takes its room only once.
+        parts = {id(part): size_of(part) for part in getattr(value, "shared_parts", ())}
+        parts[id(value)] = size_of(value) - sum(parts.values())
         with self._lock:
             if key in self._entries:
                 self._drop(key)
-            self._make_room(nbytes)
-            self._entries[key] = _Entry(value, nbytes, time.monotonic())
-            self.nbytes += nbytes
+            self.nbytes += ENTRY_BYTES + sum(
+                n for part, n in parts.items() if not self._holders[part]
+            )
+            self._holders.update(parts.keys())
+            self._make_room()
+            self._entries[key] = _Entry(value, parts, time.monotonic())
 
     @contextmanager
     def reserving(self, nbytes: int) -> Iterator[None]:
         """Keep this much of the budget free, for work in progress."""
         with self._lock:
             self.reserved += nbytes
-            self._make_room(0)
+            self._make_room()
         try:
             yield
         finally:
@@ -111,8 +121,8 @@ class Cache:
             for key in [key for key, entry in self._entries.items() if entry.used <= oldest]:
                 self._drop(key)
 
-    def _make_room(self, nbytes: int) -> None:
-        room, now = self.max_bytes - self.reserved - nbytes, time.monotonic()
+    def _make_room(self) -> None:
+        room, now = self.max_bytes - self.reserved, time.monotonic()
         if self.nbytes <= room:
             return
         # A model that takes all the room must not push out the small scores that it gave.
@@ -120,14 +130,22 @@ class Cache:
         # Dropping a little more than is needed saves sorting again for every new value.
         spare = self.max_bytes * SPARE_SHARE
         while keys and self.nbytes > max(room - spare, spare):
-            self._drop(keys.pop())
+            key = keys.pop()
+            with suppress(TypeError):  # a tuple or a string cannot be held weakly
+                self._dropped[key] = self._entries[key].value
+            self._drop(key)
 
     def _drop(self, key: Hashable) -> None:
-        self.nbytes -= self._entries.pop(key).nbytes
+        self.nbytes -= ENTRY_BYTES
+        for part, nbytes in self._entries.pop(key).parts.items():
+            self._holders[part] -= 1
+            if not self._holders[part]:
+                del self._holders[part]
+                self.nbytes -= nbytes
 
 
 def _burden(now: float, item: tuple[Hashable, _Entry]) -> float:
-    return item[1].nbytes * (now - item[1].used + 1)
+    return (ENTRY_BYTES + sum(item[1].parts.values())) * (now - item[1].used + 1)
 
 
 def size_of(value: object) -> int:

@@ -7,28 +7,30 @@ between two runs of a page, and is cancelled once nobody has waited for it for a
 import gc
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Protocol, TypeVar
 from weakref import WeakSet
 
 from lm_core.base.cache import shared
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.threads import THREADS, Progress
-from lm_core.base.waiting import Status, wait
+from lm_core.base.waiting import GLANCE_SECONDS, Status, wait, watcher
 
 Value = TypeVar("Value")
 Work = Callable[[Progress], Value]
 
 LARGE_BYTES = 150_000_000
-ABANDONED_SECONDS = 0.7
-PATIENCE_SECONDS = 30
+QUICK_SECONDS, ABANDONED_SECONDS = 0.01, 0.7
+PATIENCE_SECONDS = 20
 
 # Large jobs take all the cores, so one runs at a time. Small ones and downloads pass them.
 _LARGE = ThreadPoolExecutor(1, "large-job")
 _SMALL = ThreadPoolExecutor(min(max(THREADS, 2), 4), "small-job")
+_TURNS = ThreadPoolExecutor(THREADS + 1, "turn")
 _NETWORK = ThreadPoolExecutor(8, "network-job")
 
 
@@ -49,6 +51,8 @@ class _Job:
     done: float = 0.0
     waiters: int = 0
     left_at: float = 0.0
+    is_running: bool = False
+    moved_at: float = field(default_factory=time.monotonic)  # when its queue last got shorter
 
     def report(self, done: float) -> None:
         self.done = done
@@ -58,8 +62,8 @@ class _Job:
     def status(self) -> Status:
         with _lock:
             queue = [job for job in _jobs.values() if job.lane is self.lane]
-        is_waiting = self in queue and not self.future.running()
-        return Status(self.label, self.done, queue.index(self) if is_waiting else 0)
+        is_waiting = self in queue and not self.is_running
+        return Status(self.label, self.done, max(queue.index(self), 1) if is_waiting else 0)
 
 
 _jobs: dict[Hashable, _Job] = {}
@@ -99,6 +103,38 @@ def cached_run(key: Hashable, label: str, work: Work[Value], nbytes: Callable[[]
     return run(key, label, work, nbytes(), keep=True)
 
 
+@contextmanager
+def taking_turns(label: str) -> Iterator[Progress]:
+    """For a long loop on the caller's own thread, which may itself wait for jobs.
+
+    Forty at once would push each other's look-ups out of the cache, so one that turns out to be
+    slow waits for a turn.
+    """
+    show, started, glanced = watcher.get(), time.monotonic(), 0.0
+    granted: Future[None] = Future()
+    finished, is_queued = threading.Event(), False
+
+    def hold_turn() -> None:
+        granted.set_result(None)
+        finished.wait()
+
+    def report(done: float) -> None:
+        nonlocal glanced, is_queued
+        if not is_queued and time.monotonic() - started > QUICK_SECONDS:
+            is_queued = True
+            _TURNS.submit(hold_turn)
+            wait(granted, lambda: Status(label, done))
+        if time.monotonic() - glanced > GLANCE_SECONDS:
+            glanced = time.monotonic()
+            show(Status(label, done))
+
+    try:
+        yield report
+    finally:
+        finished.set()
+    show(None)
+
+
 def in_memory(model: Sized) -> None:
     """Count this large value for as long as a page uses it, even once the cache has let go."""
     with _lock:
@@ -106,42 +142,48 @@ def in_memory(model: Sized) -> None:
 
 
 def _carry_out(key: Hashable, job: _Job, work: Work[Any], nbytes: int, keep: bool) -> None:
-    job.future.set_running_or_notify_cancel()
     try:
-        try:
-            job.report(0)
-            # It may have been finished between someone's look at the cache and their asking.
-            if not keep or (value := shared.peek(key)) is None:
-                with shared.reserving(min(nbytes, shared.max_bytes)):
-                    if job.lane is _LARGE:
-                        _wait_for_room(job, nbytes)
-                    value = work(job.report)
-                if keep:
-                    shared.put(key, value)
-        finally:
-            with _lock:
-                del _jobs[key]
+        job.report(0)
+        # It may have been finished between someone's look at the cache and their asking.
+        if not keep or (value := shared.peek(key)) is None:
+            with shared.reserving(min(nbytes, shared.max_bytes)):
+                if job.lane is _LARGE and not _has_room(job, nbytes):
+                    # To the back, since the pages that hold the room may wait for jobs behind it.
+                    job.lane.submit(_carry_out, key, job, work, nbytes, keep)
+                    return
+                job.is_running = True
+                value = work(job.report)
+            if keep:
+                shared.put(key, value)
+        outcome = partial(job.future.set_result, value)
     except BaseException as error:
         # The frames of a traceback would keep the work's arrays alive.
         is_expected = isinstance(error, _AbandonedError | CorpusError | SettingsError)
-        job.future.set_exception(type(error)(*error.args) if is_expected else error)
-    else:
-        job.future.set_result(value)
+        outcome = partial(
+            job.future.set_exception, type(error)(*error.args) if is_expected else error
+        )
+    with _lock:
+        del _jobs[key]
+        for other in _jobs.values():
+            if other.lane is job.lane:
+                other.moved_at = time.monotonic()
+    outcome()
 
 
-def _wait_for_room(job: _Job, nbytes: int) -> None:
-    """Until the pages that still use models which the cache has dropped are drawn."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while (held := _held_by_models()) and held + nbytes > shared.max_bytes:
-        if time.monotonic() > deadline:
-            raise SettingsError(
-                f"This needs about {nbytes / 1e6:,.0f} MB, and models that are in use hold "
-                f"{held / 1e6:,.0f} of the server's {shared.max_bytes / 1e6:,.0f}. "
-                "Try again in a moment, or lower the order."
-            )
-        job.report(0)
-        time.sleep(0.2)
+def _has_room(job: _Job, nbytes: int) -> bool:
+    """Beside the models that the cache has dropped, but that a page is still being drawn from."""
+    if _held_by_models() + nbytes > shared.max_bytes:
+        time.sleep(0.1)
         gc.collect()
+    if not (held := _held_by_models()) or held + nbytes <= shared.max_bytes:
+        return True
+    if time.monotonic() - job.moved_at > PATIENCE_SECONDS:
+        raise SettingsError(
+            f"This needs about {nbytes / 1e6:,.0f} MB, and models that are in use hold "
+            f"{held / 1e6:,.0f} of the server's {shared.max_bytes / 1e6:,.0f}. "
+            "Try again in a moment, or lower the order."
+        )
+    return False
 
 
 def _held_by_models() -> int:

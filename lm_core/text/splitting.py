@@ -38,6 +38,10 @@ class Split:
         return None if self.scored_role == "training" else self.parts()[self.scored_role]
 
     @property
+    def shared_parts(self) -> list[Corpus]:
+        return list(self.parts().values())
+
+    @property
     def nbytes(self) -> int:
         return sum(part.nbytes for part in self.parts().values())
 

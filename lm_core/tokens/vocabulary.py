@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from uuid import uuid4
 
 import numpy as np
@@ -101,7 +102,10 @@ class Vocabulary(Lexicon):
 
     def _encode(self, corpus: Corpus, stream: Stream | None, key: Hashable | None) -> Encoded:
         if stream is None:
-            stream = tokenize(corpus.texts, self.tokenizer, self.markers != "none")
+            tokenizing = self.tokenizer, self.markers != "none"
+            cut = partial(tokenize, corpus.texts, *tokenizing)
+            # Models with other counts or cut-offs share the cutting of a short text.
+            stream = cut() if key is None else lookups.get((corpus.cache_key, tokenizing), cut)
             ids = self.known_or_unknown(self.translate(stream)).take(stream.ids[:-1])
         else:
             ids = self.known_or_unknown(stream.ids[:-1])

@@ -64,7 +64,10 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
         visit.settle()
     _write_address(visit)
     visit.unshown = set(visit.refusals)
-    yield own
+    try:
+        yield own
+    finally:
+        visit.in_use.clear()
     _write_address(visit)
     with notices:
         _notices(own)
@@ -73,9 +76,8 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
 def _arrive(page: str, is_root: bool) -> Visit:
     """A reload goes on where it was, and so does the bare address. Any other is a link."""
     address, earlier = st.query_params.to_dict(), returning.visits_of(browser())
-    found = returning.reloaded(
-        browser(), address, st.context.cookies.get(returning.LEAVING_COOKIE, "")
-    )
+    leaving = str(st.context.cookies.get(returning.LEAVING_COOKIE, ""))
+    found = returning.reloaded(browser(), address, leaving)
     if not found and is_root and not address and earlier:
         found = earlier[0]
     if found:

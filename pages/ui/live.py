@@ -46,16 +46,19 @@ class LiveWorkspace:
 
     @property
     def parts(self) -> Split:
-        return load(self.workspace.source)
+        parts = self.visit.in_use["parts"] = load(self.workspace.source)
+        return parts
 
     @property
     def model(self) -> LanguageModel:
-        return self.workspace.model()
+        model = self.visit.in_use["model"] = self.workspace.recipe.build(self.parts.train)
+        return model
 
     @property
     def ngram_model(self) -> Model:
         """For the views that need counts."""
-        return self.workspace.ngram_model()
+        model = self.visit.in_use["model"] = self.settings.build(self.parts.train)
+        return model
 
     @property
     def has_counts(self) -> bool:

@@ -1,32 +1,15 @@
 """Showing the job that a page waits for, with a button that cancels it."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lm_core.base import Progress, Status, watcher
+from lm_core.base import Status
 from lm_core.base.formatting import counted
 from pages.ui.visit import Visit
 
 QUIET_SECONDS = 0.3  # quicker work shows nothing
-
-
-@contextmanager
-def progress(label: str) -> Iterator[Progress]:
-    """Shows the page's own long loop as a job is shown."""
-    show, due = watcher.get(), 0.0
-
-    def report(done: float) -> None:
-        nonlocal due
-        if time.monotonic() > due:
-            due = time.monotonic() + 0.1
-            show(Status(label, done))
-
-    yield report
-    show(None)
 
 
 class JobPanel:

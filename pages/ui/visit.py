@@ -43,6 +43,8 @@ class Visit:
     saved: set[object] = field(default_factory=set)  # the pins and uploads that a saved file holds
     opening: Workspace | None = None  # saved work that waits for a yes
 
+    # The corpus and the model while a page is drawn, so that no job takes their room meanwhile.
+    in_use: dict[str, object] = field(default_factory=dict)
     is_paused: bool = False  # after Cancel, until the next change or page
     intents: list[Intent] = field(default_factory=list)
     refusals: dict[str, str] = field(default_factory=dict)  # by control, until the next change
@@ -110,6 +112,8 @@ class Visit:
                 del self.intents[0]
                 self.problems.append("That was not finished, and nothing has changed.")
             raise
+        finally:
+            self.in_use.clear()
 
     def offer_undo(self, message: str, restore: Action, label: str = "Undo") -> None:
         self.undos = [*self.undos, Undo(message, restore, self.page, label)][-MAX_UNDOS:]

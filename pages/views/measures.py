@@ -17,6 +17,7 @@ from pages.ui.widgets import button
 from pages.views.reading import held_out_typing
 
 SENDING_SECONDS = 0.02
+SLOW_TEST_BYTES = 3_000_000
 TRAINING_BYTES = 3_000_000
 
 
@@ -54,7 +55,9 @@ def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> Headline:
         f"The model knows K = {model.known_tokens:,} of N = {model.vocab_size:,} tokens.",
     ]
     test = None
-    if live.parts.test and basis.role != "test":
+    if basis.role != "test" and (final := live.parts.test) and final.nbytes > SLOW_TEST_BYTES:
+        facts.append("The test text is large, so its figures wait under Tune's “All measures”.")
+    elif live.parts.test and basis.role != "test":
         test = analysis.whole(live.model, live.parts, "test").result
         counting = (
             ", with all training text counted" if model.training != live.model.training else ""

@@ -1,8 +1,8 @@
 """Pinned models, compared on one text."""
 
-from collections.abc import Mapping
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 import pandas as pd
 import streamlit as st
@@ -97,14 +97,20 @@ def _models(live: LiveWorkspace) -> dict[str, LanguageModel]:
     return common
 
 
-class _Candidate(NamedTuple):
+@dataclass(frozen=True)
+class _Candidate:
     """A text to score the models on."""
 
     label: str
     role: str
     text: Corpus
     sample_of: int
-    fair: FairText
+    models: Mapping[str, LanguageModel]
+    owners: Sequence[str] = ()
+
+    @cached_property
+    def fair(self) -> FairText:
+        return analysis.fair_text(self.models, self.text, self.owners)
 
 
 def _candidates(live: LiveWorkspace, models: Mapping[str, LanguageModel]) -> list[_Candidate]:
@@ -120,12 +126,10 @@ def _candidates(live: LiveWorkspace, models: Mapping[str, LanguageModel]) -> lis
     for (role, key), whole in texts.items():
         label = f"{role.title()} text of {listed([f'“{name}”' for name in owners[role, key]])}"
         scored = analysis.affordable(whole, SCORED_BYTES)
-        fair = analysis.fair_text(models, scored, owners[role, key])
-        found.append(_Candidate(label, role, scored, len(whole), fair))
+        found.append(_Candidate(label, role, scored, len(whole), models, owners[role, key]))
     if lines := typed_lines(live):
         own = Unbuilt(live.workspace.recipe, live.parts.train).typed(lines)
-        fair = analysis.fair_text(models, own)
-        found.append(_Candidate("Your typed sentences", "typed", own, len(own), fair))
+        found.append(_Candidate("Your typed sentences", "typed", own, len(own), models))
     return found
 
 
@@ -136,6 +140,9 @@ def _fairest(candidates: Mapping[str, _Candidate]) -> str:
         unseen = len(each.fair.text or ()) / len(each.text)
         return unseen > 0, ["typed", "test", "development"].index(each.role), min(unseen, 0.5)
 
+    first = next(iter(candidates))
+    if merit(candidates[first]) == (True, 2, 0.5):  # none can beat it, so spare the search
+        return first
     return max(candidates, key=lambda key: merit(candidates[key]))
 
 

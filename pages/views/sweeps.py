@@ -5,11 +5,11 @@ import streamlit as st
 from lm_core import analysis
 from lm_core.analysis import counts
 from lm_core.analysis.counts import Sweep
+from lm_core.base import jobs
 from lm_core.base.formatting import counted, number, order_name, percent
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
-from pages.ui.progress import progress
 from pages.views.measures import stand_on
 from pages.views.tuning import PERPLEXITY, all_infinite, both_texts, download
 
@@ -60,7 +60,7 @@ def orders(live: LiveWorkspace) -> Sweep:
     highest = max(live.settings.order, LOWEST_TOP_ORDER)
     trial = live.trial(recounting_order=highest)
     stand_on(trial)
-    with progress("Trying orders") as report:
+    with jobs.taking_turns("Trying orders") as report:
         sweep = counts.order_curve(trial, highest, report)
     table, on_training, on_held_out = sweep.table, sweep.lowest("training"), sweep.lowest()
     if not all_infinite(live, sweep, "Every order gives ∞") and on_held_out:
@@ -86,7 +86,7 @@ def orders(live: LiveWorkspace) -> Sweep:
 
 
 def learning(live: LiveWorkspace) -> None:
-    with progress("Counting each amount") as report:
+    with jobs.taking_turns("Counting each amount") as report:
         sweep = counts.learning_curve(live.trial(max(live.settings.order, 2)), report)
     stand_on(sweep.basis)
     all_infinite(live, sweep, "Every amount gives ∞")
@@ -107,7 +107,7 @@ def learning(live: LiveWorkspace) -> None:
 def methods(live: LiveWorkspace) -> Sweep:
     trial = live.trial()
     stand_on(trial)
-    with progress("Tuning each method") as report:
+    with jobs.taking_turns("Tuning each method") as report:
         sweep = counts.method_comparison(trial, report)
     if all_infinite(live, sweep, "Every method gives ∞"):
         return sweep

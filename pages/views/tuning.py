@@ -7,12 +7,12 @@ import streamlit as st
 
 from lm_core.analysis import counts
 from lm_core.analysis.counts import Sweep
+from lm_core.base import jobs
 from lm_core.base.formatting import listed, number
 from lm_core.models.ngram import METHODS
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
-from pages.ui.progress import progress
 from pages.ui.settings_controls import set_parameter
 from pages.ui.widgets import button, choice, named
 from pages.views.measures import stand_on, why_infinite
@@ -76,7 +76,7 @@ def parameter_curve(live: LiveWorkspace) -> Sweep | None:
         hint = f"Searches on {trial.where}, never on test text."
         button(live, f"Find the best {symbols}", "find-best", partial(_take_best, live), help=hint)
         which = _which_parameter(live)
-    with progress("Trying values") as report:
+    with jobs.taking_turns("Trying values") as report:
         sweep = counts.parameter_curve(trial, which, report)
     parameter = settings.parameters[which]
     charts.curves(
@@ -116,7 +116,7 @@ def cutoff_curves(live: LiveWorkspace) -> Sweep:
     settings = live.settings
     trial = live.trial(recounting_order=settings.order)
     stand_on(trial)
-    with progress("Trying cut-offs") as report:
+    with jobs.taking_turns("Trying cut-offs") as report:
         sweep = counts.cutoff_curve(trial, report)
     draw = partial(
         charts.curves,
@@ -154,7 +154,7 @@ def heat_map(live: LiveWorkspace) -> None:
     with row:
         which = _which_parameter(live)
     symbol = settings.parameters[which].symbol
-    with progress("Trying settings") as report:
+    with jobs.taking_turns("Trying settings") as report:
         sweep = counts.parameter_by_cutoff(trial, which, report)
     if all_infinite(live, sweep, "Every cell would be ∞"):
         return

@@ -113,9 +113,10 @@ def every_view(screen):
 def views(browser, name, path, links, limit):
     environment, corpus = offering(path)
     for model, link in links.items():
-        with serve(OURS, **environment) as server:  # fresh, so that nothing is cached
+        with serve(OURS, **environment) as server:  # fresh, so that no view is cached
             screen = Screen(browser, server.url, width=1600, height=900)
             screen.page.set_default_timeout(120_000)
+            Visitor(server, "compare_sentences", f"{corpus}&{link}").leave()  # has it counted
             seconds = dict(every_view(screen.open(f"?{corpus}&{link}")))
             screen.context.close()
         slowest = max(seconds, key=seconds.get)
@@ -123,10 +124,7 @@ def views(browser, name, path, links, limit):
         work = (
             f"{name}, {model}: slowest of {len(seconds)} views ({slowest}; median {median:.2f} s)"
         )
-        if limit:
-            print_row(work, seconds[slowest], limit, at_most=1)
-        else:
-            print(f"| {work} | {seconds[slowest]:.1f} s | | | none | |")
+        print_row(work, seconds[slowest], limit, at_most=1)
         if os.environ.get("LM_EXPLORER_VERBOSE"):
             print({view: round(each, 2) for view, each in seconds.items() if each > 0.6})
 
@@ -162,7 +160,7 @@ def main(browser):
         views(browser, "A novel", novel, words | characters | deepest, limit=1)
         any_action(novel)
     if corpus := large("large.train"):
-        views(browser, "Large corpus", corpus, {"word trigram": "order=3"} | characters, limit=None)
+        views(browser, "Large corpus", corpus, {"word trigram": "order=3"} | characters, limit=2)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from lm_core.models.ngram import Model, Smoothing
 from lm_core.models.ngram.tuning import HeldOutText, best_values
 from lm_core.text import Corpus
 
+ROUGH_STEPS = 13  # enough for the places that a slider shows
 _best_values = cached(best_values)
 
 
@@ -32,7 +33,7 @@ def with_best_after(model: Model, kept: int, development: Corpus | None) -> Mode
     settings = model.settings
     if development is None or kept >= len(settings.values):
         return model
-    best = _best_values(model, development, kept)
+    best = _best_values(model, development, kept, ROUGH_STEPS)
     added = [each.rounded(value) for each, value in zip(settings.parameters, best, strict=True)]
     return model.with_smoothing(model.smoothing.with_values([*best[:kept], *added[kept:]]))
 

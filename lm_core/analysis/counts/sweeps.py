@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from lm_core.analysis.counts.best import at_each_order, best_round_values
+from lm_core.analysis.counts.best import at_each_order, with_best_after
 from lm_core.analysis.counts.trials import Trial, on_training
 from lm_core.analysis.overview import size_of_training
 from lm_core.analysis.sentences import impossible_ngram
@@ -16,6 +16,7 @@ from lm_core.base.cache import cached
 from lm_core.base.errors import VocabularySizeError
 from lm_core.base.threads import Progress, no_progress
 from lm_core.models.ngram import METHODS, AddK, Model
+from lm_core.models.ngram.one_order import perplexities
 from lm_core.text import Corpus
 from lm_core.text.splitting import shuffled
 from lm_core.tokens import FIRST_TOKEN
@@ -87,11 +88,37 @@ def _both_texts(model: Model, trial: Trial) -> dict[str, float]:
 
 def parameter_curve(trial: Trial, which: int = 0, progress: Progress = no_progress) -> Sweep:
     """Against k, d or one order's λ, with the other parameters as they are."""
-    rows = (
-        {"value": value} | _both_texts(with_parameter(trial.model, which, value), trial)
-        for value in _reporting(_parameter_grid(trial.model, which), progress)
+    model, grid = trial.model, _parameter_grid(trial.model, which)
+    texts = {"held-out": trial.text, "training": on_training(model).text}
+    columns = {name: _along(model, which, grid, text, progress) for name, text in texts.items()}
+    return Sweep(trial, pd.DataFrame({"value": grid} | columns))
+
+
+def _along(
+    model: Model, which: int, values: list[float], text: Corpus, progress: Progress
+) -> list[float]:
+    """The perplexity at each value. Only the current one is new when its slider has moved."""
+    parameter = model.settings.parameters[which]
+    usual = [value for value in values if value in parameter.grid]
+    found = dict(
+        zip(
+            usual,
+            _at_values(with_parameter(model, which, usual[0]), which, usual, text, progress),
+            strict=True,
+        )
     )
-    return Sweep(trial, pd.DataFrame(rows))
+    found[model.settings.values[which]] = measured(model, text)[0]
+    return [found[value] for value in values]
+
+
+@cached
+def _at_values(
+    model: Model, which: int, values: list[float], text: Corpus, progress: Progress
+) -> list[float]:
+    models = [with_parameter(model, which, value) for value in values]
+    if order := model.settings.parameters[which].order:
+        return list(perplexities(models, text, order).tolist())
+    return [each.evaluate(text).perplexity for each in _reporting(models, progress)]
 
 
 def _at_cutoffs(model: Model, progress: Progress) -> Iterator[Model]:
@@ -114,14 +141,13 @@ def cutoff_curve(trial: Trial, progress: Progress = no_progress) -> Sweep:
 
 
 def parameter_by_cutoff(trial: Trial, which: int = 0, progress: Progress = no_progress) -> Sweep:
+    grid = _parameter_grid(trial.model, which, every=2)
     rows = (
-        {
-            "value": value,
-            "cut-off": model.settings.cutoff,
-            "held-out": measured(with_parameter(model, which, value), trial.text)[0],
-        }
+        {"value": value, "cut-off": model.settings.cutoff, "held-out": perplexity}
         for model in _at_cutoffs(trial.model, progress)
-        for value in _parameter_grid(model, which, every=2)
+        for value, perplexity in zip(
+            grid, _along(model, which, grid, trial.text, no_progress), strict=True
+        )
     )
     return Sweep(trial, pd.DataFrame(rows))
 
@@ -160,24 +186,32 @@ def learning_curve(trial: Trial, progress: Progress = no_progress) -> Sweep:
 
 @cached
 def _by_amount(trial: Trial, progress: Progress) -> pd.DataFrame:
-    whole = trial.model.training
-    at_one_size, ranking, rows = (
-        trial.model.with_vocab_size(trial.model.vocab_size),
-        shuffled(whole, 0),
-        [],
-    )
-    for texts in _reporting(sorted({-(-len(whole) // 2**step) for step in range(7)}), progress):
-        model = at_one_size
-        if texts < len(whole):
-            model = at_one_size.with_less_text(whole.take(np.sort(ranking[:texts])))
+    at_one_size, rows = trial.model.with_vocab_size(trial.model.vocab_size), []
+    for part in _reporting([*_halves(trial.model.training), None], progress):
+        model = at_one_size.with_less_text(part) if part else at_one_size
         tokens = size_of_training(model.training, model.settings).tokens
-        size = {"texts": texts, "tokens": tokens, "N": model.vocab_size}
+        size = {"texts": len(model.training), "tokens": tokens, "N": model.vocab_size}
         rows.append(size | _both_texts(model, trial))
     return pd.DataFrame(rows)
 
 
+@cached
+def _halves(whole: Corpus) -> list[Corpus]:
+    """Half of the texts, half of those, and so on; smallest first."""
+    sizes, ranking = (
+        {-(-len(whole) // 2**step) for step in range(6)} - {len(whole)},
+        shuffled(whole, 0),
+    )
+    return [whole.take(np.sort(ranking[:texts])) for texts in sorted(sizes)]
+
+
 def method_comparison(trial: Trial, progress: Progress = no_progress) -> Sweep:
     """The current setting, add-one, and every method with its best parameters; best first."""
+    return Sweep(trial, _by_method(trial, progress))
+
+
+@cached
+def _by_method(trial: Trial, progress: Progress) -> pd.DataFrame:
     current = _method_row(YOUR_SETTING, trial.model, trial)
     rows = []
     for method in _reporting(list(METHODS.values()), progress):
@@ -187,23 +221,16 @@ def method_comparison(trial: Trial, progress: Progress = no_progress) -> Sweep:
         rows.append(row)
     rows += [_method_row("Add-one", trial.model.with_smoothing(AddK(1)), trial), current]
     table = pd.DataFrame(rows).sort_values("held-out", kind="stable", ignore_index=True)
-    return Sweep(
-        trial, table.assign(**{"times the best": table["held-out"] / table["held-out"][0]})
-    )
+    return table.assign(**{"times the best": table["held-out"] / table["held-out"][0]})
 
 
 @cached
 def _tuned_row(name: str, trial: Trial) -> dict[str, Any]:
-    return _method_row(name, best_round_values(trial.model, trial.text), trial)
+    return _method_row(name, with_best_after(trial.model, 0, trial.text), trial)
 
 
 def _method_row(name: str, model: Model, trial: Trial) -> dict[str, Any]:
-    scores = _both_texts(model, trial)
-    impossible = (
-        impossible_ngram(model.evaluate(trial.text)) if np.isinf(scores["held-out"]) else ""
-    )
-    return {
-        "method": name,
-        "setting": model.smoothing.describe(),
-        "impossible": impossible,
-    } | scores
+    perplexity, _ = measured(model, trial.text)
+    impossible = impossible_ngram(model.evaluate(trial.text)) if np.isinf(perplexity) else ""
+    setting = model.smoothing.describe()
+    return {"method": name, "setting": setting, "held-out": perplexity, "impossible": impossible}

@@ -7,7 +7,7 @@ from lm_core.text import Corpus
 
 # The size of the samples that a sweep takes where the whole would be slow.
 RECOUNTED_NGRAMS = 3_200_000
-HELD_OUT_TOKENS, TRAINING_TOKENS = 100_000, 80_000
+HELD_OUT_TOKENS, TRAINING_TOKENS = 100_000, 30_000
 
 Trial = Basis[Model]
 

@@ -1,10 +1,9 @@
 """What a smoothing method declares about each number that it takes."""
 
 import math
+from bisect import bisect
 from dataclasses import dataclass
 from functools import lru_cache
-
-import numpy as np
 
 from lm_core.base.errors import check_number
 
@@ -18,11 +17,12 @@ class Parameter:
     grid: tuple[float, ...]  # the values at which a curve is drawn
     searched: tuple[float, float] | None = None  # where the best is sought, if not all of `allowed`
     logarithmic: bool = False
-    subscript: str = ""  # where a method has this parameter several times
+    order: int | None = None  # if it acts on one of several orders alone
 
     @property
     def label(self) -> str:
-        return f"{self.meaning} ({self.symbol}{self.subscript})"
+        subscript = "".join(chr(ord("₀") + int(digit)) for digit in str(self.order or ""))
+        return f"{self.meaning} ({self.symbol}{subscript})"
 
     def check(self, value: object) -> None:
         check_number(self.symbol, value, *self.allowed)
@@ -33,7 +33,10 @@ class Parameter:
         return _round_values(*(self.searched or self.allowed), self.logarithmic)
 
     def rounded(self, value: float) -> float:
-        return self.round_values[int(np.abs(np.subtract(self.round_values, value)).argmin())]
+        place = bisect(self.round_values, value)
+        return min(
+            self.round_values[max(place - 1, 0) : place + 1], key=lambda near: abs(near - value)
+        )
 
     def neighbours(self, round_value: float) -> list[float]:
         place = self.round_values.index(round_value)

@@ -138,7 +138,7 @@ class Interpolation(Smoothing):
             replace(
                 weight,
                 meaning=f"Trust in {order_name(n)}s",
-                subscript="".join(chr(ord("₀") + int(digit)) for digit in str(n)),
+                order=n,
                 # A higher order's best λ is often tiny. A unigram's would dwarf the curve.
                 grid=(0.02, 0.05, *weight.grid) if n > 1 else weight.grid,
             )

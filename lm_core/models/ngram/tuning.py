@@ -39,9 +39,9 @@ def stand_in_parts(model: Model) -> tuple[Corpus, Corpus]:
     return (cached(hold_out_for_tuning) if model.shared else hold_out_for_tuning)(model.training)
 
 
-def best_values(model: Model, development: Corpus, fixed: int = 0) -> list[float]:
+def best_values(model: Model, development: Corpus, fixed: int = 0, steps: int = 22) -> list[float]:
     """By the method's own search. The first `fixed` values stay as they are."""
-    text = HeldOutText(model, at_most(development, TUNING_BYTES))
+    text = HeldOutText(model, at_most(development, TUNING_BYTES), steps)
     return model.smoothing.search(text, model.settings.parameters, model.settings.values, fixed)
 
 
@@ -51,6 +51,7 @@ class HeldOutText:
 
     model: Model
     text: Corpus
+    steps: int = 0
 
     def cost(self, values: Sequence[float]) -> Cost:
         smoothing = self.model.smoothing.with_values(values)
@@ -58,16 +59,19 @@ class HeldOutText:
         return result.impossible_tokens, float(result.surprise[np.isfinite(result.surprise)].sum())
 
     def estimates(self) -> tuple[Floats, list[Estimates]]:
-        model, floors, start = self.model, [], 0
-        found = [[Estimates(np.zeros(0, int), np.zeros(0))] for _ in range(model.order)]
-        for ids, evidence in model.looked_up(model.encode(self.text)):
-            scored = model.vocabulary.is_scored(ids)
+        model, texts = self.model, self.model.encode(self.text)
+        estimates, depths = (
+            np.zeros((model.order, len(texts.ids))),
+            np.zeros(len(texts.ids), np.int8),
+        )
+        start = 0
+        for ids, evidence in model.looked_up(texts):
+            batch = slice(start, start := start + len(ids))
             for positions, count, history, _ in evidence:
-                tokens = np.arange(len(ids))[positions]
-                keep = scored[tokens]
-                estimates = Estimates(start + tokens[keep], (count / history.total)[keep])
-                found[history.order - 1].append(estimates)
-            floors.append(model.estimator.floor(ids))
-            start += len(ids)
-        orders = [Estimates(*map(np.concatenate, zip(*parts, strict=True))) for parts in found]
-        return np.concatenate(floors), orders
+                estimates[history.order - 1, batch][positions] = count / history.total
+                depths[batch][positions] = history.order
+        tokens = np.flatnonzero(texts.scored)
+        tokens = tokens[np.argsort(-depths[tokens], kind="stable")]
+        seen = [slice(np.count_nonzero(depths[tokens] > below)) for below in range(model.order)]
+        orders = [Estimates(s, row.take(tokens[s])) for s, row in zip(seen, estimates, strict=True)]
+        return model.estimator.floor(texts.ids[tokens]), orders

@@ -21,7 +21,7 @@ from lm_core.text.reading.word import read_word
 
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
 _HTML_START = re.compile(
-    rb"(?is)\s*(<\?xml[^>]*>\s*)?(<!--.{0,500}?-->\s*)?<(!doctype html|html\b)"
+    rb"(?is)\s*+(<\?xml[^>]*+>\s*+)?(<!--.{0,500}?-->\s*+)?<(!doctype html|html\b)"
 )
 _JSON_START = re.compile(rb'\s*+([\[{]\s*+){1,2}"')
 

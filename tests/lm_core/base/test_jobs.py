@@ -81,7 +81,8 @@ def test_a_job_makes_room_and_waits_for_a_model_that_is_still_in_use(monkeypatch
     monkeypatch.setattr(jobs, "PATIENCE_SECONDS", 0.1)
     with pytest.raises(SettingsError, match="models that are in use"):
         jobs.run("f", "Counting", lambda _: 1, model.nbytes)
-    assert cache.shared.peek("model") is None
+    assert cache.shared.nbytes < model.nbytes
+    assert cache.shared.peek("model") is model
     del model
     assert jobs.run("f", "Counting", lambda _: 1, Model.nbytes) == 1
 

@@ -53,6 +53,10 @@ class Counts:
         return int(self.tables[0].raw.counts(UNKNOWN, UNKNOWN + 1)[0])
 
     @property
+    def shared_parts(self) -> tuple[Corpus, Stream]:
+        return self.corpus, self.stream
+
+    @property
     def nbytes(self) -> int:
         tables = sum(table.nbytes for table in self.tables)
         return self.corpus.nbytes + self.stream.nbytes + self.vocabulary.known_ids.nbytes + tables

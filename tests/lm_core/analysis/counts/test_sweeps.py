@@ -1,3 +1,5 @@
+import random
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ from lm_core import AddK, Corpus, Interpolation, SettingsError, train
 from lm_core.analysis import Basis
 from lm_core.analysis.counts import at_order, find_best, sweeps, trials
 from lm_core.analysis.counts.unseen import unseen_shares
+from lm_core.models.ngram.one_order import perplexities
 from tests.reference import UNKNOWN, Reference, random_case
 
 
@@ -23,6 +26,20 @@ def test_parameter_curve_moves_one_lambda_and_holds_the_current_one(stories):
         expected = perplexity(stories, order=2, smoothing=Interpolation([0.9, value]))
         assert curve["held-out"][value] == expected
     assert curve.training.is_monotonic_decreasing
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_varying_one_order_gives_what_scoring_each_model_does(seed):
+    texts, options, held_out = random_case(seed)
+    rng, order = random.Random(seed), max(options["order"], 2)
+    smoothing = Interpolation([rng.choice([0, 0.3, 0.9, 1]) for _ in range(order)])
+    model, which = (
+        train(texts, **options | {"order": order, "smoothing": smoothing}),
+        rng.randrange(order),
+    )
+    models = [sweeps.with_parameter(model, which, value) for value in (0, 0.4, 1)]
+    expected = [each.evaluate(held_out).perplexity for each in models]
+    assert perplexities(models, Corpus.from_texts(held_out), which + 1) == pytest.approx(expected)
 
 
 def test_the_cutoff_trap_and_the_honest_curve(stories):

@@ -22,6 +22,15 @@ def test_only_the_dashboards_models_put_new_counts_in_the_cache(stories):
     assert built.with_settings(cutoff=1).counts is Settings(cutoff=1).build(stories.train).counts
 
 
+def test_counts_share_their_corpus_in_the_budget_and_alike_cut_offs_share_their_counts(stories):
+    cache.shared.drop_idle(0)
+    models = [Settings("characters", cutoff=n).build(stories.train) for n in range(0, 3000, 100)]
+    assert stories.train.nbytes < cache.shared.nbytes < 3 * models[0].nbytes
+    assert len({id(model.counts) for model in models}) == len({m.known_tokens for m in models}) < 30
+    cache.shared.drop_idle(0)
+    assert cache.shared.nbytes == 0
+
+
 def test_a_dropped_model_is_rebuilt_the_same(stories):
     before = Settings(order=2).build(stories.train)
     cache.shared.drop_idle(0)

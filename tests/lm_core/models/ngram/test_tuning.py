@@ -1,3 +1,4 @@
+import itertools
 import math
 
 import numpy as np
@@ -34,6 +35,20 @@ def test_no_grid_point_beats_the_search(stories, method, grid):
 def test_tuning_keeps_a_value_at_the_end_of_its_range_that_is_best(stories):
     model = train(stories.train, order=1, smoothing=AbsoluteDiscounting(1), vocab_size=3000)
     assert tune(model, ["zeppelin quark"]).smoothing.d == 1
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_leaping_em_ends_where_no_single_lambda_can_do_better(seed):
+    texts, options, held_out = random_case(seed)
+    tuned = tune(
+        train(texts, **options | {"smoothing": Interpolation(0.5), "vocab_size": 40}), held_out
+    )
+    lowest = tuned.evaluate(held_out).entropy
+    for which, value in itertools.product(range(tuned.order), (0.01, 0.3, 0.7, 0.99)):
+        assert (
+            lowest
+            < entropy(tuned, tuned.settings.with_value(which, value).smoothing, held_out) + 2e-3
+        )
 
 
 def test_lower_orders_can_be_held_fixed(stories):
