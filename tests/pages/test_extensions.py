@@ -45,6 +45,7 @@ def test_it_goes_into_links_pins_and_saved_work(echo):
 
 def test_a_new_method_gets_its_slider_curve_link_and_search(dirichlet, stories):
     app = start("tune")
+    assert shown(app)
     labelled(app.selectbox, "Room for").set_value("dirichlet").run()
     labelled(app.select_slider, "Weight of the lower order (μ)").set_value(20.0).run()
     assert app.query_params["smoothing"] in ("dirichlet_20", ["dirichlet_20"])
