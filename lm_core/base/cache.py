@@ -95,11 +95,10 @@ class Cache:
         with self._lock:
             if key in self._entries:
                 self._drop(key)
-            self.nbytes += ENTRY_BYTES + sum(
-                n for part, n in parts.items() if not self._holders[part]
-            )
+            new = sum(nbytes for part, nbytes in parts.items() if not self._holders[part])
+            self.nbytes += ENTRY_BYTES + new
             self._holders.update(parts.keys())
-            self._make_room()
+            self._make_room(sum(parts.values()))
             self._entries[key] = _Entry(value, parts, time.monotonic())
 
     @contextmanager
@@ -121,7 +120,7 @@ class Cache:
             for key in [key for key, entry in self._entries.items() if entry.used <= oldest]:
                 self._drop(key)
 
-    def _make_room(self) -> None:
+    def _make_room(self, staying: int = 0) -> None:
         room, now = self.max_bytes - self.reserved, time.monotonic()
         if self.nbytes <= room:
             return
@@ -129,7 +128,7 @@ class Cache:
         keys = [key for key, _ in sorted(self._entries.items(), key=partial(_burden, now))]
         # Dropping a little more than is needed saves sorting again for every new value.
         spare = self.max_bytes * SPARE_SHARE
-        while keys and self.nbytes > max(room - spare, spare):
+        while keys and self.nbytes > max(room - spare, staying + spare):
             key = keys.pop()
             with suppress(TypeError):  # a tuple or a string cannot be held weakly
                 self._dropped[key] = self._entries[key].value
