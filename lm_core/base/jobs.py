@@ -62,8 +62,10 @@ class _Job:
     def status(self) -> Status:
         with _lock:
             queue = [job for job in _jobs.values() if job.lane is self.lane]
-        is_waiting = self in queue and not self.is_running
-        return Status(self.label, self.done, max(queue.index(self), 1) if is_waiting else 0)
+        if self.is_running or self not in queue:
+            return Status(self.label, self.done)
+        ahead = sum(job.is_running for job in queue[queue.index(self) :]) + queue.index(self)
+        return Status(self.label if ahead else f"{self.label}: waiting for memory", 0, ahead)
 
 
 _jobs: dict[Hashable, _Job] = {}
@@ -187,5 +189,8 @@ def _has_room(job: _Job, nbytes: int) -> bool:
 
 
 def _held_by_models() -> int:
+    """Their own tables. The corpus that they share is part of what a job says it needs."""
     with _lock:
-        return sum(model.nbytes for model in _models if model.nbytes > LARGE_BYTES)
+        models = list(_models)
+    sizes = (m.nbytes - sum(part.nbytes for part in getattr(m, "shared_parts", ())) for m in models)
+    return sum(size for size in sizes if size > LARGE_BYTES)

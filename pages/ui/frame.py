@@ -46,6 +46,7 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
     _reunite()
     own = own_workspace()
     visit = own.visit
+    is_blank = visit.page != page or visit.connection != internals.connection_id()
     if visit.page != page:
         visit.refusals.clear()
         visit.is_paused = False
@@ -59,7 +60,9 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
     _answer_the_browser(visit, top)
     notices = top.container()
     _write_address(visit)
-    watcher.set(JobPanel(visit, top.empty()))
+    watcher.set(panel := JobPanel(visit, top.empty()))
+    if is_blank:
+        panel.note = "This page will appear when the work shown below is done, or cancelled."
     with top:
         visit.settle()
     _write_address(visit)

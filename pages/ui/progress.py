@@ -17,6 +17,7 @@ class JobPanel:
 
     def __init__(self, visit: Visit, place: DeltaGenerator) -> None:
         self.visit, self.place = visit, place
+        self.note = ""  # for a page that is blank meanwhile
         self.bar: DeltaGenerator | None = None
         self.shown, self.due = 0, time.monotonic() + QUIET_SECONDS
 
@@ -33,9 +34,10 @@ class JobPanel:
 
     def _open(self) -> DeltaGenerator:
         self.shown += 1
-        with self.place.container(
-            horizontal=True, vertical_alignment="center", key=f"job-{self.shown}"
-        ):
+        outer = self.place.container()
+        if self.note:
+            outer.info(self.note)
+        with outer.container(horizontal=True, vertical_alignment="center", key=f"job-{self.shown}"):
             self.bar = st.empty()
             st.button("Cancel", f"cancel-{self.shown}", on_click=self.visit.cancel)
         return self.bar

@@ -44,7 +44,7 @@ def summary(live: LiveWorkspace) -> None:
             whole = ", and is used whole, having no such label" if unselected else ""
             facts.append(f"The {role} text, {given[role].name}, was read {_how_read(part)}{whole}.")
         repeated = analysis.also_in_training(parts.train, part)
-        facts.append(f"Of the {role} texts, {repeated:,} also occur in the training text.")
+        facts.append(f"{role.title()} texts that are in the training text too: {repeated:,}.")
     st.caption(text.escape(" ".join(facts)))
     if removed := list(dict.fromkeys(item for file in corpus.readings for item in file.removed)):
         st.caption(text.escape(f"Removed: {'; '.join(removed[:12])}{'…' if removed[12:] else ''}."))

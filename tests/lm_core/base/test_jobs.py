@@ -87,6 +87,18 @@ def test_a_job_makes_room_and_waits_for_a_model_that_is_still_in_use(monkeypatch
     assert jobs.run("f", "Counting", lambda _: 1, Model.nbytes) == 1
 
 
+def test_models_that_share_a_corpus_do_not_each_hold_its_room():
+    class Sized:
+        nbytes = cache.shared.max_bytes // 10
+
+    class Unigram(Sized):
+        shared_parts = (Sized(),)
+
+    for model in (models := [Unigram() for _ in range(20)]):
+        jobs.in_memory(model)
+    assert jobs.run("h", "Counting", lambda _: len(models), LARGE) == 20
+
+
 def test_those_who_wait_for_a_cached_value_share_its_refusal_and_see_its_job():
     gate, calls, seen = Gate(), [], []
 
