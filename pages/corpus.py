@@ -2,7 +2,7 @@ import streamlit as st
 
 from pages.ui import frame, widgets
 from pages.ui.widgets import Tab
-from pages.views import choosing, reading
+from pages.views import choosing, guesses, reading
 
 live = frame.own_workspace()
 st.title("Corpus")
@@ -18,6 +18,6 @@ widgets.tabs(
     ],
 )
 reading.summary(live)
-reading.options(live)
+guesses.how_it_was_read(live)
 reading.splitting(live)
 reading.tokenised(live)

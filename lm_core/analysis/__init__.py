@@ -8,6 +8,7 @@ from lm_core.analysis.overview import (
     files_read,
     first_texts,
     is_unspaced,
+    looks_tokenised,
     size_of_training,
     text_lengths,
 )
@@ -44,6 +45,7 @@ __all__ = [
     "first_unknown",
     "impossible_ngram",
     "is_unspaced",
+    "looks_tokenised",
     "next_step",
     "ranking",
     "sample_table",

@@ -9,7 +9,9 @@ import pyarrow.compute as pc
 
 from lm_core.base.cache import cached
 from lm_core.models.ngram.settings import Settings
+from lm_core.text import SEPARATORS
 from lm_core.text.corpus import Corpus
+from lm_core.text.reading.layout import is_tokenised
 from lm_core.text.splitting import Split
 from lm_core.tokens import FIRST_TOKEN
 from lm_core.tokens.stream import Stream, shared_stream
@@ -48,6 +50,10 @@ def is_unspaced(corpus: Corpus) -> bool:
     return bool(pc.match_substring_regex(first, _UNSPACED_RUN).true_count * 3 > len(first))
 
 
+def looks_tokenised(corpus: Corpus) -> bool:
+    return is_tokenised(corpus.texts)
+
+
 def first_texts(corpus: Corpus, settings: Settings) -> list[list[str]]:
     """The labels of their first tokens."""
     stream, texts = _stream(corpus, settings), []
@@ -70,4 +76,5 @@ def text_lengths(corpus: Corpus, settings: Settings) -> pd.DataFrame:
 
 def files_read(corpus: Corpus) -> pd.DataFrame:
     rows = (vars(file) | {"removed": "; ".join(file.removed)} for file in corpus.readings)
-    return pd.DataFrame(rows).drop(columns="columns")
+    table = pd.DataFrame(rows).drop(columns="columns").dropna(axis="columns", how="all")
+    return table.replace({"separator": SEPARATORS})

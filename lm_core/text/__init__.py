@@ -1,28 +1,35 @@
 """Corpora: reading them from files, and splitting them."""
 
-from lm_core.text.corpus import Corpus
+from lm_core.text.corpus import Corpus, Reading
 from lm_core.text.reading import (
     ENCODINGS,
+    FORMATS,
     LANGUAGES,
     MAX_TEXT_BYTES,
+    SEPARATORS,
     UNITS,
     Upload,
     read_corpus,
     typed_texts,
     without_markers,
 )
+from lm_core.text.reading.content import MisreadError
 from lm_core.text.reading.headers import same_name
 from lm_core.text.reading.options import Options
 from lm_core.text.splitting import SMALLEST_TO_SPLIT, Split, split
 
 __all__ = [
     "ENCODINGS",
+    "FORMATS",
     "LANGUAGES",
     "MAX_TEXT_BYTES",
+    "SEPARATORS",
     "SMALLEST_TO_SPLIT",
     "UNITS",
     "Corpus",
+    "MisreadError",
     "Options",
+    "Reading",
     "Split",
     "Upload",
     "read_corpus",

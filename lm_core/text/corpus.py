@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -30,6 +31,8 @@ class Reading:
     column: str | None = None
     columns: tuple[str, ...] = ()
     removed: tuple[str, ...] = ()
+    separator: str | None = None
+    header: int | None = None  # how many rows of a table it took
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,6 +80,23 @@ class Corpus:
             )
         rows = pc.indices_nonzero(pc.is_in(self.labels[column], pa.array(values)))
         return replace(self.take(rows), name=f"{self.name} ({', '.join(values)})")
+
+    def by_file(self) -> Corpus:
+        """One text for each file, made of its texts end to end."""
+        files = self.labels.get("file") if len(self.readings) > 1 else None
+        ends = pc.run_end_encode(files).run_ends.to_pylist() if files else [len(self)]
+        runs = pa.LargeListArray.from_arrays([0, *ends], self.texts)
+        texts = pc.binary_join(runs, pa.scalar(" ", pa.large_string()))
+        readings = tuple(replace(reading, unit="file") for reading in self.readings)
+        return replace(self, texts=texts, labels={}, readings=readings)
+
+    @property
+    def unit(self) -> str:
+        """What most of its texts are, such as `sentence` or `row`; `text` if that is not known."""
+        sizes: Counter[str] = Counter()
+        for reading in self.readings:
+            sizes[reading.unit] += reading.texts
+        return sizes.most_common(1)[0][0] if sizes else "text"
 
     @cached_property
     def cache_key(self) -> str:

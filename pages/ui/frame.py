@@ -49,7 +49,7 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
     is_blank = visit.page != page or visit.connection != internals.connection_id()
     if visit.page != page:
         visit.refusals.clear()
-        visit.is_paused = False
+        visit.is_paused, visit.unread = False, None
     visit.page, visit.connection = page, internals.connection_id()
     visit.last_used = visit.last_connected = time.monotonic()
     returning.keep(browser(), visit)
@@ -176,7 +176,7 @@ def paused(own: LiveWorkspace) -> None:
 def forget_my_work(own: LiveWorkspace) -> str:
     """In every tab of this browser."""
     for visit in (own.visit, *returning.forget(browser())):
-        visit.workspace, visit.undos, visit.opening = Workspace(), [], None
+        visit.workspace, visit.undos, visit.opening, visit.unread = Workspace(), [], None, None
         visit.widgets = {name: (n + 1, None) for name, (n, _) in visit.widgets.items()}
     return "Your work is forgotten."
 

@@ -42,6 +42,7 @@ class Visit:
     last_connected: float = field(default_factory=time.monotonic)
     saved: set[object] = field(default_factory=set)  # the pins and uploads that a saved file holds
     opening: Workspace | None = None  # saved work that waits for a yes
+    unread: Workspace | None = None  # with an upload that other options might read
 
     # The corpus and the model while a page is drawn, so that no job takes their room meanwhile.
     in_use: dict[str, object] = field(default_factory=dict)

@@ -1,14 +1,17 @@
 """Choosing a corpus: from the library, by upload, or by pasting."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from lm_core import Corpus, CorpusError, Upload, library
 from lm_core.base.formatting import listed
+from lm_core.text import MisreadError
 from pages.ui import text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import admit, button, choice, control, named, uploader
+from pages.views import guesses
 from pages.workspace import edits
 from pages.workspace.choices import Workspace
 from pages.workspace.saving import is_saved_work
@@ -27,6 +30,7 @@ def _take(live: LiveWorkspace, work: Workspace) -> None:
     """Whatever the visitor supplied and this leaves out is named, and can be brought back."""
     before = live.workspace
     live.take(work)
+    live.visit.unread = None
     still_there = _supplied(work.source)
     if gone := [each for each in _supplied(before.source) if each not in still_there]:
         names = [file.name for _, file in gone]
@@ -79,8 +83,17 @@ def from_library(live: LiveWorkspace) -> None:
 
 
 def upload(live: LiveWorkspace) -> None:
-    hint = "Text, Markdown, CSV, TSV, JSON, Excel, Word, PDF or HTML; several files, or a zip."
+    hint = (
+        "Text, a table, a document, an e-book, a web page, subtitles or a chat; "
+        "several files, or a zip."
+    )
     _files(live, "training", "Training text", hint)
+    if unread := live.visit.unread:
+        with st.container(horizontal=True):
+            for field in ("format", "encoding", "separator"):
+                guesses.overrule(
+                    live, field, unread.source, [], partial(_read_again, live), "again"
+                )
     for column, role in zip(st.columns(2), ("development", "test"), strict=True):
         with column:
             hint = "With held-out files of your own, the training text is used whole."
@@ -111,7 +124,18 @@ def _add(live: LiveWorkspace, role: str, files: tuple[Upload, ...]) -> None:
         raise CorpusError(
             "That is saved work. Open it under “Save, open and export” in the sidebar."
         )
-    _take(live, edits.with_files(live.workspace, role, files))
+    work, live.visit.unread = edits.with_files(live.workspace, role, files), None
+    try:
+        _take(live, work)
+    except MisreadError:
+        live.visit.unread = work if role == "training" else None
+        raise
+
+
+def _read_again(live: LiveWorkspace, **option: object) -> None:
+    if unread := live.visit.unread:
+        source = replace(unread.source, **option)  # type: ignore[arg-type]
+        _take(live, edits.with_corpus(live.workspace, source))
 
 
 def _remove(live: LiveWorkspace, role: str, file: Upload | Corpus) -> None:

@@ -7,23 +7,22 @@ import streamlit as st
 
 from lm_core import Corpus, analysis
 from lm_core.base.formatting import counted
-from lm_core.text import ENCODINGS, LANGUAGES, SMALLEST_TO_SPLIT, UNITS
-from lm_core.tokens import Characters
-from pages.ui import charts, tables, text
+from lm_core.text import SMALLEST_TO_SPLIT
+from lm_core.tokens import Characters, Whitespace, Words
+from pages.ui import charts, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import button, control, controls_for
+from pages.ui.widgets import button, controls_for
 from pages.workspace import edits
 from pages.workspace.source import (
     MAX_HELD_OUT_PERCENT,
     given_parts,
+    given_rows,
     has_none_held_out,
     label_column_in,
     selected_texts,
 )
 from pages.workspace.view_choices import MAX_TYPED
-
-AUTOMATIC = "Automatic"
 
 
 def summary(live: LiveWorkspace) -> None:
@@ -40,7 +39,9 @@ def summary(live: LiveWorkspace) -> None:
     facts = [f"The texts were read {_how_read(corpus)}."]
     for role, part in list(parts.parts().items())[1:]:
         if role in given:
-            unselected = source.label_values and not label_column_in(given[role], source)
+            unselected = source.label_values and not label_column_in(
+                given_rows(source)[role], source
+            )
             whole = ", and is used whole, having no such label" if unselected else ""
             facts.append(f"The {role} text, {given[role].name}, was read {_how_read(part)}{whole}.")
         repeated = analysis.also_in_training(parts.train, part)
@@ -48,13 +49,23 @@ def summary(live: LiveWorkspace) -> None:
     st.caption(text.escape(" ".join(facts)))
     if removed := list(dict.fromkeys(item for file in corpus.readings for item in file.removed)):
         st.caption(text.escape(f"Removed: {'; '.join(removed[:12])}{'…' if removed[12:] else ''}."))
-    if not live.settings.unfitted_tokenizer.keeps_spaces and analysis.is_unspaced(corpus):
-        st.info("This script has no spaces between words, so characters are the better tokens.")
-        by_letter = partial(edits.with_tokenizer, name=Characters.name)
-        button(
-            live, "Use characters", "use-characters", lambda: live.take(by_letter(live.workspace))
+    tokenizer = live.settings.unfitted_tokenizer
+    if not tokenizer.keeps_spaces and analysis.is_unspaced(corpus):
+        reason = "This script has no spaces between words, so characters are the better tokens."
+        _suggest(live, reason, "Use characters", Characters.name)
+    elif tokenizer == Words(tokenizer.lowercase) and analysis.looks_tokenised(corpus):
+        reason = (
+            "This text looks tokenised already. Splitting at spaces keeps its tokens as they are."
         )
+        _suggest(live, reason, Whitespace.title, Whitespace.name)
     held_out_typing(live)
+
+
+def _suggest(live: LiveWorkspace, reason: str, label: str, tokenizer: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.info(reason)
+        change = partial(edits.with_tokenizer, name=tokenizer)
+        button(live, label, f"use-{tokenizer}", lambda: live.take(change(live.workspace)))
 
 
 def _how_read(corpus: Corpus) -> str:
@@ -89,86 +100,6 @@ def held_out_typing(live: LiveWorkspace, hidden: bool = False) -> None:
             help=f"A corpus of under {SMALLEST_TO_SPLIT} texts is trained on whole. "
             "What you type here is used as development text.",
         )
-
-
-def options(live: LiveWorkspace) -> None:
-    corpus, option = given_parts(live.source).train, controls_for(live, "source")
-    columns = list(dict.fromkeys(name for file in corpus.readings for name in file.columns))
-    with st.expander("Change how it is read", expanded=len(columns) > 1):
-        with st.container(horizontal=True):
-            if len(columns) > 1:
-                _automatic(live, "Column with the texts", "column", {c: c for c in columns})
-            if corpus.labels:
-                _labels(live, corpus)
-        if not corpus.readings:
-            st.caption("To read the texts in another way, upload their files again.")
-            return
-        with st.container(horizontal=True):
-            option(
-                st.selectbox,
-                "One text is a",
-                "unit",
-                options=UNITS,
-                format_func=lambda unit: AUTOMATIC if unit == "auto" else unit.title(),
-                help="N-grams never cross from one text to the next.",
-            )
-            _automatic(live, "Encoding", "encoding", {name: name for name in ENCODINGS})
-            _automatic(live, "Language, for finding sentences", "language", LANGUAGES)
-        control(
-            live,
-            st.toggle,
-            "Clean the text",
-            "clean",
-            live.source.clean,
-            lambda clean: live.take(edits.with_cleaning(live.workspace, clean)),
-            help="Removes Project Gutenberg licences, HTML tags and line breaks inside a text.",
-        )
-        if len(corpus.readings) > 1:
-            tables.table(analysis.files_read(corpus), "files", "How each file was read")
-
-
-def _automatic(live: LiveWorkspace, label: str, field: str, names: dict[str, str]) -> None:
-    """A choice that is None until the visitor overrules it."""
-    value = getattr(live.source, field)
-    control(
-        live,
-        st.selectbox,
-        label,
-        field,
-        value or "",
-        lambda chosen: live.change_source(**{field: chosen or None}),
-        options=list(dict.fromkeys(["", *names, value or ""])),
-        format_func=lambda key: names.get(key, key or AUTOMATIC),
-        help="Change this if the texts below look wrong.",
-    )
-
-
-def _labels(live: LiveWorkspace, corpus: Corpus) -> None:
-    source = live.source
-    simplest = min(corpus.labels, key=lambda name: len(corpus.label_values(name)))
-    column = source.label_column if source.label_column in corpus.labels else simplest
-    control(
-        live,
-        st.selectbox,
-        "Select texts by",
-        "label-column",
-        column,
-        lambda chosen: live.change_source(label_column=chosen, label_values=()),
-        options=corpus.labels,
-        help="A column with few different values, or the file that a text came from.",
-    )
-    values = corpus.label_values(str(column))
-    control(
-        live,
-        st.multiselect,
-        "Keep only",
-        "label-values",
-        [value for value in source.label_values if value in values],
-        lambda chosen: live.change_source(label_column=column, label_values=tuple(chosen)),
-        options=values,
-        placeholder="All texts",
-        help="For example, only the positive reviews.",
-    )
 
 
 def splitting(live: LiveWorkspace) -> None:

@@ -9,7 +9,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
@@ -22,6 +22,7 @@ from lm_core import Corpus, CorpusError, Split, library
 from lm_core.base import Progress, check_choice, jobs
 from lm_core.models import Recipe, plain_recipe, recipe_of
 from lm_core.models.ngram import Settings
+from lm_core.text import Reading
 from pages.workspace import quota
 from pages.workspace.choices import Pin, Sampling, SetAside, Workspace
 from pages.workspace.source import Source, given_parts, load
@@ -42,7 +43,12 @@ _SPLITTING = (
     "test_percent",
     "split_seed",
 )
-_READING = ("unit", "column", "encoding", "language")
+_READING = ("unit", "column", "encoding", "language", "format", "separator", "header")
+_READING_TYPE = pa.struct(
+    dict.fromkeys(("file", "format", "unit", "encoding", "column", "separator"), pa.string())
+    | dict.fromkeys(("texts", "header"), pa.int64())
+    | dict.fromkeys(("columns", "removed"), pa.list_(pa.string()))
+)
 _DAMAGE = (
     ValueError,
     LookupError,
@@ -113,8 +119,9 @@ class _Writer:
                         orient="records", lines=True, force_ascii=False
                     )
                     file.write(lines.encode())
-        file_name = self.files[corpus.cache_key]
-        return {"file": file_name, "name": corpus.name, "labels": list(corpus.labels)}
+        file_name, readings = self.files[corpus.cache_key], list(map(asdict, corpus.readings))
+        labels = list(corpus.labels)
+        return {"file": file_name, "name": corpus.name, "labels": labels, "readings": readings}
 
 
 def _column_names(labels: int) -> list[str]:
@@ -205,14 +212,24 @@ class _Reader:
         load(source)
         return _from_library(source, saved["corpus"]["library"], saved["corpus"]["reading"]), recipe
 
-    def _corpus(self, file: str, name: str, labels: list[str]) -> Corpus:
+    def _corpus(
+        self, file: str, name: str, labels: list[str], readings: Sequence[Any] = ()
+    ) -> Corpus:
         if file not in self.corpora:
             nbytes = self.archive.getinfo(file).file_size * BYTES_PER_BYTE
             read = partial(_read_corpus, self.data, file, labels)
             self.corpora[file] = replace(
-                jobs.run((self.digest, file), "Opening", read, nbytes), name=str(name)
+                jobs.run((self.digest, file), "Opening", read, nbytes),
+                name=str(name),
+                readings=tuple(map(_reading, readings)),
             )
         return self.corpora[file]
+
+
+def _reading(saved: dict[str, Any]) -> Reading:
+    """Through a table with fixed types, so that a damaged entry is refused here."""
+    (checked,) = pa.array([saved], _READING_TYPE).to_pylist()
+    return Reading(**checked | {name: tuple(checked[name]) for name in ("columns", "removed")})
 
 
 def _read_corpus(data: bytes, file: str, labels: list[str], progress: Progress) -> Corpus:

@@ -1,6 +1,5 @@
 """The few lines of Python that reproduce the figures on screen."""
 
-from lm_core.text import typed_texts
 from pages.workspace.choices import Workspace
 from pages.workspace.source import (
     PASTED,
@@ -8,15 +7,21 @@ from pages.workspace.source import (
     Uploads,
     given_files,
     given_parts,
+    given_rows,
     has_none_held_out,
+    is_joined_later,
     label_column_in,
     load,
+    typed_held_out,
 )
 
 SAVED_FILE = "lm-explorer-work.zip"
 _PLAIN = {
     "column": None,
     "encoding": None,
+    "format": None,
+    "separator": None,
+    "header": None,
     "prompt": "",
     "temperature": 1,
     "top_k": None,
@@ -72,7 +77,7 @@ def _from_saved_work(source: Source) -> list[str]:
 
 
 def _from_files(source: Source) -> list[str]:
-    lines, given = [""], given_parts(source).parts()
+    lines, given = [""], given_rows(source)
     if isinstance(source.main, str):
         fetch = f"files = library.fetch(library.entry_named({source.main!r}))"
         lines = ["from lm_core import library\n", fetch]
@@ -83,6 +88,8 @@ def _from_files(source: Source) -> list[str]:
         lines.append(f"{role} = lm.read_corpus({files}, {_arguments(vars(options))})")
         if column := label_column_in(given[role], source):
             lines.append(f"{role} = {role}.select{(column, *source.label_values)!r}")
+        if is_joined_later(given[role], source):
+            lines.append(f"{role} = {role}.by_file()")
     return lines
 
 
@@ -90,7 +97,7 @@ def _splitting(source: Source) -> str:
     if held_out := list(given_parts(source).parts())[1:]:
         return f"parts = lm.Split(training, {', '.join(f'{role}={role}' for role in held_out)})"
     if source.typed_held_out.strip() and has_none_held_out(source):
-        typed = typed_texts(source.typed_held_out, source.clean)
+        typed = typed_held_out(source)
         return f"parts = lm.Split(training, lm.Corpus.from_texts({typed!r}))"
     shares = f"development={source.development_percent / 100}, test={source.test_percent / 100}"
     return f"parts = lm.split(training, {shares}, seed={source.split_seed})"

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 
 from lm_core import Corpus, Split, library, split
 from lm_core.base import apart, check_choice, check_number, jobs
 from lm_core.base.cache import cached
-from lm_core.text import MAX_TEXT_BYTES, Options, Upload, read_corpus, same_name, typed_texts
+from lm_core.text import MAX_TEXT_BYTES, UNITS, Options, Upload, read_corpus, same_name, typed_texts
 from pages.workspace.view_choices import MAX_TYPED, check_length
 
 DEFAULT_ENTRY = "stories"
@@ -54,14 +54,24 @@ class Source:
     development_percent: int = 10
     test_percent: int = 10
     split_seed: int = 0
+    format: str | None = None
+    separator: str | None = None
+    header: int | None = None
 
     def __post_init__(self) -> None:
-        Options(self.unit, self.column, self.encoding, self.clean, self.language or "en")
+        self.options()
         check_length("The held-out text", self.typed_held_out, MAX_TYPED)
         check_choice("clean", self.clean, (False, True))
         for share in (self.development_percent, self.test_percent):
             check_number("A held-out percentage", share, 0, MAX_HELD_OUT_PERCENT, whole=True)
         check_number("The split's seed", self.split_seed, 0, 10**9, whole=True)
+
+    def options(self, unit: str = "auto", language: str = "en") -> Options:
+        """How to read it. The arguments are a library entry's own choices."""
+        chosen = {field.name: getattr(self, field.name) for field in fields(Options)}
+        unit = unit if self.unit == "auto" else self.unit
+        chosen.update(unit=unit, language=self.language or language)
+        return Options(**chosen)
 
     @property
     def cache_key(self) -> tuple[object, ...]:
@@ -76,23 +86,41 @@ class Source:
 
 def given_files(source: Source) -> dict[str, tuple[Material, Options]]:
     """The training material and any held-out material, each with the options that read it."""
-    main, unit, language = source.main, source.unit, source.language or "en"
+    main, options = source.main, source.options()
     held_out = {"development": source.development, "test": source.test}
     if isinstance(main, str):
-        main, own_test, own_unit, own_language = _fetched(main)
-        unit, language = own_unit if unit == "auto" else unit, source.language or own_language
+        main, own_test, *own_options = _fetched(main)
+        options = source.options(*own_options)
         held_out["test"] = source.test or own_test
-    options = Options(unit, source.column, source.encoding, source.clean, language)
     files = {"training": (main, options)}
     for role, material in held_out.items():
         if material is not None:
             files[role] = material, _suited(options, _read(main, options), material)
-    return files
+    return {
+        role: (
+            material,
+            replace(options, unit="line") if _joins(source, material, options) else options,
+        )
+        for role, (material, options) in files.items()
+    }
+
+
+def _joins(source: Source, material: Material, options: Options) -> bool:
+    """Whether rows must be selected by their label before each file becomes one text."""
+    if source.unit != "file" or not source.label_values or isinstance(material, Corpus):
+        return False
+    whole, rows = (_read(material, replace(options, unit=unit)) for unit in ("file", "line"))
+    return bool(label_column_in(rows, source) and not label_column_in(whole, source))
 
 
 def _suited(options: Options, training: Corpus, held_out: Material) -> Options:
     """The training file's options, as far as they fit a held-out file."""
     suited = replace(options, column=None, encoding=None)
+    if options.unit == "auto" and training.readings:
+        suited = replace(suited, unit=training.unit if training.unit in UNITS else "line")
+    kinds = {Upload(reading.file, b"").suffix for reading in training.readings}
+    if isinstance(held_out, Uploads) and any(file.suffix not in kinds for file in held_out.files):
+        suited = replace(suited, format=None, separator=None, header=None)
     found = _read(held_out, suited).readings
     # Unicode is recognised reliably; any other encoding is likelier the one that was chosen.
     if not all((file.encoding or "utf").startswith("utf") for file in found):
@@ -112,9 +140,26 @@ def label_column_in(corpus: Corpus, source: Source) -> str | None:
     return _named(source.label_column, corpus.labels) if source.label_values else None
 
 
+def given_rows(source: Source) -> dict[str, Corpus]:
+    """The material as `given_files` reads it."""
+    return {role: _read(*file) for role, file in given_files(source).items()}
+
+
+def is_joined_later(corpus: Corpus, source: Source) -> bool:
+    return source.unit == "file" and corpus.unit != "file"
+
+
+@cached
+def _joined(corpus: Corpus, source: Source) -> Corpus:
+    return _selected(corpus, source).by_file()
+
+
 def given_parts(source: Source) -> Split:
-    """The material as it was read, before any selection by label or random split."""
-    read = {role: _read(*file) for role, file in given_files(source).items()}
+    """The material in its unit, before any random split or, unless the unit needs it, selection."""
+    read = {
+        role: _joined(corpus, source) if is_joined_later(corpus, source) else corpus
+        for role, corpus in given_rows(source).items()
+    }
     corpus = read["training"]
     if isinstance(source.main, str):
         corpus = replace(corpus, name=library.entry_named(source.main).title)
@@ -126,7 +171,7 @@ def load(source: Source) -> Split:
     """The training, development and test text. With held-out files, training text is used whole."""
     if source.typed_held_out:
         parts = load(replace(source, typed_held_out=""))
-        typed = typed_texts(source.typed_held_out, source.clean)
+        typed = typed_held_out(source)
         if parts.held_out or not typed:
             return parts
         return replace(parts, development=Corpus.from_texts(typed, "typed text"))
@@ -136,6 +181,12 @@ def load(source: Source) -> Split:
         return Split(selected["training"], selected.get("development"), selected.get("test"))
     shares = source.development_percent / 100, source.test_percent / 100
     return split(selected["training"], *shares, source.split_seed)
+
+
+def typed_held_out(source: Source) -> list[str]:
+    """Cut as the training text was."""
+    unit, language = given_parts(source).train.unit, given_files(source)["training"][1].language
+    return typed_texts(source.typed_held_out, source.clean, unit, language)
 
 
 def selected_texts(source: Source) -> int:

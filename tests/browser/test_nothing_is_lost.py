@@ -358,7 +358,6 @@ def test_a_refusal_stands_beside_its_control(screen, expect):
     screen.open("?view=upload").upload(
         "Training text", file("café.txt", "un café noir\nun thé".encode("cp1252"))
     )
-    screen.unfold("Change how it is read")
     screen.choose("Encoding", "utf-8")
     expect(screen.main.get_by_test_id("stExpander").get_by_role("alert")).to_be_in_viewport()
 

@@ -13,6 +13,10 @@ from lm_core.text.reading.upload import Upload, naming, parsing
 
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 _ENCRYPTED_FLAG = 1
+_MEDIA_TYPES = {
+    b"application/epub+zip": "EPUB",
+    b"application/vnd.oasis.opendocument.text": "OpenDocument",
+}
 
 
 def unpack(upload: Upload, budget: Budget, depth: int = 0) -> list[Upload]:
@@ -34,16 +38,19 @@ def unpack(upload: Upload, budget: Budget, depth: int = 0) -> list[Upload]:
 
 
 def zip_format(data: bytes) -> str | None:
-    """`docx`, `xlsx`, `zip`, or `other` for another kind of document that is stored as a zip."""
+    """The kind of document that is stored as this zip, `other`, or `zip` for an archive."""
     if not data.startswith(_ZIP_STARTS):
         return None
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         names = set(archive.namelist())
+        kind = (
+            _read_member(archive, archive.getinfo("mimetype"), 100) if "mimetype" in names else b""
+        )
     if "[Content_Types].xml" not in names:
-        return "other" if "mimetype" in names else "zip"
+        return _MEDIA_TYPES.get(kind.strip(), "other") if kind else "zip"
     if "xl/workbook.xml" in names:
-        return "xlsx"
-    return "docx" if any(name.startswith("word/") for name in names) else "other"
+        return "Excel"
+    return "Word" if any(name.startswith("word/") for name in names) else "other"
 
 
 def unzip(data: bytes, budget: Budget, pattern: str = ".*") -> dict[str, bytes]:
@@ -51,7 +58,9 @@ def unzip(data: bytes, budget: Budget, pattern: str = ".*") -> dict[str, bytes]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         wanted = [info for info in archive.infolist() if re.fullmatch(pattern, info.filename, re.S)]
         budget.spend(sum(info.file_size for info in wanted), len(wanted))
-        members = {info.filename: _read_member(archive, info) for info in wanted}
+        members = {
+            info.filename: _read_member(archive, info, info.file_size + 1) for info in wanted
+        }
     if len(members) < len(wanted):
         raise CorpusError("This archive holds two files of the same name. Zip the folder again.")
     return members
@@ -67,20 +76,20 @@ def _members(upload: Upload, budget: Budget) -> list[Upload] | None:
     else:
         return None
     return [
-        Upload(f"{upload.name}/{name}", data)
+        Upload(f"{upload.name}/{path}", data)
         for name, data in members.items()
-        if not is_clutter(name)
+        if not is_clutter(path := name.replace("\\", "/"))  # as some Windows programs write it
     ]
 
 
-def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
+def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, most: int) -> bytes:
     if info.flag_bits & _ENCRYPTED_FLAG:
         raise CorpusError("This archive is encrypted. Zip the files again without a password.")
     # Only these two methods stop at the size asked for when a header understates the real one.
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise CorpusError("This zip uses a rare compression method. Zip it again with Deflate.")
     with archive.open(info) as member:
-        return member.read(info.file_size + 1)
+        return member.read(most)
 
 
 def _gunzip(data: bytes, budget: Budget) -> bytes:

@@ -1,6 +1,5 @@
 """Taking out what surrounds a text and is no part of it."""
 
-import html
 import re
 
 import numpy as np
@@ -8,7 +7,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lm_core.base.formatting import counted
-from lm_core.text.reading.scanning import is_filled, matches, rare_matches, spread, strings
+from lm_core.text.reading.scanning import (
+    byte_is,
+    holding,
+    is_filled,
+    matches,
+    matches_among,
+    replaced,
+    spread,
+    strings,
+)
 
 Cleaned = tuple[pa.Array, tuple[str, ...]]
 
@@ -34,13 +42,9 @@ _INLINE_TAGS = (
 _NEVER_CLOSED = {"br", "hr", "p", "li"}
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*"""
 _TAG = rf"(?i)<(/?)(br|{BLOCK_TAGS}|{_INLINE_TAGS})({_ATTRIBUTES})\s*(/?)>"
-_ENTITY = r"&#?\w+;"
 
-
-def typed_texts(text: str, clean: bool = True) -> list[str]:
-    """The lines that someone typed, trimmed and without the blank ones."""
-    lines = map(without_markers if clean else str.strip, re.split(r"[\r\n]", text))
-    return [line for line in lines if line]
+_AOZORA = r"青空文庫|［＃|\p{Han}《\p{Hiragana}+》"
+_AOZORA_MARKS = r"《[^《》]*》|｜|［＃(?:[^［］]|［[^［］]*］)*］"
 
 
 def without_markers(text: str) -> str:
@@ -81,6 +85,21 @@ def _front_matter(lines: list[str]) -> int:
     return length + (credit[0].count("\n") if credit else 0)
 
 
+def remove_aozora(lines: pa.Array) -> Cleaned:
+    """A work from Aozora Bunko without its readings, notes, legend and colophon."""
+    # Elsewhere the same brackets hold the titles of books.
+    if not matches(lines[:_HEADER_LINES], _AOZORA).any():
+        return lines, ()
+    keep = np.ones(len(lines), bool)
+    rules = np.flatnonzero(matches(lines[:100], r"^-{20,}\s*$"))
+    if len(rules) > 1:
+        keep[rules[0] : rules[1] + 1] = False
+    for colophon in np.flatnonzero(matches(lines, "^底本："))[-1:]:
+        keep[colophon:] = False
+    work = pc.replace_substring_regex(lines.filter(keep), _AOZORA_MARKS, "")
+    return work, () if work.equals(lines) else ("Aozora Bunko's readings and notes",)
+
+
 def remove_markers(texts: pa.Array) -> Cleaned:
     """The texts without `<s> … </s>`, if it is around every one of them."""
     for some in (texts.take(spread(len(texts), 100)), texts):
@@ -91,7 +110,7 @@ def remove_markers(texts: pa.Array) -> Cleaned:
 
 def remove_tags(texts: pa.Array) -> Cleaned:
     """The texts without HTML tags. A bare `<title>` that nothing closes is a word, and stays."""
-    rows = rare_matches(texts, _TAG, "<")
+    rows = matches_among(texts, _TAG, holding(texts, byte_is("<")))
     tagged = texts.filter(rows).to_pylist()
     closed = {name.lower() for text in tagged for name in re.findall(r"</(\w+)", text)}
     real = closed | _NEVER_CLOSED
@@ -108,31 +127,31 @@ def remove_tags(texts: pa.Array) -> Cleaned:
 
     def untagged(text: str) -> str:
         bare = re.sub(_TAG, replacement, text)
-        if bare != text:
-            bare = re.sub(_ENTITY, lambda entity: html.unescape(entity[0]), bare)
         return " ".join(filter(None, map(str.strip, bare.split("\0"))))
 
     cleaned = strings(map(untagged, tagged))
     if not count:
         return texts, ()
-    return pc.replace_with_mask(texts, pa.array(rows), cleaned), (counted(count, "HTML tag"),)
+    return replaced(texts, rows, cleaned), (counted(count, "HTML tag"),)
 
 
 def remove_line_breaks(texts: pa.Array) -> Cleaned:
     """Each text on one line."""
-    broken = pa.array(rare_matches(texts, r"\S\s*\n\s*\S", "\n"))
-    if not broken.true_count:
+    broken = matches_among(texts, r"\S\s*\n\s*\S", holding(texts, byte_is("\n")))
+    if not broken.any():
         return texts, ()
-    mended = pc.replace_with_mask(texts, broken, on_one_line(texts.filter(broken)))
-    return mended, (f"line breaks inside {counted(broken.true_count, 'text')}",)
+    mended = replaced(texts, broken, on_one_line(texts.filter(broken)))
+    return mended, (f"line breaks inside {counted(int(broken.sum()), 'text')}",)
 
 
-def on_one_line(texts: pa.Array) -> pa.Array:
+def on_one_line(texts: pa.Array, is_wrapped: bool = False) -> pa.Array:
     """Turn line breaks into spaces, except where the writer would have typed no space."""
+    # Only at a margin does a hyphen at the end of a line join two halves of a word.
+    hyphen = r"(\pL-)\n(\pL)" if is_wrapped else r"(\p{Ll}-)\n(\p{Ll})"
     for pattern, replacement in (
         (r"\s*[\r\n]\s*", "\n"),
         (rf"([{UNSPACED}])\n([{UNSPACED}])", r"\1\2"),
-        (r"(\pL-)\n(\pL)", r"\1\2"),
+        (hyphen, r"\1\2"),
     ):
         texts = pc.replace_substring_regex(texts, pattern, replacement)
     return pc.replace_substring(texts, "\n", " ")

@@ -1,16 +1,18 @@
 """Telling a file's format, by its first bytes and then by its name."""
 
 import re
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from lm_core.base.errors import CorpusError
+from lm_core.text.reading import chats, transcripts
 from lm_core.text.reading.archives import zip_format
-from lm_core.text.reading.content import Prose, Rows
+from lm_core.text.reading.content import NoTextError, Prose, Rows
 from lm_core.text.reading.decoding import to_utf8
-from lm_core.text.reading.delimited import read_delimited, read_if_delimited
+from lm_core.text.reading.delimited import is_delimited, read_delimited
 from lm_core.text.reading.limits import Budget
 from lm_core.text.reading.options import Options
+from lm_core.text.reading.other_documents import read_epub, read_odt, read_rtf
 from lm_core.text.reading.pdf import read_pdf
 from lm_core.text.reading.records import InvalidJsonError, read_json
 from lm_core.text.reading.scanning import split_lines
@@ -18,12 +20,47 @@ from lm_core.text.reading.spreadsheets import read_workbook
 from lm_core.text.reading.upload import Upload
 from lm_core.text.reading.web_pages import read_html
 from lm_core.text.reading.word import read_word
+from lm_core.text.reading.xml_documents import read_xml
 
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
-_HTML_START = re.compile(
-    rb"(?is)\s*+(<\?xml[^>]*+>\s*+)?(<!--.{0,500}?-->\s*+)?<(!doctype html|html\b)"
-)
-_JSON_START = re.compile(rb'\s*+([\[{]\s*+){1,2}"')
+_MEDIA = r"\.(jpe?g|png|gif|webp|heic|bmp|tiff?|mp[34]|m4a|opus|ogg|wav|mov)"
+_PACKED_PROSE = {"Word": read_word, "EPUB": read_epub, "OpenDocument": read_odt}
+
+
+def _read_plain(data: bytes, options: Options) -> Prose:
+    # A soft hyphen ends a line only in the middle of a word.
+    return Prose(split_lines(data.replace("\xad\n".encode(), b"") if options.clean else data))
+
+
+# A reader for each of the options' FORMATS.
+_READERS: dict[str, Callable[[bytes, Options], Prose | Rows]] = {
+    "text": _read_plain,
+    "table": lambda data, options: read_delimited(_unfenced(data), options),
+    "JSON": lambda data, options: read_json(_unfenced(data), options),
+    "HTML": lambda data, _: chats.read_telegram_page(data) or read_html(data),
+    "XML": read_xml,
+    "subtitles": lambda data, _: transcripts.read_subtitles(data),
+    "CoNLL-U": lambda data, _: transcripts.read_treebank(data),
+    "WhatsApp": lambda data, _: chats.read_whatsapp(data),
+}
+_SUFFIXES = {
+    "HTML": ".html .htm .xhtml",
+    "JSON": ".json .jsonl .ndjson",
+    "table": ".csv .tsv .tab",
+    "XML": ".xml .tei .svg",
+    "subtitles": ".srt .vtt",
+    "CoNLL-U": ".conllu",
+}
+_PROLOGUE = r"(?:(?:<\?xml[^>]*+>|<!--.*?-->)\s*+)*+"
+_OPENINGS = {
+    "HTML": rf"(?is){_PROLOGUE}<(?:!doctype html|html\b)",
+    "XML": rf"(?s)<\?xml |{_PROLOGUE}<(?:!DOCTYPE )?(?:TEI|svg)\b",
+    "subtitles": rf"WEBVTT\b|(?:\d+ *\n)?{transcripts.TIMING}",
+    "CoNLL-U": rf"(?m)(?:#.*\n)*1(?:-\d)?(?:\t[^\t\n]*){{9}}\n(?:{transcripts.TREEBANK_WORD}\n)*$",
+    "WhatsApp": chats.WHATSAPP_STAMP + r"(?s:.*?)\w: ",
+    "JSON": r'(?:[\[{]\s*+){1,2}"',
+}
+_OPENING_BYTES = 20_000
 
 
 @dataclass(frozen=True)
@@ -36,40 +73,49 @@ class Parsed:
 def parse(file: Upload, options: Options, budget: Budget) -> Parsed:
     data = file.data
     packed = zip_format(data)
-    if packed == "docx":
-        return Parsed("Word", read_word(data, budget))
-    if packed == "xlsx":
-        return Parsed("Excel", read_workbook(data, options.column, budget))
+    if packed in _PACKED_PROSE:
+        return Parsed(packed, _PACKED_PROSE[packed](data, budget))
+    if packed == "Excel":
+        return Parsed(packed, read_workbook(data, options, budget))
     if data.startswith(b"%PDF-") or (file.suffix == ".pdf" and b"%PDF-" in data[:1024]):
         return Parsed("PDF", read_pdf(data, options.clean, budget))
+    if data.startswith(b"{\\rtf"):
+        return Parsed("RTF", read_rtf(data))
     if data.startswith(_OFFICE_CONTAINER):
         raise CorpusError(
             "This is an encrypted Office file, or one in the old .doc or .xls format. "
             "Save it as .docx or .xlsx, without a password."
         )
-    if packed or data.startswith(b"{\\rtf"):
+    if packed:
         raise CorpusError("This kind of document cannot be read. Save it as .docx, .xlsx or .txt.")
-    if data and file.suffix in {".docx", ".xlsx", ".pdf", ".zip"}:
+    if data and file.suffix in {".docx", ".xlsx", ".pdf", ".zip", ".epub", ".odt"}:
         raise CorpusError(
             f"This is damaged, or not a real {file.suffix} file. Save it again, or rename it."
         )
+    if re.fullmatch(_MEDIA, file.suffix):
+        raise NoTextError("This is a picture, a sound or a film. Save its words as .txt.")
     text, encoding = to_utf8(data, options.encoding)
-    return Parsed(*_parse_text(text, file.suffix, options.column), encoding)
+    return Parsed(*_parse_text(text, file.suffix, options), encoding)
 
 
-def _parse_text(data: bytes, suffix: str, column: str | None) -> tuple[str, Prose | Rows]:
-    if suffix in {".html", ".htm", ".xhtml"} or _HTML_START.match(data):
-        return "HTML", read_html(data)
-    if suffix in {".json", ".jsonl", ".ndjson"}:
-        return "JSON", read_json(_unfenced(data), column)
-    if suffix in {".csv", ".tsv", ".tab"}:
-        return "table", read_delimited(_unfenced(data), column)
-    if _JSON_START.match(data):
-        with suppress(InvalidJsonError):
-            return "JSON", read_json(data, column)
-    if rows := read_if_delimited(data, column):
-        return "table", rows
-    return "text", Prose(split_lines(data))
+def _parse_text(data: bytes, suffix: str, options: Options) -> tuple[str, Prose | Rows]:
+    opening = data[:_OPENING_BYTES].decode(errors="ignore").lstrip()
+    seen = next((name for name, start in _OPENINGS.items() if re.match(start, opening)), None)
+    named = next((name for name, ends in _SUFFIXES.items() if suffix in ends.split()), None)
+    # Web pages are often saved under another format's name.
+    name = options.format or (seen if seen == "HTML" else named or seen)
+    if not opening and not data.strip():
+        name = "text"
+    elif name is None:
+        is_table = options.separator or options.header or is_delimited(data, options)
+        name = "table" if is_table else "text"
+    try:
+        return name, _READERS[name](data, options)
+    except InvalidJsonError:
+        if options.format or named:
+            raise
+        name = "table" if is_delimited(data, options) else "text"
+        return name, _READERS[name](data, options)
 
 
 def _unfenced(data: bytes) -> bytes:

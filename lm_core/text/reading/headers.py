@@ -1,8 +1,11 @@
 """Finding the row of a table that names its columns."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from statistics import median
+from statistics import median, median_low
+
+from lm_core.text.reading.options import Options
 
 Row = Sequence[str]
 
@@ -16,10 +19,40 @@ TEXT_NAMES = {
 LABEL_NAMES = {"label", "sentiment", "category", "class", "rating", "stars", "genre", "topic"}
 _KNOWN_NAMES = TEXT_NAMES | LABEL_NAMES | {"id", "name", "word", "title", "date", "timestamp"}
 _MOST_TITLE_ROWS = 20
+_NUMBER = re.compile(
+    r"[-+$€£(]?\d[-+\d\s.,:/%)€TZ]*([AP]M.{0,8})?"
+    r"|\d[-\d./ ,]{7,12}\d:\d\d.{0,20}|.{0,20}\d:\d\d:\d\d.{0,20}"
+)
 
 
-def find_header(rows: Sequence[Row], column: str | None) -> int | None:
+def find_header(rows: Sequence[Row], options: Options) -> int | None:
     """The position of the header among a table's first rows, or None if they are all data."""
+    if options.header is None:
+        return _likely_header(rows, options.column)
+    if not options.header or not any(map(_width, rows)):
+        return None
+    likely = _likely_header(rows, options.column)
+    usual = median_low(filter(None, map(_width, rows)))
+    return (
+        next(n for n, row in enumerate(rows) if _width(row) >= usual) if likely is None else likely
+    )
+
+
+def header_rows(rows: Sequence[Row]) -> int:
+    """How many rows the header takes, from the first of these. Survey tools write two or three."""
+    if len(rows) > 2 and any(cell.startswith('{"ImportId"') for cell in rows[2]):
+        return 3
+    if len(rows) < 3 or len(rows[0]) < 2 or not _width(rows[1]):
+        return 1
+    # Such a table opens with identifiers or dates, which a second header row lacks.
+    names, second, *body = (row for row in rows if _width(row))
+    numbered = [n for n in range(len(names)) if all(re.search(r"\d", row[n]) for row in body)]
+    if not body or 0 not in numbered or any(re.search(r"\d", second[n]) for n in numbered):
+        return 1
+    return 2 if len(numbered) > 1 or same_name(names[0], second[0].replace(" ", "")) else 1
+
+
+def _likely_header(rows: Sequence[Row], column: str | None) -> int | None:
     filled = [position for position, row in enumerate(rows) if _width(row)]
     if not filled:
         return None
@@ -63,7 +96,7 @@ def last_word(name: str) -> str:
 
 def is_number(cell: str) -> bool:
     """Whether the cell is a number, an amount, a date or a time."""
-    return bool(re.fullmatch(r"[-+$€£(]?\d[-+\d\s.,:/%)€TZ]*([AP]M.{0,8})?", cell.strip()))
+    return bool(_NUMBER.fullmatch(cell.strip()))
 
 
 def _is_known_name(cell: str) -> bool:
@@ -133,10 +166,20 @@ def _is_name_above_texts(row: Row, below: Sequence[Row], index: int) -> bool:
     # A survey's header is its question.
     if len(cells) > 1 and re.search(r"(?i)\byour?\b.*\?\s*$", row[index][:300]):
         return not any(cell.rstrip().endswith("?") for cell in cells)
-    if len(cells) < 2 or not re.fullmatch(r"[\w-]{1,30}", row[index].strip()):
+    name = row[index].strip()
+    if len(cells) < 2 or any(len(other.split()) > 4 or other.endswith((".", "!")) for other in row):
+        return False
+    # Above labels such as `yes` and `no`, a name is what never comes again.
+    has_capitals = all(other.strip()[:1].isupper() for other in row if other.strip())
+    is_categorical = len(set(cells)) < len(cells) and all(len(c.split()) < 3 for c in cells)
+    if _width(row) > 1 and name and is_categorical:
+        is_unlike = has_capitals and not any(cell.strip()[0].isupper() for cell in cells)
+        return is_unlike or min(Counter(cells).values()) >= 4
+    is_known = _width(row) > 1 and len(name.split()) < 4 and last_word(name) in TEXT_NAMES
+    if not (is_known or re.fullmatch(r"[\w-]{1,30}", name)):
         return False
     # `Great,positive` is a row: in a header both would have a capital, or neither.
-    if row[index].istitle() and any(map(str.islower, row)):
+    if name.istitle() and any(map(str.islower, row)):
         return False
     # Alone in its row, the word could be one more text if any other is as short.
     has_equal = _width(row) == 1 and any(len(cell.split()) == 1 for cell in cells)

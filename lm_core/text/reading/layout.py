@@ -16,14 +16,13 @@ _SAMPLE_LINES = 2000
 _SAMPLE_CHARACTERS = 2000
 _WRAP_WIDTHS = range(20, 141)
 _PARAGRAPH_BYTES = 120
+_SHORT_PASTE, _NARROWEST_PAGE = 1000, 55  # characters
 
 _CLOSERS = "\"'”’»«)\\]」』_*"
+_QUOTES = r"[\"'“”‘’„«»「」『』]"
 _SENTENCE_END = re.compile(rf"[.!?…。！？।؟۔።][{_CLOSERS}]*$")
-# A stop after a space is tokenised text, and one after a short capitalised word is an abbreviation.
-_INNER_END = re.compile(
-    rf"(?:\w{{5}}|\b[^\W_A-ZА-Я]\w+|[{_CLOSERS}])[.!?؟۔][{_CLOSERS}]* +[\"'“‘„«»(¿¡]*(\w)"
-    r"|[。！？।።] ?(\w)"
-)
+# A stop after a space is tokenised text.
+_INNER_STOP = re.compile(rf"\S[.!?؟۔][{_CLOSERS}]* +\S|[。！？।።] ?\w")
 _FIRST_WORD = re.compile(rf"[{UNSPACED}]|\S*")
 _HEADING = r"^\s*#{1,6} "
 _LIST_ITEM = r"^\s*([-*+•]|\d{1,2}[.)]) "
@@ -40,17 +39,29 @@ class Layout(Enum):
 class _Line:
     text: str
     following: str
+    has_inner_end: bool  # of a sentence
 
 
-def find_layout(lines: pa.Array) -> Layout:
+def find_layout(lines: pa.Array, language: str) -> Layout:
     """Judge the layout from lines taken evenly from the whole text."""
-    sample = _sample(lines)
+    sample = _sample(lines, language)
+    if _is_typed(sample):
+        return Layout.VERSE if any(line.text.endswith(",") for line in sample) else Layout.ITEMS
     if _is_wrapped(sample):
         return Layout.WRAPPED
     if _has_paragraph_lines(sample):
         return Layout.PARAGRAPHS
     ended = sum(bool(_SENTENCE_END.search(line.text)) for line in sample)
     return Layout.VERSE if 0.05 * len(sample) < ended < 0.7 * len(sample) else Layout.ITEMS
+
+
+def is_tokenised(texts: pa.Array) -> bool:
+    """Whether someone has already put spaces around the tokens, as in `It is n't here .`"""
+    sample = texts.take(spread(len(texts), _SAMPLE_LINES))
+    apart = matches(sample, r"\S [.,]( [^.]|\s*$)|\w (n't|'s)( |\s*$)|<unk>").sum()
+    return bool(
+        apart > 0.3 * is_filled(sample).sum() + matches(sample, r"[a-z]{4}[.,](\s|$)").sum()
+    )
 
 
 def paragraphs(lines: pa.Array, layout: Layout, for_sentences: bool) -> pa.Array:
@@ -73,10 +84,10 @@ def paragraphs(lines: pa.Array, layout: Layout, for_sentences: bool) -> pa.Array
         layout is Layout.ITEMS if for_sentences else not has_blank_lines
     ):
         return filled
-    return on_one_line(joined_runs(filled, np.flatnonzero(starts), "\n"))
+    return on_one_line(joined_runs(filled, np.flatnonzero(starts), "\n"), is_wrapped=True)
 
 
-def _sample(lines: pa.Array) -> list[_Line]:
+def _sample(lines: pa.Array, language: str) -> list[_Line]:
     filled = np.flatnonzero(is_filled(lines))
     rows = filled[spread(len(filled), _SAMPLE_LINES)]
 
@@ -86,9 +97,16 @@ def _sample(lines: pa.Array) -> list[_Line]:
 
     following = texts(np.minimum(rows + 1, len(lines) - 1))
     return [
-        _Line(text, "" if row == filled[-1] else after)
+        _Line(text, "" if row == filled[-1] else after, _has_inner_end(text, language))
         for row, text, after in zip(rows, texts(rows), following, strict=True)
     ]
+
+
+def _is_typed(sample: list[_Line]) -> bool:
+    """Whether it is a few short lines, which no sentence shares with another."""
+    lengths = [len(line.text) for line in sample]
+    is_short = sum(lengths) < _SHORT_PASTE and max(lengths) < _NARROWEST_PAGE
+    return is_short and not any(line.has_inner_end for line in sample)
 
 
 def _is_wrapped(sample: list[_Line]) -> bool:
@@ -102,9 +120,9 @@ def _is_wrapped(sample: list[_Line]) -> bool:
     full = [line for line in unfinished if _length_with_next_word(line) > 0.8 * width]
     # Verse has even lines too, but starts each with a capital.
     running_on = sum(not line.following.lstrip("\"'“‘(")[:1].isupper() for line in full)
-    with_sentence_end = sum(
-        bool(_SENTENCE_END.search(line.text)) or _has_inner_end(line.text) for line in sample
-    )
+    with_end = sum(bool(_SENTENCE_END.search(line.text)) or line.has_inner_end for line in sample)
+    # Sentences may be of any length, where nearly every line reaches the margin.
+    fewest_ends = 1 if len(full) >= 0.9 * len(unfinished) else 0.12 * len(sample)
     # Lower-case items of even length need more than a stray full stop to pass for prose.
     is_punctuated = not sample[0].text[:1].islower() or any(
         re.search(r"\w[.!?] \w", line.text) for line in sample
@@ -115,7 +133,7 @@ def _is_wrapped(sample: list[_Line]) -> bool:
         and len(full) >= 0.4 * sum(bool(line.following) for line in sample)
         and sum(len(line.text) for line in full) >= 0.3 * sum(len(line.text) for line in sample)
         and running_on >= 0.35 * len(full)
-        and with_sentence_end >= 0.12 * len(sample)
+        and with_end >= fewest_ends
     )
 
 
@@ -126,13 +144,18 @@ def _length_with_next_word(line: _Line) -> int:
 
 def _has_paragraph_lines(sample: list[_Line]) -> bool:
     """Whether much of the text is in lines of several sentences that are long or stand apart."""
-    several = [line for line in sample if _has_inner_end(line.text)]
+    several = [line for line in sample if line.has_inner_end]
     size = sum(len(line.text.encode()) for line in several)
     share = size / sum(len(line.text.encode()) for line in sample)
     if sum(not line.following for line in sample) >= 0.8 * len(sample):
         return share >= 0.3
-    return share >= 0.5 and size >= _PARAGRAPH_BYTES * len(several)
+    # Lines all in lower case were prepared as data, each to be one text.
+    is_prepared = all(line.text.islower() for line in several)
+    return share >= 0.5 and size >= _PARAGRAPH_BYTES * len(several) and not is_prepared
 
 
-def _has_inner_end(text: str) -> bool:
-    return any(not (end[1] or end[2]).islower() for end in _INNER_END.finditer(text))
+def _has_inner_end(text: str, language: str) -> bool:
+    from sentencex import segment
+
+    # Quotation marks go, since sentencex keeps what is between them whole.
+    return bool(_INNER_STOP.search(text)) and len(segment(language, re.sub(_QUOTES, "", text))) > 1

@@ -13,6 +13,7 @@ MAX_ITEMS = 30_000_000
 MAX_JSON_CONTAINERS = 5_000_000
 MAX_COLUMNS = 20_000
 MAX_OPEN_TAGS = 10_000
+MAX_XML_ELEMENTS = 5_000_000
 
 
 @dataclass
@@ -35,6 +36,11 @@ class Budget:
                 "after unpacking. Use a part of it."
             )
         check_count(self.files, MAX_FILES, "files")
+
+
+def check_size(rows: int, columns: int) -> None:
+    check_count(columns, MAX_COLUMNS, "columns")
+    check_count(rows * columns, MAX_ITEMS, "cells")
 
 
 def check_count(count: int, limit: int, things: str) -> None:

@@ -5,6 +5,19 @@ from dataclasses import dataclass
 from lm_core.base.errors import SettingsError
 
 UNITS = ("auto", "line", "sentence", "paragraph", "file")
+# What a file of characters can be read as. Packed documents say what they are.
+FORMATS = ("text", "table", "JSON", "HTML", "XML", "subtitles", "CoNLL-U", "WhatsApp")
+ONE_COLUMN = "none"
+SEPARATORS = {
+    ",": "comma",
+    ";": "semicolon",
+    "\t": "tab",
+    "|": "bar",
+    ":": "colon",
+    " ": "space",
+    ONE_COLUMN: "none",
+}
+MAX_HEADER_ROWS = 20
 
 LANGUAGES = {
     "en": "English",
@@ -63,11 +76,16 @@ ENCODINGS = [
 
 @dataclass(frozen=True)
 class Options:
-    unit: str
-    column: str | None
-    encoding: str | None
-    clean: bool
-    language: str
+    """None leaves a choice to be guessed."""
+
+    unit: str = "auto"
+    column: str | None = None
+    encoding: str | None = None
+    clean: bool = True
+    language: str = "en"
+    format: str | None = None
+    separator: str | None = None
+    header: int | None = None
 
     def __post_init__(self) -> None:
         if self.unit not in UNITS:
@@ -79,6 +97,23 @@ class Options:
             )
         if not isinstance(self.column, str | None):
             raise SettingsError("Give the column by its name, such as 'text' or 'column 2'.")
+        if self.format not in (None, *FORMATS):
+            raise SettingsError(
+                f"There is no format '{self.format}'. Choose from: {', '.join(FORMATS)}."
+            )
+        if self.separator not in (None, ONE_COLUMN, "\t", *map(chr, range(32, 127))) or (
+            self.separator == '"'
+        ):
+            raise SettingsError(
+                f"The separator must be one character, such as ',' or a tab, or '{ONE_COLUMN}'."
+            )
+        if (
+            not isinstance(self.header, int | None)
+            or not 0 <= (self.header or 0) <= MAX_HEADER_ROWS
+        ):
+            raise SettingsError(
+                f"The header must be a number of rows, from 0 to {MAX_HEADER_ROWS}."
+            )
         if self.encoding is not None:
             try:
                 "a".encode(self.encoding)

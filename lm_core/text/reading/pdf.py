@@ -2,7 +2,6 @@
 
 import io
 import re
-import unicodedata
 from collections import Counter
 
 from lm_core.base.errors import CorpusError
@@ -13,12 +12,14 @@ from lm_core.text.reading.scanning import split_lines
 from lm_core.text.reading.upload import parsing
 
 _ENCRYPTED = "This PDF is encrypted. Save a copy without a password."
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _BROKEN_WORD = re.compile(r"\b(\w+) ?([-‐\xad])\n(\w+)(\S*) ?")
+_MARGIN_LINES = 3
 _PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(page )?\d{1,3}( of \d+| ?/ ?\d+)?[-–— ]*")
 
 
 def read_pdf(data: bytes, clean: bool, budget: Budget) -> Prose:
+    from ftfy.fixes import fix_latin_ligatures
+
     with parsing("PDF"):
         pages = _pages(data, budget)
     blank = sum(not page for page in pages)
@@ -27,10 +28,13 @@ def read_pdf(data: bytes, clean: bool, budget: Budget) -> Prose:
             "This PDF has no text: it is blank, or scanned. Run text recognition (OCR) on it first."
         )
     removed = [f"{counted(blank, 'page')} with no text (blank or scanned)"] if blank else []
-    lines = [line for page in (_without_margins(pages) if clean else pages) for line in page]
+    inner = pages
+    for _ in range(_MARGIN_LINES if clean else 0):
+        inner = _without_margins(inner)
+    lines = [line for page in inner for line in page]
     if margins := sum(map(len, pages)) - len(lines):
         removed.append(f"page numbers and running heads ({counted(margins, 'line')})")
-    text = _mend_words("\n".join(lines).translate(_LIGATURES))
+    text = _mend_words(fix_latin_ligatures("\n".join(lines)))
     return Prose(split_lines(text.encode(errors="replace")), tuple(removed))
 
 
@@ -52,7 +56,7 @@ def _pages(data: bytes, budget: Budget) -> list[list[str]]:
 
 
 def _without_margins(pages: list[list[str]]) -> list[list[str]]:
-    """Drop a page's outer lines if they are its number or, that aside, stand on most pages."""
+    """Drop a page's outer lines if they are its number or, that aside, stand on many pages."""
     edges = Counter(
         form
         for place, page in enumerate(pages)
@@ -61,7 +65,8 @@ def _without_margins(pages: list[list[str]]) -> list[list[str]]:
     )
 
     def is_margin(line: str, place: int) -> bool:
-        repeats = any(edges[form] > max(2, len(pages) / 2) for form in _forms(line, place))
+        # A book's left and right pages have different heads, so each is on under half of them.
+        repeats = any(edges[form] > max(2, len(pages) / 3) for form in _forms(line, place))
         return repeats or bool(_PAGE_NUMBER.fullmatch(line))
 
     return [

@@ -10,7 +10,7 @@ from lm_core.base.formatting import counted
 from lm_core.base.threads import Progress, no_progress
 from lm_core.text.corpus import Corpus, Reading
 from lm_core.text.reading.archives import unpack
-from lm_core.text.reading.content import Prose
+from lm_core.text.reading.content import NoTextError, Prose
 from lm_core.text.reading.formats import parse
 from lm_core.text.reading.limits import Budget
 from lm_core.text.reading.options import Options
@@ -28,22 +28,33 @@ def read_corpus(
     clean: bool = True,
     language: str = "en",
     progress: Progress = no_progress,
+    *,
+    format: str | None = None,
+    separator: str | None = None,
+    header: int | None = None,
 ) -> Corpus:
     """Read a file, a folder, an `Upload` or a list of these.
 
     `unit` says what one text is, `column` which column of a table holds the texts, and `language`
-    whose rules split sentences. `clean` removes licences, tags and markers. What was found and
-    removed is in the corpus's `readings`. `progress` is told the share of the files that is read.
+    whose rules split sentences. `clean` removes licences, tags and markers. `header` is a table's
+    number of header rows. What is None is guessed; each guess, and what was removed, is in the
+    corpus's `readings`. `progress` is told the share of the files that is read.
     """
-    options = Options(unit, column, encoding, clean, language)
+    options = Options(unit, column, encoding, clean, language, format, separator, header)
     budget = Budget()
     uploads = gather(source)
     # Everything is unpacked first, so that too much is refused before any of it is parsed.
     files = [file for upload in uploads for file in unpack(upload, budget)]
     parts: list[Corpus] = []
-    for file in files:
-        progress(len(parts) / len(files))
-        parts.append(_read_file(file, options, budget))
+    left_out: dict[str, NoTextError] = {}
+    for number, file in enumerate(files):
+        progress(number / len(files))
+        try:
+            parts.append(_read_file(file, options, budget))
+        except NoTextError as error:
+            left_out[file.name] = error
+    if not parts:
+        raise next(iter(left_out.values()))
     if column is not None and not any(part.readings[0].column for part in parts):
         raise CorpusError(
             f"{uploads[0].name}: There is no column '{column}', because this is not a table. "
@@ -52,26 +63,33 @@ def read_corpus(
     name = uploads[0].name
     if len(uploads) > 1:
         name += f" and {counted(len(uploads) - 1, 'more file')}"
-    return replace(parts[0] if len(parts) == 1 else _combined(parts), name=name)
+    corpus = parts[0] if len(parts) == 1 else _combined(parts)
+    first, *others = corpus.readings
+    notes = tuple(f"the file “{file}”, which holds no text" for file in left_out)
+    return replace(
+        corpus, name=name, readings=(replace(first, removed=first.removed + notes), *others)
+    )
 
 
 def _read_file(file: Upload, options: Options, budget: Budget) -> Corpus:
     with naming(file.name):
         parsed = parse(file, options, budget)
         if isinstance(parsed.content, Prose):
-            unit, rows = cut_prose(parsed.content, options, is_markup=parsed.format == "HTML")
+            rows = cut_prose(parsed.content, options)
         else:
-            unit, rows = cut_rows(parsed.content, options)
+            rows = cut_rows(parsed.content, options)
         corpus = Corpus.from_texts(rows.texts, file.name, rows.labels)
     reading = Reading(
         file=file.name,
         format=parsed.format,
-        unit=unit,
+        unit=rows.unit,
         texts=len(corpus),
         encoding=parsed.encoding,
         column=rows.column,
         columns=rows.columns,
         removed=rows.removed,
+        separator=rows.separator,
+        header=rows.header,
     )
     return replace(corpus, readings=(reading,))
 

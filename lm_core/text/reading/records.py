@@ -8,11 +8,19 @@ from dataclasses import replace
 from typing import Any
 
 from lm_core.base.errors import CorpusError
-from lm_core.text.reading.content import Rows
+from lm_core.text.reading.chats import read_telegram_json
+from lm_core.text.reading.content import MisreadError, Rows
 from lm_core.text.reading.headers import has_known_name
-from lm_core.text.reading.limits import MAX_ITEMS, MAX_JSON_CONTAINERS, MAX_JSON_DEPTH, check_count
+from lm_core.text.reading.limits import (
+    MAX_ITEMS,
+    MAX_JSON_CONTAINERS,
+    MAX_JSON_DEPTH,
+    check_count,
+    check_size,
+)
+from lm_core.text.reading.options import Options
 from lm_core.text.reading.scanning import strings
-from lm_core.text.reading.tables import check_size, choose_texts, read_grid, to_columns
+from lm_core.text.reading.tables import Table, choose_texts, read_grid, to_columns
 
 Record = dict[str, str]
 
@@ -22,11 +30,11 @@ _INHERITED = "\0"
 _LONGEST_LABEL = 100
 
 
-class InvalidJsonError(CorpusError):
+class InvalidJsonError(MisreadError):
     """The text is not JSON at all, as opposed to JSON that cannot be used."""
 
 
-def read_json(data: bytes, column: str | None) -> Rows:
+def read_json(data: bytes, options: Options) -> Rows:
     containers = data.count(b"[") + data.count(b"{")
     check_count(containers + data.count(b",") + data.count(b"\n"), MAX_ITEMS, "JSON values")
     check_count(containers, MAX_JSON_CONTAINERS, "JSON lists and objects")
@@ -36,16 +44,23 @@ def read_json(data: bytes, column: str | None) -> Rows:
         table = [root["columns"], *root["data"]] if _is_grid(root["data"]) else None
         root = table if _is_grid(table) else root
     try:
+        if options.column in (None, "text") and (chat := read_telegram_json(root)):
+            return chat
         if not _is_grid(root):
-            return _read_records(_records(root, "", 0), column)
+            return read_nested(root, options.column)
         rows = [list(map(_cell, row)) for row in root]
         if len(set(map(len, rows))) > 1 and not any(" " in cell for row in rows for cell in row):
             return Rows(strings(map(" ".join, rows)))  # Sentences, each a list of its words.
-        return read_grid(to_columns(rows), column)
+        return read_grid(to_columns(rows), options)
     except UnicodeError as error:
         raise CorpusError(
             "This JSON holds half of a character, such as a cut-off emoji. Export it again."
         ) from error
+
+
+def read_nested(root: Any, column: str | None) -> Rows:
+    """Lists and dictionaries of strings, nested in any way."""
+    return _read_records(_records(root, "", 0), column)
 
 
 def _read_records(records: list[Record], column: str | None) -> Rows:
@@ -57,7 +72,7 @@ def _read_records(records: list[Record], column: str | None) -> Rows:
     check_size(len(records), len(paths))
     names = _short_names([path for path in paths if not path.startswith(_INHERITED)])
     table = {name: strings(record.get(path) or "" for record in records) for path, name in names}
-    rows = choose_texts(table, column)
+    rows = choose_texts(Table(table), column)
     inheriting = {
         name: strings(record.get(path) or record.get(_INHERITED + path, "") for record in records)
         for path, name in names
@@ -65,7 +80,7 @@ def _read_records(records: list[Record], column: str | None) -> Rows:
     }
     if not inheriting:
         return rows
-    return replace(rows, labels=choose_texts(table | inheriting, rows.column).labels)
+    return replace(rows, labels=choose_texts(Table(table | inheriting), rows.column).labels)
 
 
 def _values(text: str) -> Iterator[Any]:

@@ -1,6 +1,6 @@
 """Arrow helpers that keep a large file free of Python objects."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -11,10 +11,12 @@ from numpy.typing import ArrayLike, NDArray
 from lm_core.base.strings import offsets_and_bytes, strings_at
 from lm_core.text.reading.limits import MAX_ITEMS, check_count
 
-_BLOCK_BYTES = 1 << 20
+ByteTest = Callable[[NDArray[np.uint8]], NDArray[np.bool_]]
+
+_BLOCK_BYTES = 1 << 18
 
 
-def strings(values: Iterable[str]) -> pa.Array:
+def strings(values: Iterable[str | None]) -> pa.Array:
     return pa.array(values, pa.large_string())
 
 
@@ -27,24 +29,37 @@ def split_lines(data: bytes) -> pa.Array:
     """The lines of UTF-8 bytes, each with its line end, without a copy."""
     if len(data) > MAX_ITEMS:
         check_count(data.count(b"\n"), MAX_ITEMS, "lines")
-    ends = [positions + 1 for positions in _positions(np.frombuffer(data, np.uint8), "\n")]
+    ends = [found + 1 for found in _positions(np.frombuffer(data, np.uint8), byte_is("\n"))]
     last = [] if data.endswith(b"\n") else [np.array([len(data)])]
     return slices(data, np.concatenate([np.array([0]), *ends, *last]))
 
 
-def rare_matches(texts: pa.Array, pattern: str, character: str) -> NDArray[np.bool_]:
-    """`matches`, but much faster when few texts hold the ASCII character that a match needs."""
+def byte_is(character: str) -> ByteTest:
+    return lambda block: block == ord(character)
+
+
+def holding(texts: pa.Array, test: ByteTest) -> NDArray[np.bool_]:
+    """Which texts hold a byte that passes the test. If few do, this is far quicker than a regex."""
     offsets, data = offsets_and_bytes(texts)
     found = np.zeros(len(texts), bool)
-    for positions in _positions(data, character):
+    for positions in _positions(data, test):
         found[np.searchsorted(offsets, positions, side="right") - 1] = True
-    found[found] = matches(texts.filter(found), pattern)
     return found
 
 
-def _positions(data: NDArray[np.uint8], character: str) -> Iterator[NDArray[np.intp]]:
+def matches_among(texts: pa.Array, pattern: str, among: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    found = among.copy()
+    found[among] = matches(texts.filter(among), pattern)
+    return found
+
+
+def _positions(data: NDArray[np.uint8], test: ByteTest) -> Iterator[NDArray[np.intp]]:
     for start in range(0, len(data), _BLOCK_BYTES):
-        yield np.flatnonzero(data[start : start + _BLOCK_BYTES] == ord(character)) + start
+        yield np.flatnonzero(test(data[start : start + _BLOCK_BYTES])) + start
+
+
+def replaced(texts: pa.Array, rows: NDArray[np.bool_], new: pa.Array) -> pa.Array:
+    return pc.replace_with_mask(texts, pa.array(rows), new) if rows.any() else texts
 
 
 def flags(mask: pa.Array) -> NDArray[np.bool_]:

@@ -12,7 +12,7 @@ from lm_core.text.reading.upload import Upload, naming
 
 PathOrUpload = str | os.PathLike[str] | Upload
 
-_SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
+_SYSTEM_FILES = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "icon\uf00d"}
 
 
 def gather(source: PathOrUpload | Iterable[PathOrUpload]) -> list[Upload]:

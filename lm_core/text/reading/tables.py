@@ -1,7 +1,9 @@
 """From a grid of cells to the column of texts and its labels."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,22 +17,23 @@ from lm_core.text.reading.headers import (
     TEXT_NAMES,
     Row,
     find_header,
-    is_number,
+    header_rows,
     last_word,
     same_name,
 )
-from lm_core.text.reading.limits import MAX_COLUMNS, MAX_ITEMS, check_count
+from lm_core.text.reading.limits import check_size
+from lm_core.text.reading.options import Options
 from lm_core.text.reading.scanning import flags, has_text, is_filled, spread, strings
-
-Table = Mapping[str, pa.Array]
 
 SAMPLE_ROWS = 200
 _MOST_LABEL_VALUES = 50
+_WORD = re.compile(r"[^\d/@_]+|.*[^\x00-\u2e7f].*")  # or a sentence, in a script without spaces
 
 
-def check_size(rows: int, columns: int) -> None:
-    check_count(columns, MAX_COLUMNS, "columns")
-    check_count(rows * columns, MAX_ITEMS, "cells")
+class Table(NamedTuple):
+    columns: Mapping[str, pa.Array]
+    removed: tuple[str, ...] = ()
+    header: int | None = None  # how many rows it took, in a grid
 
 
 def to_columns(rows: Sequence[Row]) -> list[pa.Array]:
@@ -38,14 +41,15 @@ def to_columns(rows: Sequence[Row]) -> list[pa.Array]:
     return [strings(cells) for cells in zip_longest(*rows, fillvalue="")]
 
 
-def name_columns(grid: Sequence[pa.Array], column: str | None) -> tuple[Table, tuple[str, ...]]:
-    """The grid's cells below its header, by column name, and a note on any title left out."""
+def name_columns(grid: Sequence[pa.Array], options: Options) -> Table:
+    """The grid's cells below its header, by column name."""
     grid = [cells for cells in grid if has_text(cells)]
     top = list(zip(*(cells[:SAMPLE_ROWS].to_pylist() for cells in grid), strict=True))
-    header = find_header(top, column)
+    header = find_header(top, options)
     if header is None:
-        return {f"column {number}": cells for number, cells in enumerate(grid, 1)}, ()
-    body = [cells[header + 1 :] for cells in grid]
+        return Table({f"column {number}": cells for number, cells in enumerate(grid, 1)}, header=0)
+    height = int(options.header or header_rows(top[header:]))
+    body = [cells[header + height :] for cells in grid]
     removed = title_note(top[:header])
     # Files pasted end to end repeat their header. In a single column it could be a text.
     repeats = np.full(len(body[0]), len(body) > 1)
@@ -59,7 +63,7 @@ def name_columns(grid: Sequence[pa.Array], column: str | None) -> tuple[Table, t
     for number, (cells, heading) in enumerate(zip(body, top[header], strict=True), 1):
         name = " ".join(heading.split()) or f"column {number}"
         table[f"{name} ({number})" if name in table else name] = cells
-    return table, removed
+    return Table(table, removed, height)
 
 
 def title_note(rows: Sequence[Row]) -> tuple[str, ...]:
@@ -69,13 +73,13 @@ def title_note(rows: Sequence[Row]) -> tuple[str, ...]:
     return (f"{counted(len(titles), 'title row')} above the table (“{titles[0][:60]}”)",)
 
 
-def read_grid(grid: Sequence[pa.Array], column: str | None) -> Rows:
-    table, removed = name_columns(grid, column)
-    return choose_texts(table, column, removed)
+def read_grid(grid: Sequence[pa.Array], options: Options) -> Rows:
+    return choose_texts(name_columns(grid, options), options.column)
 
 
-def choose_texts(table: Table, column: str | None, removed: tuple[str, ...] = ()) -> Rows:
+def choose_texts(named: Table, column: str | None) -> Rows:
     """The column that was asked for, or else the one most like text."""
+    table, removed, header = named
     table = {name: cells for name, cells in table.items() if has_text(cells)}
     if not table:
         return Rows(strings([]))
@@ -94,10 +98,10 @@ def choose_texts(table: Table, column: str | None, removed: tuple[str, ...] = ()
     blank = np.flatnonzero(~is_filled(table[column]))
     if lost := int(np.any([is_filled(cells.take(blank)) for cells in table.values()], 0).sum()):
         removed += (f"{counted(lost, 'row')} with nothing in “{column}”",)
-    return Rows(table[column], column, tuple(table), labels, removed)
+    return Rows(table[column], column, tuple(table), labels, removed, header=header)
 
 
-def stack_labels(parts: Sequence[tuple[int, Table]]) -> dict[str, pa.Array]:
+def stack_labels(parts: Sequence[tuple[int, Mapping[str, pa.Array]]]) -> dict[str, pa.Array]:
     """The labels of several runs of texts, each given with its length, end to end."""
     names: dict[str, str] = {}
     for _, labels in parts:
@@ -117,14 +121,18 @@ def constant(value: str, size: int) -> pa.Array:
 
 
 def text_score(name: str, cells: Sequence[str]) -> tuple[bool, float]:
-    """Higher for a column that is more like text, by its name and by how much it says."""
-    score = 0.0
-    for cell in filter(None, map(str.strip, cells)):
-        if not is_number(cell):
-            # Addresses and identifiers can be long, but are not several words.
-            score += len(cell.encode()) if " " in cell or not cell.isascii() else min(len(cell), 8)
+    """Higher for a column that is more like text, by its name and by how much it says.
+
+    Identifiers and addresses are no words, and dates and labels say the same few again and again.
+    """
+    chunks = {chunk for cell in cells for chunk in cell[:500].split()}
+    score = sum(len(chunk.encode()) for chunk in chunks if _WORD.fullmatch(chunk))
     is_named = last_word(name) in TEXT_NAMES
     return same_name(name, "text"), (score + is_named) * (4 if is_named else 1)
+
+
+def is_wordy(cells: Sequence[str]) -> bool:
+    return sum(len(cell.split()) for cell in cells) > 2.5 * len(cells)
 
 
 def _sample(cells: pa.Array) -> list[str]:

@@ -26,7 +26,7 @@ def naming(file: str) -> Iterator[None]:
     try:
         yield
     except CorpusError as error:
-        raise CorpusError(f"{file}: {error}") from error
+        raise type(error)(f"{file}: {error}") from error
     except MemoryError as error:
         raise CorpusError(f"{file}: There is not enough memory. Use a part of it.") from error
 

@@ -49,6 +49,10 @@ EXAMPLES = {
     "everything": EVERYTHING,
     "own test file": Workspace(Source(uploads("films.csv"), test=uploads("it's held out.txt"))),
     "typed held-out text": Workspace(Source("toy", typed_held_out="the cat\n\nthe dog sat")),
+    "chosen reading": Workspace(Source(uploads("films.csv"), separator=",", header=0)),
+    "one label as one text": Workspace(
+        Source(uploads("films.csv"), unit="file", label_column="label", label_values=("-",))
+    ),
     "pasted": Workspace(Source(Uploads((Upload(PASTED, b"a b\nb c"),)))),
 }
 

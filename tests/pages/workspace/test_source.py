@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from lm_core import CorpusError, Upload
 from pages.workspace import quota
+from pages.workspace.choices import Workspace
+from pages.workspace.saving import open_saved, save
 from pages.workspace.source import Source, Uploads, load
 from tests.pages.workspace.examples import FILES, uploads
 
@@ -54,3 +58,36 @@ def test_the_chosen_encoding_reaches_a_held_out_file_that_is_not_unicode(saved_a
     training = Uploads((Upload("a.txt", "żółć".encode("cp1250")),))
     test = Uploads((Upload("b.txt", "łąka".encode(saved_as)),))
     assert list(load(Source(training, test=test, encoding="windows-1250")).test) == ["łąka"]
+
+
+def pasted(text, name="a.txt"):
+    return Uploads((Upload(name, text.encode()),))
+
+
+@pytest.mark.parametrize(
+    ("training", "expected"),
+    [
+        (pasted("one line\nanother line"), ["It ran. It fell."]),
+        (pasted("id,text\n1,one row", "a.csv"), ["It ran. It fell."]),
+        (pasted("We came. We saw."), ["It ran.", "It fell."]),
+    ],
+)
+def test_held_out_text_is_cut_as_the_training_text_was(training, expected):
+    source = Source(training, test=pasted("It ran. It fell."))
+    assert list(load(source).test) == expected
+    assert list(load(Source(training, typed_held_out="It ran. It fell.")).development) == expected
+    reopened = open_saved(save(Workspace(Source(training)))).source
+    assert list(load(replace(reopened, test=source.test)).test) == expected
+
+
+def test_a_file_as_one_text_holds_only_the_chosen_label():
+    table = pasted("text,label\na,x\nb,y\nc,x", "a.csv")
+    source = Source(table, table, unit="file", label_column="label", label_values=("x",))
+    for each in source, open_saved(save(Workspace(source))).source:
+        assert [list(part) for part in load(each).parts().values()] == [["a c"], ["a c"]]
+
+
+def test_a_chosen_separator_reaches_only_held_out_files_of_the_same_kind():
+    table, lines = pasted("1:a b", "a.csv"), pasted("at 1:30")
+    parts = load(Source(table, table, lines, separator=":", header=0))
+    assert [list(part) for part in parts.parts().values()] == [["a b"], ["a b"], ["at 1:30"]]

@@ -63,3 +63,26 @@ def pdf(pages, password=None):
     buffer = io.BytesIO()
     writer.write(buffer)
     return buffer.getvalue()
+
+
+def epub(chapters, locked=False):
+    """The chapters' bodies by file name, in reading order."""
+    items = "".join(f'<item id="c{n}" href="{name}"/>' for n, name in enumerate(chapters))
+    spine = "".join(f'<itemref idref="c{n}"/>' for n in range(len(chapters)))
+    page = "<html><head><title/></head><body>{}</body></html>"
+    lock = '<encryption><CipherReference URI="book/1.xhtml"/></encryption>'
+    return zipped(
+        {
+            "mimetype": "application/epub+zip",
+            "META-INF/container.xml": '<container><rootfile full-path="book/a.opf"/></container>',
+            "book/a.opf": f"<package><manifest>{items}</manifest><spine>{spine}</spine></package>",
+            **{f"book/{name}": page.format(chapters[name]) for name in sorted(chapters)},
+            **({"META-INF/encryption.xml": lock} if locked else {}),
+        }
+    )
+
+
+def odt(body):
+    hiding = '<s:style s:name="H"><s:text-properties t:display="none"/></s:style>'
+    content = f'<content xmlns:t="urn:text" xmlns:s="urn:style">{hiding}{body}</content>'
+    return zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})

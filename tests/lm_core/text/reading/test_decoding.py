@@ -48,3 +48,27 @@ def test_an_empty_file_is_refused(refusal, name, unit):
 
 def test_plain_text_is_not_taken_for_an_escaped_encoding(read):
     assert list(read("a.txt", "a +AGEAYg- b")) == ["a +AGEAYg- b"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "Вечером мы долго гуляли по старому парку и говорили о книгах."),
+        ("cp1253", "Το βράδυ περπατήσαμε στο παλιό πάρκο και μιλήσαμε για βιβλία."),
+        ("cp932", "夕方、古い公園を長い間歩いて、本について話しました。"),
+    ],
+)
+@pytest.mark.parametrize("plain_lines", [2000, 2001, 40_000])
+def test_a_script_after_a_long_plain_start_is_recognised(read, encoding, text, plain_lines):
+    data = ("plain words\n" * plain_lines + f"{text}\n" * 8).encode(encoding)
+    assert read("a.txt", data)[-1] == text
+
+
+def test_latin_1_means_windows_1252(read):
+    page = b'<meta charset="latin1"><p>\x93Caf\xe9\x94 \x96 \x803'
+    assert list(read("a.html", page, clean=False)) == ["“Café” – €3"]
+
+
+@pytest.mark.parametrize("copies", [1, 500])
+def test_a_stray_nul_does_not_make_a_file_binary(read, copies):
+    assert read("a.txt", "a line\n" * copies + "the\0 end")[-1] == "the end"

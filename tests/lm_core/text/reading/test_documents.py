@@ -1,6 +1,6 @@
 import pytest
 
-from tests.lm_core.text.reading.builders import docx, pdf, word_paragraph, xlsx, zipped
+from tests.lm_core.text.reading.builders import docx, epub, odt, pdf, word_paragraph, xlsx, zipped
 
 
 def test_word_paragraphs_and_tables_are_read_in_order(read):
@@ -67,7 +67,11 @@ def test_html_gives_what_a_browser_shows(read, name):
         ("a.docx", b"just some words", "not a real .docx"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + bytes(100), "encrypted"),
         ("a.xlsx", xlsx({"A": [["x"]]})[:-50], "damaged"),
-        ("a.odt", zipped({"mimetype": "x", "content.xml": "<a/>"}), "Save it as .docx"),
+        ("a.odp", zipped({"mimetype": "x", "content.xml": "<a/>"}), "Save it as .docx"),
+        ("a.epub", epub({"1.xhtml": "x"}, locked=True), "DRM"),
+        ("a.svg", b"<svg><text>Hi</text></svg>", "picture"),
+        ("a.txt", b'<?xml version="1.0"?><!-- a --><svg/>', "picture"),
+        ("a.xml", b"<a><p>open</a>", "line 1"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -91,3 +95,65 @@ def test_a_surveys_question_is_its_header(read):
     answers = ["Good", "It went too fast", "Fine"]
     survey = read("survey.csv", "\n".join(["What did you think of it?", *answers]).encode())
     assert list(survey) == answers
+
+
+def test_word_keeps_emoji_and_tabs_and_leaves_out_hidden_text(read):
+    runs = [
+        "<w:t>left</w:t><w:ptab/><w:t>right </w:t>",
+        '<mc:Choice><w:symEx w:char="1F350"/></mc:Choice><mc:Fallback><w:t>🍐</w:t></mc:Fallback>',
+        "<w:rPr><w:vanish/></w:rPr><w:t> hidden</w:t>",
+        '<w:rPr><w:vanish w:val="0"/></w:rPr><w:t> shown</w:t>',
+    ]
+    mark = "<w:pPr><w:rPr><w:vanish/></w:rPr></w:pPr>"  # hides only the paragraph's own mark
+    body = f"<w:p>{mark}{''.join(f'<w:r>{run}</w:r>' for run in runs)}</w:p>"
+    assert list(read("a.docx", docx(body))) == ["left right 🍐 shown"]
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "<p hidden>no</p>",
+        '<div style="color: red; DISPLAY : none !important"><p>no</p></div>',
+        '<span style="visibility:hidden">no</span>',
+        '<style>/* } */ .a, p::before {x: y} .gone {display: none}</style><p class="gone">no</p>',
+        "<style>@media print {p {display: none}}</style>",
+        "<style>p {display: none} #shown {display: block}</style><p>no</p>",
+        "<dialog>no</dialog>",
+    ],
+)
+def test_hidden_html_is_left_out(read, hidden):
+    assert list(read("a.html", f'<body>{hidden}<p id="shown">yes</p>')) == ["yes"]
+
+
+def test_xhtml_may_close_any_element_with_a_slash(read):
+    page = '<html><title /><style/><body><a id="x"/><p>a<br/>b</p><iframe/><p>c</p></body></html>'
+    assert list(read("a.xhtml", page)) == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("heads", [["Annual report"], ["Left page", "Right page"]])
+def test_a_running_head_of_two_lines_goes(read, heads):
+    lines = [f"This is the text of page {word}." for word in ("a", "b", "c", "d", "e", "f")]
+    pages = [[heads[n % len(heads)], "Harbour trust", line, str(n)] for n, line in enumerate(lines)]
+    assert list(read("a.pdf", pdf(pages))) == lines
+
+
+def test_an_epub_is_read_in_the_order_of_its_spine(read):
+    book = epub({"z.xhtml": "<p>It began. It went on.</p>", "a.xhtml": "<p>It ended.</p>"})
+    assert list(read("a.epub", book)) == ["It began.", "It went on.", "It ended."]
+
+
+def test_opendocument_text(read):
+    body = (
+        "<t:tracked-changes><t:p>deleted</t:p></t:tracked-changes><t:h>Pears</t:h>"
+        '<t:p>un<t:span>ripe</t:span><t:s/>pears<t:span t:style-name="H"> hidden</t:span>'
+        "<t:note><t:note-citation>1</t:note-citation><t:p>a note</t:p></t:note><t:tab/>fall</t:p>"
+    )
+    assert list(read("a.odt", odt(body))) == ["Pears", "unripe pears fall", "a note"]
+
+
+def test_rtf(read):
+    source = (
+        r"{\rtf1\ansi\ansicpg1251{\fonttbl{\f0 Arial;}}\pard \'e4\'e0 {\b bold}{\v  hidden} "
+        r"\u-10179?\u-8704?\par left\cell right\cell\row}"
+    )
+    assert list(read("a.rtf", source)) == ["да bold 😀", "left", "right"]

@@ -51,6 +51,9 @@ def test_what_is_no_source_is_refused(source):
         {"encoding": "utf-9"},
         {"encoding": "hex"},
         {"column": 1},
+        {"format": "docx"},
+        {"separator": ",,"},
+        {"header": -1},
     ],
 )
 def test_an_impossible_option_is_refused(read, option):
@@ -85,15 +88,17 @@ def test_importing_loads_no_format_library():
     code = "import sys, lm_core.text.reading, lm_core.library; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=APP_FOLDER, text=True)
     heavy = {"chardet", "openpyxl", "pooch", "pypdf", "requests", "selectolax", "sentencex"}
+    heavy |= {"ftfy", "striprtf"}
     assert not heavy & set(loaded.split())
 
 
-def test_the_awkward_files_give_their_expected_texts(test_data):
-    expected = json.loads((test_data / "inputs" / "expected.json").read_bytes())
+@pytest.mark.parametrize("folder", ["inputs", "more-inputs"])
+def test_the_awkward_files_give_their_expected_texts(test_data, folder):
+    expected = json.loads((test_data / folder / "expected.json").read_bytes())
     found = {}
     for name in expected:
         try:
-            found[name] = list(read_corpus(test_data / "inputs" / name))
+            found[name] = list(read_corpus(test_data / folder / name))
         except CorpusError:
             found[name] = "CorpusError"
     assert found == expected

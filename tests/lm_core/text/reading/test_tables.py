@@ -1,8 +1,10 @@
 import csv
 import io
+import random
 
 import pytest
 
+from lm_core.text.reading.cells import split_rows
 from tests.lm_core.text.reading.builders import xlsx
 
 TEXTS = ["Slow, but lovely in the end.", 'He said "no" twice; I agree.', "Not for me at all."]
@@ -158,3 +160,111 @@ def test_a_cell_in_the_far_corner_of_a_sheet_is_harmless(read):
         workbook["A"]["XFD1048576"] = "x"
 
     assert list(read("a.xlsx", xlsx({"A": [HEADER, *ROWS]}, edit))) == TEXTS
+
+
+@pytest.mark.parametrize(
+    "header", ["Film Review,Verdict", "customer review,verdict", "What People Said,Their Mood"]
+)
+def test_a_header_may_have_several_words(read, header):
+    texts = ["one of the best this year", "it went on far too long", "we all liked it a lot"]
+    rows = [f"{text},{mood}" for text, mood in zip(texts, ["up", "down", "up"], strict=True)]
+    assert list(read("a.csv", "\n".join([header, *rows]))) == texts
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    ["2025/01/1{} 8:05:00 PM GMT+1", "Mon Jan 1{} 20:05:00 CET 2025", "1{} January 2025 at 20:05"],
+)
+def test_timestamps_are_not_the_texts(read, stamp):
+    texts = ["More labs", "Fewer slides", "Nothing really"]
+    rows = [
+        ["Sent", "What would you change?"],
+        *([stamp.format(n), t] for n, t in enumerate(texts)),
+    ]
+    assert list(read("a.csv", saved(rows))) == texts
+
+
+@pytest.mark.parametrize(
+    "more_header",
+    [
+        [["Start Date", "Respondent", "Your thoughts"]],
+        [["", "", "Open-Ended Response"]],
+        [["Start Date", "Who", "Your thoughts"], [f'{{"ImportId":"q{n}"}}' for n in range(3)]],
+    ],
+)
+def test_a_surveys_further_header_rows_are_no_answers(read, more_header):
+    answers = [[f"2025-01-0{n + 1}", f"R_{n}", text] for n, text in enumerate(TEXTS)]
+    rows = [["StartDate", "ResponseId", "Q1"], *more_header, *answers]
+    for corpus in read("a.csv", saved(rows)), read("a.xlsx", xlsx({"A": rows})):
+        assert (list(corpus), corpus.readings[0].header) == (TEXTS, 1 + len(more_header))
+
+
+def test_a_first_row_without_its_numbers_is_still_a_row(read):
+    table = "text,stars,year\nnot rated yet,,\nvery good,5,2020\nquite dull,2,2021"
+    assert len(read("a.csv", table)) == 3
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_unescaped_inner_quotes_stay_and_the_outer_ones_go(read, separator):
+    texts = [
+        'A film named "Rain", and a wet one.',
+        '"Rain" is its name',
+        'Its name is "Rain"',
+        'Both "a","b" and more',
+        'A 12" disc',
+        'The 7" and 12" discs',
+        "Plain, for once",
+    ]
+    rows = [("review", "mood"), *((text, "good") for text in texts)]
+    corpus = read("a.csv", "\n".join(f'"{text}"{separator}"{mood}"' for text, mood in rows))
+    assert list(corpus.select("mood", "good")) == texts
+
+
+def test_speech_in_an_unquoted_table_keeps_its_marks(read):
+    texts = ['"Go," she said, "now."', "He went."]
+    assert list(read("a.tsv", f"id\ttext\n1\t{texts[0]}\n2\t{texts[1]}")) == texts
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_ragged_rows_are_split_as_pythons_reader_splits_them(seed):
+    rng = random.Random(seed)
+    rows = [
+        ["".join(rng.choices('ab ,"\né', k=rng.randint(1, 5))) for _ in range(rng.randint(1, 4))]
+        for _ in range(20)
+    ]
+    assert split_rows(saved(rows, lineterminator="\n").encode(), ",", rng.randint(1, 4)) == rows
+
+
+def test_the_separator_and_the_header_can_be_chosen(read):
+    table = "red fox:a\nblue hen, old:b\n"
+    assert list(read("a.txt", table, separator=":", header=0)) == ["red fox", "blue hen, old"]
+    corpus = read("a.csv", table, separator=":", header=True)
+    assert (list(corpus), corpus.readings[0].column) == (["blue hen, old"], "red fox")
+    assert list(read("a.csv", "id,text\n1,so", separator="none", header=False)) == [
+        "id,text",
+        "1,so",
+    ]
+    assert list(read("a.csv", "Title\nid,text\n0,note\n1,so it is", header=2)) == ["so it is"]
+    assert list(read("a.xlsx", xlsx({"A": [["text"], ["so"]]}), header=0)) == ["text", "so"]
+
+
+def test_the_guesses_are_reported(read):
+    reading = read("a.csv", saved([HEADER, *ROWS], ";")).readings[0]
+    assert (reading.separator, reading.header) == (";", 1)
+
+
+@pytest.mark.parametrize("name", ["text", "Joined"])
+def test_uncalculated_formulas_in_the_texts_are_refused(refusal, name):
+    rows = [["id", name], *([n, f'="row "&A{n}'] for n in range(2, 5))]
+    assert f"“{name}” holds formulas" in refusal("a.xlsx", xlsx({"A": rows}))
+
+
+def test_uncalculated_formulas_beside_the_texts_are_harmless(read):
+    rows = [["Said", "Length"], *([text, "=LEN(A2)"] for text in TEXTS)]
+    corpus = read("a.xlsx", xlsx({"A": rows}))
+    assert (list(corpus), corpus.labels) == (TEXTS, {})
+
+
+def test_a_workbooks_escaped_characters_are_decoded(read):
+    rows = [["text"], ["one_x000B_two_x000D_\nthree _xD83D__xDE00_"]]
+    assert list(read("a.xlsx", xlsx({"A": rows}))) == ["one two three 😀"]

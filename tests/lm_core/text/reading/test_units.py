@@ -115,3 +115,39 @@ def test_a_long_line_is_split_in_windows_whose_seams_do_not_show(window, monkeyp
     expected = [f"Dr. Lee saw {'a very ' * (n % 23)}big cat number {n} today." for n in range(200)]
     monkeypatch.setattr(sentences, "_WINDOW", window)
     assert list(read_corpus(Upload("a.txt", " ".join(expected).encode()), "sentence")) == expected
+
+
+@pytest.mark.parametrize("between", [" ", "\n"])
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Ann met Tom.", "Tom met Sue.", "Sue met Ann."],
+        ["we like tea.", "they like tea.", "we like them."],
+        ["I am Pat.", "Pat I am.", "Am I Pat?"],
+    ],
+)
+def test_a_pasted_exercise_gives_its_sentences(read, sentences, between):
+    assert list(read("pasted", between.join(sentences))) == sentences
+
+
+@pytest.mark.parametrize("unit", ["auto", "sentence"])
+@pytest.mark.parametrize("copies", [1, 4])
+def test_a_typed_line_break_ends_a_text(read, unit, copies):
+    lines = ["The owl sat in the old tree", "the owl saw a small mouse"] * copies + ["it flew off."]
+    assert list(read("pasted", "\n".join(lines), unit=unit)) == lines
+
+
+@pytest.mark.parametrize("width", [60, 72, 100])
+@pytest.mark.parametrize("clauses", [6, 40])
+def test_wrapped_prose_may_have_sentences_of_any_length(read, width, clauses):
+    sentence = (
+        "We note " + ", and ".join(f"that item {n} was paid for" for n in range(clauses)) + "."
+    )
+    text = "\n\n".join([textwrap.fill(sentence, width)] * 2)
+    assert list(read("a.txt", text)) == [sentence] * 2
+
+
+def test_selected_rows_can_be_joined_by_file():
+    files = [Upload(f"{n}.csv", f"text,label\n{n} a,x\n{n} b,y\n{n} c,x".encode()) for n in "pq"]
+    joined = read_corpus(files).select("label", "x").by_file()
+    assert (list(joined), joined.unit) == (["p a p c", "q a q c"], "file")

@@ -1,0 +1,70 @@
+"""Chats exported from WhatsApp and Telegram."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from lm_core.base.formatting import counted
+from lm_core.text.reading.content import Rows
+from lm_core.text.reading.web_pages import check_depth
+
+# `[03.04.24, 09:15:00] ` on an iPhone, `4/3/24, 9:15 PM - ` on Android.
+_DATE_AND_TIME = r"\d{1,4}[-./] ?\d\d?[-./] ?\d{1,4}\.?,? \D{0,4}\d\d?[:.]\d\d(?:[:.]\d\d)?\D{0,7}?"
+WHATSAPP_STAMP = rf"[\u200e\u200f]?(?:\[{_DATE_AND_TIME}\] |{_DATE_AND_TIME} [-–] )"
+# The app's own words: in angle brackets on Android, and after an unseen mark on an iPhone.
+_APP_NOTE = re.compile(
+    r"\u200e.*|<[^\W\d][^<>\n]{1,60}>$|^\S+\.\w{3,4} \(.{5,30}\)$"
+    r"|\A(?:This message was deleted|You deleted this message|null)\Z",
+    re.MULTILINE,
+)
+
+
+def read_whatsapp(data: bytes) -> Rows:
+    turns: list[tuple[str | None, str]] = []
+    for entry in filter(str.strip, re.split(rf"(?m)^{WHATSAPP_STAMP}", data.decode())):
+        # An entry with no speaker is a notice, such as that someone has joined.
+        message = re.match(r"(?s)([^:\n]{1,60}): (.*)", entry.strip())
+        speaker, text = message.groups() if message else ("", "")
+        turns.append((speaker.strip("\u200e\u202a\u202c\u202f~ "), _APP_NOTE.sub("", text)))
+    return _messages(turns)
+
+
+def read_telegram_json(root: Any) -> Rows | None:
+    """One chat or a whole account, if the parsed JSON is such an export."""
+    try:
+        chats = root["chats"]["list"] if "chats" in root else [root]
+        messages = [message for chat in chats for message in chat["messages"]]
+        if not any("from" in message and "id" in message for message in messages):
+            return None
+        # Formatted text is a list of plain and styled pieces.
+        return _messages(
+            [
+                (m.get("from"), "".join(p if isinstance(p, str) else p["text"] for p in m["text"]))
+                for m in messages
+            ]
+        )
+    except (KeyError, TypeError, AttributeError):
+        return None
+
+
+def read_telegram_page(data: bytes) -> Rows | None:
+    """The messages, if the web page is such an export."""
+    from selectolax.lexbor import LexborHTMLParser
+
+    if b'<div class="message default clearfix' not in data or b'class="from_name"' not in data:
+        return None
+    check_depth(data)
+    turns, speaker = [], None
+    for message in LexborHTMLParser(data.replace(b"<br>", b"\n")).css(".message.default > .body"):
+        # Only the first of several messages in a row names its sender.
+        if name := message.css_first(".body:not(.forwarded) > .from_name"):
+            speaker = name.text(deep=False).strip()
+        turns.append((speaker, "".join(part.text() for part in message.css(".text"))))
+    return _messages(turns)
+
+
+def _messages(turns: Sequence[tuple[str | None, str]]) -> Rows:
+    said = [(speaker, text) for speaker, text in turns if text.strip()]
+    others = len(turns) - len(said)
+    removed = (f"{counted(others, 'message')} with no words (notices and media)",) if others else ()
+    return Rows.of_turns(said, "message", removed)
