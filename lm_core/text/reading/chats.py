@@ -10,7 +10,9 @@ from lm_core.text.reading.web_pages import check_depth
 
 # `[03.04.24, 09:15:00] ` on an iPhone, `4/3/24, 9:15 PM - ` on Android.
 _DATE_AND_TIME = r"\d{1,4}[-./] ?\d\d?[-./] ?\d{1,4}\.?,? \D{0,4}\d\d?[:.]\d\d(?:[:.]\d\d)?\D{0,7}?"
-WHATSAPP_STAMP = rf"[\u200e\u200f]?(?:\[{_DATE_AND_TIME}\] |{_DATE_AND_TIME} [-–] )"
+WHATSAPP_STAMP = rf"[\u200e\u200f]?(?:\[{_DATE_AND_TIME}\] |{_DATE_AND_TIME} [-–] )".replace(
+    " ", r"[^\S\n]"
+)
 # The app's own words: in angle brackets on Android, and after an unseen mark on an iPhone.
 _APP_NOTE = re.compile(
     r"\u200e.*|<[^\W\d][^<>\n]{1,60}>$|^\S+\.\w{3,4} \(.{5,30}\)$"
@@ -20,10 +22,11 @@ _APP_NOTE = re.compile(
 
 
 def read_whatsapp(data: bytes) -> Rows:
-    turns: list[tuple[str | None, str]] = []
-    for entry in filter(str.strip, re.split(rf"(?m)^{WHATSAPP_STAMP}", data.decode())):
+    title, *entries = re.split(rf"(?m)^{WHATSAPP_STAMP}", data.decode())
+    turns: list[tuple[str | None, str]] = [(None, "")] if title.strip() else []
+    for entry in entries:
         # An entry with no speaker is a notice, such as that someone has joined.
-        message = re.match(r"(?s)([^:\n]{1,60}): (.*)", entry.strip())
+        message = re.match(r"(?s)([^:\n]{1,60}):\s(.*)", entry.strip())
         speaker, text = message.groups() if message else ("", "")
         turns.append((speaker.strip("\u200e\u202a\u202c\u202f~ "), _APP_NOTE.sub("", text)))
     return _messages(turns)

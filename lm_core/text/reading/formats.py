@@ -35,8 +35,8 @@ def _read_plain(data: bytes, options: Options) -> Prose:
 # A reader for each of the options' FORMATS.
 _READERS: dict[str, Callable[[bytes, Options], Prose | Rows]] = {
     "text": _read_plain,
-    "table": lambda data, options: read_delimited(_unfenced(data), options),
-    "JSON": lambda data, options: read_json(_unfenced(data), options),
+    "table": read_delimited,
+    "JSON": read_json,
     "HTML": lambda data, _: chats.read_telegram_page(data) or read_html(data),
     "XML": read_xml,
     "subtitles": lambda data, _: transcripts.read_subtitles(data),
@@ -57,7 +57,7 @@ _OPENINGS = {
     "XML": rf"(?s)<\?xml |{_PROLOGUE}<(?:!DOCTYPE )?(?:TEI|svg)\b",
     "subtitles": rf"WEBVTT\b|(?:\d+ *\n)?{transcripts.TIMING}",
     "CoNLL-U": rf"(?m)(?:#.*\n)*1(?:-\d)?(?:\t[^\t\n]*){{9}}\n(?:{transcripts.TREEBANK_WORD}\n)*$",
-    "WhatsApp": chats.WHATSAPP_STAMP + r"(?s:.*?)\w: ",
+    "WhatsApp": rf"(?:(?:.*\n){{1,3}}?{chats.WHATSAPP_STAMP}.*\n)?{chats.WHATSAPP_STAMP}(?s:.*?):\s",
     "JSON": r'(?:[\[{]\s*+){1,2}"',
 }
 _OPENING_BYTES = 20_000
@@ -99,7 +99,8 @@ def parse(file: Upload, options: Options, budget: Budget) -> Parsed:
 
 
 def _parse_text(data: bytes, suffix: str, options: Options) -> tuple[str, Prose | Rows]:
-    opening = data[:_OPENING_BYTES].decode(errors="ignore").lstrip()
+    content = _unfenced(data)
+    opening = content[:_OPENING_BYTES].decode(errors="ignore").lstrip()
     seen = next((name for name, start in _OPENINGS.items() if re.match(start, opening)), None)
     named = next((name for name, ends in _SUFFIXES.items() if suffix in ends.split()), None)
     # Web pages are often saved under another format's name.
@@ -110,7 +111,7 @@ def _parse_text(data: bytes, suffix: str, options: Options) -> tuple[str, Prose 
         is_table = options.separator or options.header or is_delimited(data, options)
         name = "table" if is_table else "text"
     try:
-        return name, _READERS[name](data, options)
+        return name, _READERS[name](data if name == "text" else content, options)
     except InvalidJsonError:
         if options.format or named:
             raise

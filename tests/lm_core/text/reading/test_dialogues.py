@@ -103,3 +103,10 @@ def test_an_edition_gives_its_corrected_text(read):
 def test_xml_that_swells_is_refused(refusal):
     entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
     assert refusal("a.xml", f'<!DOCTYPE p [<!ENTITY e0 "{"x" * 100}">{entities}]><p>&e9;</p>')
+
+
+@pytest.mark.parametrize("around", ["Chat with Bo\n\n{}", "```\n{}```"])
+def test_a_pasted_chat_may_have_a_title_or_a_fence(read, around):
+    assert (
+        list(read("pasted", around.format(FILES["android.txt"].replace(" - ", "\xa0- ")))) == SAID
+    )
