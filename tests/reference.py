@@ -40,7 +40,7 @@ class Reference:
                     self.counts[ngram] = max(preceded[ngram], 1)
 
     def split(self, text):
-        text = text.lower() if self.tokenizing["lowercase"] else text
+        text = text.replace("İ", "i").lower() if self.tokenizing["lowercase"] else text
         return list(text) if self.tokenizing["tokenizer"] == "characters" else text.split()
 
     def opening(self, text):

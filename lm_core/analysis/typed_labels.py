@@ -7,7 +7,7 @@ import numpy as np
 from lm_core.base.arrays import Ints
 from lm_core.models import LanguageModel
 from lm_core.tokens.labels import SPACE_LABELS
-from lm_core.tokens.markers import MARKER_LABELS, MARKER_SPELLINGS
+from lm_core.tokens.markers import MARKER_LABELS, MARKER_SPELLINGS, UNKNOWN
 
 _SPACES = {label: space for space, label in SPACE_LABELS.items()}
 _QUOTED = {f"“{label}”": label for label in (*MARKER_LABELS, *_SPACES)}
@@ -18,7 +18,8 @@ def typed_tokens(model: LanguageModel, text: str) -> list[str | int]:
     special: dict[str, str | int] = {**_QUOTED, **_SPACES}
     special |= {label: marker for marker, label in enumerate(MARKER_LABELS)}
     if re.search("</?s>", text) and not model.trained_on_marker_spellings():
-        special |= {spelling: marker for marker, spelling in enumerate(MARKER_SPELLINGS)}
+        lacking = np.flatnonzero(model.vocabulary.find(MARKER_SPELLINGS) == UNKNOWN).tolist()
+        special |= {MARKER_SPELLINGS[marker]: marker for marker in lacking}
     pieces = re.split(f"({'|'.join(map(re.escape, special))})", text)
     tokens: list[str | int] = []
     for piece in pieces:

@@ -19,6 +19,13 @@ def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
     return offsets
 
 
+def ranges(firsts: Ints, lengths: Ints) -> Ints:
+    """The positions of several runs, end to end: firsts 2 7 and lengths 3 1 give 2 3 4 7."""
+    positions: Ints = np.repeat(firsts - offsets_of(lengths)[:-1], lengths)
+    positions += np.arange(len(positions))
+    return positions
+
+
 def batches(offsets: Ints, size: int) -> list[tuple[int, int]]:
     """Ranges of whole runs that each hold about `size` items or fewer, and about equally many."""
     number = -(-int(offsets[-1]) // size)

@@ -25,11 +25,16 @@ def map_non_ascii(strings: pa.Array, change: Callable[[pa.Array], pa.Array]) -> 
     return pc.replace_with_mask(strings, needed, change(strings.filter(needed)))
 
 
+def lowered(text: str) -> str:
+    """`str.lower`, but with İ as i. So every character stays one character."""
+    return text.replace("İ", "i").lower()
+
+
 def lowercased(strings: pa.Array) -> pa.Array:
-    """`str.lower` of each string. Arrow's own differs on the final sigma and the dotted I."""
+    """Each string `lowered`. Arrow's own lower case differs on the final sigma."""
     return map_non_ascii(
         pc.ascii_lower(strings),
-        lambda others: pa.array(map(str.lower, others.to_pylist()), others.type),
+        lambda others: pa.array(map(lowered, others.to_pylist()), others.type),
     )
 
 

@@ -209,4 +209,5 @@ class LanguageModel(ABC):
     def trained_on_marker_spellings(self) -> bool:
         if self.training is None:
             return False
-        return bool(pc.match_substring_regex(self.training.texts, "</?s>").true_count)
+        pattern = "</?[sS]>" if self.tokenizer.lowercase else "</?s>"
+        return bool(pc.match_substring_regex(self.training.texts, pattern).true_count)

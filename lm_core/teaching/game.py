@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from lm_core.analysis.overlap import seen_whole
 from lm_core.base.cache import cached
 from lm_core.base.errors import CorpusError, SettingsError
-from lm_core.base.strings import lowercased
+from lm_core.base.strings import lowercased, lowered
 from lm_core.models import LanguageModel
 from lm_core.teaching.browsing import browse, seeded
 from lm_core.text.corpus import Corpus
@@ -89,7 +89,7 @@ def deal(model: LanguageModel, held_out: Corpus, seed: int) -> list[Game]:
             "Choose the characters tokenizer, or another corpus."
         )
     texts.sort(key=lambda text: (len(text) < shortest, len(text) > longest))
-    distinct = {" ".join(text[:longest]).lower(): text[:longest] for text in texts}
+    distinct = {lowered(" ".join(text[:longest])): text[:longest] for text in texts}
     return [Game(text, model.tokenizer) for text in distinct.values()]
 
 

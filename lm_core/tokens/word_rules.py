@@ -1,40 +1,25 @@
 """The rules of the `words` tokenizer, as comparisons between neighbouring characters."""
 
-from functools import cache
-
 import numpy as np
 import pyarrow as pa
-import regex
 
-from lm_core.base.arrays import Flags, Ints
+from lm_core.base.arrays import Flags, Ints, ranges
 from lm_core.base.strings import code_points, offsets_and_bytes, strings_at
+from lm_core.tokens.character_kinds import KIND, kinds_of
+from lm_core.tokens.whole_tokens import ENGLISH_ENDINGS, whole_tokens
 
-# A character is of the first kind that it matches.
-KINDS = {
-    "emoji_selector": r"[\ufe0f\u20e3]",
-    "mark": r"[\p{M}\u200c\u200d\u00ad\u2060\U000e0020-\U000e007f]",
-    "skin_tone": r"\p{Emoji_Modifier}",
-    "flag_half": r"\p{Regional_Indicator}",
-    "han_or_kana": r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ〆]",
-    "digit": r"\p{Nd}",
-    "letter": r"[\p{L}\p{N}]",
-    "picture": r"\p{Extended_Pictographic}",
-    "apostrophe": "'",
-    "hyphen": r"[-\u2010\u2011]",
-    "point": "[.,]",
-    "other": "(?s:.)",
-}
-KIND = {name: number for number, name in enumerate(KINDS)}
-ENGLISH_ENDINGS = ("s", "t", "d", "m", "ll", "re", "ve")
 ZERO_WIDTH_JOINER = 0x200D
 
 
 def cut_into_words(pieces: pa.LargeStringArray) -> tuple[pa.LargeStringArray, Ints]:
     """The tokens of strings that hold no white space, and where each string's tokens start."""
     piece_offsets, points = code_points(pieces)
-    # Spaces around each piece keep the rules from seeing its neighbours.
-    spaced = np.insert(points, piece_offsets, ord(" "))
-    starts = np.flatnonzero(_token_starts(spaced)[spaced != ord(" ")])
+    firsts, lasts = whole_tokens(pieces, piece_offsets)
+    # Spaces around each piece and each whole token keep the rules from seeing its neighbours.
+    spaced = np.insert(points, np.concatenate((piece_offsets, firsts, lasts)), ord(" "))
+    is_start = _token_starts(spaced)[spaced != ord(" ")]
+    is_start[ranges(firsts + 1, lasts - firsts - 1)] = False
+    starts = np.flatnonzero(is_start)
     first_token = np.searchsorted(starts, piece_offsets)
     _, data = offsets_and_bytes(pieces)
     if len(data) > len(points):
@@ -43,7 +28,7 @@ def cut_into_words(pieces: pa.LargeStringArray) -> tuple[pa.LargeStringArray, In
 
 
 def _token_starts(points: Ints) -> Flags:
-    kinds = _kinds(points)
+    kinds = kinds_of(points)
     selector = kinds == KIND["emoji_selector"]
     mark = selector | (kinds == KIND["mark"])
     kinds[_after(selector) & ~mark] = KIND["picture"]  # the digit of a keycap, for one
@@ -57,11 +42,13 @@ def _token_starts(points: Ints) -> Flags:
 
 
 def _continues_word(kinds: Ints, points: Ints) -> Flags:
-    digit = kinds == KIND["digit"]
-    word = digit | (kinds == KIND["letter"])
+    digit, hebrew = kinds == KIND["digit"], kinds == KIND["hebrew"]
+    hebrew |= (kinds == KIND["geresh"]) & _before(hebrew)
+    word = digit | hebrew | (kinds == KIND["letter"])
     apostrophe = kinds == KIND["apostrophe"]
     inner = (apostrophe | (kinds == KIND["hyphen"])) & _before(word) & _after(word)
     inner |= (kinds == KIND["point"]) & _before(digit) & _after(digit)
+    inner |= (kinds == KIND["gershayim"]) & _before(hebrew) & _after(hebrew)
     ending = _endings(np.flatnonzero(apostrophe), points, word, inner)
     return np.asarray((word & _before(word | inner | ending)) | (inner & ~ending))
 
@@ -77,7 +64,7 @@ def _endings(apostrophes: Ints, points: Ints, word: Flags, inner: Flags) -> Flag
     spelt = (lengths > 0) & ~word[ends]
     starts, ends = apostrophes[spelt], ends[spelt]
     # The word may go on, as in bull's-eye. In a chain such as I'd've, the last ending decides.
-    chain_ends = np.setdiff1d(ends, starts)
+    chain_ends = ends[ends != np.append(starts[1:], -1)]
     deciding = chain_ends[np.searchsorted(chain_ends, ends)]
     ending = np.zeros(len(points), bool)
     ending[starts] = ~inner[deciding]
@@ -91,18 +78,6 @@ def _continues_emoji(kinds: Ints, after_joiner: Flags) -> Flags:
     run_start = np.maximum.accumulate(np.where(np.diff(halves, prepend=-2) > 1, halves, 0))
     continues[halves] = (halves - run_start) % 2 == 1
     return continues
-
-
-def _kinds(points: Ints) -> Ints:
-    present = np.flatnonzero(np.bincount(points))
-    kind_of = np.zeros(present[-1] + 1, np.uint8)
-    kind_of[present] = [_kind(point) for point in present.tolist()]
-    return kind_of.take(points)
-
-
-@cache
-def _kind(point: int) -> int:
-    return next(KIND[name] for name, pattern in KINDS.items() if regex.match(pattern, chr(point)))
 
 
 def _before(flags: Flags) -> Flags:

@@ -11,8 +11,9 @@ from lm_core.tokens.stream import tokenize
 _WORD = r"[\p{L}\p{M}\p{N}]"
 _SPELT = rf"'(?i:s|t|d|m|ll|re|ve)(?!{_WORD})"
 _ENDING = rf"{_SPELT}(?=(?:{_SPELT})*+(?![-']{_WORD}))"
+_ELIDED = rf"(?i:[stdm]|all)(?!{_SPELT})'(?={_WORD})|(?<!')(?i:[stdm])'(?!{_WORD})"
 PLAIN_WORDS = regex.compile(
-    rf"{_ENDING}|{_WORD}+(?:(?:(?!{_ENDING})[-']|(?<=\d)[.,](?=\d)){_WORD}+)*|\S"
+    rf"{_ELIDED}|{_ENDING}|{_WORD}+(?:(?:(?!{_ENDING})[-']|(?<=\d)[.,](?=\d)){_WORD}+)*|\S"
 )
 
 
@@ -32,7 +33,7 @@ def words(text):
         ("コーヒーabc漢字", "コ ー ヒ ー abc 漢 字"),
         ("น้ำดื่ม، مَرْحَبًا می\u200cروم", "น้ำดื่ม ، مَرْحَبًا می\u200cروم"),
         ("a👩🏽‍🚀🇫🇷🇯🇵1️⃣2️⃣❤️‍🔥❤️b", "a 👩🏽‍🚀 🇫🇷 🇯🇵 1️⃣ 2️⃣ ❤️‍🔥 ❤️ b"),
-        ("snake_case <s> \x00", "snake _ case < s > \x00"),
+        ("snake_case <s> \x00", "snake _ case <s> \x00"),
         ("\u0301a \ufe0f x", "\u0301a \ufe0f x"),
     ],
 )
@@ -62,7 +63,8 @@ def test_many_batches_give_the_plain_tokens(tokenizer, plain):
     letters = "abc  \u00a0\u3000\x1c\tΣİ😀"
     corpus = Corpus.from_texts("".join(rng.choices(letters, k=30)) for _ in range(20_000))
     stream = tokenize(corpus.texts, TOKENIZERS[tokenizer](lowercase=True), end_marker=False)
-    expected = [token for text in corpus for token in ["<s>", *plain(text.lower())]]
+    lowered = (text.replace("İ", "i").lower() for text in corpus)
+    expected = [token for text in lowered for token in ["<s>", *plain(text)]]
     assert stream.spell(stream.ids[:-1]) == expected
     assert (np.diff(stream.frequencies[3:]) <= 0).all()
 
