@@ -67,7 +67,7 @@ def first_texts(corpus: Corpus, settings: Settings) -> list[list[str]]:
 
 def text_lengths(corpus: Corpus, settings: Settings) -> pd.DataFrame:
     """How many texts have 1 token, 2 to 3, 4 to 7 and so on."""
-    lengths = np.diff(_stream(corpus, settings).starts) - (1 if settings.markers == "none" else 2)
+    lengths = _stream(corpus, settings).text_lengths()
     texts = np.bincount(np.log2(lengths).astype(int))
     powers = range(int(np.argmax(texts > 0)), len(texts))
     names = [f"{2**p:,}–{2 ** (p + 1) - 1:,} tokens" if p else "1 token" for p in powers]

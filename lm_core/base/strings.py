@@ -1,13 +1,17 @@
 """Whole-array operations on Arrow strings."""
 
+import unicodedata
 from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import regex
 from numpy.typing import NDArray
 
 from lm_core.base.arrays import Ints, offsets_of
+
+_IS_SPACE = np.array([chr(point).isspace() for point in range(0x3002)])  # U+3000 is the last
 
 
 def offsets_and_bytes(strings: pa.LargeStringArray) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
@@ -52,6 +56,26 @@ def code_points(strings: pa.LargeStringArray) -> tuple[Ints, Ints]:
         return offsets, data
     points = np.frombuffer(str(data.data, "utf-8").encode("utf-32-le"), np.uint32)
     return offsets_of(pc.utf8_length(strings).to_numpy()), points
+
+
+def non_space_places(text: str, start: int, number: int) -> Ints:
+    """Where the first `number` characters from `start` stand, not counting white space."""
+    found: list[Ints] = [np.zeros(0, np.int64)]
+    while number > 0 and start < len(text):
+        window = text[start : start + 2 * number + 1000]
+        points = np.frombuffer(window.encode("utf-32-le"), np.uint32)
+        found.append(start + np.flatnonzero(~_IS_SPACE.take(points, mode="clip"))[:number])
+        start, number = start + len(window), number - len(found[-1])
+    return np.concatenate(found)
+
+
+def places_before_composing(text: str) -> Ints:
+    """Where in the text each character of its NFC form starts, and where the last one ends."""
+    places: list[int] = []
+    for letter in regex.finditer(r"\X", text):
+        composed = range(len(unicodedata.normalize("NFC", letter[0])))
+        places += (min(letter.start() + step, letter.end()) for step in composed)
+    return np.array([*places, len(text)])
 
 
 def joined_by_row(*parts: pa.Array | str, between: str = "") -> pa.Array:

@@ -3,26 +3,26 @@
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from lm_core.base.arrays import Ints, offsets_of
 from lm_core.base.errors import SettingsError, check_number
 from lm_core.models.sampler import NO_FOLLOWER, Sampler
-from lm_core.tokens import END, UNKNOWN, Vocabulary
+from lm_core.tokens import END
+from lm_core.tokens.writing import written
 
-UNKNOWN_PLACEHOLDER = "⁇"
 MAX_SAMPLED_TOKENS = 200_000_000
 STOP_REASONS = ("end", "limit", "no follower")
 
 
 class Sample(NamedTuple):
-    text: str  # the prompt and what was drawn, without markers
+    text: str  # the prompt as typed and what was drawn, without markers
     ended: str  # one of STOP_REASONS
     ids: Ints  # the drawn tokens
-    prompt: tuple[str, ...]
+    prompt: tuple[str, ...]  # its tokens
+    typed_prompt: str
 
 
-def generate(sampler: Sampler, number: int, prompt: list[str], max_tokens: int) -> list[Sample]:
+def generate(sampler: Sampler, number: int, prompt: str, max_tokens: int) -> list[Sample]:
     check_number("The number of samples", number, 0, 10_000_000, whole=True)
     check_number("The length limit", max_tokens, 0, 1_000_000, whole=True)
     if int(number) * int(max_tokens) > MAX_SAMPLED_TOKENS:
@@ -31,7 +31,8 @@ def generate(sampler: Sampler, number: int, prompt: list[str], max_tokens: int) 
             "Ask for fewer samples or lower the length limit."
         )
     vocabulary = sampler.model.vocabulary
-    sampler.start(vocabulary.opening(prompt), number)
+    opening = tuple(vocabulary.tokenizer.tokenize(prompt))
+    sampler.start(vocabulary.opening(opening), number)
     running: Ints = np.arange(number)
     lengths, last_drawn = np.zeros(number, np.int64), np.zeros(number, np.int64)
     rounds: list[tuple[Ints, Ints]] = []
@@ -48,21 +49,9 @@ def generate(sampler: Sampler, number: int, prompt: list[str], max_tokens: int) 
     for position, (samples, tokens) in enumerate(rounds):
         ids[offsets.take(samples) + position] = tokens
     endings = np.select([last_drawn == END, last_drawn == NO_FOLLOWER], [0, 2], 1).tolist()
-    texts = _spelt(vocabulary, prompt, ids, offsets)
-    bounds, opening = offsets.tolist(), tuple(prompt)
+    texts = written(vocabulary.training, prompt, ids, offsets)
+    bounds = offsets.tolist()
     return [
-        Sample(text, STOP_REASONS[ending], ids[first:last], opening)
+        Sample(text, STOP_REASONS[ending], ids[first:last], opening, prompt)
         for text, ending, first, last in zip(texts, endings, bounds, bounds[1:], strict=False)
     ]
-
-
-def _spelt(vocabulary: Vocabulary, prompt: list[str], ids: Ints, offsets: Ints) -> list[str]:
-    """Each text's drawn tokens after the prompt, which may hold tokens that have no id."""
-    extra = pa.array([*prompt, UNKNOWN_PLACEHOLDER], pa.large_string())
-    number = len(offsets) - 1
-    ids = np.where(ids == UNKNOWN, len(prompt), ids + len(extra))
-    if prompt:
-        at = offsets[:-1].repeat(len(prompt))
-        ids = np.insert(ids, at, np.tile(np.arange(len(prompt)), number))
-        offsets = offsets + np.arange(number + 1) * len(prompt)
-    return vocabulary.tokenizer.join(pa.concat_arrays([extra, vocabulary.spellings]), ids, offsets)

@@ -20,6 +20,7 @@ from lm_core.text.corpus import Corpus
 from lm_core.text.reading import without_markers
 from lm_core.tokens import FIRST_TOKEN, START, UNKNOWN, Tokenizer, Vocabulary
 from lm_core.tokens.vocabulary import Encoded
+from lm_core.tokens.writing import pieces
 
 Texts = Corpus | Iterable[str]
 
@@ -184,14 +185,22 @@ class LanguageModel(ABC):
         check_number("The seed", seed, 0, 2**64, whole=True)
         shaping = Shaping(temperature, top_k, 1.0 if top_p is None else top_p)
         sampler = self.sampler(Shaping(top_k=1) if greedy else shaping, unknown, seed)
-        return generate(sampler, number, self.tokenize(prompt), max_tokens)
+        return generate(sampler, number, self.prompt_text(prompt), max_tokens)
+
+    def pieces(self, prompt: str, ids: Ints) -> list[str]:
+        """The prompt as typed, then each drawn token with its leading space. An end is empty."""
+        return pieces(self.vocabulary.training, self.prompt_text(prompt), ids)
+
+    def prompt_text(self, prompt: str) -> str:
+        """The prompt without a `<s>` typed before it, which is the marker, as in `typed`."""
+        check_text(prompt)
+        if prompt.startswith("<s>") and not self.trained_on_marker_spellings():
+            return prompt.removeprefix("<s>").lstrip()
+        return prompt
 
     def tokenize(self, text: str) -> list[str]:
-        """The tokens of a prompt. A `<s>` typed before it is the marker, as in `typed`."""
-        check_text(text)
-        if text.startswith("<s>") and not self.trained_on_marker_spellings():
-            text = text.removeprefix("<s>").lstrip()
-        return self.tokenizer.tokenize(text)
+        """The tokens of a prompt."""
+        return self.tokenizer.tokenize(self.prompt_text(text))
 
     def typed(self, sentences: Sequence[str]) -> Corpus:
         """Typed sentences as a corpus. A `<s> … </s>` around one is taken as the markers."""

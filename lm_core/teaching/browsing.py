@@ -20,8 +20,8 @@ def seeded(seed: int) -> Random:
     return Random(int(seed))
 
 
-def browse(corpus: Corpus, rng: Random, tokenizer: Tokenizer) -> list[tuple[str, ...]]:
-    """The tokens of some texts, in random order. A long text gives only its opening."""
+def browse(corpus: Corpus, rng: Random, tokenizer: Tokenizer) -> list[tuple[str, tuple[str, ...]]]:
+    """Some texts with their tokens, in random order. A long text gives only its opening."""
     rows = rng.sample(range(len(corpus)), min(len(corpus), BROWSED_TEXTS))
     texts, limit = corpus.texts.take(np.array(rows)), BROWSED_CHARACTERS // len(rows)
     openings = tidy(pc.utf8_slice_codeunits(texts, 0, limit))
@@ -29,7 +29,8 @@ def browse(corpus: Corpus, rng: Random, tokenizer: Tokenizer) -> list[tuple[str,
     tokens = stream.spell(stream.ids)
     # The last token of an opening may be half a word.
     was_cut = pc.greater(pc.utf8_length(texts), limit).to_pylist()
+    bounds = pairwise(stream.starts.tolist())
     return [
-        tuple(tokens[start + 1 : end - 1 if cut else end])
-        for (start, end), cut in zip(pairwise(stream.starts.tolist()), was_cut, strict=True)
+        (text, tuple(tokens[start + 1 : end - 1 if cut else end]))
+        for text, (start, end), cut in zip(openings.to_pylist(), bounds, was_cut, strict=True)
     ]

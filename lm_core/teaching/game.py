@@ -38,7 +38,8 @@ class Round:
 
 @dataclass(frozen=True)
 class Game:
-    tokens: tuple[str, ...]  # the whole text, including what is still hidden
+    text: str  # as it was written
+    tokens: tuple[str, ...]  # all that are played, including those still hidden
     tokenizer: Tokenizer
     rounds: tuple[Round, ...] = ()
     wrong_guesses: tuple[str, ...] = ()  # at the token now in play
@@ -51,8 +52,8 @@ class Game:
     def revealed_text(self) -> str:
         if not self.rounds:
             return ""
-        spellings, length = pa.array(self.revealed, pa.large_string()), len(self.rounds)
-        return self.tokenizer.join(spellings, np.arange(length), np.array([0, length]))[0]
+        _, ends = self.tokenizer.locate(pa.array(self.revealed, pa.large_string()), self.text)
+        return self.text[: ends[-1]]
 
     @property
     def finished(self) -> bool:
@@ -82,15 +83,16 @@ def deal(model: LanguageModel, held_out: Corpus, seed: int) -> list[Game]:
             "Give other held-out text, or choose another corpus."
         )
     shortest, longest = model.tokenizer.sentence_lengths
-    texts = [text for text in browse(held_out.take(unseen), seeded(seed), model.tokenizer) if text]
+    browsed = browse(held_out.take(unseen), seeded(seed), model.tokenizer)
+    texts = [(text, tokens) for text, tokens in browsed if tokens]
     if not texts:
         raise CorpusError(
             "The held-out text has no token short enough to guess. "
             "Choose the characters tokenizer, or another corpus."
         )
-    texts.sort(key=lambda text: (len(text) < shortest, len(text) > longest))
-    distinct = {lowered(" ".join(text[:longest])): text[:longest] for text in texts}
-    return [Game(text, model.tokenizer) for text in distinct.values()]
+    texts.sort(key=lambda text: (len(text[1]) < shortest, len(text[1]) > longest))
+    games = (Game(text, tokens[:longest], model.tokenizer) for text, tokens in texts)
+    return list({lowered(" ".join(game.tokens)): game for game in games}.values())
 
 
 def guess(game: Game, model: LanguageModel, typed: str) -> Game:

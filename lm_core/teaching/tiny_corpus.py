@@ -20,7 +20,7 @@ ATTEMPTS = 4
 
 def tiny_corpus(corpus: Corpus, rng: Random) -> tuple[tuple[Text, ...], str]:
     """Lower-case phrases without punctuation, and what their tokens are: words or characters."""
-    browsed = browse(corpus, rng, Words(lowercase=True))
+    browsed = [tokens for _, tokens in browse(corpus, rng, Words(lowercase=True))]
     phrases = [
         tuple(run) for text in browsed for is_word, run in groupby(text, _is_word) if is_word
     ]

@@ -5,14 +5,15 @@ from __future__ import annotations
 import operator
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
+from uuid import uuid4
 
 import numpy as np
 import pyarrow as pa
 
 from lm_core.base import jobs
-from lm_core.base.arrays import Ints, batches, offsets_of, sort_with_order
+from lm_core.base.arrays import Flags, Ints, batches, offsets_of, sort_with_order
 from lm_core.base.strings import offsets_and_bytes
 from lm_core.base.threads import Progress, no_progress, on_threads
 from lm_core.text.corpus import Corpus
@@ -38,6 +39,8 @@ class Stream(Lexicon):
     ids: Ints
     starts: Ints
     frequencies: Ints
+    glued: Flags | None  # as in `Cut`, for each of `ids`
+    identity: str = field(default_factory=lambda: uuid4().hex)
 
     def ids_above(self, cutoff: int) -> int:
         """How many ids are markers, or tokens whose count is above the cut-off."""
@@ -47,10 +50,14 @@ class Stream(Lexicon):
         """The number of the text that holds each position."""
         return np.searchsorted(self.starts, positions, "right") - 1
 
+    def text_lengths(self) -> Ints:
+        """In tokens, without markers."""
+        return np.diff(self.starts) - (2 if self.frequencies[END] else 1)
+
     @property
     def nbytes(self) -> int:
-        arrays = (self.ids, self.starts, self.spellings, self.frequencies)
-        return sum(array.nbytes for array in arrays)
+        arrays = (self.ids, self.starts, self.spellings, self.frequencies, self.glued)
+        return sum(array.nbytes for array in arrays if array is not None)
 
 
 def training_stream(
@@ -91,10 +98,12 @@ def tokenize(
     starts = offsets_of(np.concatenate([np.diff(batch.offsets) for batch in cuts]) + markers)
     first_texts = offsets_of([len(batch.offsets) - 1 for batch in cuts])
     ids = np.full(starts[-1] + 1, START, np.min_scalar_type(len(spellings)))
+    glued = None if cuts[0].glued is None else np.zeros(len(ids), bool)
 
     def fill(batch: int) -> None:
         own_starts = starts[first_texts[batch] : first_texts[batch + 1] + 1]
-        own_ids = ids[own_starts[0] : own_starts[-1]]
+        own = slice(own_starts[0], own_starts[-1])
+        own_ids = ids[own]
         own_starts = own_starts - own_starts[0]
         is_token = np.ones(len(own_ids), bool)
         is_token[own_starts[:-1]] = False
@@ -102,11 +111,13 @@ def tokenize(
             is_token[own_starts[1:] - 1] = False
             own_ids[own_starts[1:] - 1] = END
         own_ids[is_token] = ids_by_code[batch].astype(ids.dtype).take(cuts[batch].codes)
+        if glued is not None:
+            glued[own][is_token] = cuts[batch].glued
 
     on_threads(fill, range(len(cuts)))
     marker_frequencies = [len(texts), 0, len(texts) if end_marker else 0]
     frequencies = np.concatenate((marker_frequencies, frequencies))
-    return Stream(tokenizer, spellings, ids, starts, frequencies)
+    return Stream(tokenizer, spellings, ids, starts, frequencies, glued)
 
 
 def _number_by_frequency(

@@ -1,16 +1,15 @@
-"""What every tokenizer does: learn from training text, cut texts, join tokens and name them."""
+"""What every tokenizer does: learn from training text, cut texts, find tokens and name them."""
 
 import unicodedata
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lm_core.base.arrays import Flags, Ints
-from lm_core.base.strings import joined_by_row, lowercased
+from lm_core.base.arrays import Flags, Ints, offsets_of
+from lm_core.base.strings import lowercased, non_space_places, places_before_composing
 from lm_core.tokens.labels import visible
 
 
@@ -23,6 +22,8 @@ class Cut(NamedTuple):
     distinct: pa.LargeStringArray
     codes: Ints
     offsets: Ints
+    # Which tokens touch the one before, if that varies. Samples learn their spacing from it.
+    glued: Flags | None = None
 
 
 @dataclass(frozen=True)
@@ -63,25 +64,25 @@ class Tokenizer(ABC):
         """What keeps any two tokens apart."""
         return "" if self.keeps_spaces else " "
 
-    def spaces_before(
-        self, spellings: pa.Array, ids: Ints, offsets: Ints, earlier_quotes: Ints | int = 0
-    ) -> Flags:
-        """Which tokens of the texts `ids[offsets[i]:offsets[i + 1]]` print after a space.
+    def spans(self, text: str) -> tuple[Ints, Ints]:
+        """Where each token starts and ends: token `i` was written `text[starts[i]:ends[i]]`."""
+        composed = unicodedata.normalize("NFC", text)
+        starts, ends = self.locate(pa.array(self.tokenize(text), pa.large_string()), composed)
+        if composed == text:
+            return starts, ends
+        places = places_before_composing(text)
+        return places[starts], places[ends]
 
-        For a fragment, `earlier_quotes` counts the straight quotation marks before it in its text.
+    def locate(self, tokens: pa.Array, text: str, start: int = 0) -> tuple[Ints, Ints]:
+        """The spans of tokens that are known to follow `start`. It reads no further than it must.
+
+        Override it if a token can be longer or shorter than what it was cut from.
         """
-        spaced = np.full(len(ids), not self.keeps_spaces)
-        spaced[offsets[:-1][offsets[:-1] < len(ids)]] = False
-        return spaced
-
-    def join(
-        self, spellings: pa.Array, ids: Ints, offsets: Ints, earlier_quotes: Ints | int = 0
-    ) -> list[str]:
-        """Each of those texts as one string."""
-        spaced = self.spaces_before(spellings, ids, offsets, earlier_quotes)
-        spaces = pa.array(["", " "], pa.large_string()).take(spaced.view(np.int8))
-        texts = pa.LargeListArray.from_arrays(offsets, joined_by_row(spaces, spellings.take(ids)))
-        return list(pc.binary_join(texts, pa.scalar("", pa.large_string())).to_pylist())
+        offsets = offsets_of(pc.utf8_length(tokens).to_numpy())
+        if self.keeps_spaces:
+            return start + offsets[:-1], start + offsets[1:]
+        places = non_space_places(text, start, int(offsets[-1]))
+        return places[offsets[:-1]], places[offsets[1:] - 1] + 1
 
     def labels(self, tokens: pa.Array) -> pa.Array:
         """How these tokens look on screen."""

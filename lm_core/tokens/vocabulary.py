@@ -40,6 +40,7 @@ class Encoded:
 class Vocabulary(Lexicon):
     """A model has a probability for each id below `width`. UNKNOWN's is for all other tokens."""
 
+    training: Stream
     markers: str
     width: int
     known_ids: Ints  # the tokens above the cut-off, and the markers that are scored
@@ -52,7 +53,9 @@ class Vocabulary(Lexicon):
         width = training.ids_above(cutoff)
         known_ids = np.concatenate((np.array(MARKERS[markers], int), np.arange(FIRST_TOKEN, width)))
         size = _automatic_size(training, markers)
-        return cls(training.tokenizer, training.spellings, markers, width, known_ids, size)
+        return cls(
+            training.tokenizer, training.spellings, training, markers, width, known_ids, size
+        )
 
     def sized(self, vocab_size: VocabSize) -> Vocabulary:
         """The same tokens, with N given as a number or by a rule."""
@@ -116,7 +119,7 @@ class Vocabulary(Lexicon):
 
     @property
     def nbytes(self) -> int:
-        return int(self.spellings.nbytes + self.known_ids.nbytes)
+        return int(self.training.nbytes + self.known_ids.nbytes)
 
 
 def _automatic_size(training: Lexicon, markers: str) -> int:

@@ -14,7 +14,11 @@ ENGLISH_ENDINGS = ("s", "t", "d", "m", "ll", "re", "ve")
 _ELIDED = "[ldjmnstc]|(?:jus|lors|puis|quoi)?qu|un|(?:a|co|da|de|ne|que|su)ll|quest"
 
 _WORD = rf"[[\p{{L}}\p{{N}}{MARK}]--{HAN_OR_KANA}]"  # a character of a word
-_WORD_START = rf"(?:\G|(?<!{_WORD}[-\u2010\u2011']?))"  # \G is the end of the last match
+_JOINER = r"[-\u2010\u2011']"
+# Not within a word. \G is the end of the last match, and a mark belongs to what it sits on.
+_WORD_START = (
+    rf"(?!{MARK})(?:(?<=\G{_JOINER}?{MARK}*)|(?<![{_WORD}--{MARK}]{MARK}*(?:{_JOINER}{MARK}*)?))"
+)
 _ENDING = rf"'(?i:{'|'.join(ENGLISH_ENDINGS)})(?![{_WORD}_])"
 _ADDRESS_PART = rf"""
     [{_WORD}/_=&%\#@~+$|\-]++

@@ -4,9 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lm_core.base.arrays import Flags, Ints, offsets_of
+from lm_core.base.arrays import offsets_of, ranges
 from lm_core.base.strings import map_non_ascii
-from lm_core.tokens.spacing import leaning_on_the_last
 from lm_core.tokens.tokenizer import Cut, Tokenizer
 from lm_core.tokens.whitespace import Whitespace
 from lm_core.tokens.word_rules import cut_into_words
@@ -28,13 +27,8 @@ class Words(Tokenizer):
         # Each occurrence of a piece then stands for that piece's run of rows in `tokens`.
         lengths = np.diff(first_token).take(pieces.codes)
         starts = offsets_of(lengths)
-        token_rows = np.repeat(first_token.take(pieces.codes) - starts[:-1], lengths)
-        token_rows += np.arange(len(token_rows))
+        token_rows = ranges(first_token.take(pieces.codes), lengths)
         codes = encoded.indices.to_numpy().take(token_rows)
-        return Cut(encoded.dictionary, codes, starts[pieces.offsets])
-
-    def spaces_before(
-        self, spellings: pa.Array, ids: Ints, offsets: Ints, earlier_quotes: Ints | int = 0
-    ) -> Flags:
-        leaning = leaning_on_the_last(spellings, ids, offsets, earlier_quotes)
-        return super().spaces_before(spellings, ids, offsets) & ~leaning
+        glued = np.ones(len(codes), bool)
+        glued[starts[:-1]] = False
+        return Cut(encoded.dictionary, codes, starts[pieces.offsets], glued)

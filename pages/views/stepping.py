@@ -41,12 +41,16 @@ def _draw(live: LiveWorkspace) -> None:
 def step_by_step(live: LiveWorkspace) -> None:
     model, sampling, drawn = live.model, live.sampling, _drawn_so_far(live)
     prompt, ids = model.tokenize(sampling.prompt), np.array(drawn, int)
+    pieces = model.pieces(sampling.prompt, ids)
+    typed = (
+        pieces[0][start:end] for start, end in zip(*model.tokenizer.spans(pieces[0]), strict=True)
+    )
     shown = [
         MARKER_LABELS[START],
-        *map(model.tokenizer.label, prompt),
+        *map(model.tokenizer.label, typed),
         *model.vocabulary.labels(ids).to_pylist(),
     ]
-    text.cards([text.card(text.chips(shown), [])])
+    text.cards([text.card(f"{text.chips(shown)}<div>{text.plain(''.join(pieces))}</div>", [])])
     opening = np.concatenate((model.vocabulary.opening(prompt), ids))
     step = next_step(model, opening, sampling.shaping, sampling.unknown, CANDIDATES)
     finished = drawn[-1:] == [END]

@@ -1,20 +1,17 @@
 """The stretches of samples that stand word for word in the training text."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from lm_core.analysis.counts.ngrams import spans_as_text, surroundings
+from lm_core.analysis.quoting import quoted
 from lm_core.analysis.runs import occurrences, window_hashes
 from lm_core.base.arrays import Floats, Ints
 from lm_core.models import Sample
-from lm_core.models.generation import UNKNOWN_PLACEHOLDER
 from lm_core.models.ngram import Model
-from lm_core.tokens import UNKNOWN
 
 
 class Span(NamedTuple):
@@ -50,35 +47,45 @@ def usual_shortest(model: Model) -> int:
 def mark_copies(model: Model, samples: Sequence[Sample], shortest: int) -> list[MarkedSample]:
     """Each sample in pieces, with the sources of those that are copied."""
     stream, prompt = model.counts.stream, samples[0].prompt
-    opening, marked = stream.find(prompt), []
+    opening = stream.find(prompt)
     texts = [np.concatenate((opening, sample.ids)) for sample in samples]
-    for sample, found in zip(samples, copied_spans(model, texts, shortest), strict=True):
-        spans = [span for span in found if span.last > len(prompt)]
-        firsts = np.array([span.source for span in spans], int)
-        lasts = firsts + np.array([span.last - span.first for span in spans], int)
-        lines = spans_as_text(model, *surroundings(model, firsts, lasts))
-        sources = list(zip((stream.text_at(firsts) + 1).tolist(), lines, strict=True))
+    found = [
+        [span for span in spans if span.last > len(prompt)]
+        for spans in copied_spans(model, texts, shortest)
+    ]
+    sources, marked = _sources(model, [span for spans in found for span in spans]), []
+    for sample, spans in zip(samples, found, strict=True):
         copied = sum(span.last - max(span.first, len(prompt)) for span in spans)
         share = copied / max(len(sample.ids), 1)
-        marked.append(MarkedSample(_pieces(model, sample, spans), sources, share))
+        own_sources = list(islice(sources, len(spans)))
+        marked.append(MarkedSample(_pieces(model, sample, spans), own_sources, share))
     return marked
 
 
+def _sources(model: Model, spans: list[Span]) -> Iterator[tuple[int, str]]:
+    firsts = np.array([span.source for span in spans], int)
+    lasts = firsts + np.array([span.last - span.first for span in spans], int)
+    lines = map("".join, quoted(model.training, model.counts.stream, firsts, lasts))
+    return zip((model.counts.stream.text_at(firsts) + 1).tolist(), lines, strict=True)
+
+
 def _pieces(model: Model, sample: Sample, spans: list[Span]) -> list[Piece]:
-    drawn = zip(sample.ids, model.vocabulary.spell(sample.ids), strict=True)
-    tokens = [*sample.prompt, *(UNKNOWN_PLACEHOLDER if i == UNKNOWN else t for i, t in drawn)]
-    places, ends = np.arange(len(tokens)), np.array([0, len(tokens)])
-    spaced = model.tokenizer.spaces_before(pa.array(tokens, pa.large_string()), places, ends)
-    spelt = [f" {token}" if space else token for token, space in zip(tokens, spaced, strict=True)]
-    cuts = {0, len(sample.prompt), len(tokens), *(edge for span in spans for edge in span[:2])}
-    pieces = []
-    for first, last in pairwise(sorted(cuts)):
-        if spaced[first]:  # unmarked, so that two spans stay apart
-            pieces.append(Piece(" ", False, False))
-        is_copied = any(span.first <= first < span.last for span in spans)
-        text = tokens[first] + "".join(spelt[first + 1 : last])
-        pieces.append(Piece(text, is_copied, first < len(sample.prompt)))
-    return pieces
+    starts, ends = (edges.tolist() for edges in model.tokenizer.spans(sample.typed_prompt))
+    end = len(sample.typed_prompt)
+    for piece in model.pieces(sample.typed_prompt, sample.ids)[1:]:
+        starts.append(end + len(piece) - len(piece.removeprefix(model.tokenizer.separator)))
+        ends.append(end := end + len(piece))
+    # The space before a span is not marked, so that two spans stay apart.
+    copies = [range(starts[span.first], ends[span.last - 1]) for span in spans]
+    edges = (edge for copy in copies for edge in (copy.start, copy.stop))
+    return [
+        Piece(
+            sample.text[first:last],
+            any(first in copy for copy in copies),
+            first < len(sample.typed_prompt),
+        )
+        for first, last in pairwise(sorted({0, len(sample.typed_prompt), end, *edges}))
+    ]
 
 
 def copied_spans(model: Model, samples: Sequence[Ints], shortest: int) -> list[list[Span]]:
@@ -114,8 +121,7 @@ def copied_spans(model: Model, samples: Sequence[Ints], shortest: int) -> list[l
 
 def _texts_by_length(model: Model, wanted: set[int]) -> dict[int, Ints]:
     """Where the training texts with each of these numbers of tokens have their first one."""
-    starts = model.counts.stream.starts
-    lengths = np.diff(starts) - (1 if model.settings.markers == "none" else 2)
+    starts, lengths = model.counts.stream.starts, model.counts.stream.text_lengths()
     return {length: starts[:-1][lengths == length] + 1 for length in wanted}
 
 

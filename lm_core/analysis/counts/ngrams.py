@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from lm_core.analysis.counts.frequencies import uncut
+from lm_core.analysis.quoting import Quotation, quoted
 from lm_core.analysis.typed_labels import typed_ids, typed_tokens
-from lm_core.base.arrays import Ints, offsets_of
+from lm_core.base.arrays import Ints
 from lm_core.base.cache import cached
 from lm_core.base.errors import SettingsError
 from lm_core.base.strings import joined_by_row
@@ -73,40 +74,14 @@ def lines_in_context(model: Model, ngram: Ints, limit: int = 50) -> tuple[pd.Dat
     for place, token in enumerate(ngram[1:], start=1):
         starts = starts[ids.take(starts + place, mode="clip") == token]
     shown = starts[:limit]
-    ends = shown + len(ngram)
-    before, after = surroundings(model, shown, ends)
-    return pd.DataFrame(
-        {
-            "text": stream.text_at(shown) + 1,
-            "before": spans_as_text(model, before, shown),
-            "match": [
-                stream.ngram_label(stream.ids[a:b]) for a, b in zip(shown, ends, strict=True)
-            ],
-            "after": spans_as_text(model, ends, after),
-        }
-    ), len(starts)
-
-
-def surroundings(model: Model, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:
-    """Stretches of the training stream, widened by a few words within their text."""
-    stream, reach = model.counts.stream, model.tokenizer.phrase_length * 3 // 2
-    texts = stream.text_at(firsts)
-    return (
-        np.maximum(firsts - reach, stream.starts[texts]),
-        np.minimum(lasts + reach, stream.starts[texts + 1]),
+    lines = pd.DataFrame(
+        quoted(model.training, stream, shown, shown + len(ngram)), columns=Quotation._fields
     )
-
-
-def spans_as_text(model: Model, firsts: Ints, lasts: Ints) -> list[str]:
-    """Stretches of the training stream, without their markers."""
-    stream = model.counts.stream
-    spans = [stream.ids[first:last] for first, last in zip(firsts, lasts, strict=True)]
-    spans = [ids[ids >= FIRST_TOKEN] for ids in spans]
-    ids, offsets = np.concatenate([stream.ids[:0], *spans]), offsets_of([len(s) for s in spans])
-    quote = stream.find(['"'])[0]
-    openings = zip(stream.starts[stream.text_at(firsts)], firsts, strict=True)
-    quotes = np.array([np.count_nonzero(stream.ids[a:b] == quote) for a, b in openings], int)
-    return model.tokenizer.join(stream.spellings, ids, offsets, quotes)
+    opening = MARKER_LABELS[START] if ngram[0] == START else ""
+    closing = MARKER_LABELS[END] if ngram[-1] == END else ""
+    lines["match"] = [f"{opening}{match}{closing}" for match in lines["match"]]
+    lines.insert(0, "text", stream.text_at(shown) + 1)
+    return lines, len(starts)
 
 
 def commonest_tokens(model: Model, number: int) -> str:

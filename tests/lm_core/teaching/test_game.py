@@ -68,7 +68,7 @@ def test_any_white_space_can_be_guessed(space):
     [
         ("words", " "),
         ("words", "won't"),
-        ("words", "</s>"),
+        ("words", "<b>"),
         ("whitespace", "a b"),
         ("characters", "ab"),
         ("characters", ""),
@@ -82,7 +82,7 @@ def test_a_guess_is_exactly_one_token(tokenizer, typed):
 
 def test_the_revealed_text_is_readable():
     game = play(start("Well, I won’t go."), "well", ",", "i", "won", "’t")
-    assert (game.revealed_text, game.player_score) == ("Well, I won't", 15)
+    assert (game.revealed_text, game.player_score) == ("Well, I won’t", 15)
 
 
 @pytest.mark.parametrize("tokenizer", ["words", "whitespace", "characters"])

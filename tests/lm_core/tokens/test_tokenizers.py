@@ -67,12 +67,3 @@ def test_many_batches_give_the_plain_tokens(tokenizer, plain):
     expected = [token for text in lowered for token in ["<s>", *plain(text)]]
     assert stream.spell(stream.ids[:-1]) == expected
     assert (np.diff(stream.frequencies[3:]) <= 0).all()
-
-
-@pytest.mark.parametrize(
-    "text", ['"Well," she said (twice), "I\'ll pay $5!"', "猫が好き。", "“No”; a - b, 1, 000."]
-)
-def test_readable_spacing_restores_the_text(text):
-    stream = tokenize(Corpus.from_texts([text]).texts, Words(), end_marker=False)
-    ids = stream.ids[1:-1]
-    assert Words().join(stream.spellings, ids, np.array([0, len(ids)])) == [text]

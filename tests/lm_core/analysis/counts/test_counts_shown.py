@@ -82,8 +82,8 @@ def test_lines_in_context_keep_their_quotation_marks_apart():
     lines, occurrences = ngrams.lines_in_context(model, model.vocabulary.ids_of(["to", "me"]))
     assert occurrences == 2
     assert lines.to_numpy().tolist() == [
-        [1, 'four, five," she said', "to me", "."],
-        [2, "Say", "to me", ""],
+        [1, 'four, five," she said ', "to me", "."],
+        [2, "Say ", "to me", ""],
     ]
 
 
