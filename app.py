@@ -12,33 +12,41 @@ PAGES = Path(__file__).with_name("pages")
 
 def main() -> None:
     st.set_page_config(page_icon="📊", layout="wide")
-    pages = [
-        st.Page(PAGES / "corpus.py", title="Corpus", url_path="home", default=True),
+    corpus = st.Page(PAGES / "corpus.py", title="Corpus")
+    in_plain_view = [
+        st.Page(PAGES / "start.py", title="Start", url_path="home", default=True),
+        # The default page answers only at the root, so this gives it its name as an address too.
+        st.Page(PAGES / "start.py", title="Start", visibility="hidden"),
+        corpus,
         st.Page(PAGES / "frequencies.py", title="Frequencies"),
         st.Page(PAGES / "tune.py", title="Tune"),
         st.Page(PAGES / "generate.py", title="Generate"),
         st.Page(PAGES / "compare_sentences.py", title="Compare sentences"),
+    ]
+    more = [
         st.Page(PAGES / "compare_models.py", title="Compare models"),
-        # The default page answers only at the root, so this gives it its name as an address too.
-        st.Page(PAGES / "corpus.py", title="Corpus", visibility="hidden"),
         st.Page(PAGES / "guided_lessons.py", title="Lessons", url_path="lessons"),
         st.Page(PAGES / "beat_the_model.py", title="Game"),
         st.Page(PAGES / "worksheets.py", title="Worksheets"),
     ]
-    page = st.navigation(pages, position="top")
+    page = st.navigation({"": in_plain_view, "More": more}, position="top")
+    if not page.url_path and "view" in st.query_params:  # Start has no tabs, so Corpus is meant
+        st.switch_page(corpus, query_params=st.query_params.to_dict())
     text.add_styles()
-    with frame.around(page.url_path or "corpus", is_root=not page.url_path) as live:
+    name = page.url_path or "start"
+    with frame.around(name, is_root=not page.url_path) as live:
         # The page goes first, since its figures are what the visitor is waiting for.
         with frame.refusals_shown(live):
             if live.visit.is_paused:
                 frame.paused(live)
             else:
                 page.run()
-        with st.sidebar:
-            with st.container(), frame.refusals_shown(live, "sidebar"):
-                if page.url_path != "lessons":  # a lesson has a model and controls of its own
-                    sidebar.draw(live)
-            sharing.draw(live)
+        if name != "start":
+            with st.sidebar:
+                with st.container(), frame.refusals_shown(live, "sidebar"):
+                    if name != "lessons":  # a lesson has a model and controls of its own
+                        sidebar.draw(live)
+                sharing.draw(live)
 
 
 internals.stay_offline()

@@ -1,13 +1,13 @@
 import streamlit as st
 
-from pages.ui import frame, widgets
-from pages.ui.widgets import Tab
+from pages.ui import frame, tabs
+from pages.ui.tabs import Tab
 from pages.views import arithmetic, sentences
 
 live = frame.own_workspace()
 st.title("Compare sentences")
 sentences.typing(live)
-widgets.tabs(
+tabs.draw(
     live,
     "compare_sentences",
     [

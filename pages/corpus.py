@@ -1,20 +1,21 @@
 import streamlit as st
 
-from pages.ui import frame, widgets
-from pages.ui.widgets import Tab
+from pages.ui import frame, tabs
+from pages.ui.sidebar import Acts
+from pages.ui.tabs import Tab
 from pages.views import choosing, guesses, reading
 
 live = frame.own_workspace()
 st.title("Corpus")
 st.write("A language model learns by counting. Choose the text that it counts.")
 
-widgets.tabs(
+tabs.draw(
     live,
     "corpus",
     [
-        Tab("library", "Library", choosing.from_library),
-        Tab("upload", "Upload", choosing.upload),
-        Tab("paste", "Paste", choosing.paste),
+        Tab("library", "Library", choosing.from_library, acts=Acts.COUNTS),
+        Tab("upload", "Upload", choosing.upload, acts=Acts.COUNTS),
+        Tab("paste", "Paste", choosing.paste, acts=Acts.COUNTS),
     ],
 )
 reading.summary(live)

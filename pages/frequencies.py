@@ -1,19 +1,34 @@
 import streamlit as st
 
-from pages.ui import frame, widgets
-from pages.ui.widgets import Tab
+from pages.ui import frame, tabs
+from pages.ui.sidebar import Acts
+from pages.ui.tabs import Tab
 from pages.views import contrast, frequencies, ngrams
 
+live = frame.own_workspace()
 st.title("Frequencies")
-widgets.tabs(
-    frame.own_workspace(),
+on_grid = Acts.ANY_ORDER if live.views.grid in ngrams.SMOOTHED else Acts.COUNTS | Acts.CUTOFF
+tabs.draw(
+    live,
     "frequencies",
     [
-        Tab("tokens", "Tokens", frequencies.tokens, needs_counts=True),
-        Tab("n-grams", "N-grams", ngrams.commonest, needs_counts=True),
-        Tab("bigram-grid", "Bigram grid", ngrams.grid, needs_counts=True),
-        Tab("zipf-and-growth", "Zipf and growth", frequencies.laws, needs_counts=True),
-        Tab("rare-events", "Rare events", frequencies.rare_events, needs_counts=True),
-        Tab("two-corpora", "Two corpora", contrast.two_corpora),
+        Tab("tokens", "Tokens", frequencies.tokens, acts=Acts.ANY_ORDER, needs_counts=True),
+        Tab("n-grams", "N-grams", ngrams.commonest, acts=Acts.COUNTS, needs_counts=True),
+        Tab("bigram-grid", "Bigram grid", ngrams.grid, acts=on_grid, needs_counts=True),
+        Tab(
+            "zipf-and-growth",
+            "Zipf and growth",
+            frequencies.laws,
+            acts=Acts.TOKENS,
+            needs_counts=True,
+        ),
+        Tab(
+            "rare-events",
+            "Rare events",
+            frequencies.rare_events,
+            acts=Acts.COUNTS,
+            needs_counts=True,
+        ),
+        Tab("two-corpora", "Two corpora", contrast.two_corpora, acts=Acts.TOKENS),
     ],
 )

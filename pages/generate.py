@@ -1,13 +1,13 @@
 import streamlit as st
 
-from pages.ui import frame, widgets
-from pages.ui.widgets import Tab
+from pages.ui import frame, tabs
+from pages.ui.tabs import Tab
 from pages.views import copying, samples, stepping
 
 live = frame.own_workspace()
 st.title("Generate")
-samples.controls(live)
-widgets.tabs(
+samples.controls(live, whole_samples=live.workspace.places.get("generate") != "step-by-step")
+tabs.draw(
     live,
     "generate",
     [

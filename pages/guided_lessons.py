@@ -1,16 +1,20 @@
 import streamlit as st
 
-from pages.ui import frame, widgets
+from pages.ui import frame, tabs
 from pages.views import lesson
 
 own = frame.own_workspace()
-with st.sidebar:
+with (
+    st.container(horizontal=True, vertical_alignment="bottom")
+    if own.visit.is_narrow
+    else st.sidebar
+):
     current, live = lesson.choose(own)
 
 st.title(current.title)
 steps, step = {"predict": "Predict", "try-it": "Try it", "why": "Why"}, own.views.step
 with (
-    widgets.open_tab(own, "step", steps, step, lambda chosen: own.change_views(step=chosen)),
+    tabs.open_tab(own, "step", steps, step, lambda chosen: own.change_views(step=chosen)),
     frame.refusals_shown(live, "lesson"),
 ):
     {"predict": lesson.predict, "try-it": lesson.try_it, "why": lesson.explain}[step](current, live)

@@ -1,13 +1,13 @@
 import streamlit as st
 
-from pages.ui import frame, widgets
-from pages.ui.widgets import Tab
+from pages.ui import frame, tabs
+from pages.ui.tabs import Tab
 from pages.views import measures, sweeps, tuning
 
 live = frame.own_workspace()
 st.title("Tune")
 measures.headline(live)
-widgets.tabs(
+tabs.draw(
     live,
     "tune",
     [

@@ -3,6 +3,8 @@
 from lm_core.analysis.basis import Basis, Headline, affordable, whole
 from lm_core.analysis.comparison import FairText, at_common_size, authorship, compare, fair_text
 from lm_core.analysis.contrast import distinctive_tokens
+from lm_core.analysis.examples import example_prompt, example_sentences
+from lm_core.analysis.next_word import Prediction, Predictor, predictor
 from lm_core.analysis.overview import (
     also_in_training,
     files_read,
@@ -12,6 +14,7 @@ from lm_core.analysis.overview import (
     size_of_training,
     text_lengths,
 )
+from lm_core.analysis.quoting import quoted
 from lm_core.analysis.samples import NextStep, draw_one, next_step, sample_table
 from lm_core.analysis.sentences import (
     Ranking,
@@ -29,6 +32,8 @@ __all__ = [
     "FairText",
     "Headline",
     "NextStep",
+    "Prediction",
+    "Predictor",
     "Ranking",
     "Working",
     "affordable",
@@ -38,6 +43,8 @@ __all__ = [
     "compare",
     "distinctive_tokens",
     "draw_one",
+    "example_prompt",
+    "example_sentences",
     "extremes",
     "fair_text",
     "files_read",
@@ -47,6 +54,8 @@ __all__ = [
     "is_unspaced",
     "looks_tokenised",
     "next_step",
+    "predictor",
+    "quoted",
     "ranking",
     "sample_table",
     "scored_tokens",

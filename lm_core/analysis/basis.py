@@ -55,19 +55,19 @@ class Basis(Generic[AnyModel]):
     @property
     def caveats(self) -> list[str]:
         """Each way in which this is not the chosen model on a whole part of the corpus."""
-        caveats, countable = [], self.training_texts
+        caveats, countable, unit = [], self.training_texts, self.text.unit
         if self.role == STAND_IN:
             countable -= self.texts_in_role
             caveats.append(
                 f"With no development text, the model is counted here without "
-                f"{self.texts_in_role:,} of its {self.training_texts:,} training texts, "
+                f"{self.texts_in_role:,} of its {self.training_texts:,} training {unit}s, "
                 "and scored on what was left out."
             )
         if self.model.training and len(self.model.training) < countable:
-            sampled = f"{len(self.model.training):,} of {countable:,} training texts"
+            sampled = f"{len(self.model.training):,} of {countable:,} training {unit}s"
             caveats.append(f"For speed, this counts a sample: {sampled}.")
         if len(self.text) < self.texts_in_role:
-            sampled = f"{len(self.text):,} of {counted(self.texts_in_role, 'text')}"
+            sampled = f"{len(self.text):,} of {counted(self.texts_in_role, unit)}"
             caveats.append(f"For speed, this scores a sample: {sampled}.")
         if self.size_raised:
             caveats.append(
@@ -78,7 +78,7 @@ class Basis(Generic[AnyModel]):
 
 class Headline(NamedTuple):
     basis: Basis[LanguageModel]
-    test: Evaluation | None  # the final figure, where the headline is not itself on test text
+    test: Evaluation | None  # the final figure, where it is asked for beside the headline
 
 
 def whole(model: LanguageModel, parts: Split, role: str | None = None) -> Basis[LanguageModel]:

@@ -30,3 +30,11 @@ def occurrences(training: Ints, wanted: np.ndarray, length: int) -> tuple[np.nda
         positions.append(first + hits)
     by_hash = np.argsort(np.concatenate(found), kind="stable")
     return np.concatenate(found)[by_hash], np.concatenate(positions)[by_hash]
+
+
+def starts_of(ids: Ints, run: Ints) -> Ints:
+    """Where the run occurs in a stream, whose last id only closes it."""
+    starts = np.flatnonzero(ids[:-1] == int(run[0]))
+    for place, token in enumerate(run[1:].tolist(), start=1):
+        starts = starts[ids.take(starts + place, mode="clip") == token]
+    return starts

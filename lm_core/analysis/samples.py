@@ -46,6 +46,7 @@ class NextStep(NamedTuple):
     candidates: pd.DataFrame  # likeliest first: token, id, probability, chance
     left_out: float  # the model's probability for all the tokens that cannot be drawn
     possible: int  # how many tokens can be drawn
+    is_reshaped: bool  # whether temperature, top-k or top-p changes any token's chance
 
 
 def next_step(
@@ -61,7 +62,8 @@ def next_step(
         "probability": probabilities[:limit],
         "chance": chances[:limit],
     }
-    return NextStep(pd.DataFrame(candidates), left_out, int(np.count_nonzero(chances)))
+    is_reshaped = not np.allclose(chances * probabilities.sum(), probabilities, atol=0)
+    return NextStep(pd.DataFrame(candidates), left_out, int(np.count_nonzero(chances)), is_reshaped)
 
 
 def draw_one(

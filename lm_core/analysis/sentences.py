@@ -40,8 +40,9 @@ def ranking(model: LanguageModel, sentences: Corpus) -> Ranking:
         "sentence": list(sentences),
         "perplexity": scores.perplexity,
         "entropy": scores.entropy,
-        "probability": scores.bits.map(formatting.probability_from_bits),
-        "geometric mean": scores.entropy.map(formatting.probability_from_bits),
+        "log2 probability": -scores.bits,  # the probability itself can be too small for a float
+        "probability": np.exp2(-scores.bits),
+        "geometric mean": np.exp2(-scores.entropy),
         "tokens": scores.tokens,
         "unknown": scores.unknown,
         "impossible": [impossible_ngram(result, text) or "" for text in range(len(sentences))],

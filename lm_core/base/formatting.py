@@ -32,6 +32,11 @@ def percent(share: float) -> str:
     return "under 0.001%" if 0 < share < 1e-5 else f"{100 * share:.3g}%"
 
 
+def exact_percent(share: float) -> str:
+    """For a figure that is checked against a published one."""
+    return f"{number(100 * share, 4)}%"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -7,7 +7,7 @@ from lm_core.teaching.diagnosis import (
     diagnose,
 )
 from lm_core.teaching.findings import FINDINGS, Figures
-from lm_core.teaching.game import Game, Round, deal, guess, replayed
+from lm_core.teaching.game import Game, Round, deal, guess, replayed, shannon_bits
 from lm_core.teaching.printable import answers_html, questions_html
 from lm_core.teaching.worksheet import make_worksheet
 
@@ -26,4 +26,5 @@ __all__ = [
     "make_worksheet",
     "questions_html",
     "replayed",
+    "shannon_bits",
 ]

@@ -1,6 +1,6 @@
 """Shannon's guessing game: a player and a model guess the same text, under the same rules."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lm_core.analysis.overlap import seen_whole
+from lm_core.base.arrays import Flags
 from lm_core.base.cache import cached
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.strings import lowercased, lowered
@@ -39,25 +40,31 @@ class Round:
 @dataclass(frozen=True)
 class Game:
     text: str  # as it was written
-    tokens: tuple[str, ...]  # all that are played, including those still hidden
+    tokens: tuple[str, ...]  # all that are in the game, including those still hidden
     tokenizer: Tokenizer
+    asked: tuple[int, ...]  # the places of those to guess; the opening and punctuation are given
     rounds: tuple[Round, ...] = ()
     wrong_guesses: tuple[str, ...] = ()  # at the token now in play
 
     @property
     def revealed(self) -> tuple[str, ...]:
-        return self.tokens[: len(self.rounds)]
+        return self.tokens if self.finished else self.tokens[: self.asked[len(self.rounds)]]
+
+    @property
+    def hidden_token(self) -> str:
+        return self.tokens[len(self.revealed)]
 
     @property
     def revealed_text(self) -> str:
-        if not self.rounds:
-            return ""
-        _, ends = self.tokenizer.locate(pa.array(self.revealed, pa.large_string()), self.text)
-        return self.text[: ends[-1]]
+        """Up to the hidden token, with any space before it."""
+        starts, ends = self.tokenizer.spans(self.text)
+        return self.text[
+            : ends[len(self.tokens) - 1] if self.finished else starts[len(self.revealed)]
+        ]
 
     @property
     def finished(self) -> bool:
-        return len(self.rounds) == len(self.tokens)
+        return len(self.rounds) == len(self.asked)
 
     @property
     def guesses_left(self) -> int:
@@ -84,25 +91,37 @@ def deal(model: LanguageModel, held_out: Corpus, seed: int) -> list[Game]:
         )
     shortest, longest = model.tokenizer.sentence_lengths
     browsed = browse(held_out.take(unseen), seeded(seed), model.tokenizer)
-    texts = [(text, tokens) for text, tokens in browsed if tokens]
-    if not texts:
+    browsed.sort(key=lambda text: (len(text[1]) < shortest, len(text[1]) > longest))
+    games = [_game(text, tokens[:longest], model.tokenizer) for text, tokens in browsed]
+    if not (games := [game for game in games if game.asked]):
         raise CorpusError(
-            "The held-out text has no token short enough to guess. "
+            "The held-out text has no word short enough to guess. "
             "Choose the characters tokenizer, or another corpus."
         )
-    texts.sort(key=lambda text: (len(text[1]) < shortest, len(text[1]) > longest))
-    games = (Game(text, tokens[:longest], model.tokenizer) for text, tokens in texts)
     return list({lowered(" ".join(game.tokens)): game for game in games}.values())
+
+
+def _game(text: str, tokens: tuple[str, ...], tokenizer: Tokenizer) -> Game:
+    words = np.flatnonzero(_is_asked(pa.array(tokens, pa.large_string()))).tolist()
+    given = min(tokenizer.sentence_lengths[0] // 2, len(words) // 2)
+    return Game(text, tokens, tokenizer, tuple(words[given:]))
+
+
+def _is_asked(tokens: pa.Array) -> Flags:
+    """Words, letters and spaces. The model would win on punctuation and endings such as 's."""
+    return np.asarray(pc.match_substring_regex(tokens, r"^(?:\s+$|(?:[^'].*)?[\pL\pN])"))
 
 
 def guess(game: Game, model: LanguageModel, typed: str) -> Game:
     """One guess at the next token. The turn ends at a right guess, or at the third wrong one."""
     _check_playable(game, model)
     token = _one_token(typed, game.tokenizer)
+    if not _is_asked(pa.array([token], pa.large_string()))[0]:
+        raise SettingsError("Punctuation is filled in for you. Guess what comes after it.")
     if _points(token, game.wrong_guesses):  # it was tried already
         return game
     guesses = (*game.wrong_guesses, token)
-    if len(guesses) == MAX_GUESSES or _points(game.tokens[len(game.rounds)], guesses):
+    if len(guesses) == MAX_GUESSES or _points(game.hidden_token, guesses):
         return _end_turn(game, model, guesses)
     return replace(game, wrong_guesses=guesses)
 
@@ -121,6 +140,18 @@ def replayed(game: Game, model: LanguageModel, moves: Iterable[str]) -> Game:
     return game
 
 
+def shannon_bits(points: Sequence[int], vocabulary_size: int) -> float:
+    """Shannon's (1951) upper estimate of a guesser's entropy, from the points of each turn.
+
+    A twin of the guesser could rebuild the text from the number of the right guess in each turn,
+    so the entropy of those numbers is enough. After three misses, the token must be named too.
+    """
+    shares = np.bincount(points) / len(points)
+    naming = shares[0] * np.log2(max(vocabulary_size - MAX_GUESSES, 1))
+    shares = shares[shares > 0]
+    return float((shares * np.log2(1 / shares)).sum() + naming)
+
+
 def _check_playable(game: Game, model: LanguageModel) -> None:
     if game.finished:
         raise SettingsError("This text is finished. Start a new game.")
@@ -132,15 +163,17 @@ def _one_token(typed: str, tokenizer: Tokenizer) -> str:
     if tokenizer.keeps_spaces and (typed.isspace() or typed.strip().lower() == SPACE_NAME):
         return " "
     tokens = replace(tokenizer, lowercase=False).tokenize(typed.strip())
+    if tokens[1:] and tokens[1].startswith("'"):  # "won't" is a guess at "won"
+        tokens = [token for token in tokens if not token.startswith("'")]
     if len(tokens) == 1:
         return tokens[0]
     space = f", or the word “{SPACE_NAME}” for a space" if tokenizer.keeps_spaces else ""
     cause = f"That guess is {len(tokens):,} tokens." if tokens else "The guess is blank."
-    raise SettingsError(f"{cause} Type {tokenizer.one_token}{space}.")
+    raise SettingsError(f"{cause} Type one {tokenizer.unit}{space}.")
 
 
 def _end_turn(game: Game, model: LanguageModel, guesses: tuple[str, ...]) -> Game:
-    token, models = game.tokens[len(game.rounds)], _model_guesses(model, game.revealed)
+    token, models = game.hidden_token, _model_guesses(model, game.revealed)
     model_points = _points(token, tuple(own.token for own in models))
     played = Round(token, guesses, models, _points(token, guesses), model_points)
     return replace(game, rounds=(*game.rounds, played), wrong_guesses=())
@@ -148,9 +181,10 @@ def _end_turn(game: Game, model: LanguageModel, guesses: tuple[str, ...]) -> Gam
 
 @cached
 def _model_guesses(model: LanguageModel, revealed: tuple[str, ...]) -> tuple[ModelGuess, ...]:
-    """The likeliest tokens. Like the player, the model spends only one guess on “The” and “the”."""
+    """The likeliest words. Like the player, the model spends only one guess on “The” and “the”."""
     table = model.tokens_after(model.vocabulary.opening(revealed))
-    table = table[~table["marker"] & (table["probability"] > 0)]
+    is_asked = _is_asked(model.vocabulary.spellings.take(table["id"].to_numpy()))
+    table = table[~table["marker"] & (table["probability"] > 0) & is_asked]
     spellings = model.vocabulary.spellings.take(table["id"].to_numpy())
     groups = _folded(spellings).dictionary_encode().indices.to_numpy()
     totals = np.bincount(groups, table["probability"].to_numpy())

@@ -32,3 +32,9 @@ class Words(Tokenizer):
         glued = np.ones(len(codes), bool)
         glued[starts[:-1]] = False
         return Cut(encoded.dictionary, codes, starts[pieces.offsets], glued)
+
+    def tokenize(self, text: str) -> list[str]:
+        # A prompt is cut at every key press, and setting the rules up takes a millisecond.
+        if text.isascii() and all(map(str.isalpha, text.split())):
+            return (text.lower() if self.lowercase else text).split()
+        return super().tokenize(text)

@@ -6,6 +6,7 @@ import os
 import threading
 import webbrowser
 from contextlib import suppress
+from typing import Literal
 
 import ifaddr
 import streamlit as st
@@ -65,11 +66,11 @@ def announce() -> None:
         threading.Thread(target=webbrowser.open, args=[for_this_computer()], daemon=True).start()
 
 
-def invitation() -> None:
+def invitation(width: Literal["stretch", "content"]) -> None:
     """Where a class is served: its address, large and as a QR code."""
     if not (urls := for_students()):
         return
-    if st.button("Invite the class", icon=":material/qr_code:", width="stretch"):
+    if st.button("Invite the class", icon=":material/qr_code:", width=width):
         _show(urls)
 
 

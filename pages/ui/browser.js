@@ -7,6 +7,7 @@ const BUTTONS = ':is([data-testid="stButton"], [data-testid="stFormSubmitButton"
 const DRAFTS = "lm-explorer-drafts";
 const SLIDER_DELAY = 400; // a slider reports a moment after it has stopped
 const PATIENCE = 30_000;
+const PHONE = matchMedia("(max-width: 767px)"); // where Streamlit hides the sidebar
 
 const app = () => document.querySelector('[data-testid="stApp"]');
 const isRunning = () => app().dataset.testScriptState !== "notRunning";
@@ -161,6 +162,15 @@ function copyLinks() {
   });
 }
 
+// On a phone the menu covers the page that was just chosen.
+function closeTheMenuAfterUse() {
+  on("click", ({ target }) => {
+    if (!PHONE.matches || !target.closest?.('[data-testid="stSidebarNavLink"]')) return;
+    const open = '[data-testid="stSidebar"][aria-expanded="true"]';
+    setTimeout(() => document.querySelector(`${open} [data-testid="stSidebarCollapseButton"] button`)?.click(), 50);
+  });
+}
+
 export default function ({ data, setStateValue }) {
   const isFirst = !window.lmExplorer;
   const state = (window.lmExplorer ??= {});
@@ -170,7 +180,10 @@ export default function ({ data, setStateValue }) {
     setStateValue("before", state.visit);
   }
   Object.assign(state, data, { send: setStateValue });
+  if (PHONE.matches !== data.narrow) setStateValue("narrow", PHONE.matches);
   if (!isFirst) return;
+  PHONE.addEventListener("change", () => state.send("narrow", PHONE.matches));
+  closeTheMenuAfterUse();
   holdClicksUntilValuesArrive(state);
   ignoreDoubleClicks();
   keepDrafts(state);

@@ -53,8 +53,15 @@ def _legend(series: tuple[str, ...], symbol: str) -> alt.Legend | None:
     if len(series) < 2:
         return None
     size = 600 if symbol == "stroke" else 120
+    in_one_row = 100 + sum(50 + 7 * len(name) for name in series)  # pixels, with the axis
     return alt.Legend(
-        title=None, orient="top", offset=4, labelLimit=300, symbolType=symbol, symbolSize=size
+        title=None,
+        orient="top",
+        offset=4,
+        labelLimit=300,
+        symbolType=symbol,
+        symbolSize=size,
+        columns=alt.expr(f"containerSize()[0] < {in_one_row} ? 1 : 0"),
     )
 
 
@@ -120,8 +127,10 @@ def curves(x: Axis, y: Axis, series: tuple[str, ...], dots: bool, height: int) -
 def heat_map(titles: tuple[str, str, str], low_is_dark: bool, height: int) -> str:
     """Cells, from the columns column, row, shade (0 to 1, or -1), label, text and current."""
     base = alt.Chart().encode(
-        x=alt.X("column:N", axis=_categories(titles[0], labelAngle=0, orient="top")),
-        y=alt.Y("row:N", axis=_categories(titles[1])),
+        x=alt.X(
+            "column:N", axis=_categories(titles[0], labelAngle=0, orient="top", labelOverlap=False)
+        ),
+        y=alt.Y("row:N", axis=_categories(titles[1], labelOverlap=False)),
         tooltip=[alt.Tooltip("label:N", title="for"), alt.Tooltip("text:N", title=titles[2])],
     )
     blues = alt.Scale(domain=[0, 1], range=["#f7faff", "#4b92f0"], reverse=low_is_dark)
@@ -130,8 +139,7 @@ def heat_map(titles: tuple[str, str, str], low_is_dark: bool, height: int) -> st
     cells = base.mark_rect(stroke=NEUTRAL, strokeWidth=0.3).encode(
         color=alt.when(alt.datum.shade < 0).then(alt.value(NO_VALUE)).otherwise(shaded)
     )
-    wide_enough = alt.expr("bandwidth('x') > 7 * length(datum.text) ? 1 : 0")
-    numbers = base.mark_text(fontSize=13, color="black", opacity=wide_enough).encode(text="text:N")
+    numbers = base.mark_text(fontSize=13, color="black").encode(text="text:N")
     current = base.transform_filter("datum.current").mark_rect(
         filled=False, stroke="#c2570c", strokeWidth=4
     )

@@ -16,7 +16,7 @@ from pages.ui.frame import own_workspace
 from pages.ui.widgets import bound
 
 HEIGHT = 300
-MAX_LABEL = 60
+MAX_LABEL, MAX_HEADING, LETTER_WIDTH = 60, 30, 7
 Series = Mapping[str, str]  # a column of the table, and its name in the legend
 
 
@@ -148,4 +148,13 @@ def heat_map(
         )
     )
     spec = chart_specs.heat_map(titles, pick is not None, 70 + 28 * len(set(down)))
-    _draw(data, spec, alt, titles[2], pick and (lambda column, row: pick(*cells[column, row])))
+    # Each cell has room for its number and its heading. Where the page has not, the map scrolls.
+    cell = LETTER_WIDTH * max(len(each[:MAX_HEADING]) for each in (*data["text"], *names[0])) + 8
+    width = (
+        70
+        + LETTER_WIDTH * max(len(name[:MAX_HEADING]) for name in names[1])
+        + cell * len(set(across))
+    )
+    st.html(f"<style>.st-key-heat-map > * {{min-width: {width}px}}</style>")
+    with st.container(key="heat-map"):
+        _draw(data, spec, alt, titles[2], pick and (lambda column, row: pick(*cells[column, row])))

@@ -17,7 +17,7 @@ from pages.ui.live import LiveWorkspace
 from pages.ui.progress import JobPanel
 from pages.ui.text import escape
 from pages.ui.visit import Intent, Visit
-from pages.ui.widgets import button
+from pages.ui.widgets import View, button
 from pages.workspace import links
 from pages.workspace.choices import Workspace
 from pages.workspace.source import Source, title_of
@@ -49,11 +49,11 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
     is_blank = visit.page != page or visit.connection != internals.connection_id()
     if visit.page != page:
         visit.refusals.clear()
-        visit.is_paused, visit.unread = False, None
+        visit.is_paused, visit.unread, visit.to_play = False, None, 0
     visit.page, visit.connection = page, internals.connection_id()
     visit.last_used = visit.last_connected = time.monotonic()
     returning.keep(browser(), visit)
-    st.session_state["headline"] = None
+    st.session_state["headline"] = st.session_state["acts"] = None
 
     # One container, so that nothing below moves: a widget that moves drops an upload in progress.
     top = st.container(key="notices")
@@ -74,6 +74,16 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
     _write_address(visit)
     with notices:
         _notices(own)
+
+
+@st.fragment
+def alone(view: View) -> None:
+    """A view whose own controls draw only it again, and so answer sooner. The address stays."""
+    own = own_workspace()
+    own.visit.last_used = time.monotonic()
+    own.visit.settle()
+    with refusals_shown(own):
+        view(own)
 
 
 def _arrive(page: str, is_root: bool) -> Visit:
@@ -120,10 +130,12 @@ def _reunite() -> None:
 def _answer_the_browser(visit: Visit, place: DeltaGenerator) -> None:
     """The script's questions come after whatever was typed, so an answer says that it arrived."""
     asked = st.session_state.get("browser") or {}
+    visit.is_narrow = visit.is_narrow if asked.get("narrow") is None else bool(asked["narrow"])
     with place:
         st.components.v2.component("lm_explorer", js=_SCRIPT)(
             key="browser",
-            data={"visit": visit.id, "answered": asked.get("question")},
+            data={"visit": visit.id, "answered": asked.get("question"), "narrow": visit.is_narrow},
+            on_narrow_change=lambda: None,
             on_question_change=lambda: None,
             on_before_change=lambda: None,
         )

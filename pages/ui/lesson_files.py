@@ -36,6 +36,8 @@ class Lesson:
     views: tuple[str, ...] = ()
     controls: tuple[str, ...] = ()
     findings: str = ""
+    answers: tuple[str, ...] = ()  # to the question, for a click
+    right: str = ""  # a Jinja expression for the number of the answer that the figures bear out
 
     def work(self, own: Workspace) -> Workspace:
         """The visitor's corpus and sentences, under the lesson's settings."""
@@ -48,11 +50,26 @@ class Lesson:
             raise SettingsError(f"The settings of “{self.title}” need mending. {problems[0]}")
         return replace(pinned, source=own.source, sentences=own.sentences)
 
-    def explained(self, figures: Figures) -> str:
+    def explained(self, figures: Figures, prediction: int = 0) -> str:
+        """`prediction` is the number of the answer that was chosen, or 0."""
         try:
-            return _TEMPLATES.from_string(self.explanation).render(figures)
-        except TemplateError as error:
+            why = _TEMPLATES.from_string(self.explanation).render(figures, prediction=prediction)
+            return f"{self._verdict(figures, prediction)}\n\n{why}".strip()
+        except (TemplateError, LookupError, TypeError) as error:
             raise SettingsError(f"The text of “{self.title}” needs mending: {error}") from error
+
+    def _verdict(self, figures: Figures, prediction: int) -> str:
+        if not 0 < prediction <= len(self.answers):
+            return ""
+        said = f"You predicted “{self.answers[prediction - 1]}”."
+        if not self.right:
+            return said
+        right: Any = _TEMPLATES.compile_expression(str(self.right), undefined_to_none=False)(
+            figures
+        )
+        if right == prediction:
+            return f":green-badge[:material/check: Right] {said} Here is why."
+        return f":orange-badge[Not here] {said} The answer here is “{self.answers[right - 1]}”."
 
 
 def files() -> list[Path]:

@@ -1,4 +1,4 @@
-"""The controls of a model's settings. The sidebar shows them all, and a lesson a few."""
+"""The controls of a model's settings. The sidebar and each lesson show some of them."""
 
 import math
 from collections.abc import Callable
@@ -120,8 +120,8 @@ def vocabulary_size(live: LiveWorkspace) -> None:
         "own" if isinstance(size, int) else size or "open",
         lambda rule: live.take(edits.with_vocab_size(live.workspace, sizes[rule])),
         **named(SIZES),
-        help="How many tokens exist, known (K) and unknown. Automatic is one more than K "
-        "would be with no cut-off, so it stays fixed when the cut-off moves.",
+        help="How many tokens exist, known (K) and unknown. Many books call it V. Automatic is one "
+        "more than K would be with no cut-off, so it stays fixed when the cut-off moves.",
     )
     if isinstance(size, int):
         controls_for(live, "settings")(
@@ -135,17 +135,23 @@ def vocabulary_size(live: LiveWorkspace) -> None:
         )
 
 
-def conventions(live: LiveWorkspace) -> None:
+def lowercase(live: LiveWorkspace) -> None:
     setting = controls_for(live, "settings")
     setting(st.toggle, "Ignore letter case", "lowercase", help="Count “The” and “the” as one.")
-    setting(
+
+
+def markers(live: LiveWorkspace) -> None:
+    controls_for(live, "settings")(
         st.selectbox,
         "What is scored besides tokens",
         "markers",
         **named(MARKER_NAMES),
         help="The end marker ⟨/s⟩ lets a model learn when a text stops.",
     )
-    setting(
+
+
+def rare(live: LiveWorkspace) -> None:
+    controls_for(live, "settings")(
         st.selectbox,
         "Tokens below the cut-off",
         "rare",

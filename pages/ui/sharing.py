@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import Literal
 from urllib.parse import urlencode, urljoin
 
 import streamlit as st
@@ -26,14 +27,18 @@ BYTES_PER_NGRAM, KENLM_ORDER = 250, 6
 MAX_LINK = 7500  # proxies commonly refuse an address of 8 kB
 
 
-def draw(live: LiveWorkspace) -> None:
+def links_out(live: LiveWorkspace, width: Literal["stretch", "content"] = "stretch") -> None:
     popover = st.popover(
-        "Copy link", icon=":material/link:", width="stretch", key="copy-link", on_change="rerun"
+        "Copy link", icon=":material/link:", width=width, key="copy-link", on_change="rerun"
     )
     if popover.open:
         with popover:
             _link(live)
-    addresses.invitation()
+    addresses.invitation(width)
+
+
+def draw(live: LiveWorkspace) -> None:
+    links_out(live)
     folded = st.expander("Save, open and export", key="sharing", on_change="rerun")
     if folded.open:
         with folded:

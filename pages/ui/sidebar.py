@@ -1,5 +1,6 @@
-"""The sidebar: which corpus and model these are, and the same controls on every page."""
+"""The sidebar: which corpus and model these are, and the controls that act on the open view."""
 
+from enum import Flag, auto
 from functools import partial
 
 import streamlit as st
@@ -13,43 +14,82 @@ from pages.workspace.choices import PRESETS
 from pages.workspace.source import title_of
 
 
-def name_the_work(live: LiveWorkspace) -> None:
+class Acts(Flag):
+    """Groups of settings."""
+
+    NOTHING = 0
+    TOKENS = auto()
+    MARKERS = auto()
+    CUTOFF = auto()
+    SMOOTHING = auto()  # with N, which it spreads probability over
+    ORDER = auto()
+    COUNTS = TOKENS | MARKERS
+    ANY_ORDER = COUNTS | CUTOFF | SMOOTHING
+    MODEL = ANY_ORDER | ORDER
+
+
+def offer(live: LiveWorkspace, acts: Acts) -> None:
+    """Call this beside a view's figures: on a phone, where the sidebar hides, sliders go there."""
+    st.session_state["acts"] = acts
+    if live.visit.is_narrow and live.has_counts:
+        with st.container(horizontal=True, key="sliders"):
+            if Acts.ORDER in acts:
+                controls.order(live)
+            _tuning(live, acts)
+
+
+def name_the_work(live: LiveWorkspace, with_model: bool = True) -> None:
     name = text.plain(
         title_of(live.source) if live.visit.is_paused else live.parts.train.name, limit=60
     )
     if not live.source.clean:
         name += " (not cleaned)"
-    model = text.plain(live.workspace.recipe.describe().replace(" · ", "\n"))
-    st.html(f'<div class="lm-name"><strong>{name}</strong><br>{model}</div>')
+    model = live.workspace.recipe.describe().replace(" · ", "\n") if with_model else ""
+    st.html(f'<div class="lm-name"><strong>{name}</strong><br>{text.plain(model)}</div>')
 
 
 def draw(live: LiveWorkspace) -> None:
-    name_the_work(live)
-    if live.has_counts:
-        _ngram_controls(live)
-    else:
+    """A page that could not be drawn has offered nothing, and any setting may be the remedy."""
+    offered = st.session_state.pop("acts", None)
+    acts = Acts.MODEL if offered is None else offered
+    name_the_work(live, Acts.ORDER in acts)
+    if not live.has_counts:
         button(live, "Use the n-gram model", "use-n-grams", lambda: live.change(other_model=None))
+        return
+    with_sliders = offered is None or not live.visit.is_narrow
+    if Acts.ORDER in acts and with_sliders:
+        controls.order(live)
+    if Acts.SMOOTHING in acts:
+        controls.method(live)
+    if with_sliders:
+        _tuning(live, acts)
+    # Keyed, so that a fold stays open while sliders above it come and go.
+    if Acts.TOKENS in acts:
+        controls.tokenizer(live)
+        with st.expander("More options", key="more-options"):
+            _conventions(live, acts)
+        with st.expander("Presets", key="presets"), st.container(gap="xsmall"):
+            st.caption("Each sets every option at once.")
+            for place, preset in enumerate(PRESETS):
+                take = partial(_take_preset, live, preset)
+                button(live, preset, f"preset-{place}", take, width="stretch")
 
 
-def _ngram_controls(live: LiveWorkspace) -> None:
-    controls.order(live)
-    controls.method(live)
-    controls.parameters(live)
-    controls.cutoff(live)
-    controls.vocabulary_size(live)
-    controls.tokenizer(live)
-    with st.container(gap="xsmall"):
-        st.caption("Presets set every option at once")
-        for place, preset in enumerate(PRESETS):
-            button(
-                live,
-                preset,
-                f"preset-{place}",
-                partial(_take_preset, live, preset),
-                width="stretch",
-            )
-    with st.expander("More options"):
-        controls.conventions(live)
+def _tuning(live: LiveWorkspace, acts: Acts) -> None:
+    if Acts.SMOOTHING in acts:
+        controls.parameters(live)
+    if Acts.CUTOFF in acts:
+        controls.cutoff(live)
+
+
+def _conventions(live: LiveWorkspace, acts: Acts) -> None:
+    controls.lowercase(live)
+    if Acts.SMOOTHING in acts:
+        controls.vocabulary_size(live)
+    if Acts.MARKERS in acts:
+        controls.markers(live)
+    if Acts.SMOOTHING in acts:
+        controls.rare(live)
 
 
 def _take_preset(live: LiveWorkspace, name: str) -> None:

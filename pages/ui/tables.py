@@ -9,6 +9,8 @@ import streamlit as st
 
 from lm_core.base.formatting import csv_bytes, number
 
+WIDEST_COLUMN = 560
+
 
 def download(name: str, make: Callable[[], pd.DataFrame], label: str = "Download CSV") -> None:
     """The file is made only when the button is pressed.
@@ -41,11 +43,17 @@ def table(
     usual = {str(name): "localized" for name in frame.select_dtypes("integer")} | dict(
         formats or {}
     )
-    columns = {
+    columns: dict[Any, Any] = {
         name: st.column_config.NumberColumn(format=usual.get(str(name), "%,.2f"))
         for name in frame.select_dtypes("number")
     }
-    infinite = [name for name in columns if np.isinf(frame[name].astype(float)).any()]
+    # Streamlit narrows text to fit the page. At its own width, the table scrolls instead.
+    for title, cells in frame.select_dtypes(["object", "string"]).items():
+        if (longest := max(len(str(cell)) for cell in (title, *cells.head(200)))) > 12:
+            columns[title] = st.column_config.TextColumn(width=min(25 + 7 * longest, WIDEST_COLUMN))
+    infinite = [
+        name for name in frame.select_dtypes("number") if np.isinf(frame[name].astype(float)).any()
+    ]
     columns |= {name: st.column_config.TextColumn(alignment="right") for name in infinite}
     shown = st.dataframe(
         frame.assign(**{str(name): frame[name].map(number) for name in infinite}),

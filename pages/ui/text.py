@@ -13,7 +13,10 @@ from lm_core.base import formatting
 
 DEEPEST_SHADE_BITS = 16
 MAX_SHADED_TOKENS = 6000
-_STYLES = Path(__file__).with_name("styles.css").read_text(encoding="utf-8")
+_STYLES = "".join(
+    Path(__file__).with_name(name).read_text(encoding="utf-8")
+    for name in ("styles.css", "bars.css")
+)
 # Letters, digits and mild punctuation, with nothing that starts a link, a dash or an emoji.
 _HARMLESS = re.compile(
     r"(?!.*(?:www\.|--|:.))(?:[^\W_]|[,.:;'\"’“”()?!%…∞⟨⟩␣/=·−]|(?<=\w)-|\+$)+", re.IGNORECASE
@@ -79,6 +82,19 @@ def card(body: str, facts: Iterable[str], lead: str = "", folded: Sequence[str] 
 
 def cards(boxes: Iterable[str]) -> None:
     st.html(f'<div class="lm-cards">{"".join(boxes)}</div>')
+
+
+def marked_line(before: str, match: str, after: str, source: str = "") -> str:
+    """HTML for a line of the corpus. It wraps, so that no screen is too narrow for it."""
+    before, match, after, source = map(html.escape, (before, match, after, source))
+    credit = source and f" <small>({source})</small>"
+    return f'<div class="lm-line" dir="auto">{before}<mark>{match}</mark>{after}{credit}</div>'
+
+
+def concordance(lines: Iterable[tuple[str, str, str]]) -> None:
+    """From what stands before each match, the match, and what stands after it."""
+    shown = "".join(marked_line(*line) for line in lines)
+    st.html(f'<div class="lm-lines" tabindex="0">{shown}</div>')
 
 
 def notes(lines: Iterable[str]) -> None:

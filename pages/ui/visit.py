@@ -38,6 +38,7 @@ class Visit:
     page: str = ""
     address: dict[str, str] = field(default_factory=dict)  # as it was last sent to the browser
     connection: str = ""
+    is_narrow: bool = False  # as on a phone, where the sidebar is out of sight
     last_used: float = field(default_factory=time.monotonic)
     last_connected: float = field(default_factory=time.monotonic)
     saved: set[object] = field(default_factory=set)  # the pins and uploads that a saved file holds
@@ -46,6 +47,7 @@ class Visit:
 
     # The corpus and the model while a page is drawn, so that no job takes their room meanwhile.
     in_use: dict[str, object] = field(default_factory=dict)
+    to_play: int = 0  # how many more words Start may write by itself
     is_paused: bool = False  # after Cancel, until the next change or page
     intents: list[Intent] = field(default_factory=list)
     refusals: dict[str, str] = field(default_factory=dict)  # by control, until the next change

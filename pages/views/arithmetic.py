@@ -176,5 +176,6 @@ def to_perplexity(live: LiveWorkspace) -> Working:
         )
     why_infinite(live, model, result, "this sentence")
     formats = dict.fromkeys(["probability", "product in a float"], "%.4g")
-    tables.table(steps, "product", "The running product and the running sum of surprise", formats)
+    alt = "The running product and the running sum of surprise"
+    tables.table(steps, "product", alt, formats, whole=lambda: steps.drop(columns="true product"))
     return working

@@ -64,6 +64,10 @@ def _files_in(material: object) -> list[Upload | Corpus]:
     return [material] if isinstance(material, Corpus) else []
 
 
+def take_entry(live: LiveWorkspace, key: str) -> None:
+    _take(live, edits.with_corpus(live.workspace, Source(key)))
+
+
 def from_library(live: LiveWorkspace) -> None:
     entries = {entry.key: entry for entry in library.entries()}
     current = entries.get(live.source.main) if isinstance(live.source.main, str) else None
@@ -73,7 +77,7 @@ def from_library(live: LiveWorkspace) -> None:
         "Samples and books",
         "entry",
         current and current.key,
-        lambda key: _take(live, edits.with_corpus(live.workspace, Source(key))) if key else None,
+        lambda key: take_entry(live, key) if key else None,
         **named({key: entry_label(entry) for key, entry in entries.items()}),
         placeholder="Choose a text",
         help="Samples work offline. A book is downloaded once, when it is first chosen.",
@@ -82,7 +86,7 @@ def from_library(live: LiveWorkspace) -> None:
         st.caption(text.escape(f"{current.credit}."))
 
 
-def upload(live: LiveWorkspace) -> None:
+def training_files(live: LiveWorkspace) -> None:
     hint = (
         "Text, a table, a document, an e-book, a web page, subtitles or a chat; "
         "several files, or a zip."
@@ -94,6 +98,10 @@ def upload(live: LiveWorkspace) -> None:
                 guesses.overrule(
                     live, field, unread.source, [], partial(_read_again, live), "again"
                 )
+
+
+def upload(live: LiveWorkspace) -> None:
+    training_files(live)
     for column, role in zip(st.columns(2), ("development", "test"), strict=True):
         with column:
             hint = "With held-out files of your own, the training text is used whole."

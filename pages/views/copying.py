@@ -39,9 +39,10 @@ def copying(live: LiveWorkspace) -> Copying:
         prompt = " Your prompt is in italics, and not part of the share." if sampling.prompt else ""
         st.write(
             f"Marked: runs of {shortest} tokens or more that stand word for word in the training "
-            f"text, and shorter samples that are a whole training text.{prompt}"
+            f"text, and shorter samples that are a whole {model.training.unit} of it.{prompt}"
         )
-        text.cards(map(_card, counts.mark_copies(model, sampling.draw(model), shortest)))
+        marked = counts.mark_copies(model, sampling.draw(model), shortest)
+        text.cards(_card(sample, model.training.unit) for sample in marked)
     with right, st.spinner("Sampling at each order…"):
         many = Sampling(SAMPLES_PER_ORDER, sampling.seed)
         models = [
@@ -64,7 +65,7 @@ def copying(live: LiveWorkspace) -> Copying:
     return Copying(shortest, table)
 
 
-def _card(sample: MarkedSample) -> str:
+def _card(sample: MarkedSample, unit: str) -> str:
     pieces = []
     for piece, is_copied, is_prompt in sample.pieces:
         shown = (
@@ -74,6 +75,6 @@ def _card(sample: MarkedSample) -> str:
         )
         pieces.append(f"<mark>{shown}</mark>" if is_copied else shown)
     body = f'<bdi class="lm-text">{"".join(pieces)}</bdi>' if pieces else "<em>Empty</em>"
-    sources = [f"Training text {row:,}: {line}" for row, line in sample.sources]
+    sources = [f"Training {unit} {row:,}: {line}" for row, line in sample.sources]
     facts = [f"{percent(sample.share)} copied", *sources[:SOURCES_IN_SIGHT]]
     return text.card(body, facts, folded=sources[SOURCES_IN_SIGHT:])

@@ -18,7 +18,7 @@ def worksheet(live: LiveWorkspace) -> None:
     seed = live.sampling.seed
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
-        hint = "Each seed gives another sheet, from a few short texts of the current corpus."
+        hint = "Each seed gives another sheet, from a few short phrases of the current corpus."
         limits = {"min_value": 0, "max_value": MAX_SEED}
         controls_for(live, "sampling")(
             st.number_input, "Seed", "seed", help=hint, width=130, **limits
@@ -43,7 +43,7 @@ def worksheet(live: LiveWorkspace) -> None:
 def diagnosis(live: LiveWorkspace) -> None:
     st.write(
         "Books and tools differ in small conventions. Give your exercise and your answer, "
-        "and set its order and smoothing in the sidebar."
+        "and choose its order and smoothing."
     )
     left, right = st.columns(2, gap="medium")
     with left:

@@ -14,7 +14,7 @@ from pages.ui.widgets import choice
 from pages.workspace.view_choices import MAX_SEARCH
 
 TOP_TOKENS, TABLE_ROWS = 15, 1000
-LEGEND = {"⟨s⟩": "the start of a text", "⟨/s⟩": "the end of a text", "␣": "a space"}
+LEGEND = {"⟨s⟩": "the start of a {}", "⟨/s⟩": "the end of a {}", "␣": "a space"}
 RANK, COUNT = Axis("Rank", "log"), Axis("Count", "log")
 
 
@@ -33,7 +33,9 @@ def tokens(live: LiveWorkspace) -> Frequencies:
         alt = "The commonest tokens of the training text, with their counts"
         charts.bars(top, "token", {"count": "count"}, Axis("Count", format=",d"), alt)
         legend = [
-            f"{label} is {meaning}." for label, meaning in LEGEND.items() if label in {*top.token}
+            f"{label} is {meaning.format(model.training.unit)}."
+            for label, meaning in LEGEND.items()
+            if label in {*top.token}
         ]
         text.notes([f"These bars hold {percent(top.share.sum())} of all counts.", *legend])
     with right:

@@ -6,8 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from lm_core import Corpus
-from lm_core.base.formatting import percent
-from lm_core.teaching import Game, Round, deal, guess, replayed
+from lm_core.base.formatting import counted, number, percent
+from lm_core.teaching import Game, Round, deal, guess, replayed, shannon_bits
 from lm_core.tokens import Tokenizer
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
@@ -29,7 +29,7 @@ def _move(live: LiveWorkspace, is_guess: bool, typed: str) -> None:
 
 
 def play(live: LiveWorkspace, held_out: Corpus) -> None:
-    (game, dealt), number, tokenizer = (
+    (game, dealt), place, tokenizer = (
         _in_play(live, held_out),
         live.views.game_text,
         live.model.tokenizer,
@@ -37,15 +37,16 @@ def play(live: LiveWorkspace, held_out: Corpus) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.metric("You", game.player_score, width=110)
         st.metric("The model", game.model_score, width=140)
-        next_text = partial(live.change_views, game_text=number + 1)
-        button(live, "New text", "new-text", next_text, disabled=number >= dealt)
-        if number >= dealt:
-            st.caption("This is the last of the texts that were dealt.")
-    blank = "" if game.finished else "▁" if tokenizer.keeps_spaces else " ▁▁▁"
+        next_text = partial(live.change_views, game_text=place + 1)
+        button(live, f"New {held_out.unit}", "new-text", next_text, disabled=place >= dealt)
+        if place >= dealt:
+            st.caption("This is the last one that was dealt.")
+    blank = "" if game.finished else "▁" if tokenizer.keeps_spaces else "▁▁▁"
     text.cards([text.card(text.plain(game.revealed_text + blank), [])])
     if game.finished:
         lead = game.player_score - game.model_score
         st.success("You win." if lead > 0 else "The model wins." if lead else "It is a draw.")
+        _entropies(live, game)
     else:
         unit = tokenizer.unit + (" (or the word “space”)" if tokenizer.keeps_spaces else "")
         with st.form("guessing", clear_on_submit=True, border=False):
@@ -66,6 +67,22 @@ def play(live: LiveWorkspace, held_out: Corpus) -> None:
         tables.table(rounds, "game", "Each token with both players' guesses, latest first", rows=6)
     if live.model.context == 0:
         st.caption("At order 1 the model ignores context. Raise the order for a real contest.")
+
+
+def _entropies(live: LiveWorkspace, game: Game) -> None:
+    unit, size = game.tokenizer.unit, live.model.known_tokens
+    players = {
+        "Your": [played.player_points for played in game.rounds],
+        "The model's": [played.model_points for played in game.rounds],
+    }
+    with st.container(horizontal=True):
+        for whose, points in players.items():
+            st.metric(f"{whose} entropy, bits per {unit}", number(shannon_bits(points, size), 1))
+    st.caption(
+        "Shannon's estimate, for both: the entropy of which guess was right, plus "
+        f"log₂ of the rest of the {size:,} known tokens for each miss. Lower is better. It errs "
+        f"on the high side in a long game, and is rough from {counted(len(game.rounds), unit)}."
+    )
 
 
 def _row(played: Round, tokenizer: Tokenizer) -> dict[str, object]:

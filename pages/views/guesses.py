@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from lm_core import Corpus, analysis
+from lm_core.base.formatting import counted
 from lm_core.text import ENCODINGS, FORMATS, LANGUAGES, SEPARATORS, UNITS, Reading
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
@@ -58,8 +59,11 @@ def how_it_was_read(live: LiveWorkspace) -> None:
             else:
                 _controls(live, corpus.readings)
         with right:
-            st.caption(f"The first {corpus.unit}s" if corpus[1:2] else f"The one {corpus.unit}")
-            text.cards(text.card(text.plain(each, 200), []) for each in corpus[:PREVIEWED])
+            for role, part in given_parts(source).parts().items():
+                whose = "" if role == "training" else f" of the {role} text"
+                st.caption(f"The first of {counted(len(part), part.unit)}{whose}")
+                first = part[: PREVIEWED if role == "training" else 2]
+                text.cards(text.card(text.plain(each, 200), []) for each in first)
         if len(corpus.readings) > 1:
             tables.table(analysis.files_read(corpus), "files", "How each file was read")
     rows = corpus
@@ -125,7 +129,7 @@ def overrule(
         else:
             found = [getattr(file, field) for file in readings]
         chosen = dict.fromkeys(names.get(each, str(each)) for each in found if each is not None)
-        automatic = f"{', '.join(list(chosen)[:3])} ({AUTOMATIC.lower()})"
+        automatic = f"{', '.join(list(chosen)[:3])} (auto)"
     options = {"": automatic} | {str(key): title for key, title in names.items()}
     values = {"": unchosen} | {str(key): key for key in (*names, value)}
     shown = "" if value == unchosen else str(value)
@@ -148,7 +152,7 @@ def _labels(live: LiveWorkspace, corpus: Corpus) -> None:
     control(
         live,
         st.selectbox,
-        "Select texts by",
+        f"Select {corpus.unit}s by",
         "label-column",
         column,
         lambda chosen: live.change_source(label_column=chosen, label_values=()),
@@ -164,6 +168,6 @@ def _labels(live: LiveWorkspace, corpus: Corpus) -> None:
         [value for value in source.label_values if value in values],
         lambda chosen: live.change_source(label_column=column, label_values=tuple(chosen)),
         options=values,
-        placeholder="All texts",
+        placeholder=f"All {corpus.unit}s",
         help="For example, only the positive reviews.",
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,7 +16,8 @@ from pages.ui import lesson_files, sidebar
 from pages.ui import settings_controls as controls
 from pages.ui.lesson_files import Lesson
 from pages.ui.live import LessonWorkspace, LiveWorkspace
-from pages.ui.widgets import View, button, choice, control, go_to, named, place
+from pages.ui.tabs import go_to, place
+from pages.ui.widgets import View, button, choice, control, named
 from pages.views import (
     arithmetic,
     copying,
@@ -73,7 +75,7 @@ def _id_of(path: Path) -> str:
 
 
 def choose(own: LiveWorkspace) -> tuple[Lesson, LiveWorkspace]:
-    """The sidebar: the list of lessons, and the chosen one's controls."""
+    """The list of lessons."""
     lessons = {_id_of(path): lesson_files.read(path) for path in lesson_files.files()}
     name = place(own, LESSONS, list(lessons))
     lesson, numbers = lessons[name], {each: n for n, each in enumerate(lessons, start=1)}
@@ -96,20 +98,39 @@ def choose(own: LiveWorkspace) -> tuple[Lesson, LiveWorkspace]:
     live = LessonWorkspace(
         own.visit, name, lesson.work(Workspace() if on_sample else own.workspace)
     )
-    sidebar.name_the_work(live)
-    for widget in lesson.controls:
-        _named("control", widget, CONTROLS)(live)
-    st.caption("These settings belong to the lesson. Yours stay as they are.")
     return lesson, live
+
+
+def _controls(lesson: Lesson, live: LiveWorkspace) -> None:
+    with st.container() if live.visit.is_narrow else st.sidebar:
+        sidebar.name_the_work(live)
+        with st.container(horizontal=live.visit.is_narrow, key="sliders"):
+            for widget in lesson.controls:
+                _named("control", widget, CONTROLS)(live)
+        st.caption("These settings belong to the lesson. Yours stay as they are.")
 
 
 def predict(lesson: Lesson, live: LiveWorkspace) -> None:
     st.container(key="question").markdown(lesson.question)
-    st.caption("Decide on your answer, then open “Try it”.")
+    answers, chosen = dict(enumerate(lesson.answers, start=1)), live.views.prediction
+    with st.container(horizontal=True, key="answers"):
+        for number, answer in answers.items():
+            look = {"type": "primary", "icon": ":material/check:"} if number == chosen else {}
+            button(
+                live,
+                answer,
+                f"answer-{number}",
+                partial(live.change_views, prediction=number),
+                **look,
+            )
+    if chosen in answers or not answers:
+        onward = partial(LiveWorkspace(live.visit).change_views, step="try-it")
+        button(live, "Now try it", "to-try-it", onward, icon=":material/arrow_forward:")
 
 
 def try_it(lesson: Lesson, live: LiveWorkspace) -> None:
     st.info(lesson.task, icon=":material/touch_app:")
+    _controls(lesson, live)
     for view in lesson.views:
         _named("view", view, VIEWS)(live)
 
@@ -117,6 +138,7 @@ def try_it(lesson: Lesson, live: LiveWorkspace) -> None:
 def explain(lesson: Lesson, live: LiveWorkspace) -> None:
     """The views are drawn again, folded away, and the text quotes what they return."""
     explanation, figures = st.container(key="explanation"), {}
+    _controls(lesson, live)
     if lesson.findings:
         finding = _named("findings", lesson.findings, FINDINGS)
         with st.spinner("Working out the figures…"), st.expander("The figures that this quotes"):
@@ -126,4 +148,4 @@ def explain(lesson: Lesson, live: LiveWorkspace) -> None:
                 "These settings draw nothing to explain. Change them under “Try it”."
             )
         figures = finding.figures(*results)
-    explanation.markdown(lesson.explained(figures))
+    explanation.markdown(lesson.explained(figures, live.views.prediction))

@@ -1,23 +1,24 @@
 """The model's figures, and the basis that each stands on."""
 
 import time
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from lm_core import LanguageModel, analysis
 from lm_core.analysis import Basis, Headline
-from lm_core.base.formatting import counted, number
+from lm_core.base.formatting import counted, exact_percent, number
 from lm_core.models import Evaluation
 from lm_core.tokens import FIRST_TOKEN
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import button
+from pages.ui.widgets import button, choice
 from pages.views.reading import held_out_typing
 
 SENDING_SECONDS = 0.02
-SLOW_TEST_BYTES = 3_000_000
 TRAINING_BYTES = 3_000_000
 
 
@@ -44,30 +45,22 @@ def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> Headline:
         )
         st.metric(
             "Coverage",
-            number(result.coverage, 6),
+            exact_percent(result.coverage),
             help=f"The share of tokens that the model knows: "
             f"{result.tokens - result.unknown_tokens:,} of {result.tokens:,}.",
         )
     # Without a pause, the figures wait in one batch with the charts, which are slower to draw.
     time.sleep(SENDING_SECONDS)
-    facts = [
-        *basis.caveats,
-        f"The model knows K = {model.known_tokens:,} of N = {model.vocab_size:,} tokens.",
-    ]
-    test = None
-    if basis.role != "test" and (final := live.parts.test) and final.nbytes > SLOW_TEST_BYTES:
-        facts.append("The test text is large, so its figures wait under Tune's “All measures”.")
-    elif live.parts.test and basis.role != "test":
-        test = analysis.whole(live.model, live.parts, "test").result
-        counting = (
-            ", with all training text counted" if model.training != live.model.training else ""
+    size = f"K = {model.known_tokens:,} of N = {model.vocab_size:,} tokens (many books call N “V”)"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.notes([*basis.caveats, f"The model knows {size}.", *model.notes])
+        hint = "Choosing settings by it would spoil it as a fair final figure."
+        shows_test = (
+            live.parts.test
+            and basis.role != "test"
+            and choice(live, st.toggle, "Show the test figure", "test_figure", help=hint)
         )
-        facts.append(
-            f"Test text, for the final report only{counting}: perplexity "
-            f"{number(test.perplexity, 3)}, entropy {number(test.entropy, 6)}, "
-            f"coverage {number(test.coverage, 6)}."
-        )
-    text.notes([*facts, *model.notes])
+    test = _test_figures(live, model) if shows_test else None
     if test and not result.impossible_tokens:
         why_infinite(live, model, test, "test text")
     else:
@@ -78,6 +71,18 @@ def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> Headline:
         )
     held_out_typing(live)
     return Headline(basis, test)
+
+
+def _test_figures(live: LiveWorkspace, tried: LanguageModel) -> Evaluation:
+    with st.spinner("Scoring…"):
+        test = analysis.whole(live.model, live.parts, "test").result
+    counting = ", with all training text counted" if tried.training != live.model.training else ""
+    st.write(
+        f"Test text, for the final report only{counting}: perplexity "
+        f"{number(test.perplexity, 3)}, entropy {number(test.entropy, 6)}, "
+        f"coverage {exact_percent(test.coverage)}."
+    )
+    return test
 
 
 def _perplexity(basis: Basis[LanguageModel]) -> None:
@@ -119,29 +124,41 @@ def why_infinite(
         st.warning(f"{cause}. Choose smoothing that leaves room for the unseen, or a λ below 1.")
 
 
+def _measures(result: Evaluation, unit: str) -> dict[str, tuple[Any, Callable[[Any], str]]]:
+    """Each one's value, and how to write it."""
+    whole, two, four, six = (partial(number, decimals=places) for places in (0, 2, 4, 6))
+    return {
+        f"{unit.title()}s": (result.texts, whole),
+        "Scored tokens": (result.tokens, whole),
+        "Unknown tokens": (result.unknown_tokens, whole),
+        "Coverage": (result.coverage, exact_percent),
+        "Log-likelihood, base 2": (result.log2_likelihood, two),
+        "Log-likelihood, base e": (result.log_likelihood, two),
+        "Entropy, bits per token": (result.entropy, six),
+        "Entropy, nats per token": (result.entropy_nats, six),
+        f"Entropy, bits per {unit}": (result.entropy_per_text, four),
+        f"Entropy, nats per {unit}": (result.entropy_per_text_nats, four),
+        "Perplexity": (result.perplexity, four),
+        "Perplexity without unknown tokens": (result.perplexity_known, four),
+    }
+
+
 def all_measures(live: LiveWorkspace) -> None:
-    model, columns = live.model, {}
+    model, values, shown = live.model, {}, {}
     for role, corpus in live.parts.parts().items():
         is_headline = role != "training" or role == live.parts.scored_role
         scored = corpus if is_headline else analysis.affordable(corpus, TRAINING_BYTES)
         basis = Basis(model, scored, role, len(corpus))
         text.notes(f"{role.title()} text: {caveat}" for caveat in basis.caveats)
         with st.spinner("Scoring…"):
-            result = basis.result
-        columns[role] = {
-            "Texts": f"{result.texts:,}",
-            "Scored tokens": f"{result.tokens:,}",
-            "Unknown tokens": f"{result.unknown_tokens:,}",
-            "Coverage": number(result.coverage, 6),
-            "Log-likelihood, base 2": number(result.log2_likelihood),
-            "Log-likelihood, base e": number(result.log_likelihood),
-            "Entropy, bits per token": number(result.entropy, 6),
-            "Entropy, nats per token": number(result.entropy_nats, 6),
-            "Entropy, bits per text": number(result.entropy_per_text, 4),
-            "Entropy, nats per text": number(result.entropy_per_text_nats, 4),
-            "Perplexity": number(result.perplexity, 4),
-            "Perplexity without unknown tokens": number(result.perplexity_known, 4),
-            "First n-gram of probability 0": analysis.impossible_ngram(result) or "–",
-        }
-    table = pd.DataFrame(columns).rename_axis("measure").reset_index()
-    tables.table(table, "measures", "Every measure on each part of the corpus", rows=len(table))
+            measures = _measures(basis.result, live.parts.train.unit)
+        values[role] = {name: value for name, (value, _) in measures.items()}
+        shown[role] = {name: write(value) for name, (value, write) in measures.items()}
+        shown[role]["First n-gram of probability 0"] = (
+            analysis.impossible_ngram(basis.result) or "–"
+        )
+    table, numbers = (
+        pd.DataFrame(columns).rename_axis("measure").reset_index() for columns in (shown, values)
+    )
+    alt = "Every measure on each part of the corpus"
+    tables.table(table, "measures", alt, whole=lambda: numbers, rows=len(table))

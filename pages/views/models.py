@@ -148,23 +148,23 @@ def _fairest(candidates: Mapping[str, _Candidate]) -> str:
 
 def _fair_text(live: LiveWorkspace, chosen: _Candidate) -> tuple[Corpus | None, bool]:
     """The text to score, and whether it is fit to rank on. Says what is left out, and why."""
-    unseen, seen_by, recurring = chosen.fair
+    (unseen, seen_by, recurring), unit = chosen.fair, chosen.text.unit
     saw = listed([f"{text.code(name)} saw {number:,}" for name, number in seen_by.items()])
     if unseen is None:
         st.error(
-            f"Nothing can be ranked here. Of {counted(len(chosen.text), 'text')}, {saw} in "
+            f"Nothing can be ranked here. Of {counted(len(chosen.text), unit)}, {saw} in "
             "training, wholly or in part. Choose other text, or type some on Compare sentences."
         )
     elif seen_by:
         st.info(
-            f"Of these {len(chosen.text):,} texts, {saw} in training, wholly or in part. "
+            f"Of these {len(chosen.text):,} {unit}s, {saw} in training, wholly or in part. "
             f"Only the {len(unseen):,} that no model saw can rank them."
         )
     if recurring:
         kept = counted(recurring, "short line")
         st.caption(f"Kept, as such lines recur in any text: {kept} that all the models saw.")
     if seen_by and choice(
-        live, st.toggle, "Score the seen texts too, with no ranking", "seen_texts"
+        live, st.toggle, f"Score the seen {unit}s too, with no ranking", "seen_texts"
     ):
         return chosen.text, False
     return unseen, True
@@ -203,12 +203,13 @@ def on_one_text(live: LiveWorkspace) -> None:
         {"rank": "%d", "coverage": "percent"},
         whole=lambda: table,
     )
-    notes = [f"Scored on {counted(len(scored), 'text')}."]
+    notes = [f"Scored on {counted(len(scored), scored.unit)}."]
     if len(chosen.text) < chosen.sample_of:
         notes.append(f"For speed, they are from a sample of the {chosen.sample_of:,}.")
     if table.low.notna().any():
         notes.append(
-            "The interval comes from resampling the texts 1,000 times (a paired bootstrap). "
+            f"The interval comes from resampling the {scored.unit}s 1,000 times (a paired "
+            "bootstrap). "
             "If it holds 0, the difference may be chance."
         )
     text.notes(notes)

@@ -14,7 +14,7 @@ from pages.ui import charts, tables, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import bound, choice, named
 from pages.views.frequencies import ngram_length
-from pages.workspace.view_choices import MAX_SEARCH
+from pages.workspace.view_choices import MAX_GRID, MAX_SEARCH
 
 GRIDS = {
     "count": (
@@ -32,6 +32,7 @@ GRIDS = {
         "what smoothing has done to the counts.",
     ),
 }
+SMOOTHED = ("smoothed", "reconstituted")
 
 
 def commonest(live: LiveWorkspace) -> None:
@@ -63,7 +64,7 @@ def commonest(live: LiveWorkspace) -> None:
             {"share of its history": "percent"},
             key=key,
             on_select=record,
-            selection_mode="single-row-required",
+            selection_mode=["single-row-required", "single-cell"],
             selection_default={"selection": {"rows": [row]}},
         )
     with right:
@@ -71,7 +72,9 @@ def commonest(live: LiveWorkspace) -> None:
 
 
 def _selected_row(state: Any) -> int:
-    return int(next(iter(state["selection"]["rows"]), 0))
+    """A click on a row's text selects only that cell."""
+    rows = [*(row for row, _ in state["selection"].get("cells", [])), *state["selection"]["rows"]]
+    return int(rows[0]) if rows else 0
 
 
 def lines(model: Model, ngram: Sequence[int]) -> None:
@@ -81,9 +84,8 @@ def lines(model: Model, ngram: Sequence[int]) -> None:
     name = text.code(model.vocabulary.ngram_label(ngram_ids))
     first = f" Here are the first {len(found)}." if len(found) < occurrences else ""
     st.caption(f"{name} occurs {counted(occurrences, 'time')} in the training text.{first}")
-    before = st.column_config.TextColumn(alignment="right")
-    alt = "Training lines around the n-gram"
-    tables.table(found, "lines-in-context", alt, column_config={"before": before})
+    text.concordance(zip(found.before, found.match, found.after, strict=True))
+    tables.download("lines-in-context", lambda: found)
 
 
 def grid(live: LiveWorkspace) -> None:
@@ -91,7 +93,7 @@ def grid(live: LiveWorkspace) -> None:
     common = counts.commonest_tokens(model, 8)
     left, right = st.columns([2, 3], vertical_alignment="bottom")
     with left:
-        box = {"max_chars": MAX_SEARCH, "placeholder": common[:80]}
+        box = {"max_chars": MAX_GRID, "placeholder": common[:80]}
         typed = choice(live, st.text_input, "Tokens of the grid", "grid_tokens", **box)
     with right:
         kinds = named({kind: label for kind, (label, _) in GRIDS.items()})
@@ -106,7 +108,7 @@ def grid(live: LiveWorkspace) -> None:
         st.info(str(error))
         return
     notes = [meaning]
-    if column in ("smoothed", "reconstituted"):
+    if column in SMOOTHED:
         notes.append(f"Model: {bigrams.describe()}.")
     if not table.known.all():
         notes.append(

@@ -31,12 +31,15 @@ def summary(live: LiveWorkspace) -> None:
     corpus = given["training"]
     st.html(f"<h3>{text.plain(parts.train.name, limit=100)}</h3>")
     size = analysis.size_of_training(parts.train, live.settings)
-    figures = {f"{role.title()} texts": len(part) for role, part in parts.parts().items()}
+    units, sizes = f"{corpus.unit}s", {role: len(part) for role, part in parts.parts().items()}
+    figures = {f"{units.title()} in all": sum(sizes.values())}
+    if len(sizes) > 1:
+        figures |= {role.title(): number for role, number in sizes.items()}
     figures |= {"Training tokens": size.tokens, "Different tokens": size.distinct}
     with st.container(horizontal=True):
         for name, figure in figures.items():
-            st.metric(name, f"{figure:,}", width=140)
-    facts = [f"The texts were read {_how_read(corpus)}."]
+            st.metric(name, f"{figure:,}", width=128)
+    facts = [f"It was read {_how_read(corpus)}."]
     for role, part in list(parts.parts().items())[1:]:
         if role in given:
             unselected = source.label_values and not label_column_in(
@@ -45,7 +48,7 @@ def summary(live: LiveWorkspace) -> None:
             whole = ", and is used whole, having no such label" if unselected else ""
             facts.append(f"The {role} text, {given[role].name}, was read {_how_read(part)}{whole}.")
         repeated = analysis.also_in_training(parts.train, part)
-        facts.append(f"{role.title()} texts that are in the training text too: {repeated:,}.")
+        facts.append(f"{role.title()} {units} that are in the training text too: {repeated:,}.")
     st.caption(text.escape(" ".join(facts)))
     if removed := list(dict.fromkeys(item for file in corpus.readings for item in file.removed)):
         st.caption(text.escape(f"Removed: {'; '.join(removed[:12])}{'…' if removed[12:] else ''}."))
@@ -72,7 +75,7 @@ def _how_read(corpus: Corpus) -> str:
     if not corpus.readings:
         return "from saved work"
     ways = Counter(
-        f"{file.format}{f' in {file.encoding}' if file.encoding else ''}, one text per {file.unit}"
+        f"{file.format}, by {file.unit}"
         + (f" of the column “{file.column}”" if file.column else "")
         for file in corpus.readings
     )
@@ -97,13 +100,14 @@ def held_out_typing(live: LiveWorkspace, hidden: bool = False) -> None:
             "typed_held_out",
             max_chars=MAX_TYPED,
             height=68,
-            help=f"A corpus of under {SMALLEST_TO_SPLIT} texts is trained on whole. "
-            "What you type here is used as development text.",
+            help=f"A corpus of under {SMALLEST_TO_SPLIT} {live.parts.train.unit}s is "
+            "trained on whole. What you type here is used as development text.",
         )
 
 
 def splitting(live: LiveWorkspace) -> None:
     given, option = given_parts(live.source), controls_for(live, "source")
+    units = f"{given.train.unit}s"
     with st.expander("Change the split"):
         st.caption(
             "The model counts the training text. Settings are chosen on the development text, "
@@ -113,7 +117,7 @@ def splitting(live: LiveWorkspace) -> None:
             st.write("This corpus has held-out files of its own, so its training text is whole.")
             return
         if selected_texts(live.source) < SMALLEST_TO_SPLIT:
-            st.write(f"A corpus of under {SMALLEST_TO_SPLIT} texts is trained on whole.")
+            st.write(f"A corpus of under {SMALLEST_TO_SPLIT} {units} is trained on whole.")
             return
         with st.container(horizontal=True):
             for role in ("development", "test"):
@@ -124,21 +128,24 @@ def splitting(live: LiveWorkspace) -> None:
                     min_value=0,
                     max_value=MAX_HELD_OUT_PERCENT,
                     format="%d%%",
-                    help="The share of texts that is held out, chosen at random.",
+                    help=f"The share of {units} that is held out, chosen at random.",
                 )
-            hint = "Another seed holds out other texts."
+            hint = f"Another seed holds out other {units}."
             option(st.number_input, "Seed", "split_seed", min_value=0, max_value=10**9, help=hint)
 
 
 def tokenised(live: LiveWorkspace) -> None:
     training, settings = live.parts.train, live.settings
+    units = f"{training.unit}s"
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        st.subheader("The first texts, as tokens", anchor=False)
+        st.subheader(f"The first training {units}, as tokens", anchor=False)
         first = analysis.first_texts(training, settings)
         text.cards(text.card(text.chips(labels), []) for labels in first)
     with right:
-        st.subheader("How long the texts are", anchor=False)
+        st.subheader(f"How long the {units} are", anchor=False)
         lengths = analysis.text_lengths(training, settings)
-        alt = "How many training texts have each length in tokens"
-        charts.bars(lengths, "tokens", {"texts": "texts"}, Axis("Training texts", format=",d"), alt)
+        alt = f"How many training {units} have each length in tokens"
+        charts.bars(
+            lengths, "tokens", {"texts": "texts"}, Axis(f"Training {units}", format=",d"), alt
+        )

@@ -1,6 +1,7 @@
 """Sampling: its controls, the samples, and the same prompt at each order."""
 
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -13,7 +14,7 @@ from lm_core.base.formatting import counted, listed, order_name, percent
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice, control, controls_for
-from pages.workspace import choices
+from pages.workspace import choices, edits
 from pages.workspace.choices import Sampling
 
 STOP_NOTES = {
@@ -23,31 +24,53 @@ STOP_NOTES = {
 }
 RETYPED = "typed in again, it would be trimmed or cut differently"
 COLUMNS, SAMPLES_BY_ORDER = 4, 2
+_NUMBERS = {
+    "number": ("Samples", 1, choices.MAX_SAMPLES, "How many to draw."),
+    "max_tokens": ("Length limit", 1, choices.MAX_LENGTH, "The most tokens to draw for each."),
+    "seed": ("Seed", 0, choices.MAX_SEED, "The same seed gives the same samples."),
+}
 
 
-def controls(live: LiveWorkspace) -> None:
+def controls(live: LiveWorkspace, whole_samples: bool = True) -> None:
+    """A view that draws one token at a time has no use for the size of the samples."""
     option = controls_for(live, "sampling")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        hint = "Each sample continues these words."
+        hint = "The model continues these words."
         option(
             st.text_input, "Start with (prompt)", "prompt", max_chars=choices.MAX_PROMPT, help=hint
         )
-        for label, field, lowest, highest, hint in (
-            ("Samples", "number", 1, choices.MAX_SAMPLES, "How many texts to draw."),
-            (
-                "Length limit",
-                "max_tokens",
-                1,
-                choices.MAX_LENGTH,
-                "The most tokens to draw for each.",
-            ),
-            ("Seed", "seed", 0, choices.MAX_SEED, "The same seed gives the same samples."),
-        ):
-            limits = {"min_value": lowest, "max_value": highest}
-            option(st.number_input, label, field, help=hint, width=130, **limits)
-        draw_again(live)
-    with st.expander("How each token is drawn: temperature, top-k, top-p"):
+        if live.has_counts and live.settings.order > 1:
+            _longest_context(live)
+        if whole_samples:
+            draw_again(live)
+    if live.sampling.prompt and live.has_counts and live.settings.order == 1:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info("At order 1 the model sees no earlier word, so it ignores your prompt.")
+            button(live, "Use order 2", "use-order-2", partial(_use_order_two, live))
+    with st.expander("How the text is drawn: temperature, top-k, top-p, seed", key="drawing"):
         _shaping(live)
+        with st.container(horizontal=True):
+            for field, (label, lowest, highest, hint) in _NUMBERS.items():
+                if whole_samples or field == "seed":
+                    limits = {"min_value": lowest, "max_value": highest}
+                    option(st.number_input, label, field, help=hint, width=130, **limits)
+
+
+def _longest_context(live: LiveWorkspace) -> None:
+    control(
+        live,
+        st.toggle,
+        "Use the longest context it has seen",
+        "longest-context",
+        edits.uses_longest_context(live.settings),
+        lambda is_on: live.take(edits.with_longest_context(live.workspace, is_on)),
+        help="As on Start. It reads better than smoothing does, but scores new text badly. "
+        "This is interpolation with λ = 1, and sets the model on every page.",
+    )
+
+
+def _use_order_two(live: LiveWorkspace) -> None:
+    live.workspace = edits.with_order_and_method(live.workspace, 2, live.settings.smoothing.name)
 
 
 def draw_again(live: LiveWorkspace) -> None:
@@ -62,22 +85,24 @@ def greedy(live: LiveWorkspace) -> None:
     option(st.toggle, "Always the likeliest (greedy)", "greedy", help="No chance is involved.")
 
 
+def temperature(live: LiveWorkspace, disabled: bool = False) -> None:
+    controls_for(live, "sampling")(
+        st.slider,
+        "Boldness (temperature)",
+        "temperature",
+        value=float(live.sampling.temperature),
+        min_value=0.05,
+        max_value=float(choices.MAX_TEMPERATURE),
+        step=0.05,
+        disabled=disabled,
+        help="Below 1, likely tokens get likelier still. Above 1, rare ones gain.",
+    )
+
+
 def _shaping(live: LiveWorkspace) -> None:
     option, sampling = controls_for(live, "sampling"), live.sampling
     with st.container(horizontal=True, gap="medium"):
-        control(
-            live,
-            st.slider,
-            "Boldness (temperature)",
-            "temperature",
-            float(sampling.temperature),
-            lambda value: live.change_sampling(temperature=value),
-            min_value=0.05,
-            max_value=float(choices.MAX_TEMPERATURE),
-            step=0.05,
-            disabled=sampling.greedy,
-            help="Below 1, likely tokens get likelier still. Above 1, rare ones gain.",
-        )
+        temperature(live, disabled=sampling.greedy)
         control(
             live,
             st.number_input,
@@ -139,13 +164,19 @@ def _how_drawn(sampling: Sampling) -> str:
     shaping, among = sampling.shaping, "" if sampling.unknown else " known"
     if shaping.top_k == 1:
         return f"The likeliest{among} token is always taken, so every sample is the same."
+    changes = reshaping(sampling)
+    return f"Each{among} token is drawn by its probability{changes and f', reshaped by {changes}'}."
+
+
+def reshaping(sampling: Sampling) -> str:
+    """The options that are in force."""
+    shaping = sampling.shaping
     in_force = {
         f"temperature {shaping.temperature:g}": shaping.temperature != 1,
         f"top-k {shaping.top_k}": shaping.top_k,
         f"top-p {shaping.top_p:g}": shaping.top_p != 1,
     }
-    changes = listed([name for name, acts in in_force.items() if acts])
-    return f"Each{among} token is drawn by its probability{changes and f', reshaped by {changes}'}."
+    return listed([name for name, acts in in_force.items() if acts])
 
 
 def what_can_be_drawn(step: NextStep) -> str:

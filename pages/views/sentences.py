@@ -5,7 +5,7 @@ import streamlit as st
 
 from lm_core import Corpus, CorpusError, analysis
 from lm_core.analysis import Ranking
-from lm_core.base.formatting import counted, number
+from lm_core.base.formatting import counted, number, probability_from_bits
 from lm_core.text import without_markers
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
@@ -27,7 +27,7 @@ def typing(live: LiveWorkspace) -> None:
         st.text_area,
         "Your sentences, one on each line",
         "sentences",
-        live.workspace.sentences,
+        live.workspace.shown_sentences(),
         lambda typed: live.change(sentences=typed),
         max_chars=MAX_TYPED,
         help="Click outside the box, or press Ctrl+Enter, to score them.",
@@ -35,7 +35,7 @@ def typing(live: LiveWorkspace) -> None:
 
 
 def typed_lines(live: LiveWorkspace) -> list[str]:
-    lines = [line.strip() for line in live.workspace.sentences.splitlines() if line.strip()]
+    lines = [line.strip() for line in live.workspace.shown_sentences().splitlines() if line.strip()]
     if not all(map(without_markers, lines)) and not live.model.trained_on_marker_spellings():
         lines = [line for line in lines if without_markers(line)]  # only markers: a blank line
     return lines
@@ -53,8 +53,8 @@ def _cards(ranking: Ranking, ranked: bool) -> None:
         facts = [
             f"Perplexity {number(row['perplexity'])}",
             f"entropy {number(row['entropy'], 3)} bits",
-            f"probability {row['probability']}",
-            f"geometric mean {row['geometric mean']}",
+            f"probability {probability_from_bits(-row['log2 probability'])}",
+            f"geometric mean {probability_from_bits(row['entropy'])}",
             f"{row['unknown']:,} of {counted(row['tokens'], 'token')} unknown",
             f"probability 0: {row['impossible'][:200]}" if row["impossible"] else "",
         ]
@@ -93,7 +93,7 @@ def extremes(live: LiveWorkspace) -> None:
         st.columns(2), ("Easiest", "Hardest"), rankings, strict=False
     ):
         with column:
-            st.subheader(f"{title} {role} texts", anchor=False)
+            st.subheader(f"{title} {role} {held_out.unit}s", anchor=False)
             _cards(ranking, ranked=False)
     st.caption(LEGEND)
     both = pd.concat(ranking.table for ranking in rankings).drop(columns=["rank", "tied"])

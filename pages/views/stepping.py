@@ -7,14 +7,15 @@ import numpy as np
 import streamlit as st
 
 from lm_core.analysis import draw_one, next_step
+from lm_core.base.formatting import percent
 from lm_core.tokens import END, MARKER_LABELS, START
-from pages.ui import charts, tables, text
-from pages.ui.chart_specs import Axis
+from pages.ui import bars, tables, text
+from pages.ui.bars import Bar
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button
-from pages.views.samples import what_can_be_drawn
+from pages.views.samples import reshaping, what_can_be_drawn
 
-CANDIDATES = 10
+CANDIDATES = 8
 
 
 def _drawn_so_far(live: LiveWorkspace) -> list[int]:
@@ -25,6 +26,11 @@ def _drawn_so_far(live: LiveWorkspace) -> list[int]:
 
 def _keep(live: LiveWorkspace, drawn: list[int]) -> None:
     live.change_views(steps="".join(f"{token}-" for token in drawn))
+
+
+def _pick(live: LiveWorkspace, token: int) -> None:
+    if END not in (drawn := _drawn_so_far(live)):
+        _keep(live, [*drawn, token])
 
 
 def _draw(live: LiveWorkspace) -> None:
@@ -55,24 +61,23 @@ def step_by_step(live: LiveWorkspace) -> None:
     step = next_step(model, opening, sampling.shaping, sampling.unknown, CANDIDATES)
     finished = drawn[-1:] == [END]
 
-    left, right = st.columns([2, 3], gap="medium")
-    with left.container(horizontal=True):
-        is_stuck = finished or not step.possible
-        button(live, "Draw a token", "repeatable-step", partial(_draw, live), disabled=is_stuck)
+    is_stuck = finished or not step.possible
+    with st.container(horizontal=True):
+        draw = partial(_draw, live)
+        button(live, "Draw a token", "repeatable-step", draw, type="primary", disabled=is_stuck)
         undo = partial(_keep, live, drawn[:-1])
         button(live, "Undo", "repeatable-undo", undo, disabled=not drawn)
         button(live, "Start again", "start-again", partial(_keep, live, []), disabled=not drawn)
     if is_stuck:
-        left.info("The text has ended." if finished else "No token can follow this history.")
+        st.info("The text has ended." if finished else "No token can follow this history.")
         return
-    left.caption("Or pick one by hand")
-    with left.container(horizontal=True, gap="xsmall"):
-        for token, token_id in step.candidates[["token", "id"]].to_numpy():
-            pick = partial(_keep, live, [*drawn, token_id])
-            button(live, text.code(token[:40]), f"pick-{token_id}", pick)
-    left.caption(f"Here {what_can_be_drawn(step)}")
-    with right:
-        series = {"probability": "The model's", "chance": "Chance of being drawn"}
-        alt = "The likeliest next tokens, with their chance of being drawn"
-        charts.bars(step.candidates, "token", series, Axis("Probability", format="~%"), alt)
-        tables.download("next-tokens", lambda: step.candidates.drop(columns="id"))
+    rows = [
+        Bar(
+            token_id, label, probability, percent(probability), chance if step.is_reshaped else None
+        )
+        for label, token_id, probability, chance in step.candidates.itertuples(index=False)
+    ]
+    markup = bars.bars(rows, "greedy choice" if sampling.greedy else reshaping(sampling))
+    bars.show(live, markup, {"take": partial(_pick, live)})
+    st.caption(f"Click a bar to take its token. Here {what_can_be_drawn(step)}")
+    tables.download("next-tokens", lambda: step.candidates.drop(columns="id"))

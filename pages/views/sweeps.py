@@ -96,9 +96,11 @@ def learning(live: LiveWorkspace) -> None:
     charts.curves(
         table, "tokens", both_texts(sweep), amount, PERPLEXITY, alt, table.tokens.iloc[-1]
     )
+    unit = live.parts.train.unit
     halving = (
-        f"The grey line is the model of {counted(table.texts.iloc[-1], 'training text')}. Any "
-        f"point to its left has about half the texts of the next. All are scored at N = {size:,}."
+        f"The grey line is the model of {counted(table.texts.iloc[-1], f'training {unit}')}. "
+        f"Any point to its left has about half the {unit}s of the next. "
+        f"All are scored at N = {size:,}."
     )
     text.notes([halving, *sweep.notes])
     download("learning-curve", sweep)

@@ -7,18 +7,19 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from lm_core import AddK, Interpolation, KneserNey, LanguageModel, Model, SettingsError
-from lm_core.analysis import sample_table
+from lm_core.analysis import example_sentences, sample_table
 from lm_core.base import check_choice, check_number
 from lm_core.base.cache import cached
 from lm_core.base.formatting import order_name
 from lm_core.models import Recipe, Sample, Shaping
-from lm_core.models.ngram import Settings, smoothing_named
-from pages.workspace.source import Material, Source, load, title_of
+from lm_core.models.ngram import Settings, Smoothing, smoothing_named
+from pages.workspace.source import DEFAULT_ENTRY, Material, Source, load, title_of
 from pages.workspace.view_choices import MAX_TYPED, ViewChoices, check_length
 
 MAX_SAMPLES, MAX_LENGTH = 40, 500  # the most that a page can draw in about a second
 MAX_SEED, MAX_TEMPERATURE, MAX_TOP_K = 10**9, 3, 10**6
 MAX_PROMPT, MAX_PINS, MAX_NAME = 1000, 12, 60
+SAMPLE_SENTENCES = "She opened the door.\nShe the door opened.\nShe refactored the zeppelin."
 
 
 class Preset(NamedTuple):
@@ -103,6 +104,17 @@ def suggested_name(source: Source, recipe: Recipe, pins: Sequence[Pin]) -> str:
     )
 
 
+def spelt_smoothing(settings: Settings) -> str:
+    """Such as `add-k_0.1`."""
+    values = (str(value).removesuffix(".0") for value in settings.values)
+    return "_".join([settings.smoothing.name, *values])
+
+
+def smoothing_spelt(text: str) -> Smoothing:
+    method, *numbers = text.split("_")
+    return smoothing_named(method, [*map(float, numbers)])
+
+
 @dataclass(frozen=True)
 class SetAside:
     """The visitor's own choices that something else has displaced for now."""
@@ -111,9 +123,12 @@ class SetAside:
     vocab_size: int = 10**6
     tokenizer: str = Settings.tokenizer  # from before a corpus that is read letter by letter
     cleaning: bool = False  # whether a preset has turned it off
+    smoothing: str = ""  # the method, as a link writes it, while the longest context is used
 
     def __post_init__(self) -> None:
         Settings(self.tokenizer, vocab_size=self.vocab_size)
+        if self.smoothing:
+            smoothing_spelt(self.smoothing)
         for name, values in self.values.items():
             smoothing_named(name, values)
 
@@ -125,7 +140,7 @@ class Workspace:
     source: Source = field(default_factory=Source)
     settings: Settings = field(default_factory=Settings)
     sampling: Sampling = field(default_factory=Sampling)
-    sentences: str = "She opened the door.\nShe the door opened.\nShe refactored the zeppelin."
+    sentences: str | None = None  # None until some are typed
     pins: tuple[Pin, ...] = ()
     other_model: Recipe | None = None  # in use in place of the n-gram model of `settings`
     views: ViewChoices = field(default_factory=ViewChoices)
@@ -135,7 +150,7 @@ class Workspace:
     awaited: Source | None = None  # how to read the upload that a link was made with
 
     def __post_init__(self) -> None:
-        check_length("The sentences", self.sentences, MAX_TYPED)
+        check_length("The sentences", "" if self.sentences is None else self.sentences, MAX_TYPED)
         if len(self.pins) > MAX_PINS:
             raise SettingsError(f"At most {MAX_PINS} models can be pinned. Remove one first.")
         if len({pin.name for pin in self.pins}) < len(self.pins):
@@ -151,10 +166,24 @@ class Workspace:
     def ngram_model(self) -> Model:
         return self.settings.build(load(self.source).train)
 
+    def shown_sentences(self) -> str:
+        """Those that were typed, or else examples that suit the corpus."""
+        if self.sentences is not None:
+            return self.sentences
+        if self.source.main == DEFAULT_ENTRY:
+            return SAMPLE_SENTENCES
+        parts = load(self.source)
+        return "\n".join(example_sentences(parts.held_out or parts.train))
+
     def changed(self, **changes: Any) -> "Workspace":
         """With these parts replaced, and without the choices that only made sense before."""
         new = replace(self, **changes)
-        stale = [name for basis, names in _DEPENDENT if basis(new) != basis(self) for name in names]
+        stale = [
+            name
+            for basis, names in _DEPENDENT
+            if not new.views.are_defaults(*names) and basis(new) != basis(self)
+            for name in names
+        ]
         return replace(new, views=new.views.without(*stale)) if stale else new
 
     @property
@@ -169,11 +198,21 @@ _DEPENDENT: list[tuple[Callable[[Workspace], object], tuple[str, ...]]] = [
         lambda w: (w.source.cache_key, w.settings.unfitted_tokenizer, w.other_model),
         ("ngram_row", "steps", "shortest_run", "game_text", "guesses"),
     ),
+    (lambda w: (w.source.cache_key, w.views.opening, w.views.taught), ("written", "lines_of")),
+    (lambda w: (w.views.written, w.views.context), ("lines_of",)),
     (lambda w: w.source.cache_key, ("first_corpus", "second_corpus", "scored_on")),
     (lambda w: [pin.name for pin in w.pins], ("first_corpus", "second_corpus", "scored_on")),
     (lambda w: (w.settings.counting, w.sampling.prompt), ("steps",)),
     (lambda w: w.sampling.seed, ("game_text", "guesses")),
     (lambda w: w.views.game_text, ("guesses",)),
     (lambda w: (w.views.ngram_length, w.views.prefix, w.views.containing), ("ngram_row",)),
-    (lambda w: (w.sentences, w.views.sentence, w.settings.counting.tokenizing), ("token",)),
+    (
+        lambda w: (
+            w.sentences,
+            w.source.cache_key,
+            w.views.sentence,
+            w.settings.counting.tokenizing,
+        ),
+        ("token",),
+    ),
 ]

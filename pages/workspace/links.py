@@ -11,9 +11,17 @@ from lm_core import SettingsError
 from lm_core.base import check_choice
 from lm_core.library import entry_named
 from lm_core.models import plain_recipe, recipe_of
-from lm_core.models.ngram import Settings, Smoothing, default_smoothing, smoothing_named
+from lm_core.models.ngram import Settings, Smoothing, default_smoothing
 from lm_core.tokens import VocabSize
-from pages.workspace.choices import MAX_PINS, Pin, SetAside, Workspace, suggested_name
+from pages.workspace.choices import (
+    MAX_PINS,
+    Pin,
+    SetAside,
+    Workspace,
+    smoothing_spelt,
+    spelt_smoothing,
+    suggested_name,
+)
 from pages.workspace.source import Source
 from pages.workspace.view_choices import Reach, ViewChoices
 
@@ -50,6 +58,7 @@ class _Field(NamedTuple):
         )
 
 
+_READERS: dict[type, Callable[[str], Any]] = {bool: _switch, int: int}
 _LABELS = Reach.QUOTES_CORPUS, "columns and labels"
 _FIELDS = {
     "corpus": _Field("source", "main", lambda key: entry_named(key).key),
@@ -89,7 +98,7 @@ _FIELDS = {
     each.name.replace("_", "-"): _Field(
         "views",
         each.name,
-        _switch if isinstance(each.default, bool) else type(each.default),
+        _READERS.get(type(each.default), str),
         each.metadata["reach"],
         each.metadata.get("what", ""),
     )
@@ -166,7 +175,7 @@ def changes(work: Workspace, start: Workspace = _DEFAULT) -> dict[str, str]:
     }
     settings, implied = work.settings, _implied(work.settings, start.settings)
     if (settings.smoothing.name, settings.values) != (implied.name, implied.values(settings.order)):
-        found["smoothing"] = "_".join([settings.smoothing.name, *map(_text, settings.values)])
+        found["smoothing"] = spelt_smoothing(settings)
     if work.other_model:
         found["model"] = json.dumps(plain_recipe(work.other_model), separators=(",", ":"))
     return found
@@ -199,8 +208,7 @@ def with_changes(start: Workspace, parameters: Mapping[str, str], problems: list
     settings = work.settings.changed(smoothing=_implied(work.settings, start.settings))
     if "smoothing" in parameters:
         with _checking("smoothing", parameters, problems):
-            method, *numbers = parameters["smoothing"].split("_")
-            settings = settings.changed(smoothing=smoothing_named(method, [*map(float, numbers)]))
+            settings = settings.changed(smoothing=smoothing_spelt(parameters["smoothing"]))
     if "model" in parameters:
         with _checking("model", parameters, problems):
             work = replace(work, other_model=recipe_of(json.loads(parameters["model"])))

@@ -116,10 +116,13 @@ def _joins(source: Source, material: Material, options: Options) -> bool:
 def _suited(options: Options, training: Corpus, held_out: Material) -> Options:
     """The training file's options, as far as they fit a held-out file."""
     suited = replace(options, column=None, encoding=None)
+    kinds = {file.suffix for file in held_out.files} if isinstance(held_out, Uploads) else set()
+    other_kinds = kinds - {Upload(reading.file, b"").suffix for reading in training.readings}
     if options.unit == "auto" and training.readings:
-        suited = replace(suited, unit=training.unit if training.unit in UNITS else "line")
-    kinds = {Upload(reading.file, b"").suffix for reading in training.readings}
-    if isinstance(held_out, Uploads) and any(file.suffix not in kinds for file in held_out.files):
+        unit = training.unit if training.unit in UNITS else "line"
+        # A PDF's lines end at its margin, and are nothing like the lines of another file.
+        suited = replace(suited, unit="auto" if unit == "line" and ".pdf" in other_kinds else unit)
+    if other_kinds:
         suited = replace(suited, format=None, separator=None, header=None)
     found = _read(held_out, suited).readings
     # Unicode is recognised reliably; any other encoding is likelier the one that was chosen.
@@ -181,6 +184,11 @@ def load(source: Source) -> Split:
         return Split(selected["training"], selected.get("development"), selected.get("test"))
     shares = source.development_percent / 100, source.test_percent / 100
     return split(selected["training"], *shares, source.split_seed)
+
+
+def unsplit(source: Source) -> Corpus:
+    """All the texts that would be split."""
+    return load(replace(source, typed_held_out="", development_percent=0, test_percent=0)).train
 
 
 def typed_held_out(source: Source) -> list[str]:

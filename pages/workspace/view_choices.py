@@ -9,6 +9,7 @@ from lm_core.models.ngram import MAX_ORDER
 from lm_core.teaching import MAX_CORPUS_CHARACTERS, MAX_SENTENCE_CHARACTERS, MEASURES
 
 MAX_TYPED, MAX_PASTED, MAX_SEARCH, MAX_ANSWER, LONGEST_RUN = 100_000, 5_000_000, 200, 50, 40
+MAX_GRID, MAX_OPENING, MAX_TAUGHT, MAX_CONTEXT = 600, 300, 3000, 4
 EXERCISE = "the cat sat on the mat\nthe dog sat on the log\nthe cat saw the dog"
 
 
@@ -38,11 +39,12 @@ def _one_of(*options: object, reach: Reach = Reach.ADDRESS) -> Any:
     return field(default=options[0], metadata={"reach": reach, "check": check})
 
 
-def _text(longest: int, reach: Reach, what: str = "", default: str = "") -> Any:
-    """`what` names it to someone whose link leaves it out."""
+def _text(longest: int, reach: Reach, what: str = "", default: str | None = "") -> Any:
+    """`what` names it to someone whose link leaves it out. With None, the view decides."""
 
     def check(name: str, value: object) -> None:
-        check_length(name, value, longest)
+        if value != default:
+            check_length(name, value, longest)
 
     return field(default=default, metadata={"reach": reach, "check": check, "what": what})
 
@@ -51,6 +53,12 @@ def _text(longest: int, reach: Reach, what: str = "", default: str = "") -> Any:
 class ViewChoices:
     """A field's name is its id in links and saved work. Where it is 0, the view decides."""
 
+    opening: str | None = _text(MAX_OPENING, Reach.TYPED, "the text on Start", None)
+    written: str = _text(MAX_TYPED, Reach.TYPED, "the text on Start")  # positions in the corpus
+    taught: str = _text(MAX_TAUGHT, Reach.TYPED, "what you taught it")
+    context: int = _whole(2, 0, MAX_CONTEXT)
+    lines_of: int = _whole(0, 0, reach=Reach.SAVED)  # the word whose lines are open
+
     pasted: str = _text(MAX_PASTED, Reach.SAVED)
 
     search: str = _text(MAX_SEARCH, Reach.TYPED, "searches")
@@ -58,13 +66,14 @@ class ViewChoices:
     prefix: str = _text(MAX_SEARCH, Reach.TYPED, "searches")
     containing: str = _text(MAX_SEARCH, Reach.TYPED, "searches")
     ngram_row: int = _whole(0, 0)
-    grid_tokens: str = _text(MAX_SEARCH, Reach.TYPED, "the grid's tokens")
+    grid_tokens: str = _text(MAX_GRID, Reach.TYPED, "the grid's tokens")
     grid: str = _one_of("count", "unsmoothed", "smoothed", "reconstituted")
     rare_length: int = _whole(2, 1, MAX_ORDER)
     first_corpus: str = _text(MAX_TYPED, Reach.QUOTES_CORPUS, "columns and labels")
     second_corpus: str = _text(MAX_TYPED, Reach.QUOTES_CORPUS, "columns and labels")
 
     parameter: int = _whole(0, 0)  # which of several the curves show, from 1
+    test_figure: bool = _one_of(False, True)
 
     steps: str = _text(MAX_TYPED, Reach.ADDRESS)  # the ids drawn so far, each followed by a dash
     draws: int = _whole(0, 0, 2**32 - 1)
@@ -80,6 +89,7 @@ class ViewChoices:
     authored: str = _text(MAX_TYPED, Reach.TYPED, "sentences", "It was a long and dull evening.")
 
     step: str = _one_of("predict", "try-it", "why")
+    prediction: int = _whole(0, 0, 100)  # which of a lesson's answers, from 1
     on_sample: bool = _one_of(False, True)
 
     game_text: int = _whole(1, 1)
@@ -96,6 +106,9 @@ class ViewChoices:
     def __post_init__(self) -> None:
         for each in fields(self):
             each.metadata["check"](each.name, getattr(self, each.name))
+
+    def are_defaults(self, *names: str) -> bool:
+        return all(getattr(self, name) == getattr(ViewChoices, name) for name in names)
 
     def without(self, *names: str) -> "ViewChoices":
         """With these back at their defaults."""

@@ -18,8 +18,9 @@ from tests.serving import chromium, serve, streamlit_command
 
 BARE = streamlit_command(Path(__file__).with_name("bare_page.py"))
 OURS = [sys.executable, "-m", "pages.ui.launcher", "--no-browser", "--port"]
-TIME_THE_NEXT_KEY = """() => {
-    const figure = () => document.querySelector('[data-testid="stMetricValue"]').textContent;
+BARE_START = streamlit_command(Path(__file__).with_name("bare_start.py"))
+TIME_THE_NEXT_KEY = """(selector) => {
+    const figure = () => document.querySelector(selector).textContent;
     const before = figure();
     window.elapsed = new Promise((done) => document.addEventListener("keydown", (key) => {
         const watcher = new MutationObserver(() => {
@@ -53,7 +54,7 @@ def offering(path):
 
 
 def key_to_figure(screen, slider, key):
-    screen.page.evaluate(TIME_THE_NEXT_KEY)
+    screen.page.evaluate(TIME_THE_NEXT_KEY, '[data-testid="stMetricValue"]')
     screen.slider(slider).press(key)
     time.sleep(0.7)
     screen.settle()
@@ -80,10 +81,34 @@ def sliders(browser, path):
             plain.context.close()
 
 
+def key_to_bars(screen, key):
+    screen.page.evaluate(TIME_THE_NEXT_KEY, ".lm-next")
+    screen.page.keyboard.press(key)
+    time.sleep(0.3)
+    return screen.page.evaluate("window.elapsed") / 1000
+
+
+def typing(browser, path):
+    environment, corpus = offering(path)
+    with serve(OURS, **environment) as ours, serve(BARE_START) as bare:
+        screens = [Screen(browser, s.url, listen=False).open(f"?{corpus}") for s in (ours, bare)]
+        for screen in screens:
+            screen.box("Prompt").fill("It ")
+            time.sleep(1)
+        pairs = []
+        for word in ["is", "a", "truth", "that", "she", "was", "not", "in", "the", "house"]:
+            pairs += [[key_to_bars(screen, key) for screen in screens] for key in word]
+            for screen in screens:
+                screen.page.keyboard.press("Space")
+                time.sleep(0.3)
+    medians = map(statistics.median, zip(*pairs, strict=True))
+    print_row("Start, on a novel: key press to new bars, against bare ones", *medians, at_most=1.2)
+
+
 def first_chart(browser, command):
     with serve(command) as server:
         screen = Screen(browser, server.url)
-        screen.page.goto(server.url)
+        screen.page.goto(f"{server.url}/{'corpus' if command is OURS else ''}")
         screen.charts.locator("svg").first.wait_for(state="attached")
         screen.context.close()
 
@@ -158,6 +183,7 @@ def main(browser):
         deepest = {"character 10-gram": "tokens=characters&order=10&smoothing=interpolation_0.5"}
         novel = published("pride-and-prejudice.txt")
         views(browser, "A novel", novel, words | characters | deepest, limit=1)
+        typing(browser, novel)
         any_action(novel)
     if corpus := large("large.train"):
         views(browser, "Large corpus", corpus, {"word trigram": "order=3"} | characters, limit=2)

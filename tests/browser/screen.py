@@ -54,7 +54,13 @@ class Screen:
         self.settle()
 
     def go(self, title):
-        self.do(self.page.get_by_role("link", name=title, exact=True).click)
+        self.do(self.link(title).click)
+
+    def link(self, title):
+        link = self.page.get_by_role("link", name=title, exact=True)
+        if not link.count():
+            self.page.get_by_test_id("stTopNavSection").click()
+        return link
 
     def tab(self, name):
         self.do(self.main.get_by_role("tab", name=name, exact=True).click)

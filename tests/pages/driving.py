@@ -13,6 +13,7 @@ from pages.workspace.source import Source, Uploads
 from tests.serving import ROOT
 
 PAGES = [
+    "start",
     "corpus",
     "frequencies",
     "tune",

@@ -7,6 +7,7 @@ import pandas as pd
 
 from lm_core.analysis.counts.frequencies import uncut
 from lm_core.analysis.quoting import Quotation, quoted
+from lm_core.analysis.runs import starts_of
 from lm_core.analysis.typed_labels import typed_ids, typed_tokens
 from lm_core.base.arrays import Ints
 from lm_core.base.cache import cached
@@ -16,7 +17,7 @@ from lm_core.models.ngram.counting.tables import NOT_FOUND
 from lm_core.models.ngram.model import Model
 from lm_core.tokens import END, FIRST_TOKEN, MARKER_LABELS, START, UNKNOWN
 
-MAX_GRID_TOKENS = 12
+MAX_GRID_TOKENS = 40  # room for an alphabet
 
 
 @cached
@@ -70,9 +71,7 @@ def lines_in_context(model: Model, ngram: Ints, limit: int = 50) -> tuple[pd.Dat
     """The first training lines that hold the n-gram, and how often it occurs."""
     stream = model.counts.stream
     ids = model.vocabulary.known_or_unknown(stream.ids) if UNKNOWN in ngram else stream.ids
-    starts = np.flatnonzero(ids[:-1] == ngram[0])
-    for place, token in enumerate(ngram[1:], start=1):
-        starts = starts[ids.take(starts + place, mode="clip") == token]
+    starts = starts_of(ids, ngram)
     shown = starts[:limit]
     lines = pd.DataFrame(
         quoted(model.training, stream, shown, shown + len(ngram)), columns=Quotation._fields

@@ -43,7 +43,8 @@ class Sweep:
         training = on_training(self.basis.model)
         if len(training.text) == training.texts_in_role:
             return []
-        return [f"For speed, training perplexity is that of at most {len(training.text):,} texts."]
+        size = f"{len(training.text):,} {training.text.unit}s"
+        return [f"For speed, training perplexity is that of at most {size}."]
 
     def lowest(self, column: str = "held-out") -> dict[str, Any] | None:
         """The first row with the lowest perplexity; None if all are infinite."""

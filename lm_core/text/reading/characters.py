@@ -1,6 +1,7 @@
 """Characters and codes that make one word look like two different ones."""
 
 from collections.abc import Callable
+from operator import attrgetter
 
 import numpy as np
 import pyarrow as pa
@@ -16,9 +17,9 @@ _Repair = Callable[[pa.Array], pa.Array]
 
 def _by_ftfy(fix: str) -> _Repair:
     def repair(texts: pa.Array) -> pa.Array:
-        from ftfy import fixes
+        import ftfy
 
-        return strings(map(getattr(fixes, fix), texts.to_pylist()))
+        return strings(map(attrgetter(fix)(ftfy), texts.to_pylist()))
 
     return repair
 
@@ -31,10 +32,14 @@ _ENTITIES = "HTML entities such as &amp;"
 # In order: what is found, the pattern that finds it, and its repair. The joiners U+200C and U+200D
 # are not here, since Persian, Indic scripts and emoji need them.
 _REPAIRS: dict[str, tuple[str, _Repair]] = {
-    _ENTITIES: (r"&#?\w+;", _by_ftfy("unescape_html")),
-    "colour codes": (r"\x1b\[", _by_ftfy("remove_terminal_escapes")),
-    "Windows punctuation misread as Latin-1": (r"[\x80-\x9f]", _by_ftfy("fix_c1_controls")),
-    "ligatures": (r"[ĲĳǄ-ǌﬀ-ﬆ]", _by_ftfy("fix_latin_ligatures")),
+    _ENTITIES: (r"&#?\w+;", _by_ftfy("fixes.unescape_html")),
+    "colour codes": (r"\x1b\[", _by_ftfy("fixes.remove_terminal_escapes")),
+    "twice-encoded letters": (
+        r"[ÂÃÐÑ][\x80-\xbf]|[â-ô][\x80-\xbf]{2}|â€",
+        _by_ftfy("fix_encoding"),
+    ),
+    "Windows punctuation misread as Latin-1": (r"[\x80-\x9f]", _by_ftfy("fixes.fix_c1_controls")),
+    "ligatures": (r"[ĲĳǄ-ǌﬀ-ﬆ]", _by_ftfy("fixes.fix_latin_ligatures")),
     "no-break spaces": _replacing("[\xa0\u2007\u202f]", " "),
     "soft line breaks": _replacing("[\v\u2028]", " "),
     "invisible characters": _replacing(

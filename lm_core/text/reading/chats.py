@@ -8,25 +8,29 @@ from lm_core.base.formatting import counted
 from lm_core.text.reading.content import Rows
 from lm_core.text.reading.web_pages import check_depth
 
-# `[03.04.24, 09:15:00] ` on an iPhone, `4/3/24, 9:15 PM - ` on Android.
-_DATE_AND_TIME = r"\d{1,4}[-./] ?\d\d?[-./] ?\d{1,4}\.?,? \D{0,4}\d\d?[:.]\d\d(?:[:.]\d\d)?\D{0,7}?"
-WHATSAPP_STAMP = rf"[\u200e\u200f]?(?:\[{_DATE_AND_TIME}\] |{_DATE_AND_TIME} [-–] )".replace(
-    " ", r"[^\S\n]"
+_DATE, _TIME = r"\d{1,4}[-./] ?\d\d?[-./] ?\d{1,4}\.?", r"\D{0,4}\d\d?[:.]\d\d(?:[:.]\d\d)?\D{0,7}?"
+_STAMPS = (
+    rf"\[{_DATE},? {_TIME}\] ",  # an iPhone
+    rf"{_DATE},? {_TIME} [-–] ",  # Android
+    rf"\[{_TIME}, {_DATE}\] ",  # copied from the screen
 )
+_STAMP = rf"[\u200e\u200f]?(?:{'|'.join(_STAMPS)})".replace(" ", r"[^\S\n]")
+# Under a title, one stamp could be a quotation, so it takes two.
+WHATSAPP_OPENING = rf"(?:(?:.*\n){{1,3}}?{_STAMP}.*\n)?{_STAMP}(?s:.*?):\s"
 # The app's own words: in angle brackets on Android, and after an unseen mark on an iPhone.
 _APP_NOTE = re.compile(
-    r"\u200e.*|<[^\W\d][^<>\n]{1,60}>$|^\S+\.\w{3,4} \(.{5,30}\)$"
-    r"|\A(?:This message was deleted|You deleted this message|null)\Z",
+    r"^.* • .*\u200e.*|\u200e.*|<[^\W\d][^<>\n]{1,60}>$|^\S+\.\w{3,4} \(.{5,30}\)$"
+    r"|\A(?:This message was deleted|You deleted this message|Missed \w+ call|null)\Z",
     re.MULTILINE,
 )
 
 
 def read_whatsapp(data: bytes) -> Rows:
-    title, *entries = re.split(rf"(?m)^{WHATSAPP_STAMP}", data.decode())
+    title, *entries = re.split(rf"(?m)^{_STAMP}", data.decode())
     turns: list[tuple[str | None, str]] = [(None, "")] if title.strip() else []
     for entry in entries:
         # An entry with no speaker is a notice, such as that someone has joined.
-        message = re.match(r"(?s)([^:\n]{1,60}):\s(.*)", entry.strip())
+        message = re.match(r'(?s)([^:\n"“]{1,60}):\s(.*)', entry.strip())
         speaker, text = message.groups() if message else ("", "")
         turns.append((speaker.strip("\u200e\u202a\u202c\u202f~ "), _APP_NOTE.sub("", text)))
     return _messages(turns)

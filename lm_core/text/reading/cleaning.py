@@ -11,6 +11,7 @@ from lm_core.text.reading.scanning import (
     byte_is,
     holding,
     is_filled,
+    joined_runs,
     matches,
     matches_among,
     replaced,
@@ -23,7 +24,10 @@ Cleaned = tuple[pa.Array, tuple[str, ...]]
 # Scripts that put no spaces between words, with their punctuation.
 UNSPACED = "\u0e00-\u0eff\u3001-\u30ff\u3400-\u9fff\uff00-\uffef"
 
-_MARKED = r"(?s)^\s*<s>(.*)</s>\s*$"
+# Books pad with several markers for a higher order, and some misprint the slash.
+_OPEN, _CLOSE = r"(?:(?:<s>|⟨s⟩)\s*)+", r"(?:(?:<[/\\]s>|⟨/s⟩)\s*)+"
+_MARKED = rf"(?s)^\s*{_OPEN}(.*?){_CLOSE}$"
+_MARKERS_NOTE = "<s> and </s> around every text"
 
 _BOOK_START = r"(?i)^\W*(\*\*\* ?START OF.*PROJECT GUTENBERG|END.THE SMALL PRINT)"
 _BOOK_END = r"(?i)^\s*(\*\*\* ?)?END OF (THE |THIS )?PROJECT GUTENBERG('s|’s| E-?BOOK| E-?TEXT)"
@@ -105,7 +109,23 @@ def remove_markers(texts: pa.Array) -> Cleaned:
     for some in (texts.take(spread(len(texts), 100)), texts):
         if (is_filled(some) & ~matches(some, _MARKED)).any():
             return texts, ()
-    return pc.replace_substring_regex(texts, _MARKED, r"\1"), ("<s> and </s> around every text",)
+    return pc.replace_substring_regex(texts, _MARKED, r"\1"), (_MARKERS_NOTE,)
+
+
+def split_at_markers(lines: pa.Array) -> Cleaned:
+    """The texts between `<s>` and `</s>`, if there is nothing else but a heading with a colon."""
+    if not matches(lines[:5], rf"^\s*{_OPEN}").any():
+        return lines, ()
+    whole = pc.replace_substring_regex(joined_runs(lines, [0], ""), r"^\s*[^<⟨\n]*:\s*\n", "")
+    parts = pc.split_pattern_regex(whole, _CLOSE).values
+    texts = pc.replace_substring_regex(parts[:-1], rf"^\s*{_OPEN}", "")
+    if is_filled(parts[-1:])[0] or not matches(parts[:-1], rf"^\s*{_OPEN}").all():
+        return lines, ()
+    return (
+        (lines, ())
+        if matches(texts, rf"\n\s*{_OPEN}").any()
+        else (on_one_line(texts), (_MARKERS_NOTE,))
+    )
 
 
 def remove_tags(texts: pa.Array) -> Cleaned:

@@ -23,7 +23,8 @@ from lm_core.text.reading.word import read_word
 from lm_core.text.reading.xml_documents import read_xml
 
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
-_MEDIA = r"\.(jpe?g|png|gif|webp|heic|bmp|tiff?|mp[34]|m4a|opus|ogg|wav|mov)"
+_MEDIA = r"\.(jpe?g|png|gif|webp|heic|bmp|tiff?|mp[34]|m4a|opus|ogg|wav|mov|vcf)$"
+_PAGE_PARTS = r"_files/.*\.(js|css|download)$"  # what a browser saves beside a web page
 _PACKED_PROSE = {"Word": read_word, "EPUB": read_epub, "OpenDocument": read_odt}
 
 
@@ -57,7 +58,7 @@ _OPENINGS = {
     "XML": rf"(?s)<\?xml |{_PROLOGUE}<(?:!DOCTYPE )?(?:TEI|svg)\b",
     "subtitles": rf"WEBVTT\b|(?:\d+ *\n)?{transcripts.TIMING}",
     "CoNLL-U": rf"(?m)(?:#.*\n)*1(?:-\d)?(?:\t[^\t\n]*){{9}}\n(?:{transcripts.TREEBANK_WORD}\n)*$",
-    "WhatsApp": rf"(?:(?:.*\n){{1,3}}?{chats.WHATSAPP_STAMP}.*\n)?{chats.WHATSAPP_STAMP}(?s:.*?):\s",
+    "WhatsApp": chats.WHATSAPP_OPENING,
     "JSON": r'(?:[\[{]\s*+){1,2}"',
 }
 _OPENING_BYTES = 20_000
@@ -92,8 +93,8 @@ def parse(file: Upload, options: Options, budget: Budget) -> Parsed:
         raise CorpusError(
             f"This is damaged, or not a real {file.suffix} file. Save it again, or rename it."
         )
-    if re.fullmatch(_MEDIA, file.suffix):
-        raise NoTextError("This is a picture, a sound or a film. Save its words as .txt.")
+    if re.search(f"{_MEDIA}|{_PAGE_PARTS}", file.name.lower()):
+        raise NoTextError("This is a picture, a sound or the like. Save its words as .txt.")
     text, encoding = to_utf8(data, options.encoding)
     return Parsed(*_parse_text(text, file.suffix, options), encoding)
 

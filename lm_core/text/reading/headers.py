@@ -148,7 +148,7 @@ def _single_header(rows: Sequence[Row], filled: list[int], column: str | None) -
 def _stands_out(row: Row, below: Sequence[Row]) -> bool:
     """Whether the row reads as names above cells of another kind."""
     if any(map(is_number, row)):
-        return False
+        return list(row) == ["", *map(str, range(len(row) - 1))]  # as pandas numbers columns
     for index, name in enumerate(cell.strip() for cell in row):
         cells = [other[index].strip() for other in below if index < len(other)]
         cells = [cell for cell in cells if cell]

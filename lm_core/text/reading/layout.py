@@ -20,9 +20,10 @@ _SHORT_PASTE, _NARROWEST_PAGE = 1000, 55  # characters
 
 _CLOSERS = "\"'”’»«)\\]」』_*"
 _QUOTES = r"[\"'“”‘’„«»「」『』]"
-_SENTENCE_END = re.compile(rf"[.!?…。！？।؟۔።][{_CLOSERS}]*$")
+_AFTER_STOP = rf"[{_CLOSERS}]*(?:\[\d+\])*"  # with any numbers of footnotes
+_SENTENCE_END = re.compile(rf"[.!?…。！？।؟۔።]{_AFTER_STOP}$")
 # A stop after a space is tokenised text.
-_INNER_STOP = re.compile(rf"\S[.!?؟۔][{_CLOSERS}]* +\S|[。！？।።] ?\w")
+_INNER_STOP = re.compile(rf"\S[.!?؟۔]{_AFTER_STOP} +\S|[。！？।።] ?\w")
 _FIRST_WORD = re.compile(rf"[{UNSPACED}]|\S*")
 _HEADING = r"^\s*#{1,6} "
 _LIST_ITEM = r"^\s*([-*+•]|\d{1,2}[.)]) "
@@ -39,7 +40,7 @@ class Layout(Enum):
 class _Line:
     text: str
     following: str
-    has_inner_end: bool  # of a sentence
+    inner_ends: int  # of sentences
 
 
 def find_layout(lines: pa.Array, language: str) -> Layout:
@@ -97,7 +98,7 @@ def _sample(lines: pa.Array, language: str) -> list[_Line]:
 
     following = texts(np.minimum(rows + 1, len(lines) - 1))
     return [
-        _Line(text, "" if row == filled[-1] else after, _has_inner_end(text, language))
+        _Line(text, "" if row == filled[-1] else after, _inner_ends(text, language))
         for row, text, after in zip(rows, texts(rows), following, strict=True)
     ]
 
@@ -106,7 +107,7 @@ def _is_typed(sample: list[_Line]) -> bool:
     """Whether it is a few short lines, which no sentence shares with another."""
     lengths = [len(line.text) for line in sample]
     is_short = sum(lengths) < _SHORT_PASTE and max(lengths) < _NARROWEST_PAGE
-    return is_short and not any(line.has_inner_end for line in sample)
+    return is_short and not any(line.inner_ends for line in sample)
 
 
 def _is_wrapped(sample: list[_Line]) -> bool:
@@ -120,7 +121,7 @@ def _is_wrapped(sample: list[_Line]) -> bool:
     full = [line for line in unfinished if _length_with_next_word(line) > 0.8 * width]
     # Verse has even lines too, but starts each with a capital.
     running_on = sum(not line.following.lstrip("\"'“‘(")[:1].isupper() for line in full)
-    with_end = sum(bool(_SENTENCE_END.search(line.text)) or line.has_inner_end for line in sample)
+    with_end = sum(bool(_SENTENCE_END.search(line.text)) or line.inner_ends > 0 for line in sample)
     # Sentences may be of any length, where nearly every line reaches the margin.
     fewest_ends = 1 if len(full) >= 0.9 * len(unfinished) else 0.12 * len(sample)
     # Lower-case items of even length need more than a stray full stop to pass for prose.
@@ -143,19 +144,23 @@ def _length_with_next_word(line: _Line) -> int:
 
 
 def _has_paragraph_lines(sample: list[_Line]) -> bool:
-    """Whether much of the text is in lines of several sentences that are long or stand apart."""
-    several = [line for line in sample if line.has_inner_end]
+    """Whether much of the text is in lines of several sentences: long, few or set apart."""
+    several = [line for line in sample if line.inner_ends]
     size = sum(len(line.text.encode()) for line in several)
     share = size / sum(len(line.text.encode()) for line in sample)
-    if sum(not line.following for line in sample) >= 0.8 * len(sample):
+    is_short = sum(len(line.text) for line in sample) < _SHORT_PASTE
+    is_exercise = is_short and (len(sample) < 3 or all(line.inner_ends > 1 for line in several))
+    if is_exercise or sum(not line.following for line in sample) >= 0.8 * len(sample):
         return share >= 0.3
     # Lines all in lower case were prepared as data, each to be one text.
     is_prepared = all(line.text.islower() for line in several)
     return share >= 0.5 and size >= _PARAGRAPH_BYTES * len(several) and not is_prepared
 
 
-def _has_inner_end(text: str, language: str) -> bool:
+def _inner_ends(text: str, language: str) -> int:
     from sentencex import segment
 
+    if not _INNER_STOP.search(text):
+        return 0
     # Quotation marks go, since sentencex keeps what is between them whole.
-    return bool(_INNER_STOP.search(text)) and len(segment(language, re.sub(_QUOTES, "", text))) > 1
+    return len(segment(language, re.sub(_QUOTES, "", text))) - 1

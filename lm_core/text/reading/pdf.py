@@ -33,7 +33,10 @@ def read_pdf(data: bytes, clean: bool, budget: Budget) -> Prose:
         inner = _without_margins(inner)
     lines = [line for page in inner for line in page]
     if margins := sum(map(len, pages)) - len(lines):
-        removed.append(f"page numbers and running heads ({counted(margins, 'line')})")
+        gone = Counter(line for page in pages for line in page) - Counter(lines)
+        heads = [f", “{line[:60]}”" for line in gone if not _PAGE_NUMBER.fullmatch(line)][:3]
+        examples = "".join(heads).replace(",", ", such as", 1)
+        removed.append(f"page numbers and running heads ({counted(margins, 'line')}{examples})")
     text = _mend_words(fix_latin_ligatures("\n".join(lines)))
     return Prose(split_lines(text.encode(errors="replace")), tuple(removed))
 

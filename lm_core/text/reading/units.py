@@ -17,6 +17,7 @@ from lm_core.text.reading.cleaning import (
     remove_line_breaks,
     remove_markers,
     remove_tags,
+    split_at_markers,
     without_markers,
 )
 from lm_core.text.reading.content import NoTextError, Prose, Rows
@@ -43,7 +44,7 @@ def cut_prose(prose: Prose, options: Options) -> Rows:
     _require_text(rows)
     if options.clean:
         rows = _cleaned(rows, remove_gutenberg, remove_aozora)
-        unmarked = _cleaned(rows, remove_markers)
+        unmarked = _cleaned(rows, split_at_markers)
         if unit == "auto" and unmarked.removed != rows.removed:
             unit = "line"
         rows = unmarked if prose.is_markup else _cleaned(unmarked, remove_tags)

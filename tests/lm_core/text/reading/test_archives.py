@@ -120,11 +120,12 @@ def test_files_with_nothing_to_read_do_not_fail_the_others(read, refusal):
         "a\\Thumbs.db": b"\xd0\xcf\x11\xe0",
         "a/Icon\r": b"\0\1",
         "a/blank.csv": " \n",
+        "a/page_files/x.js": "let a = 1",
         "a/photo.JPG": b"\xff\xd8\xff",
     }
     corpus = read("a.zip", zipped(members))
     assert list(corpus) == ["the only text"]
     assert [note.split("/")[-1] for note in corpus.readings[0].removed] == [
-        f"{name}”, which holds no text" for name in ("blank.csv", "photo.JPG")
+        f"{name}”, which holds no text" for name in ("blank.csv", "x.js", "photo.JPG")
     ]
     assert "no text" in refusal("a.zip", zipped({"empty.txt": ""}))

@@ -99,6 +99,7 @@ def test_typed_texts():
         ("ten\xa0past\u202ftwo", "ten past two", "no-break"),
         ("\x1b[1;31mwarning\x1b[0m here", "warning here", "colour"),
         ("it\x92s late", "it’s late", "Windows"),
+        ("I’m at the café".encode().decode("latin-1"), "I’m at the café", "twice"),
         ("one\vtwo", "one two", "soft line"),
     ],
 )
@@ -148,3 +149,16 @@ def test_typed_text_is_cleaned_and_can_be_cut_into_sentences():
         "It fell.",
         "no stop",
     ]
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "<s> we ran </s> <s> so did he </s>",
+        "Corpus:\n<s> we ran </s>\n<s> so did he </s>\n",
+        "<s> <s> we ran </s>\n<s> <s> so did\nhe <\\s>",
+        "⟨s⟩ we ran ⟨/s⟩\n⟨s⟩ so did he ⟨/s⟩",
+    ],
+)
+def test_markers_say_where_an_exercises_texts_end(read, pasted):
+    assert list(read("pasted", pasted)) == ["we ran", "so did he"]

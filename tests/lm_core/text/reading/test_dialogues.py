@@ -31,6 +31,7 @@ FILES = {
     "android.txt": whatsapp("4/3/25, 9:15\u202fPM - ", "<Media omitted>"),
     "german.txt": whatsapp("03.04.25, 21:15 - ", "IMG-1.jpg (Datei angehängt)"),
     "iphone.txt": whatsapp("[03/04/2025, 21:15:07] ", "\u200eimage omitted"),
+    "copied.txt": each("[21:15, 03/04/2025] {who}: {said}\n"),
     "chat.json": json.dumps({"name": "Trip", "messages": MESSAGES}),
     "account.json": json.dumps({"about": "x", "chats": {"list": [{"messages": MESSAGES}]}}),
     "messages.html": "<html>"

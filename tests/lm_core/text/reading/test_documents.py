@@ -134,7 +134,9 @@ def test_xhtml_may_close_any_element_with_a_slash(read):
 def test_a_running_head_of_two_lines_goes(read, heads):
     lines = [f"This is the text of page {word}." for word in ("a", "b", "c", "d", "e", "f")]
     pages = [[heads[n % len(heads)], "Harbour trust", line, str(n)] for n, line in enumerate(lines)]
-    assert list(read("a.pdf", pdf(pages))) == lines
+    corpus = read("a.pdf", pdf(pages))
+    assert list(corpus) == lines
+    assert "“Harbour trust”" in corpus.readings[0].removed[0]
 
 
 def test_an_epub_is_read_in_the_order_of_its_spine(read):
@@ -153,7 +155,8 @@ def test_opendocument_text(read):
 
 def test_rtf(read):
     source = (
-        r"{\rtf1\ansi\ansicpg1251{\fonttbl{\f0 Arial;}}\pard \'e4\'e0 {\b bold}{\v  hidden} "
+        r"{\rtf1\ansi\ansicpg1251{\fonttbl{\f0 Arial;}}\pard \'e4\'e0 "
+        r"{\field{\*\fldinst{HYPERLINK 'a.b'}}{\fldrslt{bold}}}{\v  hidden} "
         r"\u-10179?\u-8704?\par left\cell right\cell\row}"
     )
     assert list(read("a.rtf", source)) == ["да bold 😀", "left", "right"]

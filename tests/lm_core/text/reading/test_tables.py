@@ -25,6 +25,7 @@ LAYOUTS = {
     "unknown names": [["nr", "What did you think?", "wer"], *ROWS],
     "unknown names and no numbers": [["verdict", "who"], *(row[1:] for row in ROWS)],
     "row numbers": [["", "verdict", "who"], *ROWS],
+    "pandas": [["", "0", "1"], *ROWS],
     "title": [["Reviews"], HEADER, *ROWS],
     "padded title": [["Survey, spring", "", ""], ["", "", ""], HEADER, *ROWS],
     "notes": [["Exported", "2024-05-01"], [], HEADER, *ROWS],

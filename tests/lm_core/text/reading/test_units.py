@@ -151,3 +151,14 @@ def test_selected_rows_can_be_joined_by_file():
     files = [Upload(f"{n}.csv", f"text,label\n{n} a,x\n{n} b,y\n{n} c,x".encode()) for n in "pq"]
     joined = read_corpus(files).select("label", "x").by_file()
     assert (list(joined), joined.unit) == (["p a p c", "q a q c"], "file")
+
+
+def test_a_short_exercise_may_have_several_sentences_on_a_line(read):
+    assert len(read("pasted", "I am Pat. Pat I am.\nI like tea.")) == 3
+    assert len(read("pasted", "We ran. You ran. They ran.\n" * 3)) == 9
+
+
+def test_footnote_numbers_do_not_hide_the_ends_of_sentences(read):
+    assert (
+        len(read("a.txt", "\n\n".join(p.replace(". ", ".[1] ") for p in PARAGRAPHS[1:] * 3))) == 6
+    )

@@ -1,0 +1,158 @@
+"""The plainest prediction: what followed the longest context that the corpus has, in any case.
+
+These are the probabilities of `Interpolation(1)`, read straight from the text, so that each one
+comes with the places where it happened.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from lm_core.analysis.runs import starts_of
+from lm_core.base.arrays import Floats, Ints
+from lm_core.base.strings import lowercased, lowered
+from lm_core.models import Shaping
+from lm_core.text import Corpus
+from lm_core.tokens import END, FIRST_TOKEN, START, Tokenizer
+from lm_core.tokens.lexicon import Lexicon
+from lm_core.tokens.stream import Stream, shared_stream
+from lm_core.tokens.writing import pieces
+
+SHORTEST_CUE, END_SIGN = 2, " ¶"
+
+
+class Prediction(NamedTuple):
+    seen: Ints  # the end of the history that the model may look at
+    used: Ints  # the end of that which the corpus has
+    words: Ints  # all that followed it, commonest first
+    times: Ints  # how often each one did
+
+    def chances(self, temperature: float) -> Floats:
+        weights, _ = Shaping(temperature).apply(
+            self.times / self.times[0], np.ones_like(self.times)
+        )
+        chances: Floats = weights / weights.sum()
+        return chances
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """A word is the id of a token's commonest spelling. A position is a place in the stream."""
+
+    corpus: Corpus  # the taught sentences come last
+    stream: Stream
+    first_taught: int  # the position at which they begin
+    in_lower_case: Lexicon
+    labels: pa.Array  # by id
+    word_of: Ints  # by id
+    words: Ints  # by position
+
+    def history(self, prompt: str, written: Sequence[int]) -> Ints:
+        """The words of the text in progress: a prompt, and then the tokens at these positions."""
+        tokens = map(lowered, self.stream.tokenizer.tokenize(prompt))
+        typed = self.word_of[self.in_lower_case.find(list(tokens))]
+        history = np.concatenate(([END], typed, self.words[list(written)]))
+        return np.concatenate(([START], history[np.flatnonzero(history == END)[-1] + 1 :]))
+
+    def predict(self, history: Ints, context: int) -> Prediction:
+        seen = used = history[max(len(history) - context, 0) :]
+        while len(used) and not len(starts := starts_of(self.words, used)):
+            used = used[1:]
+        if len(used):
+            counts = np.bincount(self.words[starts + len(used)])
+        else:
+            counts = np.bincount(self.word_of, self.stream.frequencies).astype(int)
+            counts[START] = 0
+        words = np.flatnonzero(counts)
+        words = words[np.argsort(-counts[words], kind="stable")]
+        return Prediction(seen, used, words, counts[words])
+
+    def positions(self, prediction: Prediction, word: int) -> Ints:
+        """Each place where the word followed the context."""
+        return starts_of(self.words, np.append(prediction.used, word)) + len(prediction.used)
+
+    def taught_words(self, prediction: Prediction) -> set[int]:
+        """The words that followed the context in a taught sentence."""
+        taught, used = self.words[self.first_taught :], prediction.used
+        if len(taught) == 1 or not len(used):
+            return set()
+        return set(taught[starts_of(taught, used) + len(used)].tolist())
+
+    def draw(self, prediction: Prediction, temperature: float, rng: np.random.Generator) -> int:
+        """The position of a word that is drawn by its chance."""
+        word = rng.choice(prediction.words, p=prediction.chances(temperature))
+        return int(rng.choice(self.positions(prediction, word)))
+
+    def cue(self, sentence: str, context: int) -> str:
+        """The shortest opening of a taught sentence after which it is likely to go on as taught."""
+        history, (_, ends) = self.history(sentence, []), self.stream.tokenizer.spans(sentence)
+        shortest = min(SHORTEST_CUE, len(ends) - 1)
+
+        def comes_back(length: int) -> bool:
+            prediction = self.predict(history[: length + 1], context)
+            return bool(prediction.chances(1)[prediction.words == history[length + 1]].sum() > 0.5)
+
+        length = next(filter(comes_back, range(shortest, len(ends) // 2 + 1)), shortest)
+        return sentence[: ends[length - 1]] if length else ""
+
+    def pieces(self, prompt: str, written: Sequence[int]) -> list[str]:
+        """The text in progress, a piece for each token with the space before it."""
+        edges = [0, *self.stream.tokenizer.spans(prompt)[1]]
+        typed = [prompt[start:end] for start, end in pairwise(edges)]
+        if not written:
+            return typed
+        ids, drawn, opening = self.stream.ids[list(written)], [], "".join(typed)
+        for number, own in enumerate(np.split(ids, np.flatnonzero(ids == END) + 1)):
+            spelt = pieces(self.stream, "" if number else opening, own)[1:]
+            spelt[:1] = [f" {piece}" if number else piece for piece in spelt[:1]]
+            drawn += [
+                END_SIGN if id_ == END else piece for id_, piece in zip(own, spelt, strict=True)
+            ]
+        return typed + drawn
+
+    def source(self, position: int) -> str | None:
+        """The name of the file or book; None for a taught sentence."""
+        if position >= self.first_taught:
+            return None
+        files = self.corpus.labels.get("file")
+        return str(files[self.stream.text_at(np.array(position))]) if files else self.corpus.name
+
+    @property
+    def shared_parts(self) -> tuple[Corpus, Stream]:
+        return self.corpus, self.stream
+
+    @property
+    def nbytes(self) -> int:
+        own = self.in_lower_case.spellings.nbytes + self.word_of.nbytes + self.words.nbytes
+        return int(self.corpus.nbytes + self.stream.nbytes + self.labels.nbytes + own)
+
+
+def predictor(corpus: Corpus, tokenizer: Tokenizer, taught: Sequence[str] = ()) -> Predictor:
+    texts = (
+        pa.concat_arrays([corpus.texts, Corpus.from_texts(taught).texts])
+        if taught
+        else corpus.texts
+    )
+    files = (
+        {"file": corpus.labels["file"]}
+        if len(corpus.readings) > 1 and "file" in corpus.labels
+        else {}
+    )
+    whole = Corpus(texts, corpus.name, files, corpus.readings)
+    stream = shared_stream(whole, tokenizer, end_marker=True)
+    in_lower_case = lowercased(stream.spellings)
+    # Ids go by falling frequency, so the first of each group is its commonest spelling.
+    groups = in_lower_case[FIRST_TOKEN:].dictionary_encode().indices.to_numpy()
+    _, commonest = np.unique(groups, return_index=True)
+    word_of = np.concatenate((np.arange(FIRST_TOKEN), commonest[groups] + FIRST_TOKEN))
+    words = word_of.astype(stream.ids.dtype).take(stream.ids)
+    first_taught = int(stream.starts[len(corpus)])
+    lexicon, labels = (
+        Lexicon(stream.tokenizer, in_lower_case),
+        stream.labels(np.arange(len(word_of))),
+    )
+    return Predictor(whole, stream, first_taught, lexicon, labels, word_of, words)

@@ -1,0 +1,81 @@
+"""Large bars for the next token. They are buttons, which a chart's bars cannot be."""
+
+import html
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import streamlit as st
+
+from lm_core.base.formatting import percent
+from pages.ui import internals
+from pages.ui.live import LiveWorkspace
+from pages.ui.visit import Intent
+
+_SCRIPT = Path(__file__).with_name("bars.js").read_text(encoding="utf-8")
+MAX_LABEL = 40
+
+
+class Bar(NamedTuple):
+    id: int
+    label: str
+    probability: float
+    figure: str  # what stands beside it
+    chance: float | None = None  # of being drawn, where that is not the probability
+    tag: str = ""
+    behind: str | None = None  # HTML that the figure opens; "" while closed, None if it opens none
+
+
+def bars(rows: Sequence[Bar], reshaped_by: str = "") -> str:
+    """HTML. A click on a bar is the act `take`, and one on its figure `open`."""
+    scale = max(max(bar.probability, bar.chance or 0) for bar in rows)
+    shown = "".join(_row(bar, scale) for bar in rows)
+    if any(bar.chance is not None for bar in rows):
+        shown += (
+            '<div class="lm-facts"><span><i class="lm-key"></i> The model\'s probability</span>'
+            f'<span><i class="lm-key lm-second"></i> Chance of being drawn, '
+            f"after {reshaped_by}</span></div>"
+        )
+    return f'<div class="lm-bars">{shown}</div>'
+
+
+def _row(bar: Bar, scale: float) -> str:
+    label = html.escape(bar.label if len(bar.label) <= MAX_LABEL else f"{bar.label[:MAX_LABEL]}…")
+    fills = f'<i style="width:{bar.probability / scale:.1%}"></i>'
+    if bar.chance is not None:
+        fills += (
+            f'<small><i class="lm-second" style="width:{bar.chance / scale:.1%}"></i>'
+            f"{percent(bar.chance)}</small>"
+        )
+    tag = f'<span class="lm-yours">{bar.tag}</span>' if bar.tag else ""
+    figure = f'<span class="lm-figure">{bar.figure}</span>'
+    if bar.behind is not None:
+        figure = (
+            f'<button class="lm-figure" data-act="open" data-id="{bar.id}" '
+            f'aria-expanded="{str(bool(bar.behind)).lower()}" title="Show these lines">'
+            f"{bar.figure}</button>"
+        )
+    return (
+        f'<div class="lm-bar"><button data-act="take" data-id="{bar.id}" title="Take this one">'
+        f'<span class="lm-word"><bdi>{label}</bdi>{tag}</span>'
+        f'<span class="lm-fills">{fills}</span></button>'
+        f"{figure}</div>{bar.behind or ''}"
+    )
+
+
+def show(
+    live: LiveWorkspace, markup: str, acts: Mapping[str, Callable[[int], object]], playing: int = 0
+) -> None:
+    """While `playing` counts down, the act `beat` comes a moment after each drawing."""
+    key = live.key("next-tokens")
+
+    def record() -> None:
+        act, number = internals.widget_value(key).get("act") or ("", 0)
+        if act in acts and isinstance(number, int):
+            live.visit.intend(Intent(key, partial(acts[act], number)))
+
+    component = st.components.v2.component(
+        "lm_next_tokens", html='<div class="lm-next"></div>', js=_SCRIPT, isolate_styles=False
+    )
+    component(key=key, data={"html": markup, "playing": playing}, on_act_change=record)

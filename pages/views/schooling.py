@@ -1,0 +1,70 @@
+"""What Start's model learns from: a corpus, and any sentences that the visitor teaches it."""
+
+from functools import partial
+
+import streamlit as st
+
+from lm_core import CorpusError, library
+from lm_core.text import typed_texts
+from pages.ui import text
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import button, control, named, show_refusal, submit_button
+from pages.views import choosing
+from pages.views.predicting import predictor_of
+from pages.workspace.source import title_of
+from pages.workspace.view_choices import MAX_OPENING, MAX_TAUGHT
+
+OWN = "own"
+
+
+def learnt_from(live: LiveWorkspace) -> None:
+    main = live.source.main
+    titles = {e.key: e.short_title for e in library.entries() if e.key != "toy" or e.key == main}
+    if not isinstance(main, str):
+        titles = {OWN: title_of(live.source)[:40]} | titles
+    with st.container(key="learnt-from"):
+        control(
+            live,
+            st.pills,
+            "It learnt from",
+            "learnt-from",
+            main if isinstance(main, str) else OWN,
+            lambda key: None if key == OWN else choosing.take_entry(live, key),
+            **named({key: text.escape(title) for key, title in titles.items()}),
+            required=True,
+            wrap=True,
+            help="A book is downloaded once, when it is first chosen.",
+        )
+    own = st.popover("Your own text…", icon=":material/upload:", key="own-text", on_change="rerun")
+    if own.open:
+        with own:
+            choosing.training_files(live)
+            choosing.paste(live)
+
+
+def teach(live: LiveWorkspace) -> None:
+    with st.form("teaching", clear_on_submit=True, border=False):
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            st.text_input(
+                "Teach it something, even if it is false",
+                key="lesson-for-it",
+                max_chars=MAX_OPENING,
+                placeholder="The moon is made of warm bread.",
+            )
+            submit_button(live, "Teach it", "teach", "lesson-for-it", partial(_teach, live))
+        show_refusal(live, "teach")
+    if taught := typed_texts(live.views.taught):
+        label = f"Forget the {len(taught)} sentences" if taught[1:] else "Forget the sentence"
+        forget = partial(live.change_views, taught="")
+        button(live, f"{label} that I taught it", "forget-taught", forget, type="tertiary")
+
+
+def _teach(live: LiveWorkspace, typed: str) -> None:
+    """The prompt becomes as much of the sentence as it takes for the rest to come back."""
+    if not (sentences := typed_texts(typed, unit="sentence")):
+        raise CorpusError("Type a sentence for it to learn first.")
+    taught = live.views.taught + "".join(f"{sentence}\n" for sentence in sentences)
+    if len(taught) > MAX_TAUGHT:
+        raise CorpusError("That is more than it can be taught here. Paste it as your own text.")
+    live.change_views(taught=taught)
+    live.change_views(opening=predictor_of(live).cue(sentences[0], live.views.context))
