@@ -2,10 +2,14 @@
 
 import random
 from collections import Counter
+from itertools import pairwise
+
+import regex
 
 from lm_core import (
     AbsoluteDiscounting,
     AddK,
+    Corpus,
     Interpolation,
     KneserNey,
     MaximumLikelihood,
@@ -14,16 +18,69 @@ from lm_core import (
 
 START, END, UNKNOWN = ("<s>",), ("</s>",), ("<unk>",)  # tuples, so that no text equals one
 
+GPT2_PIECE = regex.compile(
+    r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
+)
+
+
+class PlainBytePairs:
+    """Counts everything again for each merge. Tokens are numbers, and `tokens` has their bytes."""
+
+    def __init__(self, texts, merges):
+        self.tokens, self.merges = [bytes([byte]) for byte in range(256)], []
+        pieces = [piece for text in texts for piece in self.pieces(text)]
+        while (
+            len(self.merges) < merges and (ranked := self.ranked_pairs(pieces)) and ranked[0][2] > 1
+        ):
+            left, right, _ = ranked[0]
+            pieces = [self.merged(piece, left, right, len(self.tokens)) for piece in pieces]
+            self.merges.append(ranked[0])
+            self.tokens.append(self.tokens[left] + self.tokens[right])
+        self.pairs_left = self.ranked_pairs(pieces)
+
+    @staticmethod
+    def pieces(text):
+        return [list(piece.encode()) for piece in GPT2_PIECE.findall(text)]
+
+    @staticmethod
+    def ranked_pairs(pieces):
+        counts = Counter(pair for piece in pieces for pair in pairwise(piece))
+        return sorted(((*pair, n) for pair, n in counts.items()), key=lambda row: (-row[2], row))
+
+    @staticmethod
+    def merged(piece, left, right, token):
+        result = []
+        for own in piece:
+            if result[-1:] == [left] and own == right:
+                result[-1] = token
+            else:
+                result.append(own)
+        return result
+
+    def numbers(self, text):
+        pieces = self.pieces(text)
+        for token, (left, right, _) in enumerate(self.merges, start=256):
+            pieces = [self.merged(piece, left, right, token) for piece in pieces]
+        return [token for piece in pieces for token in piece]
+
+    def spell(self, numbers):
+        return [self.tokens[number].decode("utf-8", "backslashreplace") for number in numbers]
+
 
 class Reference:
     def __init__(self, texts, order, smoothing, cutoff, rare, vocab_size, markers, **tokenizing):
         self.order, self.smoothing, self.markers = order, smoothing, markers
-        self.tokenizing = tokenizing
+        self.tokenizing, self.byte_pairs = tokenizing, None
+        if tokenizing["tokenizer"] == "bpe":
+            self.byte_pairs = PlainBytePairs(map(self.cased, texts), tokenizing["merges"])
         frequencies = Counter(token for text in texts for token in self.split(text))
         scored_markers = {"end": {END}, "both": {START, END}, "none": set()}[markers]
         self.known = {token for token, n in frequencies.items() if n > cutoff} | scored_markers
         sizes = {"auto": len(frequencies) + len(scored_markers) + 1, None: len(self.known) + 1}
         self.size = (sizes | {"closed": len(self.known)}).get(vocab_size, vocab_size)
+        if self.byte_pairs:
+            self.known |= set(self.byte_pairs.spell(range(len(self.byte_pairs.tokens))))
+            self.size = len(self.known)
         self.counts = Counter()
         for text in texts:
             tokens = self.marked(text)
@@ -39,8 +96,13 @@ class Reference:
                 if len(ngram) < order and ngram[0] != START:
                     self.counts[ngram] = max(preceded[ngram], 1)
 
+    def cased(self, text):
+        return text.replace("İ", "i").lower() if self.tokenizing["lowercase"] else text
+
     def split(self, text):
-        text = text.replace("İ", "i").lower() if self.tokenizing["lowercase"] else text
+        text = self.cased(text)
+        if self.byte_pairs:
+            return self.byte_pairs.spell(self.byte_pairs.numbers(text))
         return list(text) if self.tokenizing["tokenizer"] == "characters" else text.split()
 
     def opening(self, text):
@@ -94,6 +156,15 @@ class Reference:
 
 def random_texts(rng, number, words="a a a a b b b c c A d e f g h i é <unk> x</s>"):
     return [" ".join(rng.choices(words.split(), k=rng.randint(1, 7))) for _ in range(number)]
+
+
+def awkward_texts(rng, number):
+    """Few enough parts for pairs to repeat and tie, with every case of GPT-2's pattern."""
+    parts = [*"aaaabbst  ''\n\t1.é猫👍²\u00a0\u3000\x1c\x00\x85\\␣", "ll", "re", "'ve", "aaaaa"]
+    parts += ["<s>", "</s>", "<unk>", "⟨s⟩", r"\xc3", "\u0301", "\ufffd"]
+    parts = rng.sample(parts, rng.choice([3, 8, len(parts)]))
+    texts = ("".join(rng.choices(parts, k=rng.randint(1, 40))) for _ in range(number))
+    return Corpus.from_texts([*texts, "a"])
 
 
 def random_case(seed):

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import regex
 from numpy.typing import NDArray
 
-from lm_core.base.arrays import Ints, offsets_of
+from lm_core.base.arrays import Flags, Ints, offsets_of
 
 _IS_SPACE = np.array([chr(point).isspace() for point in range(0x3002)])  # U+3000 is the last
 
@@ -47,6 +47,12 @@ def strings_at(offsets: Ints, data: NDArray[np.uint8]) -> pa.LargeStringArray:
     return pa.LargeStringArray.from_buffers(
         len(offsets) - 1, pa.py_buffer(offsets.astype(np.int64, copy=False)), pa.py_buffer(data)
     )
+
+
+def opens_character(data: NDArray[np.uint8]) -> Flags:
+    """Which bytes of UTF-8 are the first of a character."""
+    opens: Flags = (data & 0xC0) != 0x80
+    return opens
 
 
 def code_points(strings: pa.LargeStringArray) -> tuple[Ints, Ints]:

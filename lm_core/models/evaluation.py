@@ -8,7 +8,10 @@ import numpy as np
 import pandas as pd
 
 from lm_core.base.arrays import Flags, Floats, Ints
+from lm_core.tokens.markers import FIRST_TOKEN, START
 from lm_core.tokens.stream import Stream
+
+CODE_POINTS = 1_114_112
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -18,6 +21,8 @@ class Evaluation:
     text_starts: Ints
     stream: Stream
     context: int | None  # how many earlier tokens the model sees; None for all
+    text_bytes: Ints  # each text's length in UTF-8
+    unknown_types: int  # N - K
 
     @property
     def tokens(self) -> int:
@@ -64,6 +69,24 @@ class Evaluation:
         known = self.surprise[self.known]
         return float(perplexity_of(known.mean())) if len(known) else None
 
+    @cached_property
+    def bits_per_byte(self) -> float | None:
+        """Compares across tokenizers; None where the tokens do not spell the text exactly."""
+        bits = self.spelling_bits()
+        return None if bits is None else float(bits.sum() / self.text_bytes.sum())
+
+    def spelling_bits(self) -> Floats | None:
+        """For each text, the bits that it takes to spell it exactly. Markers are no part of it."""
+        if not self.stream.tokenizer.spells_exactly:
+            return None
+        ids = self.stream.ids[:-1]
+        scored = ids if len(ids) == self.tokens else ids[ids != START]
+        bits = np.where(scored < FIRST_TOKEN, 0, self.surprise)
+        # An unknown character is first any unknown token, and then one of all that Unicode has.
+        bits[~self.known] += math.log2(CODE_POINTS / max(self.unknown_types, 1))
+        by_text: Floats = np.add.reduceat(bits, self.text_starts[:-1])
+        return by_text
+
     @property
     def unknown_tokens(self) -> int:
         return self.tokens - int(np.count_nonzero(self.known))
@@ -106,7 +129,9 @@ class Evaluation:
 
     @property
     def nbytes(self) -> int:
-        return self.surprise.nbytes + self.known.nbytes + self.stream.nbytes
+        return sum(
+            part.nbytes for part in (self.surprise, self.known, self.stream, self.text_bytes)
+        )
 
     def __repr__(self) -> str:
         return (

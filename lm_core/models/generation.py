@@ -49,7 +49,7 @@ def generate(sampler: Sampler, number: int, prompt: str, max_tokens: int) -> lis
     for position, (samples, tokens) in enumerate(rounds):
         ids[offsets.take(samples) + position] = tokens
     endings = np.select([last_drawn == END, last_drawn == NO_FOLLOWER], [0, 2], 1).tolist()
-    texts = written(vocabulary.training, prompt, ids, offsets)
+    texts = written(vocabulary, prompt, ids, offsets)
     bounds = offsets.tolist()
     return [
         Sample(text, STOP_REASONS[ending], ids[first:last], opening, prompt)

@@ -127,10 +127,16 @@ class LanguageModel(ABC):
         return self.vocabulary.size
 
     def evaluate(self, corpus: Texts) -> Evaluation:
-        texts = self.encode(as_corpus(corpus))
-        known = (texts.ids != UNKNOWN)[texts.scored]
+        corpus = as_corpus(corpus)
+        texts = self.encode(corpus)
         return Evaluation(
-            self.surprises(texts), known, texts.text_starts, texts.stream, self.context
+            self.surprises(texts),
+            (texts.ids != UNKNOWN)[texts.scored],
+            texts.text_starts,
+            texts.stream,
+            self.context,
+            pc.binary_length(corpus.texts).to_numpy(),
+            self.vocabulary.unknown_tokens,
         )
 
     def explain(self, text: str) -> pd.DataFrame:
@@ -189,7 +195,7 @@ class LanguageModel(ABC):
 
     def pieces(self, prompt: str, ids: Ints) -> list[str]:
         """The prompt as typed, then each drawn token with its leading space. An end is empty."""
-        return pieces(self.vocabulary.training, self.prompt_text(prompt), ids)
+        return pieces(self.vocabulary, self.prompt_text(prompt), ids)
 
     def prompt_text(self, prompt: str) -> str:
         """The prompt without a `<s>` typed before it, which is the marker, as in `typed`."""

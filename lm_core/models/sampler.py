@@ -33,6 +33,7 @@ class Sampler:
         self.model, self.shaping, self.seed = model, shaping, seed
         self.allowed = np.zeros(model.vocabulary.width, bool)
         self.allowed[model.vocabulary.known_ids] = True
+        self.allowed[model.vocabulary.seen_width :] = False
         self.allowed[[START, UNKNOWN]] = False, unknown
 
     def start(self, opening: Ints, number: int) -> None:
@@ -65,5 +66,6 @@ class Sampler:
             chances = weights / weights.sum()
         markers = np.array([START, UNKNOWN])
         barred = markers[self.model.vocabulary.is_scored(markers) & ~self.allowed[markers]]
-        left_out = of_all[barred].sum() + probabilities[chances == 0].sum()
+        never_seen = of_all[self.model.vocabulary.seen_width :]
+        left_out = of_all[barred].sum() + never_seen.sum() + probabilities[chances == 0].sum()
         return Chances(ids, probabilities, chances, float(left_out))

@@ -47,7 +47,8 @@ class ByHand(Model):
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return _WithRoom(**vars(self.counts.vocabulary.sized(self.settings.vocab_size)))
+        fields: dict[str, Any] = vars(self.counts.vocabulary) | {"size": self.settings.vocab_size}
+        return _WithRoom(**fields)
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ def _setting_choices(settings: Settings, name: str, words: dict[Any, str]) -> li
 
 def _size_variants(model: Model) -> Iterator[tuple[Difference, Model]]:
     known = model.known_tokens
-    plain = int(np.count_nonzero(model.vocabulary.known_ids >= FIRST_TOKEN))
+    plain = model.vocabulary.seen_width - FIRST_TOKEN
     length, texts = int(model.counts.stream.frequencies[FIRST_TOKEN:].sum()), len(model.training)
     sizes = {
         "the distinct tokens without any marker": plain,

@@ -1,5 +1,7 @@
 """From texts to token ids, and back."""
 
+from lm_core.tokens.bpe.fitting import DEFAULT_MERGES, MAX_MERGES, USUAL_MERGES
+from lm_core.tokens.byte_pairs import BytePairs
 from lm_core.tokens.characters import Characters
 from lm_core.tokens.markers import END, FIRST_TOKEN, MARKER_LABELS, MARKERS, START, UNKNOWN
 from lm_core.tokens.stream import training_stream
@@ -9,17 +11,21 @@ from lm_core.tokens.whitespace import Whitespace
 from lm_core.tokens.words import Words
 
 TOKENIZERS: dict[str, type[Tokenizer]] = {
-    tokenizer.name: tokenizer for tokenizer in (Words, Whitespace, Characters)
+    tokenizer.name: tokenizer for tokenizer in (Words, Whitespace, Characters, BytePairs)
 }
 
 __all__ = [
+    "DEFAULT_MERGES",
     "END",
     "FIRST_TOKEN",
     "MARKERS",
     "MARKER_LABELS",
+    "MAX_MERGES",
     "START",
     "TOKENIZERS",
     "UNKNOWN",
+    "USUAL_MERGES",
+    "BytePairs",
     "Characters",
     "Tokenizer",
     "VocabSize",

@@ -1,5 +1,6 @@
 """The kinds of character that the rules of the `words` tokenizer tell apart."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -31,13 +32,14 @@ KINDS = {
 KIND = {name: number for number, name in enumerate(KINDS)}
 
 
-def kinds_of(points: Ints) -> Ints:
-    present = np.flatnonzero(np.bincount(points))
-    kind_of = np.zeros(present[-1] + 1, np.uint8)
-    kind_of[present] = [_kind(point) for point in present.tolist()]
-    return kind_of.take(points)
-
-
 @cache
 def _kind(point: int) -> int:
     return next(KIND[name] for name, pattern in KINDS.items() if regex.match(pattern, chr(point)))
+
+
+def kinds_of(points: Ints, kind: Callable[[int], int] = _kind) -> Ints:
+    """`kind` is asked only once about each distinct code point."""
+    present = np.flatnonzero(np.bincount(points))
+    kind_of = np.zeros(present[-1] + 1, np.uint8)
+    kind_of[present] = [kind(point) for point in present.tolist()]
+    return kind_of.take(points)

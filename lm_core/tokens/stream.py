@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import TypeVar, cast
 from uuid import uuid4
 
 import numpy as np
@@ -21,6 +22,7 @@ from lm_core.tokens.lexicon import Lexicon
 from lm_core.tokens.markers import END, FIRST_TOKEN, MARKER_SPELLINGS, START
 from lm_core.tokens.tokenizer import Cut, Tokenizer
 
+Fitted = TypeVar("Fitted", bound=Tokenizer)
 BYTES_PER_BYTE = 5  # the memory that cutting takes
 
 
@@ -64,11 +66,26 @@ def training_stream(
     corpus: Corpus, tokenizer: Tokenizer, end_marker: bool, progress: Progress = no_progress
 ) -> Stream:
     """Fit the tokenizer to the corpus, and cut the corpus with it."""
-    return tokenize(corpus.texts, tokenizer.fit(corpus.texts), end_marker, progress)
+    fitting = 0.5 if tokenizer.has_merges else 0.0
+    fitted = tokenizer.fit(corpus, lambda done: progress(done * fitting))
+    return tokenize(
+        corpus.texts, fitted, end_marker, lambda done: progress(fitting + done * (1 - fitting))
+    )
+
+
+def shared_fit(corpus: Corpus, tokenizer: Fitted) -> Fitted:
+    """Only the fitting, as a job."""
+    fitted = jobs.cached_run(
+        ("fitted", corpus.cache_key, tokenizer),
+        "Learning the tokens",
+        partial(tokenizer.fit, corpus),
+        lambda: corpus.nbytes * BYTES_PER_BYTE,
+    )
+    return cast("Fitted", fitted)
 
 
 def shared_stream(corpus: Corpus, tokenizer: Tokenizer, end_marker: bool) -> Stream:
-    """The same as a job, whose result all visitors share."""
+    """`training_stream` as a job, whose result all visitors share."""
     return jobs.cached_run(
         ("stream", corpus.cache_key, tokenizer, end_marker),
         "Cutting into tokens",

@@ -2,6 +2,7 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
@@ -10,6 +11,8 @@ import pyarrow.compute as pc
 
 from lm_core.base.arrays import Flags, Ints, offsets_of
 from lm_core.base.strings import lowercased, non_space_places, places_before_composing
+from lm_core.base.threads import Progress, no_progress
+from lm_core.text.corpus import Corpus
 from lm_core.tokens.labels import visible
 
 
@@ -37,12 +40,37 @@ class Tokenizer(ABC):
     unit: ClassVar[str] = "word"  # what to call a token
     one_token: ClassVar[str]  # what a single token looks like, for someone who must type one
     keeps_spaces: ClassVar[bool] = False  # otherwise white space only separates tokens
+    is_closed: ClassVar[bool] = False  # it knows every token there is: no cut-off, no choice of N
+    has_merges: ClassVar[bool] = False  # whether the setting `merges` applies
     phrase_length: ClassVar[int] = 5  # two texts seldom share this many tokens in a row by chance
     sentence_lengths: ClassVar[tuple[int, int]] = 6, 16  # of a short but whole sentence
 
-    def fit(self, texts: pa.LargeStringArray) -> "Tokenizer":
+    @classmethod
+    def chosen(cls, lowercase: bool, merges: int) -> "Tokenizer":
+        """With those of a model's settings that apply to it."""
+        return cls(lowercase)
+
+    def fit(self, corpus: Corpus, progress: Progress = no_progress) -> "Tokenizer":
         """The tokenizer for this training text. One that only follows rules learns nothing."""
         return self
+
+    def notes(self, asked: "Tokenizer") -> list[str]:
+        """How fitting fell short of the tokenizer that was asked for."""
+        return []
+
+    def describe(self) -> str:
+        """What stands before `bigram` in a model's name."""
+        return self.unit.capitalize()
+
+    @property
+    def all_tokens(self) -> pa.LargeStringArray:
+        """The tokens that are known whatever their count, if it is closed."""
+        return pa.array([], pa.large_string())
+
+    @property
+    def spells_exactly(self) -> bool:
+        """Whether joining a text's tokens always gives that text back."""
+        return self.keeps_spaces and not self.lowercase
 
     @abstractmethod
     def split(self, texts: pa.LargeStringArray) -> Cut:
@@ -58,6 +86,15 @@ class Tokenizer(ABC):
             return []
         cut = self.cut(pa.array([text], pa.large_string()))
         return list(cut.distinct.take(cut.codes).to_pylist())
+
+    def as_text(self, tokens: pa.Array, offsets: Ints) -> pa.Array:
+        """What each token adds to its text. Text `i` is `tokens[offsets[i]:offsets[i + 1]]`."""
+        return tokens
+
+    def join(self, tokens: Sequence[str]) -> str:
+        """The tokens as one text."""
+        parts = self.as_text(pa.array(tokens, pa.large_string()), offsets_of([len(tokens)]))
+        return self.separator.join(parts.to_pylist())
 
     @property
     def separator(self) -> str:

@@ -8,6 +8,8 @@ from functools import partial
 from uuid import uuid4
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from lm_core.base.arrays import Flags, Floats, Ints
 from lm_core.base.cache import lookups
@@ -49,16 +51,29 @@ class Vocabulary(Lexicon):
 
     @classmethod
     def of(cls, training: Stream, cutoff: int = 0, markers: str = "end") -> Vocabulary:
-        """The tokens whose count is above the cut-off, with the automatic N."""
-        width = training.ids_above(cutoff)
-        known_ids = np.concatenate((np.array(MARKERS[markers], int), np.arange(FIRST_TOKEN, width)))
-        size = _automatic_size(training, markers)
-        return cls(
-            training.tokenizer, training.spellings, training, markers, width, known_ids, size
+        """The tokens whose count is above the cut-off, with the automatic N.
+
+        A closed tokenizer's other tokens are known too, and get the ids after those of the stream.
+        """
+        tokenizer, spellings, width = (
+            training.tokenizer,
+            training.spellings,
+            training.ids_above(cutoff),
         )
+        if tokenizer.is_closed:
+            is_seen = pc.is_in(tokenizer.all_tokens, spellings[FIRST_TOKEN:])
+            spellings = pa.concat_arrays(
+                [spellings, tokenizer.all_tokens.filter(pc.invert(is_seen))]
+            )
+            width = len(spellings)
+        known_ids = np.concatenate((np.array(MARKERS[markers], int), np.arange(FIRST_TOKEN, width)))
+        size = len(known_ids) if tokenizer.is_closed else _automatic_size(training, markers)
+        return cls(tokenizer, spellings, training, markers, width, known_ids, size)
 
     def sized(self, vocab_size: VocabSize) -> Vocabulary:
-        """The same tokens, with N given as a number or by a rule."""
+        """The same tokens, with N given as a number or by a rule. If it is closed, N stays K."""
+        if self.tokenizer.is_closed:
+            return self
         rules: dict[VocabSize, int] = {
             "auto": _automatic_size(self, self.markers),
             None: self.known_tokens + 1,
@@ -75,6 +90,11 @@ class Vocabulary(Lexicon):
     def unknown_tokens(self) -> int:
         """N - K"""
         return self.size - self.known_tokens
+
+    @property
+    def seen_width(self) -> int:
+        """The known tokens that occur in the training text have the ids below this."""
+        return min(self.width, len(self.training.spellings))
 
     def known_or_unknown(self, ids: Ints) -> Ints:
         """The ids, with UNKNOWN for the tokens that were cut."""

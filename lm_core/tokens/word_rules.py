@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from lm_core.base.arrays import Flags, Ints, ranges
-from lm_core.base.strings import code_points, offsets_and_bytes, strings_at
+from lm_core.base.strings import code_points, offsets_and_bytes, opens_character, strings_at
 from lm_core.tokens.character_kinds import KIND, kinds_of
 from lm_core.tokens.whole_tokens import ENGLISH_ENDINGS, whole_tokens
 
@@ -23,7 +23,7 @@ def cut_into_words(pieces: pa.LargeStringArray) -> tuple[pa.LargeStringArray, In
     first_token = np.searchsorted(starts, piece_offsets)
     _, data = offsets_and_bytes(pieces)
     if len(data) > len(points):
-        starts = np.flatnonzero((data & 0xC0) != 0x80)[starts]  # from code points to UTF-8 bytes
+        starts = np.flatnonzero(opens_character(data))[starts]  # from code points to UTF-8 bytes
     return strings_at(np.append(starts, len(data)), data), first_token
 
 

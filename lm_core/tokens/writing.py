@@ -8,36 +8,40 @@ from lm_core.base.arrays import Flags, Ints, offsets_of
 from lm_core.base.strings import joined_by_row, offsets_and_bytes, strings_at
 from lm_core.tokens.markers import END, START, UNKNOWN
 from lm_core.tokens.spacing import glued_as_in
-from lm_core.tokens.stream import Stream
 from lm_core.tokens.tokenizer import Tokenizer
+from lm_core.tokens.vocabulary import Vocabulary
 
 UNKNOWN_PLACEHOLDER = "⁇"
 GENTLE_ROUNDS = 3
 
 
-def written(training: Stream, prompt: str, ids: Ints, offsets: Ints) -> list[str]:
+def written(vocabulary: Vocabulary, prompt: str, ids: Ints, offsets: Ints) -> list[str]:
     """The prompt followed by `ids[offsets[i]:offsets[i + 1]]`, for each `i`."""
     if len(offsets) == 1:
         return []
-    drawn = _joined(_spaced_tokens(training, prompt, ids, offsets), offsets)
+    drawn = _joined(_spaced_tokens(vocabulary, prompt, ids, offsets), offsets)
     return [prompt + text for text in drawn.to_pylist()]
 
 
-def pieces(training: Stream, prompt: str, ids: Ints) -> list[str]:
+def pieces(vocabulary: Vocabulary, prompt: str, ids: Ints) -> list[str]:
     """One such text in pieces: the prompt, then each token with its leading space."""
     ids = np.asarray(ids, np.int64)
     tokens = ids[ids != END]
-    drawn = iter(_spaced_tokens(training, prompt, tokens, offsets_of([len(tokens)])).to_pylist())
+    drawn = iter(_spaced_tokens(vocabulary, prompt, tokens, offsets_of([len(tokens)])).to_pylist())
     return [prompt, *("" if token == END else next(drawn) for token in ids)]
 
 
-def _spaced_tokens(training: Stream, prompt: str, drawn: Ints, offsets: Ints) -> pa.Array:
-    tokenizer, known = training.tokenizer, len(training.spellings)
+def _spaced_tokens(vocabulary: Vocabulary, prompt: str, drawn: Ints, offsets: Ints) -> pa.Array:
+    training, tokenizer, known = (
+        vocabulary.training,
+        vocabulary.tokenizer,
+        len(vocabulary.spellings),
+    )
     typed = pa.array(tokenizer.tokenize(prompt), pa.large_string())
     # The placeholder and the prompt's new tokens get ids after all others.
     placeholder = pa.array([UNKNOWN_PLACEHOLDER], pa.large_string())
-    spellings = pa.concat_arrays([training.spellings, placeholder, typed])
-    found = training.find(typed)
+    spellings = pa.concat_arrays([vocabulary.spellings, placeholder, typed])
+    found = vocabulary.find(typed)
     opening = np.append(START, np.where(found == UNKNOWN, known + 1 + np.arange(len(typed)), found))
 
     # Each text is START, the prompt and what was drawn. One more START closes the last.
@@ -59,7 +63,8 @@ def _spaced_tokens(training: Stream, prompt: str, drawn: Ints, offsets: Ints) ->
     if ends_in_space or not len(typed):
         glued[first_drawn] = True  # it needs no space of its own
     spaces = pa.array([tokenizer.separator, ""], pa.large_string())
-    return joined_by_row(spaces.take(glued[is_drawn].view(np.int8)), spellings.take(ids[is_drawn]))
+    tokens = tokenizer.as_text(spellings.take(ids[is_drawn]), offsets)
+    return joined_by_row(spaces.take(glued[is_drawn].view(np.int8)), tokens)
 
 
 def _keep_apart(

@@ -26,7 +26,7 @@ from lm_core.models.ngram.smoothing import (
     estimated_discounts,
 )
 from lm_core.text.corpus import Corpus
-from lm_core.tokens import Vocabulary, training_stream
+from lm_core.tokens import Tokenizer, Vocabulary, training_stream
 from lm_core.tokens.vocabulary import Encoded
 
 if TYPE_CHECKING:
@@ -41,9 +41,16 @@ class Batch(NamedTuple):
 
 
 def trained(
-    corpus: Corpus, settings: Settings, shared: bool, progress: Progress = no_progress
+    corpus: Corpus,
+    settings: Settings,
+    shared: bool,
+    progress: Progress = no_progress,
+    fitted: Tokenizer | None = None,
 ) -> Model:
+    """Give a `fitted` tokenizer to keep its tokens, instead of learning them from this corpus."""
     counting, order = settings.counting, settings.order
+    if fitted:
+        counting = counting._replace(tokenizer=fitted)
     if shared:
         return Model(shared_counts(corpus, counting, order), settings, shared)
     stream = training_stream(corpus, *counting.tokenizing, lambda done: progress(done / order))
@@ -92,7 +99,7 @@ class Model(LanguageModel):
 
     @property
     def cache_key(self) -> Hashable:
-        return self.training.cache_key, self.settings
+        return self.training.cache_key, self.settings, self.tokenizer
 
     @property
     def nbytes(self) -> int:
@@ -127,14 +134,19 @@ class Model(LanguageModel):
         return self.with_settings(order=order)
 
     def with_vocab_size(self, size: int) -> Model:
-        return self.with_settings(vocab_size=size)
+        return self if self.tokenizer.is_closed else self.with_settings(vocab_size=size)
 
-    def with_less_text(self, part: Corpus) -> Model:
-        """The model of a part of its training text. The automatic N would shrink, so it is kept."""
-        settings = self.settings
-        if settings.vocab_size == "auto":
-            settings = settings.changed(vocab_size=self.vocab_size)
-        return trained(part, settings, self.shared)
+    def with_less_text(self, part: Corpus, same_tokens: bool = False) -> Model:
+        """The model of a part of its training text. The automatic N would shrink, so it is kept.
+
+        Merges are learnt again from the part, unless perplexities must compare: `same_tokens`.
+        """
+        sized = (
+            self.with_vocab_size(self.vocab_size) if self.settings.vocab_size == "auto" else self
+        )
+        return trained(
+            part, sized.settings, self.shared, fitted=self.tokenizer if same_tokens else None
+        )
 
     def next_probabilities(self, history: Ints) -> Floats:
         if not len(history):
@@ -188,6 +200,18 @@ class Model(LanguageModel):
 
     @property
     def notes(self) -> list[str]:
+        of_tokens = self.tokenizer.notes(self.settings.unfitted_tokenizer)
+        return [*of_tokens, *self._size_notes(), *self._discount_notes()]
+
+    def _size_notes(self) -> list[str]:
+        asked = self.settings.vocab_size
+        if not isinstance(asked, int) or asked == self.vocab_size:
+            return []
+        return [
+            f"N is {self.vocab_size:,}, not {asked:,}, since no token is unknown to this tokenizer."
+        ]
+
+    def _discount_notes(self) -> list[str]:
         if not self.smoothing.uses_continuation_counts:
             return []
         orders = [

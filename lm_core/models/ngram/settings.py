@@ -16,7 +16,15 @@ from lm_core.models.ngram.model import Model, trained
 from lm_core.models.ngram.parameters import Parameter
 from lm_core.models.ngram.smoothing import default_smoothing
 from lm_core.text.corpus import Corpus
-from lm_core.tokens import MARKERS, TOKENIZERS, Tokenizer, VocabSize, Vocabulary
+from lm_core.tokens import (
+    DEFAULT_MERGES,
+    MARKERS,
+    TOKENIZERS,
+    Tokenizer,
+    VocabSize,
+    Vocabulary,
+)
+from lm_core.tokens.bpe.fitting import check_merges
 from lm_core.tokens.stream import shared_stream
 
 RARE = ("drop", "pool")
@@ -33,10 +41,13 @@ def train(
     vocab_size: VocabSize = "auto",
     markers: str = "end",
     progress: Progress = no_progress,
+    merges: int = DEFAULT_MERGES,
 ) -> Model:
     """Count the corpus and smooth the counts. `progress` is told the share that is done."""
     smoothing = default_smoothing(order) if smoothing is None else smoothing
-    settings = Settings(tokenizer, lowercase, order, smoothing, cutoff, rare, vocab_size, markers)
+    settings = Settings(
+        tokenizer, lowercase, order, smoothing, cutoff, rare, vocab_size, markers, merges
+    )
     return trained(as_corpus(corpus), settings, False, progress)
 
 
@@ -52,12 +63,20 @@ class Settings(Recipe):
     rare: str = "drop"
     vocab_size: VocabSize = "auto"
     markers: str = "end"
+    merges: int = DEFAULT_MERGES
 
     def __post_init__(self) -> None:
         check_choice("The tokenizer", self.tokenizer, TOKENIZERS)
         check_choice("lowercase", self.lowercase, (False, True))
         check_number("The order", self.order, 1, MAX_ORDER, whole=True)
         check_number("The cut-off", self.cutoff, 0, MAX_NUMBER, whole=True)
+        check_merges(self.merges)
+        if self.cutoff and self.unfitted_tokenizer.is_closed:
+            raise SettingsError(
+                f"{self.unfitted_tokenizer.title} cannot have a cut-off, since every byte and "
+                "merge is a known token. Set the cut-off to 0; for a smaller vocabulary, "
+                "use fewer merges."
+            )
         check_choice("The treatment of rare tokens", self.rare, RARE)
         check_choice("The marker convention", self.markers, MARKERS)
         if isinstance(self.vocab_size, str):
@@ -72,6 +91,16 @@ class Settings(Recipe):
             if isinstance(value, np.generic):  # a small NumPy integer would overflow in sums
                 object.__setattr__(self, name, value.item())
         self.smoothing.check_order(self.order)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Settings) and self._compared() == other._compared()
+
+    def __hash__(self) -> int:
+        return hash(self._compared())
+
+    def _compared(self) -> tuple[object, ...]:
+        """The merges count only for a tokenizer that has them."""
+        return tuple((vars(self) | {"merges": self.unfitted_tokenizer}).values())
 
     def changed(self, **changes: Any) -> "Settings":
         """These settings with some replaced. Per-order parameters follow a new order."""
@@ -95,11 +124,11 @@ class Settings(Recipe):
 
     @property
     def size_follows_cutoff(self) -> bool:
-        return self.vocab_size in (None, "closed")
+        return self.vocab_size in (None, "closed") and not self.unfitted_tokenizer.is_closed
 
     @property
     def unfitted_tokenizer(self) -> Tokenizer:
-        return TOKENIZERS[self.tokenizer](self.lowercase)
+        return TOKENIZERS[self.tokenizer].chosen(self.lowercase, self.merges)
 
     @property
     def counting(self) -> Counting:
@@ -113,14 +142,16 @@ class Settings(Recipe):
         return Vocabulary.of(stream, self.cutoff, self.markers).sized(size or self.vocab_size)
 
     def describe(self) -> str:
-        unit = self.unfitted_tokenizer.unit.capitalize()
-        return f"{unit} {order_name(self.order)} · {self.smoothing.describe()}"
+        tokens = self.unfitted_tokenizer.describe()
+        return f"{tokens} {order_name(self.order)} · {self.smoothing.describe()}"
 
     def is_same(self, other: Recipe) -> bool:
         """One λ for all orders is the same as that λ for each."""
         if not isinstance(other, Settings):
             return False
         ours, theirs = (s.changed(smoothing=s.smoothing.per_order(s.order)) for s in (self, other))
+        if self.unfitted_tokenizer.is_closed:  # then N is no choice
+            ours = ours.changed(vocab_size=theirs.vocab_size)
         return ours == theirs
 
     def to_plain(self) -> dict[str, Any]:

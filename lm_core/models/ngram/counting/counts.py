@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from uuid import uuid4
 
+import numpy as np
+
 from lm_core.base import jobs
 from lm_core.base.arrays import Ints
 from lm_core.base.cache import shared
@@ -68,7 +70,7 @@ def count(
     """Count the n-grams of a tokenised corpus, up to this order."""
     vocabulary = Vocabulary.of(stream, counting.cutoff, counting.markers)
     known, cut = stream.frequencies[: vocabulary.width], stream.frequencies[vocabulary.width :]
-    unigram_counts = known.copy()
+    unigram_counts = np.pad(known, (0, vocabulary.width - len(known)))
     if counting.pooled:
         unigram_counts[UNKNOWN] = cut.sum()
     if START not in MARKERS[counting.markers]:

@@ -72,7 +72,7 @@ class NgramTable:
     first: Ints
     raw: Tally
     continuation: Tally | None  # how many different tokens came before; None at the top order
-    uncounted: int = 0  # unigram rows that only keep a marker's place
+    uncounted: int = 0  # unigram rows with no count: markers, and known tokens never seen
 
     def __len__(self) -> int:
         return len(self.keys)

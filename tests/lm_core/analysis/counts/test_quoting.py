@@ -9,15 +9,21 @@ from lm_core.analysis.counts import copying, ngrams
 from lm_core.base.paths import APP_FOLDER
 from lm_core.teaching.game import deal, give_up
 from lm_core.tokens import END, START, TOKENIZERS
+from lm_core.tokens.bpe.spelling import bytes_of
 
 PARTS = [*"aBİẞΣ’.,猫👍   \t\u00a0\x1c", "L’", "’S", "#x", "10:30", " " * 40]
 
 
 def plain_spans(text, tokens):
-    folded, end, spans = text.replace("İ", "i").lower().replace("’", "'"), 0, []
-    for token in tokens:
-        start = folded.index(token.replace("’", "'"), end)
-        spans.append((start, end := start + len(token)))
+    """From the character that holds a token's first byte to the one that holds its last."""
+    folded, end, spans = text.replace("İ", "i").lower(), 0, []
+    if "’" in folded and "’" not in "".join(tokens) and "'" in "".join(tokens):
+        folded = folded.replace("’", "'")  # as `words` reads it
+    owners = [place for place, character in enumerate(folded) for _ in character.encode()]
+    for token in map(bytes_of, tokens):
+        start = folded.encode().index(token, end)
+        end = start + len(token)
+        spans.append((owners[start], owners[end - 1] + 1))
     return spans
 
 

@@ -197,7 +197,7 @@ def test_an_order_past_the_memory_budget_is_refused_naming_one_that_fits(monkeyp
         ({"order": "2"}, "whole number"),
         ({"order": 3, "smoothing": Interpolation([0.5, 0.5])}, "needs 3"),
         ({"cutoff": -1}, "cut-off"),
-        ({"tokenizer": "bpe"}, "'characters'"),
+        ({"tokenizer": "syllables"}, "'characters'"),
         ({"markers": None}, "'both'"),
         ({"smoothing": "kneser-ney"}, "AddK"),
     ],

@@ -1,0 +1,1 @@
+"""Byte-pair encoding: cutting text into pieces, learning merges, and applying them."""
