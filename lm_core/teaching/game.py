@@ -18,6 +18,7 @@ from lm_core.models import LanguageModel
 from lm_core.teaching.browsing import browse, seeded
 from lm_core.text.corpus import Corpus
 from lm_core.tokens import Tokenizer
+from lm_core.tokens.bpe.spelling import LOOSE_BYTE
 
 MAX_GUESSES = 3
 SPACE_NAME = "space"  # a lone space is hard to see in a text box
@@ -109,7 +110,9 @@ def _game(text: str, tokens: tuple[str, ...], tokenizer: Tokenizer) -> Game:
 
 def _is_asked(tokens: pa.Array) -> Flags:
     """Words, letters and spaces. The model would win on punctuation and endings such as 's."""
-    return np.asarray(pc.match_substring_regex(tokens, r"^(?:\s+$|(?:[^'].*)?[\pL\pN])"))
+    is_word = np.asarray(pc.match_substring_regex(tokens, r"^(?:\s+$|(?:[^'].*)?[\pL\pN])"))
+    is_typable: Flags = ~np.asarray(pc.match_substring_regex(tokens, LOOSE_BYTE))
+    return is_word & is_typable
 
 
 def guess(game: Game, model: LanguageModel, typed: str) -> Game:
@@ -162,7 +165,8 @@ def _check_playable(game: Game, model: LanguageModel) -> None:
 def _one_token(typed: str, tokenizer: Tokenizer) -> str:
     if tokenizer.keeps_spaces and (typed.isspace() or typed.strip().lower() == SPACE_NAME):
         return " "
-    tokens = replace(tokenizer, lowercase=False).tokenize(typed.strip())
+    cut = replace(tokenizer, lowercase=False).tokenize
+    tokens = min(cut(typed.strip()), cut(f" {typed.strip()}"), key=len)  # a subword holds its space
     if tokens[1:] and tokens[1].startswith("'"):  # "won't" is a guess at "won"
         tokens = [token for token in tokens if not token.startswith("'")]
     if len(tokens) == 1:
@@ -203,4 +207,4 @@ def _points(token: str, guesses: tuple[str, ...]) -> int:
 def _folded(tokens: pa.Array) -> pa.Array:
     """Case does not count, and a space stands for the tabs and line breaks that nobody can type."""
     space = pa.scalar(" ", pa.large_string())
-    return pc.if_else(pc.utf8_is_space(tokens), space, lowercased(tokens))
+    return pc.if_else(pc.utf8_is_space(tokens), space, lowercased(pc.utf8_ltrim(tokens, " ")))
