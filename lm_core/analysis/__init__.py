@@ -1,9 +1,18 @@
 """The numbers behind the views that suit any model. Those that need counts are in `counts`."""
 
 from lm_core.analysis.basis import Basis, Headline, affordable, whole
-from lm_core.analysis.comparison import FairText, at_common_size, authorship, compare, fair_text
+from lm_core.analysis.comparison import (
+    FairText,
+    at_common_size,
+    authorship,
+    compare,
+    fair_text,
+    why_no_bits_per_byte,
+)
 from lm_core.analysis.contrast import distinctive_tokens
+from lm_core.analysis.cuttings import cuttings
 from lm_core.analysis.examples import example_prompt, example_sentences
+from lm_core.analysis.merge_steps import MergeHistory, MergeStep, merge_history
 from lm_core.analysis.next_word import Prediction, Predictor, predictor
 from lm_core.analysis.overview import (
     also_in_training,
@@ -31,6 +40,8 @@ __all__ = [
     "Basis",
     "FairText",
     "Headline",
+    "MergeHistory",
+    "MergeStep",
     "NextStep",
     "Prediction",
     "Predictor",
@@ -41,6 +52,7 @@ __all__ = [
     "at_common_size",
     "authorship",
     "compare",
+    "cuttings",
     "distinctive_tokens",
     "draw_one",
     "example_prompt",
@@ -53,6 +65,7 @@ __all__ = [
     "impossible_ngram",
     "is_unspaced",
     "looks_tokenised",
+    "merge_history",
     "next_step",
     "predictor",
     "quoted",
@@ -62,5 +75,6 @@ __all__ = [
     "size_of_training",
     "text_lengths",
     "whole",
+    "why_no_bits_per_byte",
     "working",
 ]

@@ -1,4 +1,4 @@
-"""Several models on one text, ranked only where their perplexities can be compared."""
+"""Several models on one text, ranked only by a measure in which they can be compared."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -12,13 +12,14 @@ import pyarrow.compute as pc
 
 from lm_core.analysis.overlap import seen_in_part, seen_whole
 from lm_core.analysis.sentences import impossible_ngram, ranks_of
-from lm_core.base.arrays import Floats
+from lm_core.base.arrays import Floats, Ints
 from lm_core.base.cache import cached, key_of
 from lm_core.models import LanguageModel
 from lm_core.models.evaluation import Evaluation, perplexity_of
 from lm_core.text.corpus import Corpus
-from lm_core.tokens import FIRST_TOKEN, MARKERS
+from lm_core.tokens import FIRST_TOKEN, MARKERS, Tokenizer
 
+PERPLEXITY, BITS_PER_BYTE = "perplexity", "bits per byte"
 RESAMPLES = 1000
 SHORT_LINE, RECURRING_SHARE = 40, 0.2
 
@@ -38,7 +39,8 @@ def at_common_size(
     """Models that tokenise alike get one N if their corpora differ, or if `always`."""
     groups: dict[object, dict[str, LanguageModel]] = {}
     for name, model in models.items():
-        groups.setdefault((model.tokenizer, model.vocabulary.markers), {})[name] = model
+        if not model.tokenizer.is_closed:
+            groups.setdefault((model.tokenizer, model.vocabulary.markers), {})[name] = model
     changed = dict(models)
     for group in groups.values():
         if always or len({key_of(model.training) for model in group.values()}) > 1:
@@ -83,44 +85,101 @@ def fair_text(
 
 
 def compare(models: Mapping[str, LanguageModel], text: Corpus, ranked: bool = True) -> pd.DataFrame:
-    """A row per model. The largest comparable group is ranked; `differs in` explains the others.
+    """A row per model. `ranked by` names the measure, and `differs in` why a model has no rank.
 
-    `low` and `high` bound the difference in perplexity from the best, at 95% by paired bootstrap.
+    Where tokenizers differ and at least two models have bits per byte, those are ranked by it.
+    Otherwise the largest group of comparable models is ranked by perplexity. `low` and `high`
+    bound the difference from the best in that measure, at 95% by paired bootstrap.
     """
-    conventions = {name: _conventions(model) for name, model in models.items()}
-    usual, members = Counter(tuple(own.items()) for own in conventions.values()).most_common(1)[0]
+    measure = _measure(models.values())
+    differing = _differences(models) if measure == PERPLEXITY else _inexact(models)
     results = {name: model.evaluate(text) for name, model in models.items()}
-    rows = {}
-    for name, model in models.items():
-        differing = [setting for setting, value in usual if conventions[name][setting] != value]
-        rows[name] = {
+    rows = {
+        name: {
             "settings": model.describe(),
             "N": model.vocab_size,
             **model.facts(),
-            "perplexity": results[name].perplexity,
+            PERPLEXITY: results[name].perplexity,
             "entropy": results[name].entropy,
+            BITS_PER_BYTE: results[name].bits_per_byte,
             "coverage": results[name].coverage,
-            # Another tokenizer brings another N, which is then no news.
-            "differs in": ", ".join([s for s in differing if s != "N"] or differing),
+            "ranked by": measure,
+            "differs in": differing[name],
+            "why no bits per byte": why_no_bits_per_byte(model.tokenizer),
             "impossible": impossible_ngram(results[name]) or "",
         }
-    table = pd.DataFrame.from_dict(rows, orient="index").assign(
-        rank=np.nan, low=np.nan, high=np.nan
-    )
-    if ranked and members > 1:
-        comparable = table[table["differs in"] == ""]
-        table["rank"] = ranks_of(comparable.entropy)
-        best, *others = comparable.entropy.sort_values(kind="stable").index
+        for name, model in models.items()
+    }
+    table = pd.DataFrame.from_dict(rows, orient="index").astype({BITS_PER_BYTE: float})
+    table = table.assign(rank=np.nan, low=np.nan, high=np.nan)
+    bits = table.loc[table["differs in"] == "", "entropy" if measure == PERPLEXITY else measure]
+    if ranked and len(bits) > 1:
+        table["rank"] = ranks_of(bits)
+        best, *others = bits.sort_values(kind="stable").index
         for name in others:
-            if len(text) > 1 and np.isfinite(results[name].perplexity):
-                table.loc[name, ["low", "high"]] = bootstrap_interval(results[name], results[best])
+            if len(text) > 1 and np.isfinite(table[measure][name]):
+                interval = bootstrap_interval(results[name], results[best], measure)
+                table.loc[name, ["low", "high"]] = interval
     return table.sort_values("rank", kind="stable").rename_axis("model").reset_index()
 
 
-def bootstrap_interval(result: Evaluation, best: Evaluation) -> Floats:
-    """Resample whole texts, the same ones for both models, and pool each resample's tokens."""
-    ours, theirs = result.by_text(), best.by_text()
-    columns = np.column_stack((ours.bits, theirs.bits, ours.tokens))
+def why_no_bits_per_byte(tokenizer: Tokenizer) -> str:
+    """The cause and the remedy in one line; empty if there are bits per byte."""
+    if not tokenizer.keeps_spaces:
+        return (
+            "Word tokens leave out the spacing and cannot spell an unknown word, so they have no "
+            "bits per byte: choose subwords or characters, without lower-casing."
+        )
+    if tokenizer.lowercase:
+        return (
+            "Lower-cased tokens do not spell the text, so they have no bits per byte: "
+            "turn lower-casing off."
+        )
+    return ""
+
+
+def _measure(models: Collection[LanguageModel]) -> str:
+    tokenizers = [model.tokenizer for model in models]
+    exact = sum(tokenizer.spells_exactly for tokenizer in tokenizers)
+    return BITS_PER_BYTE if exact > 1 and len(set(tokenizers)) > 1 else PERPLEXITY
+
+
+def _differences(models: Mapping[str, LanguageModel]) -> dict[str, str]:
+    """What keeps each model's perplexity from comparing with those of the largest group."""
+    conventions = {name: _conventions(model) for name, model in models.items()}
+    usual, _ = Counter(tuple(own.items()) for own in conventions.values()).most_common(1)[0]
+    differences = {}
+    for name, own in conventions.items():
+        differing = [setting for setting, value in usual if own[setting] != value]
+        # Another tokenizer brings another N, which is then no news.
+        differences[name] = ", ".join([s for s in differing if s != "N"] or differing)
+    return differences
+
+
+def _inexact(models: Mapping[str, LanguageModel]) -> dict[str, str]:
+    """What keeps each model from having bits per byte."""
+    causes = {}
+    for name, model in models.items():
+        found = {
+            "tokenizer": not model.tokenizer.keeps_spaces,
+            "letter case": model.tokenizer.lowercase,
+        }
+        causes[name] = ", ".join(cause for cause, applies in found.items() if applies)
+    return causes
+
+
+def _bits_and_lengths(result: Evaluation, measure: str) -> tuple[Floats, Ints]:
+    """For each text, what the measure sums and what it divides by."""
+    if measure == BITS_PER_BYTE and (bits := result.spelling_bits()) is not None:
+        return bits, result.text_bytes
+    texts = result.by_text()
+    return texts.bits.to_numpy(), texts.tokens.to_numpy()
+
+
+def bootstrap_interval(result: Evaluation, best: Evaluation, measure: str = PERPLEXITY) -> Floats:
+    """Resample whole texts, the same ones for both models, and pool each resample."""
+    (ours, lengths), (theirs, _) = (_bits_and_lengths(each, measure) for each in (result, best))
+    columns = np.column_stack((ours, theirs, lengths))
     random = np.random.default_rng(0)
     sums = np.array(
         [
@@ -128,20 +187,23 @@ def bootstrap_interval(result: Evaluation, best: Evaluation) -> Floats:
             for _ in range(RESAMPLES)
         ]
     )
-    perplexities = perplexity_of(sums[:, :2] / sums[:, 2:])
-    return np.percentile(perplexities[:, 0] - perplexities[:, 1], [2.5, 97.5])
+    means = sums[:, :2] / sums[:, 2:]
+    values = perplexity_of(means) if measure == PERPLEXITY else means
+    return np.percentile(values[:, 0] - values[:, 1], [2.5, 97.5])
 
 
 def authorship(models: Mapping[str, LanguageModel], sentence: str) -> pd.DataFrame:
     """`compare` on one sentence, with each ranked model's chance of having written it.
 
-    That is Bayes' rule with every model equally likely beforehand.
+    That is Bayes' rule with every model equally likely beforehand. Across tokenizers, the
+    likelihood is that of the sentence's bytes, without markers.
     """
     typed = next(iter(models.values())).typed([sentence])
     table = compare(models, typed)
     trainings = [models[name].training for name in table.model]
     table["trained on it"] = [bool(each and seen_whole(each, typed)[0]) for each in trainings]
-    likelihood = table.model.map(lambda name: models[name].evaluate(typed).log2_likelihood)
+    results, measure = (models[name].evaluate(typed) for name in table.model), table["ranked by"][0]
+    likelihood = pd.Series([-_bits_and_lengths(result, measure)[0].sum() for result in results])
     likelihood = likelihood.where(table["rank"].notna())
     if not np.isfinite(likelihood).any():
         return table.assign(chance=np.nan)

@@ -7,7 +7,7 @@ import pyarrow as pa
 from lm_core.base.cache import cached
 from lm_core.text.corpus import Corpus
 from lm_core.tokens import FIRST_TOKEN, UNKNOWN, Tokenizer
-from lm_core.tokens.stream import shared_stream
+from lm_core.tokens.stream import shared_fit, shared_stream
 
 PRIOR_SHARE = 0.1  # imagined text, with both corpora's frequencies, as a share of their size
 
@@ -21,6 +21,8 @@ def distinctive_tokens(
     The prior (Monroe, Colaresi and Quinn, 2008) keeps a token seen once or twice from winning.
     A positive score leans to the first corpus.
     """
+    if tokenizer.has_merges:  # only the same tokens can be compared
+        tokenizer = shared_fit(Corpus(pa.concat_arrays([first.texts, second.texts])), tokenizer)
     ours, theirs = (shared_stream(corpus, tokenizer, True) for corpus in (first, second))
     ids = ours.translate(theirs)
     only_theirs = FIRST_TOKEN + np.flatnonzero(ids[FIRST_TOKEN:] == UNKNOWN)

@@ -17,7 +17,7 @@ from lm_core.base.arrays import Floats, Ints
 from lm_core.base.strings import lowercased, lowered
 from lm_core.models import Shaping
 from lm_core.text import Corpus
-from lm_core.tokens import END, FIRST_TOKEN, START, Tokenizer
+from lm_core.tokens import END, FIRST_TOKEN, START, Tokenizer, Vocabulary
 from lm_core.tokens.lexicon import Lexicon
 from lm_core.tokens.stream import Stream, shared_stream
 from lm_core.tokens.writing import pieces
@@ -44,12 +44,16 @@ class Predictor:
     """A word is the id of a token's commonest spelling. A position is a place in the stream."""
 
     corpus: Corpus  # the taught sentences come last
-    stream: Stream
+    vocabulary: Vocabulary
     first_taught: int  # the position at which they begin
     in_lower_case: Lexicon
     labels: pa.Array  # by id
     word_of: Ints  # by id
     words: Ints  # by position
+
+    @property
+    def stream(self) -> Stream:
+        return self.vocabulary.training
 
     def history(self, prompt: str, written: Sequence[int]) -> Ints:
         """The words of the text in progress: a prompt, and then the tokens at these positions."""
@@ -107,7 +111,7 @@ class Predictor:
             return typed
         ids, drawn, opening = self.stream.ids[list(written)], [], "".join(typed)
         for number, own in enumerate(np.split(ids, np.flatnonzero(ids == END) + 1)):
-            spelt = pieces(self.stream, "" if number else opening, own)[1:]
+            spelt = pieces(self.vocabulary, "" if number else opening, own)[1:]
             spelt[:1] = [f" {piece}" if number else piece for piece in spelt[:1]]
             drawn += [
                 END_SIGN if id_ == END else piece for id_, piece in zip(own, spelt, strict=True)
@@ -155,4 +159,4 @@ def predictor(corpus: Corpus, tokenizer: Tokenizer, taught: Sequence[str] = ()) 
         Lexicon(stream.tokenizer, in_lower_case),
         stream.labels(np.arange(len(word_of))),
     )
-    return Predictor(whole, stream, first_taught, lexicon, labels, word_of, words)
+    return Predictor(whole, Vocabulary.of(stream), first_taught, lexicon, labels, word_of, words)

@@ -6,15 +6,21 @@ import numpy as np
 
 from lm_core.base.arrays import Ints
 from lm_core.models import LanguageModel
+from lm_core.tokens.bpe.spelling import LOOSE_BYTE
 from lm_core.tokens.labels import SPACE_LABELS
-from lm_core.tokens.markers import MARKER_LABELS, MARKER_SPELLINGS, UNKNOWN
+from lm_core.tokens.markers import FIRST_TOKEN, MARKER_LABELS, MARKER_SPELLINGS, UNKNOWN
 
 _SPACES = {label: space for space, label in SPACE_LABELS.items()}
 _QUOTED = {f"“{label}”": label for label in (*MARKER_LABELS, *_SPACES)}
+_ONLY_IN_LABELS = re.compile(
+    "|".join([*_SPACES, *MARKER_LABELS, LOOSE_BYTE, "◌", r"U\+[0-9A-F]{4}"])
+)
 
 
 def typed_tokens(model: LanguageModel, text: str) -> list[str | int]:
     """The tokens of a search: text as a string, and a marker as its id."""
+    if model.tokenizer.has_merges and _ONLY_IN_LABELS.search(text):
+        return _subwords_labelled(model, text)
     special: dict[str, str | int] = {**_QUOTED, **_SPACES}
     special |= {label: marker for marker, label in enumerate(MARKER_LABELS)}
     if re.search("</?s>", text) and not model.trained_on_marker_spellings():
@@ -29,6 +35,19 @@ def typed_tokens(model: LanguageModel, text: str) -> list[str | int]:
             # Where a space is written ␣, as in the tables, plain ones only separate.
             own = model.tokenizer.tokenize(piece)
             tokens += own if len(pieces) == 1 else [token for token in own if token != " "]
+    return tokens
+
+
+def _subwords_labelled(model: LanguageModel, text: str) -> list[str | int]:
+    """Labels with spaces between them. What is no token's label is cut like any text."""
+    spellings = model.vocabulary.spellings
+    labels = model.vocabulary.labels(np.arange(len(spellings)))
+    tokens: list[str | int] = []
+    for label in text.split():
+        if (found := labels.index(label).as_py()) < 0:
+            tokens += model.tokenizer.tokenize(label.translate(str.maketrans(_SPACES)))
+        else:
+            tokens.append(found if found < FIRST_TOKEN else spellings[found].as_py())
     return tokens
 
 

@@ -29,7 +29,6 @@ class BytePairs(Tokenizer):
     name = "bpe"
     title = "Subwords (BPE)"
     unit = "token"
-    one_token = "one token: a common word, or a part of a word"
     keeps_spaces = True
     is_closed = True
     has_merges = True

@@ -13,7 +13,6 @@ class Characters(Tokenizer):
     name = "characters"
     title = "Characters"
     unit = "character"
-    one_token = "one character"
     keeps_spaces = True
     phrase_length = 20
     sentence_lengths = 15, 50

@@ -38,7 +38,6 @@ class Tokenizer(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     unit: ClassVar[str] = "word"  # what to call a token
-    one_token: ClassVar[str]  # what a single token looks like, for someone who must type one
     keeps_spaces: ClassVar[bool] = False  # otherwise white space only separates tokens
     is_closed: ClassVar[bool] = False  # it knows every token there is: no cut-off, no choice of N
     has_merges: ClassVar[bool] = False  # whether the setting `merges` applies

@@ -13,7 +13,6 @@ class Whitespace(Tokenizer):
 
     name = "whitespace"
     title = "Split at spaces"
-    one_token = "one word, with no space in it"
 
     def split(self, texts: pa.LargeStringArray) -> Cut:
         _, data = offsets_and_bytes(texts)

@@ -16,7 +16,6 @@ class Words(Tokenizer):
 
     name = "words"
     title = "Words and punctuation"
-    one_token = "one word, one punctuation mark, or one ending such as 's"
 
     def split(self, texts: pa.LargeStringArray) -> Cut:
         # Only the distinct pieces between white space need the rules.

@@ -48,9 +48,10 @@ def step_by_step(live: LiveWorkspace) -> None:
     model, sampling, drawn = live.model, live.sampling, _drawn_so_far(live)
     prompt, ids = model.tokenize(sampling.prompt), np.array(drawn, int)
     pieces = model.pieces(sampling.prompt, ids)
-    typed = (
-        pieces[0][start:end] for start, end in zip(*model.tokenizer.spans(pieces[0]), strict=True)
-    )
+    typed = prompt
+    if not model.tokenizer.has_merges:  # whose tokens can share a character
+        spans = zip(*model.tokenizer.spans(pieces[0]), strict=True)
+        typed = [pieces[0][start:end] for start, end in spans]
     shown = [
         MARKER_LABELS[START],
         *map(model.tokenizer.label, typed),

@@ -65,6 +65,10 @@ class Screen:
     def tab(self, name):
         self.do(self.main.get_by_role("tab", name=name, exact=True).click)
 
+    def preset(self, name):
+        self.unfold("Presets")
+        self.press(name)
+
     def press(self, name):
         self.do(self.page.get_by_role("button", name=name).first.click)
 

@@ -13,7 +13,7 @@ MARKUP = ["$x$", "*a*", "<b>", "null", "__proto__", "constructor", ":smile:", "=
 
 
 def test_the_wikipedia_exercise_by_point_and_click(screen, expect, test_data):
-    screen.open().tab("Upload")
+    screen.open("corpus").tab("Upload")
     screen.upload("Training text", test_data / "corpora" / "wiki-en-train.word")
     screen.upload("Your own test text", test_data / "corpora" / "wiki-en-test.word")
     expect(screen.metric("Training texts")).to_have_text("1,301")

@@ -198,7 +198,7 @@ def test_a_browser_that_has_not_heard_of_a_change_does_not_undo_it(screen, expec
 
 def test_stopping_a_download_changes_nothing(new_screen, expect, tmp_path):
     with book_server(tmp_path, ESSAY, seconds=3) as (command, _), serve(command) as server:
-        screen = new_screen(server.url).open()
+        screen = new_screen(server.url).open("corpus")
         screen.box("Samples and books").click()
         screen.page.get_by_role("option", name="Tales").click()
         screen.button("Stop").click()
@@ -307,7 +307,7 @@ def test_files_are_listed_added_and_removed_and_none_is_dropped_without_a_word(s
 
 def test_a_corpus_that_is_read_by_letter_takes_that_choice_with_it(new_screen, expect, tmp_path):
     with book_server(tmp_path, ESSAY, characters="yes") as (command, _), serve(command) as server:
-        screen = new_screen(server.url).open("?tokens=whitespace")
+        screen = new_screen(server.url).open("corpus?tokens=whitespace")
         screen.choose("Samples and books", "Tales")
         expect(screen.sidebar).to_contain_text("Character unigram")
         screen.tab("Upload")

@@ -39,7 +39,7 @@ def test_a_worksheet_and_its_key(screen, expect):
 
 
 def test_a_link_reproduces_the_page_in_a_fresh_browser(screen, new_screen, expect):
-    screen.open().choose("Samples and books", "Film reviews")
+    screen.open("corpus").choose("Samples and books", "Film reviews")
     screen.slide("Tokens at a time")
     screen.slide("Trust in bigrams")
     screen.go("Generate")

@@ -1,5 +1,7 @@
 """The whole app without a browser."""
 
+import html
+import json
 import re
 from dataclasses import replace
 
@@ -88,6 +90,17 @@ def chart_data(app):
     """The table behind each chart."""
     charts = app.get("vega_lite_chart")
     return [pa.ipc.open_stream(chart.proto.data.data).read_pandas() for chart in charts]
+
+
+def next_tokens_html(app):
+    panels = (json.loads(each.proto.json) for each in app.get("bidi_component"))
+    return next(data["html"] for data in panels if "html" in data)
+
+
+def bars_of(app):
+    """Each large bar's token, and the figure beside it."""
+    bars = re.findall(r'<bdi>(.*?)</bdi>.*?class="lm-figure".*?>(.*?)<', next_tokens_html(app))
+    return [(html.unescape(token), figure) for token, figure in bars]
 
 
 def shown(app):

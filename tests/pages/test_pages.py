@@ -14,8 +14,18 @@ from pages.ui.text import escape
 from pages.workspace.choices import PRESETS, Sampling, Workspace
 from pages.workspace.edits import with_preset
 from pages.workspace.saving import save
-from pages.workspace.source import Source
-from tests.pages.driving import PAGES, arrive, go, labelled, shown, source_of, start, workspace_of
+from pages.workspace.source import Source, load
+from tests.pages.driving import (
+    PAGES,
+    arrive,
+    bars_of,
+    go,
+    labelled,
+    shown,
+    source_of,
+    start,
+    workspace_of,
+)
 
 
 def sliders(app):
@@ -28,7 +38,9 @@ def test_tune_shows_the_engines_figures_and_follows_the_sliders(stories):
     labelled(app.select_slider, "Ignore rare").set_value(2).run()
     model = train(stories.train, smoothing=Interpolation(0.6), cutoff=2)
     assert f"per token {model.evaluate(stories.development).entropy:.6f}" in shown(app)
-    assert f"entropy {model.evaluate(stories.test).entropy:.6f}" in shown(app)
+    final = f"entropy {model.evaluate(stories.test).entropy:.6f}"
+    assert final not in shown(app)
+    assert final in shown(labelled(app.toggle, "Show the test").set_value(True).run())
 
 
 def test_the_best_lambda_does_not_depend_on_the_test_text():
@@ -75,9 +87,9 @@ def test_a_closed_vocabulary_offers_one_more_token():
     ("settings", "message"),
     [
         (Settings(smoothing=Interpolation(1)), "has probability 0, as do"),
-        (Settings(smoothing=Interpolation(0)), "Perplexity on development text 2,124.000"),
+        (Settings(smoothing=Interpolation(0)), "Perplexity on development text 2,122.000"),
         (Settings(cutoff=10**6), "Lower the cut-off"),
-        (Settings(vocab_size=10), "Raise N to 2,124"),
+        (Settings(vocab_size=10), "Raise N to 2,122"),
     ],
 )
 def test_extreme_settings_give_a_remedy_or_the_right_value(settings, message):
@@ -100,7 +112,7 @@ def test_a_failed_upload_leaves_the_corpus_in_place(data):
 def test_a_tables_column_and_label_can_be_chosen():
     app = start("corpus", Workspace(Source("reviews")))
     labelled(app.multiselect, "Keep only").select("positive").run()
-    assert "Training texts 65" in shown(app)
+    assert "Rows in all 81\nTraining 65" in shown(app)
     labelled(app.selectbox, "Column").set_value("sentiment").run()
     assert "Different tokens 2" in shown(app)
 
@@ -112,7 +124,7 @@ def test_an_exercise_is_trained_on_whole_and_scored_on_typed_text():
     labelled(app.button, "Word unigram").click().run()
     labelled(go(app, "tune").text_area, "Nothing is held out").set_value("a c\ne").run()
     assert "per token 6.709899" in shown(app)
-    assert "Coverage 0.800000" in shown(app)
+    assert "Coverage 80.0000%" in shown(app)
 
 
 def test_empty_and_cut_off_samples_are_labelled():
@@ -123,11 +135,12 @@ def test_empty_and_cut_off_samples_are_labelled():
     assert "⟨" not in text and "&lt;" not in text
 
 
-def test_step_by_step_draws_picks_and_undoes():
+def test_step_by_step_draws_and_undoes():
     settings = Settings(order=2, smoothing=MaximumLikelihood())
     app = start("generate", Workspace(source_of("up down"), settings), view="Step by step")
     labelled(app.button, "Draw a token").click().run()
-    labelled(app.button, "` down").click().run()
+    assert bars_of(app) == [("down", "100%")]
+    labelled(app.button, "Draw a token").click().run()
     labelled(app.button, "Draw a token").click().run()
     assert "The text has ended" in shown(app)
     labelled(app.button, "Undo").click().run()
@@ -210,3 +223,61 @@ def test_saved_work_is_not_taken_for_a_corpus():
     labelled(app.file_uploader, "Training").set_value(saved).run()
     assert "That is saved work" in shown(app)
     assert workspace_of(app) == Workspace(places={"corpus": "upload"})
+
+
+@pytest.mark.parametrize(
+    ("page", "view", "expected"),
+    [
+        ("corpus", "", []),
+        ("frequencies", "N-grams", []),
+        ("frequencies", "Bigram grid", ["Ignore"]),
+        ("frequencies", "Tokens", ["Trust", "Ignore"]),
+        ("tune", "", ["Tokens", "Trust", "Ignore"]),
+        ("worksheets", "", []),
+    ],
+)
+def test_only_the_sliders_that_act_are_shown(page, view, expected):
+    assert [label.split()[0] for label in sliders(start(page, view=view))] == expected
+
+
+def test_a_unigram_says_why_it_ignores_the_prompt_and_offers_order_two():
+    assert "ignores your prompt" not in shown(start("generate"))
+    app = start("generate", prompt="She had")
+    assert "ignores your prompt" in shown(app)
+    assert "ignores your prompt" not in shown(labelled(app.button, "Use order 2").click().run())
+    assert workspace_of(app).settings.order == 2
+
+
+def test_the_longest_context_holds_at_any_order_and_gives_the_smoothing_back():
+    app = start("generate", order="2", smoothing="add-k_0.5")
+    labelled(app.toggle, "Use the longest").set_value(True).run()
+    labelled(app.slider, "Tokens at a time").set_value(4).run()
+    assert workspace_of(app).settings.values == (1, 1, 1, 1)
+    labelled(app.toggle, "Use the longest").set_value(False).run()
+    assert workspace_of(app).settings == Settings(order=4, smoothing=AddK(0.5))
+
+
+def test_example_sentences_come_from_the_corpus_until_some_are_typed():
+    app = start("compare_sentences", Workspace(Source("reviews")))
+    first, jumbled, _ = app.text_area[0].value.splitlines()
+    assert first in list(load(Source("reviews")).development)
+    assert first != jumbled and sorted(first) == sorted(jumbled)
+    typed = Workspace(Source("reviews"), sentences="mine")
+    assert start("compare_sentences", typed).text_area[0].value == "mine"
+
+
+@pytest.mark.parametrize(
+    ("page", "view", "words"),
+    [
+        ("tune", "All measures", {"measure"}),
+        ("compare_sentences", "Ranking", {"sentence", "impossible"}),
+        ("compare_sentences", "From probability to perplexity", {"token"}),
+    ],
+)
+def test_downloads_hold_numbers_as_numbers(page, view, words, monkeypatch):
+    app, downloads = start(page, view=view), []
+    monkeypatch.setattr(st, "download_button", lambda _, make, *__, **___: downloads.append(make))
+    app.run()
+    header, row = downloads[0]().decode("utf-8-sig").splitlines()[:2]
+    assert all(f'"{name}"' in header for name in words)
+    assert row.count('"') == 2 * len(words)  # only text is quoted

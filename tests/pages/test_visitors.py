@@ -12,8 +12,8 @@ from tests.serving import serve
 def test_no_visitor_sees_anothers_work(server):
     first = Visitor(server, link="view=upload")
     first.upload("Training text", "secret-file.txt", b"secretword one\nsecretword two\n")
-    first.set("Tokens at a time", 3)
     first.go("compare_sentences")
+    first.set("Tokens at a time", 3)
     first.set("Your sentences", "secretsentence")
     first.go("compare_models")
     first.set("Name", "secretpin")
@@ -82,6 +82,7 @@ def test_a_click_while_an_order_is_counted_does_not_leave_its_lambda_untuned(ser
     lines = (" ".join(map(str, words[at : at + 20])) for at in range(0, len(words), 20))
     visitor = Visitor(server, link="view=upload&tokens=characters")
     visitor.upload("Training text", "numbers.txt", "\n".join(lines).encode())
+    visitor.go("compare_sentences")
     slider = visitor.find("Tokens at a time").proto.id
     visitor.send(WidgetState(id=slider, double_array_value={"data": [8]}))
     time.sleep(0.05)

@@ -18,6 +18,7 @@ from lm_core.analysis.counts.frequencies import (
     vocabulary_growth,
     zipf,
 )
+from lm_core.analysis.counts.merge_curve import merge_curve
 from lm_core.analysis.counts.ngrams import (
     bigram_grid,
     commonest_ngrams,
@@ -57,6 +58,7 @@ __all__ = [
     "learning_curve",
     "lines_in_context",
     "mark_copies",
+    "merge_curve",
     "method_comparison",
     "order_curve",
     "parameter_by_cutoff",

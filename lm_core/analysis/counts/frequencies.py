@@ -72,7 +72,7 @@ def token_table(model: Model, search: str = "", limit: int | None = None) -> pd.
 def zipf(model: Model) -> PowerLaw:
     """Count against rank. Zipf's law says count ∝ rank ^ -1."""
     stream = model.counts.stream
-    last_known = max(model.vocabulary.width - FIRST_TOKEN, 1)
+    last_known = max(model.vocabulary.seen_width - FIRST_TOKEN, 1)
     ranks = np.union1d(_spread(len(stream.frequencies) - FIRST_TOKEN, 200), [last_known])
     ids = ranks - 1 + FIRST_TOKEN
     tokens = stream.labels(ids).to_pandas()

@@ -84,7 +84,11 @@ def lines_in_context(model: Model, ngram: Ints, limit: int = 50) -> tuple[pd.Dat
 
 
 def commonest_tokens(model: Model, number: int) -> str:
-    """The commonest tokens, as text that the model's tokenizer cuts back into them."""
+    """The commonest tokens, as text that `typed_tokens` cuts back into them."""
+    if model.tokenizer.has_merges:
+        # Run together, they would merge. The marker shows that they are labels.
+        ids = np.arange(FIRST_TOKEN, model.vocabulary.seen_width)[:number]
+        return model.vocabulary.ngram_label(np.append(START, ids))
     tokens = model.counts.stream.spellings[FIRST_TOKEN:][:number].to_pylist()
     return model.tokenizer.separator.join(tokens)
 

@@ -10,7 +10,6 @@ import pandas as pd
 
 from lm_core.analysis.counts.best import at_each_order, with_best_after
 from lm_core.analysis.counts.trials import Trial, on_training
-from lm_core.analysis.overview import size_of_training
 from lm_core.analysis.sentences import impossible_ngram
 from lm_core.base.cache import cached
 from lm_core.base.errors import VocabularySizeError
@@ -52,7 +51,7 @@ class Sweep:
         return {str(name): row[name] for name in row} if np.isfinite(row[column]) else None
 
 
-def _reporting(items: Sequence[Item], progress: Progress) -> Iterator[Item]:
+def reporting(items: Sequence[Item], progress: Progress) -> Iterator[Item]:
     for done, item in enumerate(items):
         progress(done / len(items))
         yield item
@@ -69,6 +68,8 @@ def _parameter_grid(model: Model, which: int, every: int = 1) -> list[float]:
 
 def _cutoff_grid(model: Model) -> list[int]:
     """The lowest few cut-offs that each cut more than the last, and the current one."""
+    if model.tokenizer.is_closed:
+        return [0]
     grid, points = (UNIGRAM_CUTOFFS, 12) if model.order == 1 else (RECOUNTED_CUTOFFS, 4)
     rising = model.counts.stream.frequencies[FIRST_TOKEN:][::-1]
     _, first_of_each = np.unique(rising.searchsorted(grid, "right"), return_index=True)
@@ -119,12 +120,12 @@ def _at_values(
     models = [with_parameter(model, which, value) for value in values]
     if order := model.settings.parameters[which].order:
         return list(perplexities(models, text, order).tolist())
-    return [each.evaluate(text).perplexity for each in _reporting(models, progress)]
+    return [each.evaluate(text).perplexity for each in reporting(models, progress)]
 
 
 def _at_cutoffs(model: Model, progress: Progress) -> Iterator[Model]:
     """The model at each cut-off of the grid where its N is possible."""
-    for cutoff in _reporting(_cutoff_grid(model), progress):
+    for cutoff in reporting(_cutoff_grid(model), progress):
         with suppress(VocabularySizeError):
             yield model.with_settings(cutoff=cutoff)
 
@@ -162,7 +163,7 @@ def order_curve(trial: Trial, highest: int, progress: Progress = no_progress) ->
             "n-grams seen": model.estimator.table(model.order).counted,
             "n-grams possible": _possible_ngrams(model),
         }
-        for model in _reporting(at_each_order(trial.model, highest, trial.text), progress)
+        for model in reporting(at_each_order(trial.model, highest, trial.text), progress)
     )
     return Sweep(trial, pd.DataFrame(rows))
 
@@ -178,7 +179,7 @@ def _possible_ngrams(model: Model) -> float:
 
 
 def learning_curve(trial: Trial, progress: Progress = no_progress) -> Sweep:
-    """Against the amount of training text, halved again and again, all at the whole's N."""
+    """Against the amount of training text, halved again and again, in the whole's tokens and N."""
     if not trial.model.vocabulary.unknown_tokens and trial.result.unknown_tokens:
         # Only the last point would be ∞, since less text leaves room in the same N.
         trial = replace(trial, model=trial.model.with_settings(vocab_size=None), size_raised=True)
@@ -188,9 +189,9 @@ def learning_curve(trial: Trial, progress: Progress = no_progress) -> Sweep:
 @cached
 def _by_amount(trial: Trial, progress: Progress) -> pd.DataFrame:
     at_one_size, rows = trial.model.with_vocab_size(trial.model.vocab_size), []
-    for part in _reporting([*_halves(trial.model.training), None], progress):
-        model = at_one_size.with_less_text(part) if part else at_one_size
-        tokens = size_of_training(model.training, model.settings).tokens
+    for part in reporting([*_halves(trial.model.training), None], progress):
+        model = at_one_size.with_less_text(part, same_tokens=True) if part else at_one_size
+        tokens = int(model.counts.stream.text_lengths().sum())
         size = {"texts": len(model.training), "tokens": tokens, "N": model.vocab_size}
         rows.append(size | _both_texts(model, trial))
     return pd.DataFrame(rows)
@@ -215,7 +216,7 @@ def method_comparison(trial: Trial, progress: Progress = no_progress) -> Sweep:
 def _by_method(trial: Trial, progress: Progress) -> pd.DataFrame:
     current = _method_row(YOUR_SETTING, trial.model, trial)
     rows = []
-    for method in _reporting(list(METHODS.values()), progress):
+    for method in reporting(list(METHODS.values()), progress):
         row = _tuned_row(method.title, replace(trial, model=trial.model.with_smoothing(method())))
         if method.name == trial.model.smoothing.name and current["held-out"] < row["held-out"]:
             row = current | {"method": method.title}

@@ -72,6 +72,17 @@ class Merges:
             made[seconds], wave[seconds] = token[places], _NEVER
             changed = chain.join(places, token[places])
 
+    def undone(self, tokens: list[int], kept: int) -> list[int]:
+        """The tokens as they were when only the first `kept` merges had been made."""
+        earlier, pending = [], tokens[::-1]
+        while pending:
+            if (token := pending.pop()) < BYTES + kept:
+                earlier.append(token)
+            else:
+                left, right, _ = self.in_order[token - BYTES]
+                pending += right, left
+        return earlier
+
     def _look_up(self, pairs: Ints) -> tuple[Ints, Ints]:
         known, tokens, waves = self._by_pair
         rows = known.searchsorted(pairs)

@@ -72,3 +72,41 @@ def test_authorship_follows_bayes_rule():
     assert table.chance.to_dict() == pytest.approx({"x": 3 / 5, "y": 2 / 5})
     impossible = {name: model.with_smoothing(MaximumLikelihood()) for name, model in models.items()}
     assert list(authorship(impossible, "z").impossible) == ["z", "z"]
+
+
+def test_models_with_different_tokens_are_ranked_by_bits_per_byte(stories):
+    models = {
+        "letters": train(stories.train, "characters", order=5),
+        "few": train(stories.train, "bpe", order=2, merges=10),
+        "many": train(stories.train, "bpe", order=2, markers="both"),
+        "words": train(stories.train, order=2),
+        "lower": train(stories.train, "bpe", lowercase=True),
+    }
+    table = compare(at_common_size(models), stories.development).set_index("model")
+    assert set(table["ranked by"]) == {"bits per byte"}
+    assert table["rank"].dropna().to_dict() == {"letters": 1, "many": 2, "few": 3}
+    assert list(table["differs in"][["words", "lower"]]) == ["tokenizer", "letter case"]
+    assert list(table["why no bits per byte"] != "") == list(table["bits per byte"].isna())
+    best, few = (models[name].evaluate(stories.development) for name in ("letters", "few"))
+    gaps, lengths = few.spelling_bits() - best.spelling_bits(), best.text_bytes
+    gap = few.bits_per_byte - best.bits_per_byte
+    error = math.sqrt(((gaps - lengths * gap) ** 2).sum()) / lengths.sum()
+    interval = [gap - 1.96 * error, gap + 1.96 * error]
+    assert [table.low.few, table.high.few] == pytest.approx(interval, abs=0.3 * error)
+
+
+def test_subwords_compare_by_perplexity_only_with_the_same_merges(stories):
+    def measure(other):
+        return compare({"x": train(stories.train, "bpe"), "y": other}, stories.test)["ranked by"][0]
+
+    assert measure(train(stories.train, "bpe", order=2)) == "perplexity"
+    assert measure(train(stories.development, "bpe")) == "bits per byte"
+
+
+def test_authorship_across_tokenizers_leaves_the_markers_out():
+    models = {
+        name: train(["aab", "ab"], name, smoothing=AddK(1), merges=0)
+        for name in ("bpe", "characters", "words")
+    }
+    chances = authorship(models, "a").set_index("model").chance
+    assert chances.dropna().to_dict() == pytest.approx({"characters": 24 / 25, "bpe": 1 / 25})

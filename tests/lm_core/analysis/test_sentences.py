@@ -92,7 +92,7 @@ def test_a_long_review_has_a_probability_too_small_for_a_float(stories):
     row = ranking(model, [review]).iloc[0]
     exact = math.prod(map(Decimal, model.explain(review).probability))
     assert exact < Decimal("1e-5000")
-    assert float(Decimal(row.probability) / exact) == pytest.approx(1, abs=0.01)
+    assert float(2 ** Decimal(row["log2 probability"]) / exact) == pytest.approx(1, abs=0.01)
     assert row.perplexity < 50
     steps, _, underflow = sentences.working(model, review)
     assert steps["product in a float"][underflow - 1] > 0 == steps["product in a float"][underflow]

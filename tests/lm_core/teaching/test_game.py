@@ -1,10 +1,11 @@
 import pickle
+from dataclasses import replace
 
 import pytest
 
 from lm_core import Corpus, CorpusError, MaximumLikelihood, SettingsError, train
 from lm_core.teaching import deal
-from lm_core.teaching.game import give_up, guess
+from lm_core.teaching.game import give_up, guess, shannon_bits
 
 # 16 counted tokens: cat 4, `</s>` 4, the 3, The 2, dog 2, sat 1.
 MODEL = train(
@@ -14,6 +15,12 @@ MODEL = train(
 
 def start(text, model=MODEL):
     return deal(model, Corpus.from_texts([text]), 0)[0]
+
+
+def from_the_top(text, model=MODEL):
+    """With no opening given, and every token to guess."""
+    game = start(text, model)
+    return replace(game, asked=tuple(range(len(game.tokens))))
 
 
 def play(game, *guesses, model=MODEL):
@@ -27,12 +34,12 @@ def play(game, *guesses, model=MODEL):
     [(["CAT"], 3), (["a", "cat"], 2), (["a", "A", "b", "a", "cat"], 1), (["a", "b", "c"], 0)],
 )
 def test_the_players_points(guesses, points):
-    game = play(start("cat sat"), *guesses)
+    game = play(from_the_top("cat sat"), *guesses)
     assert (game.revealed, game.player_score, game.guesses_left) == (("cat",), points, 3)
 
 
 def test_the_model_joins_cases_skips_markers_and_earns_the_same_points():
-    game = start("THE cat dog sat")
+    game = from_the_top("THE cat dog sat")
     while not game.finished:
         game = give_up(game, MODEL)
     assert [played.model_points for played in game.rounds] == [3, 2, 1, 0]
@@ -46,12 +53,12 @@ def test_the_model_joins_cases_skips_markers_and_earns_the_same_points():
 
 def test_the_model_follows_the_history_and_never_guesses_the_impossible():
     model = train(["a b"], order=2, smoothing=MaximumLikelihood())
-    game = play(start("a b x y", model), "a", "b", "x", "y", model=model)
+    game = play(from_the_top("a b x y", model), "a", "b", "x", "y", model=model)
     assert [played.model_guesses for played in game.rounds] == [(("a", 1),), (("b", 1),), (), ()]
 
 
 def test_giving_up_keeps_the_wrong_guesses():
-    game = play(start("cat sat"), "dog")
+    game = play(from_the_top("cat sat"), "dog")
     assert (game.rounds, game.revealed_text, game.guesses_left) == ((), "", 2)
     assert give_up(game, MODEL).rounds[0].player_guesses == ("dog",)
 
@@ -59,7 +66,7 @@ def test_giving_up_keeps_the_wrong_guesses():
 @pytest.mark.parametrize("space", [" ", "Space"])
 def test_any_white_space_can_be_guessed(space):
     model = train(["a b"], "characters")
-    game = play(start("a b\tc", model), "a", space, "b ", space, "c", model=model)
+    game = play(from_the_top("a b\tc", model), "a", space, "b ", space, "c", model=model)
     assert (game.player_score, game.revealed_text) == (15, "a b\tc")
 
 
@@ -67,7 +74,7 @@ def test_any_white_space_can_be_guessed(space):
     ("tokenizer", "typed"),
     [
         ("words", " "),
-        ("words", "won't"),
+        ("words", "two words"),
         ("words", "<b>"),
         ("whitespace", "a b"),
         ("characters", "ab"),
@@ -80,9 +87,22 @@ def test_a_guess_is_exactly_one_token(tokenizer, typed):
         guess(start("b a", model), model, typed)
 
 
-def test_the_revealed_text_is_readable():
-    game = play(start("Well, I won’t go."), "well", ",", "i", "won", "’t")
-    assert (game.revealed_text, game.player_score) == ("Well, I won’t", 15)
+def test_the_game_opens_with_a_few_words_and_asks_only_for_words():
+    model = train(["a , . , . 's 's b"])
+    game = start("Well, you see, Jo won’t go, ever.", model)
+    assert game.revealed_text == "Well, you see, Jo "
+    with pytest.raises(SettingsError, match="Punctuation is filled in"):
+        guess(game, model, ",")
+    game = play(game, "won't", "go", "ever", model=model)
+    assert (game.finished, game.player_score, game.revealed_text[-5:]) == (True, 9, "ever.")
+    assert [each.token for each in game.rounds[0].model_guesses] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("points", "bits"), [([3, 3], 0), ([3, 3, 2, 1], 1.5), ([3, 0], 1 + 10 / 2), ([0], 10)]
+)
+def test_shannons_estimate(points, bits):
+    assert shannon_bits(points, 1027) == pytest.approx(bits)
 
 
 @pytest.mark.parametrize("tokenizer", ["words", "whitespace", "characters"])
@@ -93,8 +113,8 @@ def test_seeded_games_are_playable_and_small(stories, tokenizer):
     assert len(set(games)) > 1
     shortest, longest = (15, 50) if tokenizer == "characters" else (6, 16)
     assert all(shortest <= len(game.tokens) <= longest for game in games)
-    perfect = play(games[0], *games[0].tokens, model=model)
-    assert perfect.player_score == 3 * len(perfect.tokens)
+    perfect = play(games[0], *(games[0].tokens[place] for place in games[0].asked), model=model)
+    assert perfect.player_score == 3 * len(perfect.asked) > 0
     assert len(pickle.dumps(perfect)) < 20_000  # no model inside
 
 

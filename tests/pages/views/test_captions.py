@@ -1,21 +1,25 @@
 """Captions beside samples and counts say what is the case for these settings."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
-from lm_core import MaximumLikelihood
+from lm_core import MaximumLikelihood, train
 from lm_core.base.formatting import percent
 from lm_core.models.ngram import Settings
+from lm_core.tokens import Words
 from pages.workspace.choices import Sampling, Workspace
 from pages.workspace.source import Source
-from tests.pages.driving import chart_data, go, labelled, shown, start
+from tests.pages.driving import go, labelled, next_tokens_html, shown, start
 
 CARD = re.compile(r'lm-main"><bdi class="lm-text">(.*?)</bdi>')
 
 
-def test_what_top_k_leaves_out_is_the_rest_of_the_bars():
+def test_what_top_k_leaves_out_is_the_rest_of_the_bars(stories):
     app = start("generate", Workspace(sampling=Sampling(top_k=3)), "Step by step")
-    held = chart_data(app)[0].query('series == "The model\'s"').y.head(3).sum()
+    held = train(stories.train).next_tokens().probability.head(3).sum()
+    assert "after top-k 3" in next_tokens_html(app)
+    assert "Chance of being drawn" not in next_tokens_html(start("generate", view="Step by step"))
     assert f"3 choices, which leaves out {percent(1 - held)}" in shown(app)
     assert "reshaped by top-k 3" in shown(go(app, "generate", "Samples"))
 
@@ -39,7 +43,7 @@ def test_copying_shows_every_sample_and_every_source():
     text = shown(app)
     assert text.count("% copied") == 40
     assert "<details>" in text
-    assert text.count("Training text ") == text.count("<mark>")
+    assert text.count("Training sentence ") == text.count("<mark>")
 
 
 def test_a_labels_counts_are_part_of_the_training_texts():
@@ -49,12 +53,13 @@ def test_a_labels_counts_are_part_of_the_training_texts():
     assert (table["count in first"] + table["count in second"]).equals(whole[table.index])
 
 
-def test_an_unknown_token_does_not_pass_for_one_that_was_counted():
+def test_an_unknown_token_does_not_pass_for_one_that_was_counted(stories):
     settings = Settings(cutoff=1, rare="pool")
     workspace = Workspace(settings=settings, sentences="the zeppelin")
     text = shown(start("compare_sentences", workspace, "One token's arithmetic"))
     assert "` zeppelin ` is unknown" in text
-    assert "` ⟨unk⟩ `: count 1,155" in text
+    counts = Counter(token for each in stories.train for token in Words().tokenize(each))
+    assert f"` ⟨unk⟩ `: count {list(counts.values()).count(1):,} " in text
 
 
 def test_the_game_folds_typed_answers_away():

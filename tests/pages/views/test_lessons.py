@@ -164,7 +164,7 @@ def test_the_text_follows_the_result(name, on_stories, other, otherwise):
 def test_a_lesson_leaves_the_visitors_work_alone():
     work = Workspace(Source("reviews"), Settings(cutoff=2))
     app = start("guided_lessons", work, view="6-cut-off")
-    labelled(app.select_slider, "Ignore rare").set_value(30).run()
+    labelled(open_step(app, "Try it").select_slider, "Ignore rare").set_value(30).run()
     labelled(app.toggle, "Use the sample").set_value(True).run()
     assert "Short stories" in shown(app)
     after = workspace_of(app)
@@ -178,3 +178,22 @@ def test_a_slip_in_an_edited_lesson_is_named(slip, tmp_path):
     (tmp_path / "mine.md").write_text(text.replace(*slip), encoding="utf-8")
     with pytest.raises(SettingsError, match=r"mine\.md needs mending"):
         lesson_files.read(tmp_path / "mine.md")
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_why_answers_the_prediction(name):
+    app, verdicts = start("guided_lessons", view=name), []
+    assert "You predicted" not in why(app)
+    for answer in LESSONS[name].answers:
+        labelled(open_step(app, "Predict").button, answer).click().run()
+        verdicts.append(why(app).splitlines()[0])
+        assert f"You predicted “{answer}”" in verdicts[-1]
+    (right,) = (a for a, v in zip(LESSONS[name].answers, verdicts, strict=True) if "Right" in v)
+    assert sum(f"The answer here is “{right}”" in v for v in verdicts) == len(verdicts) - 1
+
+
+def test_the_right_answer_follows_the_corpus():
+    for work, is_right in (("stories", True), ("repeated", False)):
+        app = start("guided_lessons", WORKS[work], "1-counting")
+        labelled(app.button, "About half").click().run()
+        assert ("Right" in why(app)) == is_right

@@ -48,7 +48,7 @@ def test_text_that_was_all_seen_is_refused_at_the_top_and_each_choice_names_its_
     choice = labelled(app.selectbox, "Score them on")
     assert "Test text of “first”" in choice.options
     choice.set_value("Development text of “Current model”").run()
-    assert "Of 8 texts, ` first ` saw 8" in app.error[0].value
+    assert "Of 8 rows, ` first ` saw 8" in app.error[0].value
     assert not app.dataframe
     labelled(app.toggle, "Score the seen").set_value(True).run()
     assert app.dataframe[0].value["rank"].isna().all()
@@ -58,7 +58,7 @@ def test_names_that_recur_do_not_block_a_comparison(test_data):
     names = Source(uploads_of(test_data / "corpora" / "names.txt"))
     app = comparing(names, names, Settings())
     assert list(app.dataframe[0].value["rank"]) == [1, 2]
-    assert "Scored on 3,203 texts" in shown(app)
+    assert "Scored on 3,203 lines" in shown(app)
 
 
 def test_models_that_are_all_infinite_have_no_rank():

@@ -92,7 +92,7 @@ def test_the_best_d_may_be_1():
     app = start("tune", Workspace(settings=Settings(smoothing=AbsoluteDiscounting(1))))
     before = app.metric[0].value
     labelled(app.button, "Find the best d").click().run()
-    assert (before, workspace_of(app).settings.smoothing.d) == ("342.081", 1)
+    assert (before, workspace_of(app).settings.smoothing.d) == ("342.029", 1)
     assert "nothing better" in app.toast[0].value
 
 

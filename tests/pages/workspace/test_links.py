@@ -37,7 +37,7 @@ def test_nothing_of_an_upload_goes_into_a_link():
 @pytest.mark.parametrize("choice", fields(ViewChoices), ids=lambda choice: choice.name)
 def test_each_choice_of_a_view_reaches_as_far_as_it_should(choice):
     others = {"grid": "smoothed", "step": "why", "sheet": "key", "measure": "entropy"}
-    value = others.get(choice.name, {bool: True, int: 3, str: "a & b\n"}[type(choice.default)])
+    value = others.get(choice.name, {bool: True, int: 3}.get(type(choice.default), "a & b\n"))
     work = Workspace(views=ViewChoices(**{choice.name: value}))
     in_address, in_copy = (
         from_parameters(link_to(work, typed=t).parameters)[0] == work for t in (False, True)

@@ -1,5 +1,6 @@
 """The Frequencies page's figures, against counting by hand."""
 
+import string
 from collections import Counter
 
 import numpy as np
@@ -96,8 +97,9 @@ def test_bigram_grid():
         [0, np.nan, 1 / 10, 0, False], nan_ok=True
     )
     assert ngrams.bigram_grid(model.with_smoothing(KneserNey()), "the")["count"].sum() == 3
-    with pytest.raises(SettingsError, match="from 1 to 12"):
-        ngrams.bigram_grid(model, " ".join("abcdefghijklm"))
+    assert len(ngrams.bigram_grid(model, " ".join(string.ascii_lowercase))) == 27 * 27
+    with pytest.raises(SettingsError, match="from 1 to 40"):
+        ngrams.bigram_grid(model, " ".join(string.ascii_letters))
 
 
 @pytest.mark.parametrize("rare", ["drop", "pool"])

@@ -81,8 +81,8 @@ def test_prompts_and_sources_are_verbatim():
 def test_the_game_reveals_the_text_as_written():
     model = train(["a b"], lowercase=True)
     (game,) = deal(model, Corpus.from_texts(["İ’M  Here , now"]), 0)
-    shown = [(game := give_up(game, model)).revealed_text for _ in range(4)]
-    assert shown == ["İ", "İ’M", "İ’M  Here", "İ’M  Here ,"]
+    shown = [game.revealed_text, *((game := give_up(game, model)).revealed_text for _ in range(2))]
+    assert shown == ["İ’M  ", "İ’M  Here , ", "İ’M  Here , now"]
 
 
 @pytest.mark.parametrize(

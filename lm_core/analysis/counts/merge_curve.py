@@ -1,0 +1,54 @@
+"""What more merges buy: shorter texts, and perhaps fewer bits for them."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from lm_core.analysis.counts.sweeps import Sweep, reporting
+from lm_core.analysis.counts.trials import Trial, trial_for
+from lm_core.base.cache import cached
+from lm_core.base.threads import Progress, no_progress
+from lm_core.models.ngram import Model
+from lm_core.text import Corpus
+from lm_core.tokens import USUAL_MERGES, BytePairs, Whitespace
+from lm_core.tokens.stream import shared_fit, tokenize
+
+MERGE_GRID = (0, 50, 100, 250, 500, 1000, 2000, USUAL_MERGES)
+BYTES_PER_WORD = 4  # roughly; with few merges there are so many times more tokens to count
+
+
+def merge_curve(
+    model: Model, development: Corpus | None, progress: Progress = no_progress
+) -> Sweep:
+    """The model's order and smoothing on subwords, whichever tokens it has itself.
+
+    The columns are `merges`, `N`, and of the held-out text `tokens per word` and `bits per byte`.
+    A word is what stands between spaces. Letter case is kept, or there would be no bits per byte.
+    """
+    trial = trial_for(model, development, model.order * BYTES_PER_WORD)
+    subwords = trial.model.with_settings(tokenizer=BytePairs.name, lowercase=False, cutoff=0)
+    trial = replace(trial, model=subwords)
+    return Sweep(trial, _by_merges(trial, progress))
+
+
+@cached
+def _by_merges(trial: Trial, progress: Progress) -> pd.DataFrame:
+    grid = {*MERGE_GRID, trial.model.settings.merges}
+    possible = shared_fit(trial.model.training, BytePairs(merges=max(grid))).merges
+    if possible < USUAL_MERGES:  # the usual points could all lie past the last merge
+        grid = {merges * possible // USUAL_MERGES for merges in MERGE_GRID}
+        grid.add(min(trial.model.settings.merges, possible))
+    words = tokenize(trial.text.texts, Whitespace(), False).text_lengths().sum()
+    rows = []
+    for merges in reporting(sorted({min(merges, possible) for merges in grid}), progress):
+        model = trial.model.with_settings(merges=merges)
+        result = model.evaluate(trial.text)
+        rows.append(
+            {
+                "merges": merges,
+                "N": model.vocab_size,
+                "tokens per word": result.stream.text_lengths().sum() / words,
+                "bits per byte": result.bits_per_byte,
+            }
+        )
+    return pd.DataFrame(rows)

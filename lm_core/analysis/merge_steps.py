@@ -1,0 +1,110 @@
+"""Byte-pair encoding as it stood after any number of merges."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lm_core.analysis.cuttings import subword_pieces
+from lm_core.base import jobs
+from lm_core.base.arrays import Ints, sort_with_order
+from lm_core.base.errors import check_text
+from lm_core.base.threads import Progress
+from lm_core.text import Corpus
+from lm_core.tokens import USUAL_MERGES, BytePairs
+from lm_core.tokens.bpe.chain import GAP, WIDTH
+from lm_core.tokens.bpe.fitting import check_merges
+from lm_core.tokens.bpe.learning import LEAST_COUNT
+from lm_core.tokens.bpe.merges import Joins
+from lm_core.tokens.bpe.pieces import counted_pieces
+from lm_core.tokens.bpe.spelling import bytes_of, spelt
+from lm_core.tokens.stream import BYTES_PER_BYTE
+
+
+class Pair(NamedTuple):
+    """Its tokens by their labels."""
+
+    left: str
+    right: str
+    joined: str
+    occurrences: int
+
+
+class MergeStep(NamedTuple):
+    merges: int  # how many have been made
+    pairs: pd.DataFrame  # the commonest now, as they would win: left, right, count
+    winner: Pair | None  # None once no pair occurs twice
+    pieces: pd.DataFrame  # of the typed text: label, id
+    tokens: int  # the length of the corpus now
+
+
+@dataclass(frozen=True, eq=False)
+class MergeHistory:
+    tokenizer: BytePairs  # after the last merge
+    joins: Joins  # of the corpus's distinct pieces
+    counts: Ints  # of each piece
+
+    @property
+    def merges(self) -> int:
+        return self.tokenizer.merges
+
+    def after(self, merges: int, text: str = "", top: int = 10) -> MergeStep:
+        """A number past the last merge gives the last step."""
+        check_merges(merges)
+        check_text(text)
+        merges = min(merges, self.merges)
+        tokens = self.joins.tokens_after(merges).astype(np.int64)
+        gaps = np.flatnonzero(tokens == GAP)
+        weights = self.counts.repeat(np.diff(gaps))
+        pairs, counts = _commonest_pairs(tokens, weights, max(top, 1))
+        lefts, rights = (self.tokenizer.all_tokens.take(side) for side in np.divmod(pairs, WIDTH))
+        labels = self.tokenizer.labels
+        table = pd.DataFrame(
+            {
+                "left": labels(lefts).to_pandas(),
+                "right": labels(rights).to_pandas(),
+                "count": counts,
+            }
+        )
+        winner = None
+        if len(counts) and counts[0] >= LEAST_COUNT:
+            joined = self.tokenizer.label(
+                spelt(bytes_of(lefts[0].as_py()) + bytes_of(rights[0].as_py()))
+            )
+            winner = Pair(table.left[0], table.right[0], joined, int(counts[0]))
+        pieces = subword_pieces(self.tokenizer, text, merges)
+        length = int(weights.sum() - self.counts.sum())
+        return MergeStep(merges, table[:top], winner, pieces, length)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(part.nbytes for part in (self.tokenizer.learnt, *self.joins, self.counts))
+
+
+def merge_history(
+    corpus: Corpus, lowercase: bool = False, most: int = USUAL_MERGES
+) -> MergeHistory:
+    """Up to `most` merges of the corpus, as a job whose result all visitors share."""
+    return jobs.cached_run(
+        ("merge history", corpus.cache_key, lowercase, most),
+        "Learning the tokens",
+        partial(_history, corpus, BytePairs(lowercase, most)),
+        lambda: corpus.nbytes * BYTES_PER_BYTE,
+    )
+
+
+def _history(corpus: Corpus, asked: BytePairs, progress: Progress) -> MergeHistory:
+    tokenizer = asked.fit(corpus, lambda done: progress(done * 0.7))
+    pieces = counted_pieces(corpus.texts, asked.lowercase, lambda done: progress(0.7 + done * 0.3))
+    return MergeHistory(tokenizer, tokenizer.learnt.apply(pieces.distinct), pieces.counts)
+
+
+def _commonest_pairs(tokens: Ints, weights: Ints, number: int) -> tuple[Ints, Ints]:
+    places = np.flatnonzero((tokens[:-1] != GAP) & (tokens[1:] != GAP))
+    pairs, order = sort_with_order(tokens[places] * WIDTH + tokens[places + 1])
+    firsts = np.flatnonzero(np.diff(pairs, prepend=-1))
+    counts = np.add.reduceat(weights[places[order]], firsts)
+    _, ranking = sort_with_order(counts.max(initial=0) - counts)  # ties stay in the pairs' order
+    return pairs[firsts[ranking[:number]]], counts[ranking[:number]]

@@ -1,0 +1,91 @@
+"""The first screen, and the pages on a phone."""
+
+import pytest
+
+from tests.browser.screen import file
+
+
+def bar(screen, word):
+    return screen.main.locator(".lm-bar").filter(has=screen.page.get_by_text(word, exact=True))
+
+
+def written(screen):
+    return screen.main.locator(".lm-written")
+
+
+def test_typing_clicking_and_undoing(screen, expect):
+    screen.open()
+    expect(bar(screen, "a")).to_contain_text("8 of 22 times")
+    expect(screen.sidebar).to_have_count(0)
+    assert screen.main.evaluate("main => main.scrollHeight <= main.clientHeight")
+    screen.box("Prompt").fill("")
+    screen.box("Prompt").press_sequentially("he sat on the", delay=5)
+    expect(written(screen).locator(".lm-seen")).to_have_text("on the")
+    bar(screen, "floor").get_by_role("button", name="6 of 76 times").click()
+    expect(screen.main.locator(".lm-line mark")).to_have_count(6)
+    bar(screen, "floor").get_by_role("button", name="floor").click()
+    expect(written(screen)).to_have_text("he sat on the floor ___")
+    expect(screen.main.locator(".lm-sources")).to_contain_text("Short stories")
+    screen.reload()
+    expect(written(screen)).to_have_text("he sat on the floor ___")
+    screen.press("Undo")
+    expect(written(screen)).to_have_text("he sat on the ___")
+
+
+def test_a_taught_sentence_plays_back_as_yours(screen, expect):
+    screen.open().type("Teach it something", "Purple walruses secretly govern Belgium.")
+    screen.button("Play").click()
+    yours = written(screen).locator(".lm-from-yours")
+    expect(yours.first).to_have_text("secretly", use_inner_text=True)
+    expect(written(screen)).to_contain_text("Purple walruses secretly govern Belgium. ¶")
+    screen.button("Pause").click()
+    expect(screen.button("Play")).to_be_visible()
+    screen.rest()
+    before = written(screen).inner_text()
+    screen.rest(1)
+    assert written(screen).inner_text() == before
+
+
+def test_one_click_changes_the_text_and_files_are_named(screen, expect):
+    screen.open().do(screen.main.get_by_text("Film reviews").click)
+    assert "corpus=reviews" in screen.page.url
+    screen.press("Your own text")
+    screen.upload("Training text", [file("a.txt", "we like tea"), file("b.txt", "we like jam")])
+    screen.page.keyboard.press("Escape")
+    bar(screen, "jam").get_by_role("button", name="jam").click()
+    expect(screen.main.locator(".lm-sources")).to_have_text("Taken fromb.txt")
+
+
+@pytest.mark.parametrize(
+    ("address", "title"), [("?view=paste", "Corpus"), ("start", "LM Explorer")]
+)
+def test_addresses(screen, expect, address, title):
+    expect(screen.open(address).main.locator("h1")).to_have_text(title)
+
+
+def test_a_bar_of_step_by_step_takes_its_token(screen, expect):
+    screen.open("generate?view=step-by-step&order=2")
+    bar(screen, "She").get_by_role("button").click()
+    expect(screen.cards.first).to_contain_text("⟨s⟩She")
+
+
+def test_a_click_on_an_ngrams_text_selects_it(screen, expect):
+    screen.open("frequencies?view=n-grams")
+    screen.rest()
+    table = screen.main.get_by_test_id("stDataFrame").first
+    for row in (2, 4):
+        table.click(position={"x": 70, "y": 35 * (row + 1) + 17})
+        expect(screen.page).to_have_url(f"{screen.url}/frequencies?ngram-row={row}&view=n-grams")
+
+
+def test_on_a_phone_the_sliders_stand_beside_the_figures(new_screen, expect):
+    screen = new_screen(width=390, height=844).open("tune")
+    trust = screen.main.get_by_role("slider", name="Trust")
+    expect(trust).to_be_in_viewport()
+    expect(screen.metric("Entropy")).to_be_in_viewport()
+    before = screen.metric("Entropy").inner_text()
+    trust.press("ArrowLeft")
+    expect(screen.metric("Entropy")).not_to_have_text(before)
+    screen.page.get_by_test_id("stExpandSidebarButton").click()
+    screen.go("Generate")
+    expect(screen.sidebar).to_have_attribute("aria-expanded", "false")

@@ -1,0 +1,59 @@
+"""What Start says. Its clicks and its timer are tested in the browser."""
+
+import re
+
+import pytest
+
+from pages.workspace.choices import Workspace
+from pages.workspace.view_choices import ViewChoices
+from tests.pages.driving import bars_of, labelled, next_tokens_html, source_of, start
+
+TEXT = source_of("the cat sat\nthe cat ran\nthe cat sat\na dog sat <b>")
+
+
+def at(prompt, **views):
+    return start("start", Workspace(TEXT, views=ViewChoices(opening=prompt, **views)))
+
+
+def words(app):
+    return re.sub("<.*?>", "", next_tokens_html(app))
+
+
+def test_the_bars_count_what_came_next():
+    app = at("The cat")
+    assert bars_of(app) == [("sat", "2 of 3 times"), ("ran", "1 of 3 times")]
+    assert not app.sidebar.children
+
+
+@pytest.mark.parametrize(
+    ("prompt", "context", "said"),
+    [
+        ("the cat", 2, "It counted what came after “the cat”."),
+        ("the", 2, "It counted what came after “the” at the start of a line."),
+        ("cat", 2, "It counted what came after “cat”."),
+        ("", 2, "It counted what came first in a line."),
+        ("a big dog", 3, "never seen “a big dog”, so it falls back to what came after “dog”."),
+        ("the emu", 2, "never seen “emu”, so it falls back to the commonest"),
+        ("the cat", 0, "It can see no word"),
+    ],
+)
+def test_it_says_what_it_counted(prompt, context, said):
+    assert said in words(at(prompt, context=context))
+
+
+def test_a_taught_sentence_comes_back_marked_and_can_be_forgotten():
+    app = at("the")
+    labelled(app.text_input, "Teach it").set_value("the cat flew to Mars")
+    labelled(app.button, "Teach it").click().run()
+    assert labelled(app.text_input, "Prompt").value == "the cat"
+    assert "flewyours1 of 4 times" in words(app)
+    assert "flew" not in words(labelled(app.button, "Forget").click().run())
+
+
+@pytest.mark.parametrize("written", ["0", "999999", "1-x-99999999999999"])
+def test_a_link_to_places_that_the_corpus_lacks_writes_nothing(written):
+    assert "Taken from" not in words(at("the", written=written))
+
+
+def test_typed_markup_stays_text():
+    assert "<img" not in next_tokens_html(at("<img src=x> &"))
