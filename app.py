@@ -24,6 +24,7 @@ def main() -> None:
         st.Page(PAGES / "compare_sentences.py", title="Compare sentences"),
     ]
     more = [
+        st.Page(PAGES / "tokens.py", title="Tokens"),
         st.Page(PAGES / "compare_models.py", title="Compare models"),
         st.Page(PAGES / "guided_lessons.py", title="Lessons", url_path="lessons"),
         st.Page(PAGES / "beat_the_model.py", title="Game"),

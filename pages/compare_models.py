@@ -2,11 +2,11 @@ import streamlit as st
 
 from pages.ui import frame, tabs
 from pages.ui.tabs import Tab
-from pages.views import models
+from pages.views import models, pins
 
 live = frame.own_workspace()
 st.title("Compare models")
-models.pinning(live)
+pins.pinning(live)
 tabs.draw(
     live,
     "compare_models",

@@ -11,7 +11,7 @@ from websockets.sync.client import connect
 
 PAGES = [
     *("corpus", "frequencies", "tune", "generate", "compare_sentences", "compare_models"),
-    *("lessons", "beat_the_model", "worksheets"),
+    *("tokens", "lessons", "beat_the_model", "worksheets"),
 ]
 OPERATED = {
     *("button", "checkbox", "text_input", "text_area", "slider", "number_input", "selectbox"),

@@ -10,7 +10,7 @@ from lm_core.analysis.comparison import (
     why_no_bits_per_byte,
 )
 from lm_core.analysis.contrast import distinctive_tokens
-from lm_core.analysis.cuttings import cuttings
+from lm_core.analysis.cuttings import Cuttings, cuttings, merges_learnt
 from lm_core.analysis.examples import example_prompt, example_sentences
 from lm_core.analysis.merge_steps import MergeHistory, MergeStep, merge_history
 from lm_core.analysis.next_word import Prediction, Predictor, predictor
@@ -38,6 +38,7 @@ from lm_core.analysis.sentences import (
 
 __all__ = [
     "Basis",
+    "Cuttings",
     "FairText",
     "Headline",
     "MergeHistory",
@@ -66,6 +67,7 @@ __all__ = [
     "is_unspaced",
     "looks_tokenised",
     "merge_history",
+    "merges_learnt",
     "next_step",
     "predictor",
     "quoted",

@@ -9,10 +9,15 @@ from lm_core.text import Corpus
 from lm_core.tokens import UNKNOWN, BytePairs, Characters, Tokenizer, Words
 from lm_core.tokens.stream import shared_fit, shared_stream
 
+Cuttings = dict[str, pd.DataFrame]
 
-def cuttings(
-    corpus: Corpus, text: str, merges: int, lowercase: bool = False
-) -> dict[str, pd.DataFrame]:
+
+def merges_learnt(corpus: Corpus, merges: int) -> int:
+    """So many, or as many as the corpus allows."""
+    return shared_fit(corpus, BytePairs(merges=merges)).merges
+
+
+def cuttings(corpus: Corpus, text: str, merges: int, lowercase: bool = False) -> Cuttings:
     """Under words, characters, bytes and subwords: a row for each piece, with its label and id.
 
     A word has the id that the corpus gives it, or none; a character has its code point.

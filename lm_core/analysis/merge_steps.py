@@ -14,7 +14,7 @@ from lm_core.base.errors import check_text
 from lm_core.base.threads import Progress
 from lm_core.text import Corpus
 from lm_core.tokens import USUAL_MERGES, BytePairs
-from lm_core.tokens.bpe.chain import GAP, WIDTH
+from lm_core.tokens.bpe.chain import BYTES, GAP, WIDTH
 from lm_core.tokens.bpe.fitting import check_merges
 from lm_core.tokens.bpe.learning import LEAST_COUNT
 from lm_core.tokens.bpe.merges import Joins
@@ -77,6 +77,15 @@ class MergeHistory:
         pieces = subword_pieces(self.tokenizer, text, merges)
         length = int(weights.sum() - self.counts.sum())
         return MergeStep(merges, table[:top], winner, pieces, length)
+
+    def table(self) -> pd.DataFrame:
+        """Each merge in turn: its pair, the pair's count, and the id of the token that it makes."""
+        labels = self.tokenizer.labels(self.tokenizer.all_tokens).to_pylist()
+        rows = [
+            (number, labels[left], labels[right], count, BYTES + number - 1)
+            for number, (left, right, count) in enumerate(self.tokenizer.learnt.in_order, start=1)
+        ]
+        return pd.DataFrame(rows, columns=["merge", "left", "right", "count", "id"])
 
     @property
     def nbytes(self) -> int:

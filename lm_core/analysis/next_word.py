@@ -30,6 +30,7 @@ class Prediction(NamedTuple):
     used: Ints  # the end of that which the corpus has
     words: Ints  # all that followed it, commonest first
     times: Ints  # how often each one did
+    by_id: Ints  # how often each of their spellings did
 
     def chances(self, temperature: float) -> Floats:
         weights, _ = Shaping(temperature).apply(
@@ -67,13 +68,18 @@ class Predictor:
         while len(used) and not len(starts := starts_of(self.words, used)):
             used = used[1:]
         if len(used):
-            counts = np.bincount(self.words[starts + len(used)])
+            by_id = np.bincount(self.stream.ids[starts + len(used)], minlength=len(self.word_of))
         else:
-            counts = np.bincount(self.word_of, self.stream.frequencies).astype(int)
-            counts[START] = 0
+            by_id = np.append(0, self.stream.frequencies[START + 1 :])
+        counts = np.bincount(self.word_of, by_id).astype(int)
         words = np.flatnonzero(counts)
         words = words[np.argsort(-counts[words], kind="stable")]
-        return Prediction(seen, used, words, counts[words])
+        return Prediction(seen, used, words, counts[words], by_id)
+
+    def label(self, prediction: Prediction, word: int) -> str:
+        """The word as it is most often spelt after this context."""
+        spellings = np.flatnonzero(self.word_of == word)
+        return str(self.labels[spellings[prediction.by_id[spellings].argmax()]])
 
     def positions(self, prediction: Prediction, word: int) -> Ints:
         """Each place where the word followed the context."""

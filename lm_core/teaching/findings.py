@@ -1,11 +1,12 @@
 """The figures that a lesson's explanation quotes. All are picked out of its views' results."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from lm_core.analysis import Headline, Working, first_unknown
+from lm_core.analysis import Cuttings, Headline, Working, first_unknown
 from lm_core.analysis.counts import YOUR_SETTING, Copying, Frequencies, Sweep
 from lm_core.base.formatting import probability_from_bits
 
@@ -100,6 +101,20 @@ def smoothing(comparison: Sweep) -> Figures:
     }
 
 
+def subwords(cut: Cuttings) -> Figures:
+    """`pieces` and `ids` are the subwords of its longest word."""
+    labels, ids = (cut["subwords"][column].tolist() for column in ("label", "id"))
+    starts = [0, *(n for n, label in enumerate(labels) if n and not label[0].isalpha()), len(ids)]
+    first, last = max(
+        pairwise(starts), key=lambda run: sum(map(str.isalpha, "".join(labels[slice(*run)])))
+    )
+    return {kind: len(pieces) for kind, pieces in cut.items()} | {
+        "unknown": cut["words"].label[cut["words"].id.isna()].tolist(),
+        "pieces": labels[first:last],
+        "ids": ids[first:last],
+    }
+
+
 class Finding(NamedTuple):
     views: tuple[str, ...]  # whose results it is given, in this order
     figures: Callable[..., Figures]
@@ -113,5 +128,6 @@ FINDINGS = {
     "held_out": Finding(("figures", "parameter curve"), held_out),
     "cutoff": Finding(("cut-off curves",), cutoff),
     "context": Finding(("copying", "orders"), context),
+    "subwords": Finding(("kinds of token",), subwords),
     "smoothing": Finding(("methods",), smoothing),
 }

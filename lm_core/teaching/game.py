@@ -111,8 +111,8 @@ def _game(text: str, tokens: tuple[str, ...], tokenizer: Tokenizer) -> Game:
 def _is_asked(tokens: pa.Array) -> Flags:
     """Words, letters and spaces. The model would win on punctuation and endings such as 's."""
     is_word = np.asarray(pc.match_substring_regex(tokens, r"^(?:\s+$|(?:[^'].*)?[\pL\pN])"))
-    is_typable: Flags = ~np.asarray(pc.match_substring_regex(tokens, LOOSE_BYTE))
-    return is_word & is_typable
+    is_typable = ~np.asarray(pc.match_substring_regex(tokens, LOOSE_BYTE))
+    return np.asarray(is_word & is_typable)
 
 
 def guess(game: Game, model: LanguageModel, typed: str) -> Game:

@@ -16,6 +16,7 @@ from lm_core.text.reading import (
 from lm_core.text.reading.content import MisreadError
 from lm_core.text.reading.headers import same_name
 from lm_core.text.reading.options import Options
+from lm_core.text.reading.sources import natural_order
 from lm_core.text.splitting import SMALLEST_TO_SPLIT, Split, split
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "Reading",
     "Split",
     "Upload",
+    "natural_order",
     "read_corpus",
     "same_name",
     "split",

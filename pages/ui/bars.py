@@ -37,7 +37,8 @@ def bars(rows: Sequence[Bar], reshaped_by: str = "") -> str:
             f'<span><i class="lm-key lm-second"></i> Chance of being drawn, '
             f"after {reshaped_by}</span></div>"
         )
-    return f'<div class="lm-bars">{shown}</div>'
+    widest = max(len(bar.figure) for bar in rows)  # so that every bar has the same room
+    return f'<div class="lm-bars" style="--figure:{widest}">{shown}</div>'
 
 
 def _row(bar: Bar, scale: float) -> str:

@@ -14,6 +14,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from lm_core import SettingsError
 from lm_core.base import formatting
 from lm_core.teaching import Figures
+from lm_core.text import natural_order
 from pages.ui import text
 from pages.workspace import links
 from pages.workspace.choices import Workspace
@@ -43,7 +44,9 @@ class Lesson:
         """The visitor's corpus and sentences, under the lesson's settings."""
         parameters = dict(parse_qsl(self.settings))
         # A corpus that is modelled letter by letter, such as names, has no words to fall back on.
-        if "tokens" not in parameters or own.settings.unfitted_tokenizer.keeps_spaces:
+        # Subwords are not passed on, since they leave no unknown token to learn about.
+        own_tokens = own.settings.unfitted_tokenizer
+        if not own_tokens.is_closed and ("tokens" not in parameters or own_tokens.keeps_spaces):
             parameters["tokens"] = own.settings.tokenizer
         pinned, problems = links.from_parameters(parameters)
         if problems:
@@ -73,7 +76,7 @@ class Lesson:
 
 
 def files() -> list[Path]:
-    return sorted(FOLDER.glob("*.md"))
+    return sorted(FOLDER.glob("*.md"), key=lambda path: natural_order(path.name))
 
 
 def read(path: Path) -> Lesson:

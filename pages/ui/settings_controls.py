@@ -9,7 +9,7 @@ import streamlit as st
 
 from lm_core.base import MAX_NUMBER
 from lm_core.models.ngram import MAX_ORDER, METHODS, Parameter
-from lm_core.tokens import TOKENIZERS, VocabSize
+from lm_core.tokens import MAX_MERGES, TOKENIZERS, VocabSize
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import control, controls_for, named
 from pages.workspace import edits
@@ -19,6 +19,7 @@ RARE_NAMES = {"drop": "Drop them", "pool": "Pool them as ⟨unk⟩"}
 SIZES = {"auto": "Automatic", "open": "K + 1", "closed": "K (no unknown tokens)", "own": "A number"}
 LOG_STEPS = [float(f"{digit}e{power}") for power in range(-15, 16) for digit in (1, 2, 5)]
 CUTOFFS = (*range(11), 15, 20, 30, 50, 100, 200, 500, 1000, 10**4, 10**5, 10**6)
+MERGES = (0, 10, 20, 50, 100, 250, 500, 1000, 2000, 4000, 8000, 16_000, 32_000, MAX_MERGES)
 
 
 def tokenizer(live: LiveWorkspace) -> None:
@@ -105,6 +106,17 @@ def cutoff(live: LiveWorkspace) -> None:
         options=sorted({*CUTOFFS, live.settings.cutoff}),
         format_func="{:,}".format,
         help="A token is known only if its training count is greater than this.",
+    )
+
+
+def merges(live: LiveWorkspace) -> None:
+    controls_for(live, "settings")(
+        st.select_slider,
+        "Subwords to learn (merges)",
+        "merges",
+        options=sorted({*MERGES, live.settings.merges}),
+        format_func="{:,}".format,
+        help="Each merge joins the commonest pair of tokens into one. With 0, tokens are bytes.",
     )
 
 

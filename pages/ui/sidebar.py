@@ -23,6 +23,7 @@ class Acts(Flag):
     CUTOFF = auto()
     SMOOTHING = auto()  # with N, which it spreads probability over
     ORDER = auto()
+    MERGES = auto()  # even while the model has other tokens
     COUNTS = TOKENS | MARKERS
     ANY_ORDER = COUNTS | CUTOFF | SMOOTHING
     MODEL = ANY_ORDER | ORDER
@@ -52,7 +53,7 @@ def draw(live: LiveWorkspace) -> None:
     """A page that could not be drawn has offered nothing, and any setting may be the remedy."""
     offered = st.session_state.pop("acts", None)
     acts = Acts.MODEL if offered is None else offered
-    name_the_work(live, Acts.ORDER in acts)
+    name_the_work(live, Acts.MODEL in acts)
     if not live.has_counts:
         button(live, "Use the n-gram model", "use-n-grams", lambda: live.change(other_model=None))
         return
@@ -78,17 +79,21 @@ def draw(live: LiveWorkspace) -> None:
 def _tuning(live: LiveWorkspace, acts: Acts) -> None:
     if Acts.SMOOTHING in acts:
         controls.parameters(live)
-    if Acts.CUTOFF in acts:
+    tokenizer = live.settings.unfitted_tokenizer
+    if Acts.CUTOFF in acts and not tokenizer.is_closed:
         controls.cutoff(live)
+    if Acts.MERGES in acts or (Acts.TOKENS in acts and tokenizer.has_merges):
+        controls.merges(live)
 
 
 def _conventions(live: LiveWorkspace, acts: Acts) -> None:
+    has_unknown = Acts.SMOOTHING in acts and not live.settings.unfitted_tokenizer.is_closed
     controls.lowercase(live)
-    if Acts.SMOOTHING in acts:
+    if has_unknown:
         controls.vocabulary_size(live)
     if Acts.MARKERS in acts:
         controls.markers(live)
-    if Acts.SMOOTHING in acts:
+    if has_unknown:
         controls.rare(live)
 
 

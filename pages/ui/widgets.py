@@ -75,7 +75,7 @@ def controls_for(live: LiveWorkspace, part: str) -> Callable[..., Any]:
 
 
 def choice(
-    live: LiveWorkspace, widget: Callable[..., Any], label: str, field: str, **options: Any
+    live: LiveWorkspace, widget: Callable[..., Any], label: str, field: str, /, **options: Any
 ) -> Any:
     """A control of a single view. Give `value` where the view has to decide it."""
     return controls_for(live, "views")(widget, label, field, **options)

@@ -45,8 +45,8 @@ def _bring_back(
     """Files that were added since then stay."""
     work, files = live.workspace, [(role, file) for role, file in gone if isinstance(file, Upload)]
     if _supplied(work.source) == _supplied(after) or len(files) < len(gone):
-        tokens = work.settings.changed(tokenizer=before.settings.tokenizer)
-        work = work.changed(source=before.source, settings=tokens, set_aside=before.set_aside)
+        work = edits.with_tokens(work, before.settings.tokenizer)
+        work = work.changed(source=before.source, set_aside=before.set_aside)
     else:
         for role, file in files:
             work = edits.with_files(work, role, (file,))

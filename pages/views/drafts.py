@@ -69,7 +69,7 @@ def text_so_far(draft: Draft) -> str:
 
 def why(draft: Draft, shown: int) -> str:
     """What the bars count, and whether the model had to fall back."""
-    seen, used, words, _ = draft.prediction
+    seen, used, words, *_ = draft.prediction
     token, unit = draft.predictor.stream.tokenizer.unit, draft.predictor.corpus.unit
 
     def quote(context: np.ndarray) -> str:

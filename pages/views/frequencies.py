@@ -39,7 +39,7 @@ def tokens(live: LiveWorkspace) -> Frequencies:
         ]
         text.notes([f"These bars hold {percent(top.share.sum())} of all counts.", *legend])
     with right:
-        last_known = size.distinct - size.cut
+        last_known = 0 if model.tokenizer.is_closed else size.distinct - size.cut
         alt = "Each token's count against its rank, on logarithmic axes"
         series = {"count": "count"}
         charts.curves(
@@ -50,6 +50,9 @@ def tokens(live: LiveWorkspace) -> Frequencies:
             f"The cut-off of {model.settings.cutoff:,}{line} keeps "
             f"{counted(last_known, 'token')} and cuts {size.cut:,}."
         ]
+        if model.tokenizer.is_closed:
+            unused = model.known_tokens - len(MARKERS[model.settings.markers]) - size.distinct
+            notes = [f"The model also knows {counted(unused, 'token')} that the text never uses."]
         if markers:
             notes.append("These ranks leave the markers out.")
         if law.exponent is not None:

@@ -26,6 +26,7 @@ from pages.views import (
     samples,
     sentences,
     stepping,
+    subwords,
     sweeps,
     tuning,
 )
@@ -52,6 +53,7 @@ VIEWS: dict[str, View] = {
     "cut-off curves": tuning.cutoff_curves,
     "orders": sweeps.orders,
     "methods": sweeps.methods,
+    "kinds of token": subwords.side_by_side,
 }
 CONTROLS: dict[str, View] = {
     "tokenizer": controls.tokenizer,
@@ -59,6 +61,7 @@ CONTROLS: dict[str, View] = {
     "smoothing": controls.method,
     "parameters": controls.parameters,
     "cut-off": controls.cutoff,
+    "merges": controls.merges,
     "N": controls.vocabulary_size,
     "draw again": samples.draw_again,
     "greedy": samples.greedy,

@@ -19,6 +19,10 @@ from pages.ui.widgets import button, choice
 from pages.views.reading import held_out_typing
 
 SENDING_SECONDS = 0.02
+BITS_PER_BYTE = (
+    "The bits that it takes to spell the text, markers aside, for each of its bytes in UTF-8. "
+    "Unlike perplexity, it compares models with different tokens. Lower is better."
+)
 TRAINING_BYTES = 3_000_000
 
 
@@ -49,6 +53,8 @@ def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> Headline:
             help=f"The share of tokens that the model knows: "
             f"{result.tokens - result.unknown_tokens:,} of {result.tokens:,}.",
         )
+        if result.bits_per_byte is not None:
+            st.metric("Bits per byte", number(result.bits_per_byte, 4), help=BITS_PER_BYTE)
     # Without a pause, the figures wait in one batch with the charts, which are slower to draw.
     time.sleep(SENDING_SECONDS)
     size = f"K = {model.known_tokens:,} of N = {model.vocab_size:,} tokens (many books call N “V”)"
@@ -138,6 +144,7 @@ def _measures(result: Evaluation, unit: str) -> dict[str, tuple[Any, Callable[[A
         "Entropy, nats per token": (result.entropy_nats, six),
         f"Entropy, bits per {unit}": (result.entropy_per_text, four),
         f"Entropy, nats per {unit}": (result.entropy_per_text_nats, four),
+        "Bits per byte": (result.bits_per_byte, four),
         "Perplexity": (result.perplexity, four),
         "Perplexity without unknown tokens": (result.perplexity_known, four),
     }

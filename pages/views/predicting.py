@@ -142,7 +142,9 @@ def _bars(live: LiveWorkspace, draft: Draft) -> str:
     rows = [
         Bar(
             word,
-            f"end of {predictor.corpus.unit} ¶" if word == END else predictor.labels[word].as_py(),
+            f"end of {predictor.corpus.unit} ¶"
+            if word == END
+            else predictor.label(prediction, word),
             counts[place] / total,
             f"{counts[place]:,} of {counted(total, 'time')}",
             None if chances is None else chances[place],

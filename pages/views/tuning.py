@@ -15,6 +15,7 @@ from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
 from pages.ui.settings_controls import set_parameter
 from pages.ui.widgets import button, choice, named
+from pages.views import subwords
 from pages.views.measures import stand_on, why_infinite
 
 PERPLEXITY = Axis("Perplexity")
@@ -45,7 +46,10 @@ def curves(live: LiveWorkspace) -> None:
     with left:
         parameter_curve(live)
     with right:
-        cutoff_curves(live)
+        if live.settings.unfitted_tokenizer.has_merges:
+            subwords.curves(live)
+        else:
+            cutoff_curves(live)
 
 
 def _which_parameter(live: LiveWorkspace) -> int:
@@ -147,6 +151,9 @@ def cutoff_curves(live: LiveWorkspace) -> Sweep:
 def heat_map(live: LiveWorkspace) -> None:
     settings = live.settings
     if _no_parameter(live):
+        return
+    if settings.unfitted_tokenizer.is_closed:
+        st.info("These tokens have no cut-off to set against the smoothing. See “Curves”.")
         return
     trial = live.trial(recounting_order=settings.order)
     stand_on(trial)

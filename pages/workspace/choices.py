@@ -122,11 +122,13 @@ class SetAside:
     values: Mapping[str, Sequence[float]] = field(default_factory=dict)  # by smoothing method
     vocab_size: int = 10**6
     tokenizer: str = Settings.tokenizer  # from before a corpus that is read letter by letter
+    cutoff: int = 0  # from before a tokenizer that can have none
     cleaning: bool = False  # whether a preset has turned it off
     smoothing: str = ""  # the method, as a link writes it, while the longest context is used
 
     def __post_init__(self) -> None:
-        Settings(self.tokenizer, vocab_size=self.vocab_size)
+        Settings(self.tokenizer)
+        Settings(cutoff=self.cutoff, vocab_size=self.vocab_size)
         if self.smoothing:
             smoothing_spelt(self.smoothing)
         for name, values in self.values.items():
@@ -200,6 +202,7 @@ _DEPENDENT: list[tuple[Callable[[Workspace], object], tuple[str, ...]]] = [
     ),
     (lambda w: (w.source.cache_key, w.views.opening, w.views.taught), ("written", "lines_of")),
     (lambda w: (w.views.written, w.views.context), ("lines_of",)),
+    (lambda w: (w.source.cache_key, w.views.merge_source, w.views.merge_exercise), ("merge_step",)),
     (lambda w: w.source.cache_key, ("first_corpus", "second_corpus", "scored_on")),
     (lambda w: [pin.name for pin in w.pins], ("first_corpus", "second_corpus", "scored_on")),
     (lambda w: (w.settings.counting, w.sampling.prompt), ("steps",)),

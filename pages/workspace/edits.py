@@ -6,7 +6,7 @@ from dataclasses import replace
 from lm_core import Interpolation, SettingsError, Upload, library
 from lm_core.analysis import counts
 from lm_core.models.ngram import METHODS, Settings, Smoothing, default_smoothing
-from lm_core.tokens import Characters, VocabSize
+from lm_core.tokens import TOKENIZERS, Characters, VocabSize
 from pages.workspace.choices import PRESETS, Pin, Workspace, smoothing_spelt, spelt_smoothing
 from pages.workspace.source import PASTED, Source, Uploads, load
 
@@ -16,16 +16,16 @@ ROLES = {"training": "main", "development": "development", "test": "test"}
 
 def with_corpus(work: Workspace, source: Source) -> Workspace:
     """Another corpus. What was chosen for the last one ends with it."""
-    settings, aside = work.settings, replace(work.set_aside, values={})
-    if is_read_by_letter(work.source) and settings.unfitted_tokenizer.keeps_spaces:
-        settings = settings.changed(tokenizer=aside.tokenizer)
+    if is_read_by_letter(work.source) and work.settings.unfitted_tokenizer.keeps_spaces:
+        work = with_tokens(work, work.set_aside.tokenizer)
     if is_read_by_letter(source):
-        aside = replace(aside, tokenizer=settings.tokenizer)
-        settings = settings.changed(tokenizer=Characters.name)
+        aside = replace(work.set_aside, tokenizer=work.settings.tokenizer)
+        work = with_tokens(replace(work, set_aside=aside), Characters.name)
+    aside = replace(work.set_aside, values={})
     if aside.cleaning:
         source = replace(source, clean=False)
     source = replace(source, typed_held_out=source.typed_held_out or work.source.typed_held_out)
-    return work.changed(source=source, settings=settings, set_aside=aside, awaited=None)
+    return work.changed(source=source, set_aside=aside, awaited=None)
 
 
 def is_read_by_letter(source: Source) -> bool:
@@ -73,9 +73,18 @@ def with_preset(work: Workspace, name: str) -> Workspace:
 
 
 def with_tokenizer(work: Workspace, name: str) -> Workspace:
-    work = _with_cleaning_back(work)
-    aside = replace(work.set_aside, tokenizer=name)
-    return work.changed(settings=work.settings.changed(tokenizer=name), set_aside=aside)
+    """As the visitor's own choice."""
+    work = with_tokens(_with_cleaning_back(work), name)
+    return work.changed(set_aside=replace(work.set_aside, tokenizer=name))
+
+
+def with_tokens(work: Workspace, name: str) -> Workspace:
+    """Where the tokenizer can have no cut-off, that is set aside until one can."""
+    settings, aside = work.settings, work.set_aside
+    cutoff = aside.cutoff if settings.unfitted_tokenizer.is_closed else settings.cutoff
+    in_use, kept = (0, cutoff) if TOKENIZERS[name].is_closed else (cutoff, 0)
+    settings = settings.changed(tokenizer=name, cutoff=in_use)
+    return work.changed(settings=settings, set_aside=replace(aside, cutoff=kept))
 
 
 def _with_cleaning_back(work: Workspace) -> Workspace:

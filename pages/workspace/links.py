@@ -77,6 +77,7 @@ _FIELDS = {
     "split-seed": _Field("source", "split_seed", int),
     "held-out-text": _Field("source", "typed_held_out", str, Reach.TYPED, "typed held-out text"),
     "tokens": _Field("settings", "tokenizer", str),
+    "merges": _Field("settings", "merges", int),
     "lowercase": _Field("settings", "lowercase", _switch),
     "order": _Field("settings", "order", int),
     "cutoff": _Field("settings", "cutoff", int),

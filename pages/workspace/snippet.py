@@ -37,6 +37,8 @@ def as_python(work: Workspace) -> str:
     has_files = all(isinstance(m, Uploads) and m.files[0].name != PASTED for m in materials)
     reading = _from_files(work.source) if has_files else _from_saved_work(work.source)
     arguments = {name: repr(value) for name, value in vars(work.settings).items()}
+    if not work.settings.unfitted_tokenizer.has_merges:
+        del arguments["merges"]
     arguments["smoothing"] = f"lm.{arguments['smoothing']}"
     options = "".join(f"    {name}={value},\n" for name, value in arguments.items())
     held_out = [name for name in ("development", "test") if getattr(load(work.source), name)]

@@ -7,10 +7,13 @@ from typing import Any
 from lm_core.base import MAX_NUMBER, SettingsError, check_choice, check_number
 from lm_core.models.ngram import MAX_ORDER
 from lm_core.teaching import MAX_CORPUS_CHARACTERS, MAX_SENTENCE_CHARACTERS, MEASURES
+from lm_core.tokens import MAX_MERGES
 
 MAX_TYPED, MAX_PASTED, MAX_SEARCH, MAX_ANSWER, LONGEST_RUN = 100_000, 5_000_000, 200, 50, 40
 MAX_GRID, MAX_OPENING, MAX_TAUGHT, MAX_CONTEXT = 600, 300, 3000, 4
 EXERCISE = "the cat sat on the mat\nthe dog sat on the log\nthe cat saw the dog"
+MAX_CUT, CUT_TEXT = 300, "The keeper counted 1,234 strawberries."
+MERGE_EXERCISE = "keep keep keep keeper keeper deep deep deeper deepest steep sleep sleeper"
 
 
 class Reach(Enum):
@@ -71,6 +74,12 @@ class ViewChoices:
     rare_length: int = _whole(2, 1, MAX_ORDER)
     first_corpus: str = _text(MAX_TYPED, Reach.QUOTES_CORPUS, "columns and labels")
     second_corpus: str = _text(MAX_TYPED, Reach.QUOTES_CORPUS, "columns and labels")
+
+    cut_text: str = _text(MAX_CUT, Reach.TYPED, "the texts to cut", CUT_TEXT)
+    other_text: str = _text(MAX_CUT, Reach.TYPED, "the texts to cut")
+    merge_source: str = _one_of("corpus", "exercise")
+    merge_exercise: str = _text(MAX_CORPUS_CHARACTERS, Reach.TYPED, "the exercise", MERGE_EXERCISE)
+    merge_step: int = _whole(0, 0, MAX_MERGES)
 
     parameter: int = _whole(0, 0)  # which of several the curves show, from 1
     test_figure: bool = _one_of(False, True)

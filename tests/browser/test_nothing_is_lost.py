@@ -80,6 +80,7 @@ def test_a_reload_does_not_take_over_a_closed_tab_with_the_same_address(screen, 
 
 def test_a_reload_right_after_a_click_keeps_the_upload(screen, expect):
     screen.open("?view=upload").upload("Training text", file("essay.txt", ESSAY))
+    screen.unfold("Presets")
     screen.button("KenLM 5-gram").evaluate(
         "button => (button.click(), setTimeout(() => location.reload(), 5))"
     )
@@ -181,6 +182,7 @@ def test_clicking_a_tab_the_moment_that_it_appears_changes_no_setting(new_screen
 
 def test_a_browser_that_has_not_heard_of_a_change_does_not_undo_it(screen, expect):
     screen.open("tune")
+    screen.unfold("Presets")
     screen.page.evaluate(
         """async () => {
             const named = (text) => [...document.querySelectorAll("button, summary")]
@@ -204,7 +206,7 @@ def test_stopping_a_download_changes_nothing(new_screen, expect, tmp_path):
         screen.button("Stop").click()
         expect(screen.main).to_contain_text("nothing has changed")
         screen.tab("Paste")
-        expect(screen.sidebar).to_contain_text("Short storiesWord unigram Interpolation, λ = 0.95")
+        expect(screen.sidebar).to_contain_text("Short stories")
         assert screen.page.url.endswith("?view=paste")
 
 
@@ -293,7 +295,7 @@ def test_files_are_listed_added_and_removed_and_none_is_dropped_without_a_word(s
     for name in ("one.txt", "two.txt"):
         screen.upload("Training text", file(name, f"{name} is here\nand more"))
     expect(files).to_contain_text(["one.txt", "two.txt", "exam.txt"])
-    expect(screen.metric("Training texts")).to_have_text("4")
+    expect(screen.metric("Lines in all")).to_have_text("4")
     screen.press("Remove one.txt")
     expect(files).to_contain_text(["two.txt", "exam.txt"])
     screen.tab("Paste")
@@ -309,7 +311,7 @@ def test_a_corpus_that_is_read_by_letter_takes_that_choice_with_it(new_screen, e
     with book_server(tmp_path, ESSAY, characters="yes") as (command, _), serve(command) as server:
         screen = new_screen(server.url).open("corpus?tokens=whitespace")
         screen.choose("Samples and books", "Tales")
-        expect(screen.sidebar).to_contain_text("Character unigram")
+        expect(screen.box("Tokens")).to_have_value("Characters")
         screen.tab("Upload")
         screen.upload("Training text", file("essay.txt", ESSAY))
         assert "tokens=whitespace" in screen.page.url
@@ -320,6 +322,7 @@ def test_the_visitors_own_choices_stand(screen, expect):
     screen.open(f"tune?clean=off&tokens=characters&{link}").choose("Tokens", "Words")
     for key in ("ArrowLeft", "ArrowLeft", "ArrowRight", "ArrowRight"):
         screen.slide("Tokens at a time", key)
+    screen.unfold("More options")
     size = screen.sidebar.get_by_role("spinbutton")
     size.fill("")
     size.press("Enter")

@@ -22,12 +22,14 @@ def test_every_lesson(screen, expect):
 def test_a_round_of_the_game(screen, expect):
     screen.open("beat_the_model?corpus=toy&order=2&smoothing=witten-bell")
     screen.type("Nothing is held out", "the dog sat", "Control+Enter")
-    for word in ("a", "the", "dog"):
+    expect(screen.cards.first).to_have_text("the ▁▁▁")
+    for word in ("a", "dog"):
         screen.type("Your guess", word)
     screen.press("Give up")
-    expect(screen.metric("You")).to_have_text("5")
-    expect(screen.metric("The model")).to_have_text("8")
+    expect(screen.metric("You")).to_have_text("2")
+    expect(screen.metric("The model")).to_have_text("5")
     expect(screen.main).to_contain_text("The model wins.")
+    expect(screen.metric("Your entropy")).to_have_text("2.2")
 
 
 def test_a_worksheet_and_its_key(screen, expect):
@@ -40,9 +42,9 @@ def test_a_worksheet_and_its_key(screen, expect):
 
 def test_a_link_reproduces_the_page_in_a_fresh_browser(screen, new_screen, expect):
     screen.open("corpus").choose("Samples and books", "Film reviews")
+    screen.go("Generate")
     screen.slide("Tokens at a time")
     screen.slide("Trust in bigrams")
-    screen.go("Generate")
     screen.press("Draw again")
     screen.tab("Orders side by side")
     samples, address = screen.cards.all_text_contents(), screen.page.url
@@ -62,7 +64,7 @@ def test_save_then_open(screen, new_screen, expect):
     screen.open("?view=paste")
     screen.type("Your text", "a b c\na b d", "Control+Enter")
     screen.press("Use this text")
-    screen.press("KenLM 5-gram")
+    screen.preset("KenLM 5-gram")
     screen.go("Compare models")
     screen.type("Name", "first")
     screen.go("Compare sentences")

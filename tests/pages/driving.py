@@ -21,6 +21,7 @@ PAGES = [
     "tune",
     "generate",
     "compare_sentences",
+    "tokens",
     "compare_models",
     "guided_lessons",
     "beat_the_model",

@@ -29,7 +29,14 @@ def views_of(app, page):
     return [tab.label for tab in app.tabs] or [""]
 
 
-@pytest.mark.parametrize("settings", [Settings(), Settings("characters", False, 4, KneserNey())])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        Settings(),
+        Settings("characters", False, 4, KneserNey()),
+        Settings("bpe", order=2, merges=30),
+    ],
+)
 @pytest.mark.parametrize("corpus", AWKWARD)
 def test_every_view_of_an_awkward_corpus(corpus, settings):
     app = start(work=Workspace(source_of(AWKWARD[corpus]), settings, sentences=MARKUP))

@@ -13,7 +13,7 @@ from lm_core.text import Corpus
 from lm_core.tokens import USUAL_MERGES, BytePairs, Whitespace
 from lm_core.tokens.stream import shared_fit, tokenize
 
-MERGE_GRID = (0, 50, 100, 250, 500, 1000, 2000, USUAL_MERGES)
+MERGE_GRID, POINTS = (1, 2, 5, 10, 20, 50, 100, 250, 500, 1000, 2000), 6
 BYTES_PER_WORD = 4  # roughly; with few merges there are so many times more tokens to count
 
 
@@ -33,11 +33,9 @@ def merge_curve(
 
 @cached
 def _by_merges(trial: Trial, progress: Progress) -> pd.DataFrame:
-    grid = {*MERGE_GRID, trial.model.settings.merges}
-    possible = shared_fit(trial.model.training, BytePairs(merges=max(grid))).merges
-    if possible < USUAL_MERGES:  # the usual points could all lie past the last merge
-        grid = {merges * possible // USUAL_MERGES for merges in MERGE_GRID}
-        grid.add(min(trial.model.settings.merges, possible))
+    chosen = trial.model.settings.merges
+    possible = shared_fit(trial.model.training, BytePairs(merges=max(chosen, USUAL_MERGES))).merges
+    grid = {0, *[n for n in MERGE_GRID if n < possible][-POINTS:], USUAL_MERGES, chosen}
     words = tokenize(trial.text.texts, Whitespace(), False).text_lengths().sum()
     rows = []
     for merges in reporting(sorted({min(merges, possible) for merges in grid}), progress):

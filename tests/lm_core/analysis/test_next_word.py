@@ -35,7 +35,7 @@ def test_each_word_knows_its_file_and_a_taught_one_has_none():
     model = predictor(corpus, Words(), ["We like moss."])
     found = model.predict(model.history("WE LIKE", []), 2)
     sources = {
-        model.labels[word].as_py(): [model.source(at) for at in model.positions(found, word)]
+        model.label(found, word): [model.source(at) for at in model.positions(found, word)]
         for word in found.words
     }
     assert sources == {"tea": ["a.txt"], "Jam": ["b.txt"], "moss": [None]}
@@ -49,6 +49,12 @@ def test_writing_goes_on_into_a_new_sentence():
         written.append(model.draw(found, 1, np.random.default_rng(0)))
     assert model.words[written[4]] == END
     assert model.pieces("up", written) == ["up", ",", " then", " down", ".", " ¶", " Up"]
+
+
+def test_a_word_is_spelt_as_it_is_in_this_context():
+    model = predictor(Corpus.from_texts(["The cat saw the dog and the hen"]), Words())
+    found = model.predict(model.history("", []), 1)
+    assert model.label(found, found.words[0]) == "The"
 
 
 def test_temperature_reshapes_the_chances():

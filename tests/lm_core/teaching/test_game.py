@@ -90,11 +90,11 @@ def test_a_guess_is_exactly_one_token(tokenizer, typed):
 def test_the_game_opens_with_a_few_words_and_asks_only_for_words():
     model = train(["a , . , . 's 's b"])
     game = start("Well, you see, Jo won’t go, ever.", model)
-    assert game.revealed_text == "Well, you see, Jo "
+    assert game.revealed_text == "Well, you see, "
     with pytest.raises(SettingsError, match="Punctuation is filled in"):
         guess(game, model, ",")
-    game = play(game, "won't", "go", "ever", model=model)
-    assert (game.finished, game.player_score, game.revealed_text[-5:]) == (True, 9, "ever.")
+    game = play(game, "jo", "won't", "go", "ever", model=model)
+    assert (game.finished, game.player_score, game.revealed_text[-5:]) == (True, 12, "ever.")
     assert [each.token for each in game.rounds[0].model_guesses] == ["a", "b"]
 
 

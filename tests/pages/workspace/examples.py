@@ -53,6 +53,7 @@ EXAMPLES = {
     "one label as one text": Workspace(
         Source(uploads("films.csv"), unit="file", label_column="label", label_values=("-",))
     ),
+    "subwords": Workspace(settings=Settings("bpe", order=2, merges=50)),
     "pasted": Workspace(Source(Uploads((Upload(PASTED, b"a b\nb c"),)))),
 }
 

@@ -1,0 +1,189 @@
+"""One text under each kind of token, and how byte-pair encoding learns its own."""
+
+import html
+from collections.abc import Sequence
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from lm_core import Corpus, analysis
+from lm_core.analysis import Cuttings, counts
+from lm_core.base import jobs
+from lm_core.base.formatting import counted, number, order_name
+from lm_core.teaching import MAX_CORPUS_CHARACTERS
+from lm_core.text import typed_texts
+from lm_core.tokens import BytePairs
+from pages.ui import charts, tables, text
+from pages.ui.chart_specs import Axis
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import button, choice, named
+from pages.workspace import edits
+from pages.workspace.view_choices import MAX_CUT
+
+KINDS = {
+    "words": ("word token", "Ids by frequency in the training text; ? is a word that it lacks."),
+    "subwords": ("subword", "Ids 0 to 255 are bytes, and the rest are merges in the order learnt."),
+    "characters": ("character", "Ids are Unicode code points."),
+    "bytes": ("byte", "As UTF-8 stores the text."),
+}
+ENGLISH = "The old man opened the door of the house."
+TRANSLATIONS = {
+    "German": "Der alte Mann öffnete die Tür des Hauses.",
+    "Hindi": "बूढ़े आदमी ने घर का दरवाज़ा खोला।",
+}
+SOURCES = {"corpus": "The training text", "exercise": "Your exercise"}
+MERGES = Axis("Merges", "steps")
+
+
+def _card(pieces: pd.DataFrame, unit: str, note: str) -> None:
+    """Coloured tokens, each above its id."""
+    shown = (
+        f'<span class="lm-piece"><bdi>{html.escape(label)}</bdi>'
+        f"<small>{'?' if pd.isna(id_) else id_}</small></span>"
+        for label, id_ in zip(pieces.label, pieces.id, strict=True)
+    )
+    heading = f'<strong>{counted(len(pieces), unit)}</strong> <small class="lm-note">{note}</small>'
+    text.cards(
+        [text.card(f'{heading}<div class="lm-pieces" dir="auto">{"".join(shown)}</div>', [])]
+    )
+
+
+def _text_box(live: LiveWorkspace, label: str, field: str, **options: object) -> str:
+    return str(choice(live, st.text_input, label, field, max_chars=MAX_CUT, live=True, **options))
+
+
+def side_by_side(live: LiveWorkspace) -> Cuttings | None:
+    left, right = st.columns(2)
+    with left:
+        typed = [_text_box(live, "Type anything", "cut_text")]
+    with right, st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        typed.append(_text_box(live, "A text to compare", "other_text", placeholder="Optional"))
+        for language, other in TRANSLATIONS.items():
+            example = partial(live.change_views, cut_text=ENGLISH, other_text=other)
+            button(live, language, f"in-{language}", example, help="One sentence in two languages.")
+    training, merges = live.parts.train, live.settings.merges
+    cuts = [analysis.cuttings(training, each, merges) for each in typed if each.strip()]
+    if not cuts:
+        st.info("Type a few words to see their tokens.")
+        return None
+    _compare(cuts)
+    for kind, (unit, ids) in KINDS.items():
+        for column, cut in zip(st.columns(len(cuts)), cuts, strict=True):
+            with column:
+                _card(cut[kind], unit, ids if cut is cuts[0] else "")
+    learnt = analysis.merges_learnt(training, merges)
+    short = f" That is all that it allows, of the {merges:,} asked for." if learnt < merges else ""
+    st.caption(f"The subwords come from {counted(learnt, 'merge')} of the training text.{short}")
+    tables.download("pieces", partial(_all_pieces, cuts))
+    return cuts[0]
+
+
+def _all_pieces(cuts: Sequence[Cuttings]) -> pd.DataFrame:
+    texts = {place: pd.concat(cut, names=["tokens"]) for place, cut in enumerate(cuts, start=1)}
+    return pd.concat(texts, names=["text"]).reset_index(["text", "tokens"])
+
+
+def _compare(cuts: Sequence[Cuttings]) -> None:
+    if len(cuts) < 2:
+        return
+
+    def for_both(kind: str, per: str) -> str:
+        return " and ".join(number(len(cut[kind]) / len(cut[per]), 1) for cut in cuts)
+
+    first, second = (len(cut["subwords"]) for cut in cuts)
+    st.write(
+        f"The second text takes **{number(second / first, 1)} times** the subwords of the first. "
+        f"A character takes {for_both('bytes', 'characters')} bytes, and a subword holds "
+        f"{for_both('bytes', 'subwords')}: merges join only what is common in the training text."
+    )
+
+
+def merge_by_merge(live: LiveWorkspace) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kinds = {"required": True, **named(SOURCES)}
+        source = choice(live, st.segmented_control, "Learn from", "merge_source", **kinds)
+        typed = _text_box(live, "A text to watch", "cut_text")
+    corpus = live.parts.train
+    if source == "exercise":
+        box = {"max_chars": MAX_CORPUS_CHARACTERS, "height": 68}
+        exercise = choice(live, st.text_area, "The exercise's text", "merge_exercise", **box)
+        corpus = Corpus.from_texts(typed_texts(exercise))
+    history = analysis.merge_history(corpus)
+    step = history.after(live.views.merge_step, typed, top=8)
+    if history.merges:
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            limits = {"value": step.merges, "min_value": 0, "max_value": history.merges}
+            choice(live, st.slider, "Merges made", "merge_step", **limits)
+            is_last = step.merges == history.merges
+            button(
+                live, "Next merge", "repeatable-merge", partial(_next_merge, live), disabled=is_last
+            )
+    left, right = st.columns(2, gap="medium")
+    with left:
+        if won := step.winner:
+            is_tied = step.pairs["count"].head(2).duplicated().any()
+            st.write(
+                f"Next, {text.code(won.left)} and {text.code(won.right)} become "
+                f"{text.code(won.joined)}: that pair occurs **{won.occurrences:,} times**."
+                + (" In a tie, the lowest ids win." if is_tied else "")
+            )
+        else:
+            st.write("No pair occurs twice now, so learning stops here.")
+        pairs = step.pairs.assign(pair=step.pairs.left + " + " + step.pairs.right)
+        alt = "The commonest pairs of neighbouring tokens at this step"
+        charts.bars(pairs, "pair", {"count": "count"}, Axis("Count", format=",d"), alt)
+    with right:
+        _card(step.pieces, "token", f"{SOURCES[source]} is now {step.tokens:,} tokens long.")
+        tables.download("merges", history.table, "Download the merges")
+
+
+def _next_merge(live: LiveWorkspace) -> None:
+    live.change_views(merge_step=live.views.merge_step + 1)
+
+
+def curves_side_by_side(live: LiveWorkspace) -> None:
+    st.write("More merges make a text shorter, but each token rarer and harder to count.")
+    curves(live, st.columns(2, gap="medium"), (charts.HEIGHT, charts.HEIGHT))
+    if not live.settings.unfitted_tokenizer.has_merges:
+        use = partial(edits.with_tokenizer, name=BytePairs.name)
+        button(
+            live,
+            "Use subwords on every page",
+            "use-subwords",
+            lambda: live.take(use(live.workspace)),
+        )
+
+
+def curves(
+    live: LiveWorkspace, places: Sequence[DeltaGenerator] = (), heights: Sequence[int] = (210, 150)
+) -> None:
+    settings = live.settings.changed(tokenizer=BytePairs.name, cutoff=0, lowercase=False)
+    with jobs.taking_turns("Trying merges") as report:
+        sweep = counts.merge_curve(settings.build(live.parts.train), live.parts.development, report)
+    table, where = sweep.table, sweep.basis.where
+    current = min(settings.merges, table.merges.max())
+    for measure, place, height in zip(
+        ("bits per byte", "tokens per word"), places or [st.container()] * 2, heights, strict=True
+    ):
+        with place:
+            charts.curves(
+                table,
+                "merges",
+                {measure: measure},
+                MERGES,
+                Axis(measure.capitalize()),
+                f"The {measure} of {where} against the number of merges",
+                current,
+                lambda merges: live.change_settings(merges=int(merges)),
+                height=height,
+            )
+    notes = [f"These are figures for {where}, under a {order_name(settings.order)} model."]
+    if lowest := sweep.lowest("bits per byte"):
+        bits = number(lowest["bits per byte"], 3)
+        notes.append(f"The lowest point drawn is {bits} bits per byte, at {lowest['merges']:,.0f}.")
+    if live.settings.lowercase:
+        notes.append("Letter case is kept here, or the tokens would not spell the text.")
+    text.notes([*notes, *sweep.basis.caveats])
+    tables.download("merge-curves", lambda: table)
