@@ -11,7 +11,7 @@ PAGES = Path(__file__).with_name("pages")
 
 
 def main() -> None:
-    st.set_page_config(page_icon="📊", layout="wide")
+    st.set_page_config(page_icon="📊", layout="wide", initial_sidebar_state=285)
     corpus = st.Page(PAGES / "corpus.py", title="Corpus")
     in_plain_view = [
         st.Page(PAGES / "start.py", title="Start", url_path="home", default=True),

@@ -6,7 +6,8 @@ from pages.views import arithmetic, sentences
 
 live = frame.own_workspace()
 st.title("Compare sentences")
-sentences.typing(live)
+if live.workspace.places.get("compare_sentences") != "easiest-and-hardest":
+    sentences.typing(live)
 tabs.draw(
     live,
     "compare_sentences",

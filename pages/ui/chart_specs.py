@@ -124,7 +124,7 @@ def curves(x: Axis, y: Axis, series: tuple[str, ...], dots: bool, height: int) -
 
 
 @lru_cache(maxsize=256)
-def heat_map(titles: tuple[str, str, str], low_is_dark: bool, height: int) -> str:
+def heat_map(titles: tuple[str, str, str], low_is_dark: bool, height: int, font_size: int) -> str:
     """Cells, from the columns column, row, shade (0 to 1, or -1), label, text and current."""
     base = alt.Chart().encode(
         x=alt.X(
@@ -139,7 +139,7 @@ def heat_map(titles: tuple[str, str, str], low_is_dark: bool, height: int) -> st
     cells = base.mark_rect(stroke=NEUTRAL, strokeWidth=0.3).encode(
         color=alt.when(alt.datum.shade < 0).then(alt.value(NO_VALUE)).otherwise(shaded)
     )
-    numbers = base.mark_text(fontSize=13, color="black").encode(text="text:N")
+    numbers = base.mark_text(fontSize=font_size, color="black").encode(text="text:N")
     current = base.transform_filter("datum.current").mark_rect(
         filled=False, stroke="#c2570c", strokeWidth=4
     )

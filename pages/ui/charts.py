@@ -16,7 +16,10 @@ from pages.ui.frame import own_workspace
 from pages.ui.widgets import bound
 
 HEIGHT = 300
-MAX_LABEL, MAX_HEADING, LETTER_WIDTH = 60, 30, 7
+MAX_LABEL, MAX_HEADING = 60, 30
+MANY_COLUMNS, SMALL_FONT_SIZE = 18, 11
+LETTER_WIDTH = 0.5  # as a share of the font's size
+PHONE_WIDTH, LAPTOP_WIDTH = 330, 640  # the least that a page has, in pixels
 Series = Mapping[str, str]  # a column of the table, and its name in the legend
 
 
@@ -147,14 +150,17 @@ def heat_map(
             strict=True,
         )
     )
-    spec = chart_specs.heat_map(titles, pick is not None, 70 + 28 * len(set(down)))
+    font_size = chart_specs.FONT_SIZE if len(set(across)) < MANY_COLUMNS else SMALL_FONT_SIZE
+    spec = chart_specs.heat_map(titles, pick is not None, 70 + 28 * len(set(down)), font_size)
+
+    def pixels(texts: list[str], size: int = chart_specs.FONT_SIZE) -> int:
+        return round(LETTER_WIDTH * size * max(len(each[:MAX_HEADING]) for each in texts))
+
     # Each cell has room for its number and its heading. Where the page has not, the map scrolls.
-    cell = LETTER_WIDTH * max(len(each[:MAX_HEADING]) for each in (*data["text"], *names[0])) + 8
-    width = (
-        70
-        + LETTER_WIDTH * max(len(name[:MAX_HEADING]) for name in names[1])
-        + cell * len(set(across))
-    )
+    cell = max(pixels(data["text"], font_size) + 1, pixels(names[0]) + 6)
+    width = 70 + pixels(names[1]) + cell * len(set(across))
     st.html(f"<style>.st-key-heat-map > * {{min-width: {width}px}}</style>")
+    if width > (PHONE_WIDTH if own_workspace().visit.is_narrow else LAPTOP_WIDTH):
+        st.caption("If columns are out of sight, scroll the map sideways.")
     with st.container(key="heat-map"):
         _draw(data, spec, alt, titles[2], pick and (lambda column, row: pick(*cells[column, row])))

@@ -153,6 +153,8 @@ def _measures(result: Evaluation, unit: str) -> dict[str, tuple[Any, Callable[[A
 def all_measures(live: LiveWorkspace) -> None:
     model, values, shown = live.model, {}, {}
     for role, corpus in live.parts.parts().items():
+        if role == "test" != live.parts.scored_role and not live.views.test_figure:
+            continue
         is_headline = role != "training" or role == live.parts.scored_role
         scored = corpus if is_headline else analysis.affordable(corpus, TRAINING_BYTES)
         basis = Basis(model, scored, role, len(corpus))

@@ -47,7 +47,7 @@ def commonest(live: LiveWorkspace) -> None:
     if table.empty:
         st.info("No n-gram of the training text fits. Clear a filter, or change the length.")
         return
-    left, right = st.columns([2, 3], gap="medium")
+    left, right = st.columns([6, 5], gap="medium")
     with left:
         st.caption(
             f"The commonest {len(table):,} of {matching:,} in the training text. "

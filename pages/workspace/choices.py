@@ -10,7 +10,6 @@ from lm_core import AddK, Interpolation, KneserNey, LanguageModel, Model, Settin
 from lm_core.analysis import example_sentences, sample_table
 from lm_core.base import check_choice, check_number
 from lm_core.base.cache import cached
-from lm_core.base.formatting import order_name
 from lm_core.models import Recipe, Sample, Shaping
 from lm_core.models.ngram import Settings, Smoothing, smoothing_named
 from pages.workspace.source import DEFAULT_ENTRY, Material, Source, load, title_of
@@ -97,8 +96,8 @@ def suggested_name(source: Source, recipe: Recipe, pins: Sequence[Pin]) -> str:
     corpus = title_of(source) + (
         f" ({', '.join(source.label_values)})" if source.label_values else ""
     )
-    kind = order_name(recipe.order) if isinstance(recipe, Settings) else recipe.kind
-    name, taken = f"{corpus[:40]}, {kind}"[: MAX_NAME - 3], {pin.name for pin in pins}
+    kind = recipe.describe().partition(" · ")[0].removeprefix("Word ")
+    name, taken = f"{corpus[:30]}, {kind}"[: MAX_NAME - 3], {pin.name for pin in pins}
     return next(
         n for n in (name, *(f"{name} {i + 2}" for i in range(len(taken)))) if n not in taken
     )

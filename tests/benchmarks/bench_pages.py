@@ -53,8 +53,8 @@ def offering(path):
         return environment, f"corpus={library.entries()[-1].key}"
 
 
-def key_to_figure(screen, slider, key):
-    screen.page.evaluate(TIME_THE_NEXT_KEY, '[data-testid="stMetricValue"]')
+def key_to_figure(screen, slider, key, figure='[data-testid="stMetricValue"]'):
+    screen.page.evaluate(TIME_THE_NEXT_KEY, figure)
     screen.slider(slider).press(key)
     time.sleep(0.7)
     screen.settle()
@@ -79,6 +79,24 @@ def sliders(browser, path):
             print_row(f"Key press on a {name}, against {charts} bare charts", *medians, at_most=1.5)
             screen.context.close()
             plain.context.close()
+
+
+def merging(browser, path):
+    environment, corpus = offering(path)
+    with serve(OURS, **environment) as ours:
+        merges, tune = (
+            Screen(browser, ours.url, listen=False).open(f"{page}&{corpus}")
+            for page in ("tokens?view=merge-by-merge&merge-step=500", "tune?order=1")
+        )
+        pairs = [
+            (
+                key_to_figure(merges, "Merges made", "ArrowRight", ".lm-card"),
+                key_to_figure(tune, "Trust", "ArrowLeft"),
+            )
+            for _ in range(11)
+        ]
+    medians = map(statistics.median, zip(*pairs, strict=True))
+    print_row("A novel: key press on the merges, against one on λ", *medians, at_most=1.1)
 
 
 def key_to_bars(screen, key):
@@ -184,6 +202,7 @@ def main(browser):
         novel = published("pride-and-prejudice.txt")
         views(browser, "A novel", novel, words | characters | deepest, limit=1)
         typing(browser, novel)
+        merging(browser, novel)
         any_action(novel)
     if corpus := large("large.train"):
         views(browser, "Large corpus", corpus, {"word trigram": "order=3"} | characters, limit=2)

@@ -10,7 +10,6 @@ from functools import partial
 import numpy as np
 
 from lm_core import Corpus, read_corpus
-from lm_core.analysis import merge_history
 from lm_core.base import cache
 from lm_core.tokens import BytePairs
 from lm_core.tokens.stream import tokenize
@@ -81,20 +80,7 @@ def one_long_piece():
         print_row(f"Cutting {name}", whole, 10 * tenth, at_most=2)
 
 
-def the_slider(novel):
-    history, steps = merge_history(novel), range(0, MERGES, 200)
-
-    def slide():
-        for step in steps:
-            history.after(step, "It is a truth universally acknowledged")
-
-    print_header("A step of the merges against learning them again")
-    ours, theirs = best_seconds(slide, partial(learnt_afresh, novel))
-    print_row("One move of the slider", ours / len(steps), theirs, at_least=20)
-
-
 if __name__ == "__main__":
     if path := published("pride-and-prejudice.txt"):
         beside_the_peer(read_corpus(path))
-        the_slider(read_corpus(path))
     one_long_piece()

@@ -62,7 +62,7 @@ def test_the_curve_has_the_figures_of_models_trained_apart(stories):
 
 def test_the_curve_of_an_exercise_ends_at_its_last_merge():
     table = merge_curve(train(EXERCISE), Corpus.from_texts(["hug"])).table
-    assert (list(table.merges), list(table["tokens per word"])) == ([0, 1, 3], [3, 2, 1])
+    assert (list(table.merges), list(table["tokens per word"])) == ([0, 1, 2, 3], [3, 2, 1, 1])
 
 
 def test_the_curve_says_when_it_takes_a_sample(stories, monkeypatch):
