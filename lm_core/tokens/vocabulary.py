@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from lm_core.base.arrays import Flags, Floats, Ints
 from lm_core.base.cache import lookups
+from lm_core.base.errors import VocabularySizeError
 from lm_core.text.corpus import Corpus
 from lm_core.tokens.lexicon import Lexicon
 from lm_core.tokens.markers import FIRST_TOKEN, MARKERS, START, UNKNOWN
@@ -80,6 +81,20 @@ class Vocabulary(Lexicon):
             "closed": self.known_tokens,
         }
         return replace(self, size=vocab_size if isinstance(vocab_size, int) else rules[vocab_size])
+
+    def check_size(self, pooled: bool) -> None:
+        """N must hold the known tokens, and one more if any token was `pooled`."""
+        size, known = self.size, self.known_tokens
+        if size < max(known, 1):
+            raise VocabularySizeError(
+                f"The vocabulary size N = {size:,} is too small for the {known:,} known tokens. "
+                f"Raise N to {known + 1:,} or more, or choose the automatic size."
+            )
+        if size == known and pooled:
+            raise VocabularySizeError(
+                f"N = K = {known:,} leaves no room for the pooled rare tokens. "
+                f"Raise N to {known + 1:,} or more, or drop rare tokens instead of pooling them."
+            )
 
     @property
     def known_tokens(self) -> int:

@@ -11,7 +11,6 @@ import numpy as np
 
 from lm_core.base.arrays import Floats, Ints, batches
 from lm_core.base.cache import lookups
-from lm_core.base.errors import VocabularySizeError
 from lm_core.base.threads import Progress, no_progress, on_threads
 from lm_core.models import LanguageModel, Shaping
 from lm_core.models.evaluation import surprise
@@ -69,17 +68,7 @@ class Model(LanguageModel):
     shared: bool = False  # whether the models made from it keep their counts in the shared cache
 
     def __post_init__(self) -> None:
-        size, known = self.vocab_size, self.known_tokens
-        if size < max(known, 1):
-            raise VocabularySizeError(
-                f"The vocabulary size N = {size:,} is too small for the {known:,} known tokens. "
-                f"Raise N to {known + 1:,} or more, or choose the automatic size."
-            )
-        if size == known and self.counts.pooled_tokens:
-            raise VocabularySizeError(
-                f"N = K = {known:,} leaves no room for the pooled rare tokens. "
-                f"Raise N to {known + 1:,} or more, or drop rare tokens instead of pooling them."
-            )
+        self.vocabulary.check_size(pooled=self.counts_unknown_tokens)
 
     @property
     def order(self) -> int:
