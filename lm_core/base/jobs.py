@@ -30,6 +30,8 @@ PATIENCE_SECONDS = 20
 # Large jobs take all the cores, so one runs at a time. Small ones and downloads pass them.
 _LARGE = ThreadPoolExecutor(1, "large-job")
 _SMALL = ThreadPoolExecutor(min(max(THREADS, 2), 4), "small-job")
+# Long jobs keep one core busy for many seconds, so they leave half of the cores to the others.
+_LONG = ThreadPoolExecutor(max(THREADS // 2, 1), "long-job")
 _TURNS = ThreadPoolExecutor(THREADS + 1, "turn")
 _NETWORK = ThreadPoolExecutor(8, "network-job")
 
@@ -74,7 +76,12 @@ _models: WeakSet[Sized] = WeakSet()
 
 
 def run(
-    key: Hashable, label: str, work: Work[Value], nbytes: int | None, keep: bool = False
+    key: Hashable,
+    label: str,
+    work: Work[Value],
+    nbytes: int | None,
+    keep: bool = False,
+    is_long: bool = False,
 ) -> Value:
     """`nbytes` is the most memory that the work takes; None marks work that waits for a network.
 
@@ -82,6 +89,8 @@ def run(
     wait for another job.
     """
     lane = _NETWORK if nbytes is None else _LARGE if nbytes > LARGE_BYTES else _SMALL
+    if is_long:
+        lane = _LONG
     while True:
         with _lock:
             if key not in _jobs:
@@ -98,11 +107,13 @@ def run(
                 job.waiters -= 1
 
 
-def cached_run(key: Hashable, label: str, work: Work[Value], nbytes: Callable[[], int]) -> Value:
+def cached_run(
+    key: Hashable, label: str, work: Work[Value], nbytes: Callable[[], int], is_long: bool = False
+) -> Value:
     """The same, with the result kept in the shared cache."""
     if (kept := shared.peek(key)) is not None:
         return kept  # type: ignore[no-any-return]
-    return run(key, label, work, nbytes(), keep=True)
+    return run(key, label, work, nbytes(), keep=True, is_long=is_long)
 
 
 @contextmanager
