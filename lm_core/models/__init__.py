@@ -3,6 +3,7 @@
 from lm_core.models.evaluation import Evaluation
 from lm_core.models.generation import Sample
 from lm_core.models.language_model import LanguageModel
+from lm_core.models.mixture import Mixture
 from lm_core.models.recipe import Recipe, plain_recipe, recipe_of
 from lm_core.models.shaping import Shaping
 from lm_core.models.unbuilt import Unbuilt
@@ -10,6 +11,7 @@ from lm_core.models.unbuilt import Unbuilt
 __all__ = [
     "Evaluation",
     "LanguageModel",
+    "Mixture",
     "Recipe",
     "Sample",
     "Shaping",
