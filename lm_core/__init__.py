@@ -2,7 +2,8 @@
 
 from lm_core.base import CorpusError, SettingsError
 from lm_core.export import ngram_table, write_arpa
-from lm_core.models import LanguageModel
+from lm_core.models import LanguageModel, Mixture
+from lm_core.models.neural import train_network
 from lm_core.models.ngram import (
     AbsoluteDiscounting,
     AddK,
@@ -25,6 +26,7 @@ __all__ = [
     "KneserNey",
     "LanguageModel",
     "MaximumLikelihood",
+    "Mixture",
     "Model",
     "SettingsError",
     "Split",
@@ -34,6 +36,7 @@ __all__ = [
     "read_corpus",
     "split",
     "train",
+    "train_network",
     "tune",
     "write_arpa",
 ]

@@ -84,6 +84,26 @@ def count(
     return Counts(corpus, stream, vocabulary, tables)
 
 
+def count_part(
+    corpus: Corpus,
+    vocabulary: Vocabulary,
+    ids: Ints,
+    counting: Counting,
+    order: int,
+    progress: Progress,
+) -> Counts:
+    """Count only these of a corpus's texts, given end to end, but keep the whole vocabulary."""
+    unigram_counts = np.bincount(ids, minlength=vocabulary.width)
+    if not counting.pooled:
+        unigram_counts[UNKNOWN] = 0
+    if START not in MARKERS[counting.markers]:
+        unigram_counts[START] = 0
+    closed = np.insert(ids, len(ids), START)
+    check_budget(closed, vocabulary.width, order)
+    tables = build_tables(closed, unigram_counts, order, counting.pooled, progress)
+    return Counts(corpus, vocabulary.training, vocabulary, tables)
+
+
 def shared_counts(corpus: Corpus, counting: Counting, order: int) -> Counts:
     """As a job. Counts of a higher order serve too, as do those of a cut-off that cuts alike."""
     stream = shared_stream(corpus, *counting.tokenizing)
