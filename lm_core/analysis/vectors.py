@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from lm_core.analysis.basis import affordable, evaluated
 from lm_core.base.arrays import Floats, Ints
@@ -115,9 +116,12 @@ def unseen_examples(network: Network, held_out: Corpus, number: int = 5) -> Unse
         for model in (counted, network)
     )
     gains = np.exp2(-network_bits) - np.exp2(-counting_bits)
+    # Examples without punctuation come first, since a full stop is seldom a telling guess.
+    is_word = np.asarray(pc.match_substring_regex(network.vocabulary.spellings, r"\pL"))
+    all_words = is_word[ids[positions[:, None] - np.arange(length + 1)]].all(axis=1)
     examples = [
         _continuations(network, counted, np.insert(ids[at - length : at], 0, START), 8, ids[at])
-        for at in positions[np.argsort(-gains, kind="stable")[:number]]
+        for at in positions[np.lexsort((-gains, ~all_words))[:number]]
     ]
     means = float(counting_bits.mean()), float(network_bits.mean())
     return UnseenExamples(examples, len(positions), *means)
