@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Protocol, TypeVar
@@ -34,6 +35,8 @@ _SMALL = ThreadPoolExecutor(min(max(THREADS, 2), 4), "small-job")
 _LONG = ThreadPoolExecutor(max(THREADS // 2, 1), "long-job")
 _TURNS = ThreadPoolExecutor(THREADS + 1, "turn")
 _NETWORK = ThreadPoolExecutor(8, "network-job")
+# A transformer's answers take all the cores too, and must not hold up counting.
+_TRANSFORMER = ThreadPoolExecutor(1, "transformer-job")
 
 
 class Sized(Protocol):
@@ -51,6 +54,7 @@ class _Job:
     lane: ThreadPoolExecutor
     future: Future[Any] = field(default_factory=Future)
     done: float = 0.0
+    draft: tuple[str, ...] = ()
     waiters: int = 0
     left_at: float = 0.0
     is_running: bool = False
@@ -65,7 +69,7 @@ class _Job:
         with _lock:
             queue = [job for job in _jobs.values() if job.lane is self.lane]
         if self.is_running or self not in queue:
-            return Status(self.label, self.done)
+            return Status(self.label, self.done, draft=self.draft)
         ahead = sum(job.is_running for job in queue[queue.index(self) :]) + queue.index(self)
         return Status(self.label if ahead else f"{self.label}: waiting for memory", 0, ahead)
 
@@ -73,6 +77,7 @@ class _Job:
 _jobs: dict[Hashable, _Job] = {}
 _lock = threading.Lock()
 _models: WeakSet[Sized] = WeakSet()
+_running: ContextVar[_Job | None] = ContextVar("running", default=None)
 
 
 def run(
@@ -91,11 +96,30 @@ def run(
     lane = _NETWORK if nbytes is None else _LARGE if nbytes > LARGE_BYTES else _SMALL
     if is_long:
         lane = _LONG
+    return _run_in(lane, key, label, work, nbytes or 0, keep)
+
+
+def run_transformer(key: Hashable, label: str, work: Work[Value], nbytes: int) -> Value:
+    """The same in a queue of its own. Asked for by a job of that queue, it is part of that job."""
+    if (job := _running.get()) and job.lane is _TRANSFORMER:
+        return work(lambda _: job.report(job.done))
+    return _run_in(_TRANSFORMER, key, label, work, nbytes, keep=False)
+
+
+def report_draft(texts: list[str]) -> None:
+    """From within a job: what it has written so far, for those who wait."""
+    if job := _running.get():
+        job.draft = tuple(texts)
+
+
+def _run_in(
+    lane: ThreadPoolExecutor, key: Hashable, label: str, work: Work[Value], nbytes: int, keep: bool
+) -> Value:
     while True:
         with _lock:
             if key not in _jobs:
                 _jobs[key] = _Job(label, lane)
-                lane.submit(_carry_out, key, _jobs[key], work, nbytes or 0, keep)
+                lane.submit(_carry_out, key, _jobs[key], work, nbytes, keep)
             job = _jobs[key]
             job.waiters += 1
         try:
@@ -165,7 +189,11 @@ def _carry_out(key: Hashable, job: _Job, work: Work[Any], nbytes: int, keep: boo
                     job.lane.submit(_carry_out, key, job, work, nbytes, keep)
                     return
                 job.is_running = True
-                value = work(job.report)
+                running = _running.set(job)
+                try:
+                    value = work(job.report)
+                finally:
+                    _running.reset(running)
             if keep:
                 shared.put(key, value)
         outcome = partial(job.future.set_result, value)

@@ -1,8 +1,9 @@
 """Waiting for another thread, while whoever watches can show how it goes, or break off."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent import futures
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple, TypeVar
 
@@ -14,6 +15,7 @@ class Status(NamedTuple):
     label: str = "Working"
     done: float = 0.0
     ahead: int = 0  # how many jobs must finish before this one starts
+    draft: tuple[str, ...] = ()  # the texts so far, of work that writes
 
 
 # Told the status while this thread waits, and None afterwards. It breaks off by raising.
@@ -35,6 +37,23 @@ def wait(future: futures.Future[Value], status: Callable[[], Status]) -> Value:
     if has_waited:
         watcher.get()(None)
     return future.result()
+
+
+@contextmanager
+def showing_drafts(show: Callable[[list[str]], object]) -> Iterator[None]:
+    """While this thread waits for work that writes, `show` is given the texts so far."""
+    outer = watcher.get()
+
+    def watch(status: Status | None) -> None:
+        outer(status)
+        if status and status.draft:
+            show(list(status.draft))
+
+    token = watcher.set(watch)
+    try:
+        yield
+    finally:
+        watcher.reset(token)
 
 
 def status_of(thread: int) -> Status:

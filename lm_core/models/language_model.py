@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from lm_core.base.arrays import Floats, Ints
 from lm_core.base.errors import CorpusError, check_number, check_text
 from lm_core.models.evaluation import Evaluation, surprise
-from lm_core.models.generation import Sample, generate
+from lm_core.models.generation import Sample, Show, generate
 from lm_core.models.sampler import Sampler
 from lm_core.models.shaping import Shaping
 from lm_core.text.corpus import Corpus
@@ -110,6 +110,11 @@ class LanguageModel(ABC):
     def sampler(self, shaping: Shaping, unknown: bool, seed: int) -> Sampler:
         return Sampler(self, shaping, unknown, seed)
 
+    def write(
+        self, sampler: Sampler, number: int, prompt: str, max_tokens: int, show: Show | None
+    ) -> list[Sample]:
+        return generate(sampler, number, prompt, max_tokens, show)
+
     # What follows from those, for every kind.
 
     @property
@@ -186,12 +191,19 @@ class LanguageModel(ABC):
         top_p: float | None = None,
         greedy: bool = False,
         unknown: bool = False,
+        show: Show | None = None,
     ) -> list[Sample]:
-        """Texts drawn from the model. Asking for more of them leaves the first ones the same."""
+        """Texts drawn from the model. Asking for more of them leaves the first ones the same.
+
+        `show` is called on this thread with the texts so far, as they grow and once at the end.
+        """
         check_number("The seed", seed, 0, 2**64, whole=True)
         shaping = Shaping(temperature, top_k, 1.0 if top_p is None else top_p)
         sampler = self.sampler(Shaping(top_k=1) if greedy else shaping, unknown, seed)
-        return generate(sampler, number, self.prompt_text(prompt), max_tokens)
+        samples = self.write(sampler, number, self.prompt_text(prompt), max_tokens, show)
+        if show:
+            show([sample.text for sample in samples])
+        return samples
 
     def pieces(self, prompt: str, ids: Ints) -> list[str]:
         """The prompt as typed, then each drawn token with its leading space. An end is empty."""

@@ -56,7 +56,9 @@ class Sampler:
         self.histories = [np.append(self.histories[text], token) for text, token in pairs]
 
     def chances_after(self, history: Ints) -> Chances:
-        of_all = self.model.next_probabilities(history)
+        return self.chances_given(self.model.next_probabilities(history))
+
+    def chances_given(self, of_all: Floats) -> Chances:
         ids = np.flatnonzero(self.allowed & (of_all > 0))
         ids = ids.take(np.argsort(-of_all.take(ids), kind="stable"))
         chances = probabilities = of_all.take(ids)
