@@ -4,6 +4,8 @@ from lm_core.base import CorpusError, SettingsError
 from lm_core.export import ngram_table, write_arpa
 from lm_core.models import LanguageModel, Mixture
 from lm_core.models.neural import train_network
+from lm_core.models import LanguageModel
+from lm_core.models.neural import pretrained
 from lm_core.models.ngram import (
     AbsoluteDiscounting,
     AddK,
@@ -33,6 +35,7 @@ __all__ = [
     "Upload",
     "WittenBell",
     "ngram_table",
+    "pretrained",
     "read_corpus",
     "split",
     "train",

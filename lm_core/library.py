@@ -12,7 +12,7 @@ from typing import Literal
 from lm_core.base import jobs
 from lm_core.base.downloading import download
 from lm_core.base.errors import CorpusError
-from lm_core.base.paths import APP_FOLDER
+from lm_core.base.paths import APP_FOLDER, cache_folder
 from lm_core.text.reading import Upload
 from lm_core.text.reading.python_docs import python_docs
 from lm_core.text.reading.sources import gather, is_clutter, natural_order
@@ -122,14 +122,6 @@ def fetch_all() -> list[Entry]:
     if failures:
         raise CorpusError("\n".join(failures))
     return books
-
-
-def cache_folder() -> Path:
-    """Where downloads are kept."""
-    from platformdirs import user_cache_path
-
-    chosen = os.environ.get("LM_EXPLORER_CACHE")
-    return Path(chosen).expanduser() if chosen else user_cache_path("lm-explorer", appauthor=False)
 
 
 def _catalogue() -> dict[str, list[dict[str, str]]]:

@@ -19,6 +19,7 @@ class Recipe(ABC):
     """A subclass that names its `kind` can be pinned, linked to and saved."""
 
     kind: ClassVar[str]
+    learns: ClassVar[bool] = True  # from the training text that it is built with
 
     def __init_subclass__(cls) -> None:
         if "kind" in vars(cls):

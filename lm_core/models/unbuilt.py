@@ -38,8 +38,8 @@ class Unbuilt(LanguageModel):
         return self.corpus.nbytes
 
     @property
-    def training(self) -> Corpus:
-        return self.corpus
+    def training(self) -> Corpus | None:
+        return self.corpus if self.recipe.learns else None
 
     def describe(self) -> str:
         return self.recipe.describe()

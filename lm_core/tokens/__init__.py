@@ -4,6 +4,7 @@ from lm_core.tokens.bpe.fitting import DEFAULT_MERGES, MAX_MERGES, USUAL_MERGES
 from lm_core.tokens.byte_pairs import BytePairs
 from lm_core.tokens.characters import Characters
 from lm_core.tokens.markers import END, FIRST_TOKEN, MARKER_LABELS, MARKERS, START, UNKNOWN
+from lm_core.tokens.published import PublishedTokenizer
 from lm_core.tokens.stream import training_stream
 from lm_core.tokens.tokenizer import Tokenizer
 from lm_core.tokens.vocabulary import VocabSize, Vocabulary
@@ -27,6 +28,7 @@ __all__ = [
     "USUAL_MERGES",
     "BytePairs",
     "Characters",
+    "PublishedTokenizer",
     "Tokenizer",
     "VocabSize",
     "Vocabulary",

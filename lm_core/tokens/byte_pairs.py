@@ -19,8 +19,28 @@ from lm_core.tokens.tokenizer import Cut, Tokenizer
 _NO_MERGES = Merges()
 
 
+class Subwords(Tokenizer):
+    """Its tokens are runs of UTF-8 bytes, which may begin or end inside a character."""
+
+    unit = "token"
+    one_token = "one token: a common word, or a part of a word"
+    keeps_spaces = True
+    is_closed = True
+    phrase_length = 10
+    sentence_lengths = 8, 24
+
+    def locate(self, tokens: pa.Array, text: str, start: int = 0) -> tuple[Ints, Ints]:
+        """A token that holds part of a character spans all of it, so spans can overlap."""
+        lengths, begins_inside = characters_opened(tokens)
+        offsets = start + offsets_of(lengths)
+        return offsets[:-1] - begins_inside, offsets[1:]
+
+    def as_text(self, tokens: pa.Array, offsets: Ints) -> pa.Array:
+        return decoded(tokens, offsets)
+
+
 @dataclass(frozen=True)
-class BytePairs(Tokenizer):
+class BytePairs(Subwords):
     """Byte-pair encoding. Until it is fitted, its tokens are the bytes of UTF-8."""
 
     merges: int = DEFAULT_MERGES  # how many to learn; once it is fitted, how many it has
@@ -32,8 +52,6 @@ class BytePairs(Tokenizer):
     keeps_spaces = True
     is_closed = True
     has_merges = True
-    phrase_length = 10
-    sentence_lengths = 8, 24
 
     def __post_init__(self) -> None:
         check_merges(self.merges)
@@ -76,12 +94,3 @@ class BytePairs(Tokenizer):
         codes = code_of.take(tokens, mode="clip").take(ranges(gaps.take(pieces.codes) + 1, lengths))
         distinct = self.all_tokens.take(np.flatnonzero(is_used))
         return Cut(distinct, codes, offsets_of(lengths)[pieces.offsets])
-
-    def locate(self, tokens: pa.Array, text: str, start: int = 0) -> tuple[Ints, Ints]:
-        """A token that holds part of a character spans all of it, so spans can overlap."""
-        lengths, begins_inside = characters_opened(tokens)
-        offsets = start + offsets_of(lengths)
-        return offsets[:-1] - begins_inside, offsets[1:]
-
-    def as_text(self, tokens: pa.Array, offsets: Ints) -> pa.Array:
-        return decoded(tokens, offsets)

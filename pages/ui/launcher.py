@@ -6,8 +6,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from lm_core import CorpusError, library
-from lm_core.base import APP_FOLDER
+from lm_core import CorpusError, SettingsError, library
+from lm_core.base import APP_FOLDER, Status, watcher
+from lm_core.base.formatting import listed
+from lm_core.models import neural
 
 
 def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
@@ -19,7 +21,12 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         "--allow-host", action="append", default=[], metavar="NAME", help="that a proxy passes on"
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    parser.add_argument("--fetch", action="store_true", help="download the library, then stop")
+    parser.add_argument(
+        "--fetch",
+        nargs="*",
+        metavar="MODEL",
+        help="download the library, or else these pretrained models ('models' for all), then stop",
+    )
     options = parser.parse_args(arguments)
     for path in options.corpora:
         if not path.exists():
@@ -29,12 +36,41 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     return options
 
 
+def fetch_models(names: Sequence[str]) -> None:
+    offered = neural.entries()
+    known = {name.lower(): [entry] for entry in offered for name in (entry.title, entry.key)}
+    known["models"] = offered
+    if unknown := [name for name in names if name.lower() not in known]:
+        raise SettingsError(
+            f"{unknown[0]!a} is not on offer. Choose {listed([e.key for e in offered], 'or')}, "
+            "or add it to LM_EXPLORER_MODELS."
+        )
+    watching = watcher.set(show_progress)
+    try:
+        for entry in (entry for name in names for entry in known[name.lower()]):
+            if not neural.is_ready(entry):
+                size = neural.download_size(entry) / 1e6
+                print(f"{entry.title}: {size:,.0f} MB. {entry.credit}. Licence: {entry.licence}.")
+                neural.fetch(entry)
+            print(f"{entry.title} is ready for use offline.")
+    finally:
+        watcher.reset(watching)
+
+
+def show_progress(status: Status | None) -> None:
+    if sys.stdout.isatty():
+        print(f"{status.done:4.0%}" if status else " " * 4, end="\r", flush=True)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     options = parse(arguments)
-    if options.fetch:
+    if options.fetch is not None:
         try:
-            print(f"{len(library.fetch_all())} books are ready for use offline.")
-        except CorpusError as error:
+            if options.fetch:
+                fetch_models(options.fetch)
+            else:
+                print(f"{len(library.fetch_all())} books are ready for use offline.")
+        except (CorpusError, SettingsError) as error:
             sys.exit(str(error))
         return
     offered = [str(path.resolve()) for path in options.corpora]

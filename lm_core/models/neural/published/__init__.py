@@ -1,0 +1,1 @@
+"""Pretrained models: what is on offer, getting it, reading it, and using it as a language model."""

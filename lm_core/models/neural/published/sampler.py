@@ -1,0 +1,75 @@
+"""Drawing from a transformer: several texts share each pass over the weights."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lm_core.base.arrays import Floats, Ints
+from lm_core.base.threads import Progress, no_progress
+from lm_core.models.neural.transformer.past import Past
+from lm_core.models.sampler import Sampler
+from lm_core.models.shaping import Shaping
+
+if TYPE_CHECKING:
+    from lm_core.models.neural.published.model import PretrainedModel
+
+
+class TransformerSampler(Sampler):
+    """`first_text` numbers its texts among those of one seed. `opening` replaces the prompt's."""
+
+    model: PretrainedModel
+
+    def __init__(
+        self,
+        model: PretrainedModel,
+        shaping: Shaping,
+        seed: int,
+        first_text: int = 0,
+        opening: Ints | None = None,
+        progress: Progress = no_progress,  # is told how many rounds were drawn
+    ) -> None:
+        super().__init__(model, shaping, False, seed)
+        self.first_text, self.opening, self.progress = first_text, opening, progress
+
+    def start(self, opening: Ints, number: int) -> None:
+        self.texts = np.tile(opening if self.opening is None else self.opening, (number, 1))
+        self.randoms = [
+            np.random.default_rng([self.first_text + text, self.seed]) for text in range(number)
+        ]
+        self.past: Past | None = None
+        self.rounds = 0
+
+    def draw(self) -> Ints:
+        self.progress(self.rounds)
+        if self.past is None and (self.texts == self.texts[:1]).all():
+            rows = [self.model.next_probabilities(text) for text in self.texts[:1]]
+            rows *= len(self.texts)
+        else:
+            self.past = self.past or self.model.shared_past(self.texts)
+            rows = list(self.model.next_of_several(self.texts, self.past))
+        return np.array(list(map(self._choose, rows, self.randoms)), np.int64)
+
+    def advance(self, going_on: Ints, tokens: Ints) -> None:
+        if self.past and len(going_on) < len(self.texts):
+            self.past = self.past.of_texts(going_on, self.past.length)
+        self.texts = np.column_stack((self.texts[going_on], tokens))
+        self.randoms = [self.randoms[text] for text in going_on]
+        self.rounds += 1
+
+    def _choose(self, probabilities: Floats, random: np.random.Generator) -> int:
+        """Each token waits for a random time, shorter the likelier it is, and the first one wins.
+
+        Probabilities differ in their last digits with what was cached or computed beside them.
+        That would often move a running sum past a rare token, but hardly ever decides a race.
+        """
+        waits = random.standard_exponential(len(probabilities))
+        if self.shaping == Shaping():
+            return int(np.argmax(probabilities / waits))
+        top_k = 1 if self.shaping.temperature == 0 else self.shaping.top_k
+        if top_k and top_k < len(probabilities):  # the others then need no sorting
+            least = np.partition(probabilities, -top_k)[-top_k]
+            probabilities = np.where(probabilities < least, 0, probabilities)
+        ids, _, chances, _ = self.chances_given(probabilities)
+        return int(ids[np.argmax(chances / waits[ids])])

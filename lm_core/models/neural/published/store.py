@@ -1,0 +1,91 @@
+"""Where downloaded models are kept, and whether one is whole. Nothing here makes a request."""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from lm_core.base.errors import CorpusError
+from lm_core.base.paths import cache_folder
+from lm_core.models.neural.published.folders import CONFIG, read_json, reading
+from lm_core.models.neural.published.offer import ModelEntry
+
+RECEIPT = "receipt.json"  # written last: each file's size, checksum and time of change
+
+
+class NotDownloadedError(CorpusError):
+    """The model is on offer, but must be fetched first."""
+
+    def __init__(self, entry: ModelEntry) -> None:
+        super().__init__(entry)
+        self.entry = entry
+
+    def __str__(self) -> str:
+        return f"“{self.entry.title}” is not on this computer yet, or not whole. Download it first."
+
+
+def folder_of(entry: ModelEntry) -> Path:
+    name = f"{entry.hub_name.replace('/', '--')}@{entry.revision}"
+    return entry.folder or cache_folder() / "models" / name
+
+
+def is_ready(entry: ModelEntry) -> bool:
+    """Whether it can do without a download."""
+    if entry.folder:
+        return True
+    try:
+        files = read_json(folder := folder_of(entry), RECEIPT)
+        return CONFIG in files and all(
+            (folder / name).stat().st_size == file["size"] for name, file in files.items()
+        )
+    except (CorpusError, OSError, KeyError, TypeError):
+        return False
+
+
+def check_unchanged(entry: ModelEntry) -> None:
+    """Reads only the files that were touched since they were fetched."""
+    if entry.folder:
+        return
+    for name, file in read_json(folder := folder_of(entry), RECEIPT).items():
+        with reading(name):
+            is_untouched = (folder / name).stat().st_mtime_ns == file.get("changed")
+            if is_untouched or matches(folder / name, str(file.get("checksum"))):
+                continue
+        with suppress(OSError):
+            (folder / RECEIPT).unlink()
+        raise NotDownloadedError(entry)
+
+
+def matches(path: Path, checksum: str) -> bool:
+    """The hub names a large file by its SHA-256, and a small one as Git does."""
+    header = b"blob %d\0" % path.stat().st_size
+    digest = hashlib.sha256() if len(checksum) == 64 else hashlib.sha1(header)
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, lambda: digest).hexdigest() == checksum
+
+
+def write_receipt(folder: Path, checksums: dict[str, str]) -> None:
+    files: dict[str, Any] = {}
+    for name, checksum in checksums.items():
+        found = (folder / name).stat()
+        files[name] = {"size": found.st_size, "checksum": checksum, "changed": found.st_mtime_ns}
+    draft = folder / f"{uuid4().hex}.tmp"
+    draft.write_text(json.dumps(files), encoding="utf-8")
+    draft.replace(folder / RECEIPT)
+
+
+def identity_of(entry: ModelEntry) -> str:
+    """Changes when any of its files does."""
+    try:
+        with os.scandir(folder := folder_of(entry)) as listing:
+            files = [(file.name, file.stat()) for file in listing if file.is_file()]
+    except (OSError, ValueError) as error:
+        raise CorpusError(
+            f"There is no folder “{entry.title:.60}” that can be read. Give the folder that holds "
+            f"the model's {CONFIG}, or the model's name on the hub."
+        ) from error
+    states = sorted((name, found.st_size, found.st_mtime_ns) for name, found in files)
+    return hashlib.sha256(ascii((folder, states)).encode()).hexdigest()

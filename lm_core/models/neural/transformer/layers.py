@@ -1,0 +1,121 @@
+"""The ideas that a transformer is made of, one to a function."""
+
+import math
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lm_core.base.arrays import Ints
+
+Array = NDArray[np.float32]
+Float = TypeVar("Float", np.float32, np.float64)
+
+
+def linear(x: Array, weights: Array) -> Array:
+    """[..., inputs] and [inputs, outputs] → [..., outputs]"""
+    # As one matrix, all the tokens share one pass over the weights.
+    return (x.reshape(-1, x.shape[-1]) @ weights).reshape(*x.shape[:-1], -1)
+
+
+def rms_norm(x: Array, gain: Array, epsilon: float) -> Array:
+    """Bring each token's vector to a standard length. [..., width] → [..., width]"""
+    mean_square = np.vecdot(x, x)[..., None] / x.shape[-1]
+    scaled: Array = x / np.sqrt(mean_square + epsilon)
+    scaled *= gain
+    return scaled
+
+
+def layer_norm(x: Array, gain: Array, bias: Array, epsilon: float) -> Array:
+    """The same, about the vector's mean. [..., width] → [..., width]"""
+    return rms_norm(x - x.mean(axis=-1, keepdims=True), gain, epsilon) + bias
+
+
+def gelu(x: Array) -> Array:
+    """GPT-2's smooth switch: about 0 for a negative x, and about x for a positive one."""
+    switch = x * x  # in place from here on, since these are the largest arrays
+    switch *= 0.044715
+    switch += 1
+    switch *= x
+    switch *= math.sqrt(2 / math.pi)
+    return _switched(x, switch)
+
+
+def silu(x: Array) -> Array:
+    """Llama's smooth switch, x · sigmoid(x)."""
+    return _switched(x, x / 2)
+
+
+def _switched(x: Array, switch: Array) -> Array:
+    """x · (1 + tanh(switch)) / 2, in the place of `switch`."""
+    np.tanh(switch, out=switch)
+    switch += 1
+    switch *= x
+    switch /= 2
+    return switch
+
+
+def softmax(scores: NDArray[Float]) -> NDArray[Float]:
+    """Scores become shares that sum to 1, in place. [..., choices] → [..., choices]"""
+    scores -= scores.max(axis=-1, keepdims=True)
+    np.exp(scores, out=scores)
+    scores /= scores.sum(axis=-1, keepdims=True)
+    return scores
+
+
+def log_softmax_at(scores: Array, chosen: Ints) -> Array:
+    """ln of the chosen shares, however small. [rows, choices], which it spoils, → [rows]"""
+    scores -= scores.max(axis=-1, keepdims=True)
+    own = scores[np.arange(len(chosen)), chosen]
+    logarithms: Array = own - np.log(np.exp(scores, out=scores).sum(axis=-1))
+    return logarithms
+
+
+def split_heads(x: Array, head_width: int) -> Array:
+    """[texts, tokens, heads × head_width] → [texts, heads, tokens, head_width]"""
+    return x.reshape(*x.shape[:2], -1, head_width).swapaxes(1, 2)
+
+
+def join_heads(x: Array) -> Array:
+    """[texts, heads, tokens, head_width] → [texts, tokens, heads × head_width]"""
+    return x.swapaxes(1, 2).reshape(x.shape[0], x.shape[2], -1)
+
+
+def rotations(positions: Ints, head_width: int, base: float) -> tuple[Array, Array]:
+    """How far each pair of a head's numbers turns. [tokens] → twice [tokens, 2, head_width / 2]"""
+    speeds = 1 / base ** (np.arange(0, head_width, 2, dtype=np.float32) / head_width)
+    angles = positions.astype(np.float32)[:, None] * speeds
+    cosines, sines = np.cos(angles), np.sin(angles)
+    return np.stack((cosines, cosines), axis=1), np.stack((-sines, sines), axis=1)
+
+
+def rotate(x: Array, cosines: Array, sines: Array) -> Array:
+    """Turn queries and keys by their position, so that their product tells how far apart they are.
+
+    [..., tokens, head_width] → the same. Each number is paired with one in the other half.
+    """
+    halves = x.reshape(*x.shape[:-1], 2, -1)
+    return (halves * cosines + halves[..., ::-1, :] * sines).reshape(x.shape)
+
+
+def attention_weights(queries: Array, keys: Array) -> Array:
+    """How much each new token takes from each token up to itself.
+
+    [texts, heads, new, head_width] and [texts, key_heads, all, head_width]
+    → [texts, heads, new, all]
+    """
+    scores = _by_group(queries / math.sqrt(queries.shape[-1]), keys.swapaxes(2, 3))
+    if (new := queries.shape[2]) > 1:
+        scores[..., -new:] += np.triu(np.full((new, new), -np.inf, np.float32), 1)  # the future
+    return softmax(scores)
+
+
+def blend(weights: Array, values: Array) -> Array:
+    """[texts, heads, new, all] and [texts, key_heads, all, head_width] → [texts, new, width]"""
+    return join_heads(_by_group(weights, values))
+
+
+def _by_group(of_heads: Array, of_key_heads: Array) -> Array:
+    """A matrix product in which neighbouring heads share one head's keys or values."""
+    grouped = of_heads.reshape(*of_key_heads.shape[:2], -1, of_heads.shape[-1])
+    return (grouped @ of_key_heads).reshape(*of_heads.shape[:3], -1)

@@ -1,0 +1,128 @@
+"""Llama: positions as rotations, RMS norm, heads that share keys, and a gated feed-forward."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from lm_core.base.arrays import Ints
+from lm_core.models.neural.transformer.config import (
+    Config,
+    check_implemented,
+    ends_in,
+    not_implemented,
+    number_in,
+    size_in,
+)
+from lm_core.models.neural.transformer.forward import Layout, Projection, Transformer
+from lm_core.models.neural.transformer.layers import (
+    Array,
+    linear,
+    rms_norm,
+    rotate,
+    rotations,
+    silu,
+    split_heads,
+)
+
+_IMPLEMENTED: dict[str, tuple[object, ...]] = {
+    "hidden_act": ("silu", "swish"),
+    "attention_bias": (False, None),
+    "mlp_bias": (False, None),
+    "rope_interleaved": (False,),
+    "partial_rotary_factor": (1, None),
+}
+_PLAIN_ROTATION = {"rope_type": "default", "type": "default", "partial_rotary_factor": 1}
+
+
+class Llama(Transformer):
+    title, prefix, derived = "Llama", "model.", (".rotary_emb.inv_freq",)
+
+    def embed(self, ids: Ints, positions: Ints) -> Array:
+        return self.weights["tokens"][ids]
+
+    def norm(self, x: Array, name: str) -> Array:
+        return rms_norm(x, self.weights[name], self.config.epsilon)
+
+    def projection(self, positions: Ints) -> Projection:
+        config = self.config
+        turns = rotations(positions, config.head_width, config.rotation_base)
+
+        def project(x: Array, layer: int) -> tuple[Array, Array, Array]:
+            heads = split_heads(self._linear(x, f"{layer}.attention_in"), config.head_width)
+            turned, values = heads[:, : -config.key_heads], heads[:, -config.key_heads :]
+            turned = rotate(turned, *turns)
+            return turned[:, : config.heads], turned[:, config.heads :], values
+
+        return project
+
+    def after_attention(self, x: Array, layer: int) -> Array:
+        return self._linear(x, f"{layer}.attention_out")
+
+    def feed_forward(self, x: Array, layer: int) -> Array:
+        wide, inner = self._linear(x, f"{layer}.widen"), self.config.inner_width
+        gate, content = wide[..., :inner], wide[..., inner:]
+        return self._linear(silu(gate) * content, f"{layer}.narrow")
+
+    def _linear(self, x: Array, name: str) -> Array:
+        return linear(x, self.weights[name].T)
+
+    @staticmethod
+    def config_of(options: Mapping[str, Any]) -> Config:
+        check_implemented(options, _IMPLEMENTED)
+        width, heads = size_in(options, "hidden_size"), size_in(options, "num_attention_heads")
+        if (head_width := size_in(options, "head_dim", width // heads)) % 2:
+            raise not_implemented("has heads of an odd width")
+        return Config(
+            layers=size_in(options, "num_hidden_layers"),
+            width=width,
+            inner_width=size_in(options, "intermediate_size"),
+            heads=heads,
+            key_heads=size_in(options, "num_key_value_heads", heads),
+            head_width=head_width,
+            window=size_in(options, "max_position_embeddings", 2048),
+            tokens=size_in(options, "vocab_size"),
+            start=options.get("bos_token_id", 1),
+            ends=ends_in({"eos_token_id": 2, **options}),
+            epsilon=number_in(options, "rms_norm_eps", 1e-6),
+            is_tied=bool(options.get("tie_word_embeddings", False)),
+            rotation_base=_rotation_base(options),
+        )
+
+    @staticmethod
+    def layout(config: Config) -> Layout:
+        width, inner = config.width, config.inner_width
+        queries, keys = config.heads * config.head_width, config.key_heads * config.head_width
+        layout: Layout = {
+            "tokens": {"embed_tokens.weight": (config.tokens, width)},
+            "last_norm": {"norm.weight": (width,)},
+        }
+        # Matrices with the same input are stacked: one large product is quicker than several.
+        each_layer: Layout = {
+            "attention_norm": {"input_layernorm": (width,)},
+            "attention_in": {
+                "self_attn.q_proj": (queries, width),
+                "self_attn.k_proj": (keys, width),
+                "self_attn.v_proj": (keys, width),
+            },
+            "attention_out": {"self_attn.o_proj": (width, queries)},
+            "feed_forward_norm": {"post_attention_layernorm": (width,)},
+            "widen": {"mlp.gate_proj": (inner, width), "mlp.up_proj": (inner, width)},
+            "narrow": {"mlp.down_proj": (width, inner)},
+        }
+        return layout | {
+            f"{layer}.{name}": {f"layers.{layer}.{part}.weight": stack[part] for part in stack}
+            for layer in range(config.layers)
+            for name, stack in each_layer.items()
+        }
+
+
+def _rotation_base(options: Mapping[str, Any]) -> float:
+    """Older configs have it at the top, and newer ones among the rotation's parameters."""
+    base = number_in(options, "rope_theta", 10_000)
+    for name in ("rope_parameters", "rope_scaling"):
+        given = options.get(name) or {}
+        if not isinstance(given, dict) or any(
+            key != "rope_theta" and _PLAIN_ROTATION.get(key) != given[key] for key in given
+        ):
+            raise not_implemented(f"sets {name} to {given!r:.80}")
+        base = number_in(given, "rope_theta", base)
+    return base

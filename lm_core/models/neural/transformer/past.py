@@ -1,0 +1,93 @@
+"""Keys and values of the tokens that were read, kept so that one more token costs one token."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+
+import numpy as np
+
+from lm_core.base.arrays import Ints
+from lm_core.models.neural.transformer.config import Config
+from lm_core.models.neural.transformer.layers import Array
+
+SPARE_TOKENS = 64
+KEPT_BYTES, KEPT_TEXTS = 100_000_000, 32
+
+
+class Past:
+    """Of several equally long texts. Only one thread at a time may use it."""
+
+    def __init__(self, config: Config, texts: int = 1) -> None:
+        self.ids: Ints = np.zeros((texts, 0), np.int64)
+        shape = config.layers, 2, texts, config.key_heads, 0, config.head_width
+        self.store: Array = np.empty(shape, np.float32)  # its fifth axis has room for more tokens
+
+    @property
+    def length(self) -> int:
+        return int(self.ids.shape[1])
+
+    def make_room(self, tokens: int, spare: int = 0) -> None:
+        if tokens > self.store.shape[4]:
+            *outer, _, head_width = self.store.shape
+            larger = np.empty((*outer, tokens + spare, head_width), np.float32)
+            larger[..., : self.length, :] = self.store[..., : self.length, :]
+            self.store = larger
+
+    def with_new(self, layer: int, keys: Array, values: Array) -> tuple[Array, Array]:
+        """[texts, key_heads, new, head_width] → [texts, key_heads, all, head_width], for both."""
+        both = self.store[layer, ..., : self.length + keys.shape[2], :]
+        both[0, ..., self.length :, :], both[1, ..., self.length :, :] = keys, values
+        return both[0], both[1]
+
+    def shared_with(self, ids: Ints) -> int:
+        """How many tokens all of these texts open with that were read already."""
+        length = min(self.length, ids.shape[1])
+        same = (self.ids[:, :length] == ids[:, :length]).all(axis=0)
+        return length if same.all() else int(same.argmin())
+
+    def of_texts(self, rows: Ints, length: int) -> Past:
+        """A copy of the first tokens of these texts, which may repeat."""
+        other = copy(self)
+        other.ids, other.store = self.ids[rows, :length], self.store[..., :length, :].take(rows, 2)
+        return other
+
+
+class RecentPasts:
+    """Of the single texts that were read last, for all threads. The newest stays at any size."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.max_bytes = min(KEPT_BYTES, KEPT_TEXTS * config.window * config.bytes_per_token)
+        self._pasts: list[Past] = []
+        self._lock = threading.Lock()
+
+    @property
+    def nbytes(self) -> int:
+        return sum(past.store.nbytes for past in self._pasts)
+
+    @contextmanager
+    def nearest(self, ids: Ints) -> Iterator[Past]:
+        """Lends the one that shares the longest opening with this text, of shape [1, tokens]."""
+        past = self._take(ids)
+        try:
+            yield past
+        finally:
+            with self._lock:
+                self._pasts.append(past)
+                while len(self._pasts) > 1 and (
+                    len(self._pasts) > KEPT_TEXTS or self.nbytes > self.max_bytes
+                ):
+                    del self._pasts[0]
+
+    def _take(self, ids: Ints) -> Past:
+        with self._lock:
+            if not self._pasts:
+                return Past(self.config)
+            best = max(reversed(self._pasts), key=lambda past: past.shared_with(ids))
+            if (shared := best.shared_with(ids)) < best.length:
+                return best.of_texts(np.array([0]), shared)  # someone may go on with the rest
+            self._pasts.remove(best)
+            return best
