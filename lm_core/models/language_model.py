@@ -196,6 +196,7 @@ class LanguageModel(ABC):
         """Texts drawn from the model. Asking for more of them leaves the first ones the same.
 
         `show` is called on this thread with the texts so far, as they grow and once at the end.
+        It must not itself wait for a job.
         """
         check_number("The seed", seed, 0, 2**64, whole=True)
         shaping = Shaping(temperature, top_k, 1.0 if top_p is None else top_p)

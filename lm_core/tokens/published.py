@@ -47,7 +47,7 @@ class PublishedTokenizer(Subwords):
             plain = json.loads(definition)
             _check_spells_exactly(plain)
             compiled = tokenizers.Tokenizer.from_str(definition.decode()).compile()
-            tokens = _bytes_by_id(compiled.get_vocab(), compiled.get_added_tokens_decoder())
+            tokens = _bytes_by_id(compiled.get_vocab(), compiled.added_tokens)
         except SettingsError:
             raise
         except Exception as error:  # the library raises nothing narrower

@@ -33,11 +33,11 @@ def layer_norm(x: Array, gain: Array, bias: Array, epsilon: float) -> Array:
 
 def gelu(x: Array) -> Array:
     """GPT-2's smooth switch: about 0 for a negative x, and about x for a positive one."""
-    switch = x * x  # in place from here on, since these are the largest arrays
+    switch: Array = np.square(x)  # in place from here on, since these are the largest arrays
     switch *= 0.044715
     switch += 1
     switch *= x
-    switch *= math.sqrt(2 / math.pi)
+    switch *= np.float32(math.sqrt(2 / math.pi))
     return _switched(x, switch)
 
 
