@@ -50,6 +50,9 @@ class Unbuilt(LanguageModel):
     def next_probabilities(self, history: Ints) -> Floats:
         return self.built().next_probabilities(history)
 
+    def probabilities(self, ids: Ints) -> Floats:
+        return self.built().probabilities(ids)
+
     def evaluate(self, corpus: Texts) -> Evaluation:
         return _evaluation(self, as_corpus(corpus))
 

@@ -51,7 +51,7 @@ def fetch_models(names: Sequence[str]) -> None:
             if not neural.is_ready(entry):
                 size = neural.download_size(entry) / 1e6
                 print(f"{entry.title}: {size:,.0f} MB. {entry.credit}. Licence: {entry.licence}.")
-                neural.fetch(entry)
+            neural.fetch(entry)
             print(f"{entry.title} is ready for use offline.")
     finally:
         watcher.reset(watching)

@@ -11,7 +11,7 @@ from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.threads import Progress
 from lm_core.models.neural.published import folders
 from lm_core.models.neural.published.offer import ModelEntry
-from lm_core.models.neural.published.store import folder_of, is_ready, matches, write_receipt
+from lm_core.models.neural.published.store import folder_of, is_whole, matches, write_receipt
 
 _SMALL_FILES = folders.CONFIG, folders.TOKENIZER, folders.TOKENIZER_CONFIG, folders.CHAT_TEMPLATE
 
@@ -25,7 +25,7 @@ class _File(NamedTuple):
 
 def fetch(entry: ModelEntry) -> None:
     """Download it, unless it is here. When a class asks together, they wait for one attempt."""
-    if not is_ready(entry):
+    if not is_whole(entry):
         key, work = ("download", folder_of(entry)), partial(_download, entry)
         jobs.run(key, f"Downloading {entry.title}", work, nbytes=None)
 

@@ -16,10 +16,10 @@ from lm_core.models.neural.published.numbering import vocabulary_of
 from lm_core.models.neural.published.offer import PINNED, ModelEntry, entry_for, entry_named
 from lm_core.models.neural.published.store import (
     NotDownloadedError,
-    check_unchanged,
     folder_of,
     identity_of,
     is_ready,
+    is_whole,
 )
 from lm_core.models.recipe import Recipe
 from lm_core.text import Corpus
@@ -38,7 +38,6 @@ def load(entry: ModelEntry) -> PretrainedModel:
     folders.check_budget(nbytes := folders.memory_of(*folders.read_config(folder)))
 
     def read(progress: Progress) -> PretrainedModel:
-        check_unchanged(entry)
         vocabulary, template = _vocabulary(entry), read_chat_template(folder)
         transformer = folders.read_transformer(folder, progress)
         model = PretrainedModel(entry.title, identity, transformer, vocabulary, template)
@@ -55,7 +54,8 @@ def tokenizer_of(entry: ModelEntry) -> PublishedTokenizer:
 
 def _vocabulary(entry: ModelEntry) -> Vocabulary:
     def read() -> Vocabulary:
-        check_unchanged(entry)
+        if not is_whole(entry):
+            raise NotDownloadedError(entry)
         _, config = folders.read_config(folder := folder_of(entry))
         tokenizer = PublishedTokenizer.of(folders.read_bytes(folder, folders.TOKENIZER))
         return vocabulary_of(tokenizer, config)

@@ -45,18 +45,21 @@ def is_ready(entry: ModelEntry) -> bool:
         return False
 
 
-def check_unchanged(entry: ModelEntry) -> None:
-    """Reads only the files that were touched since they were fetched."""
-    if entry.folder:
-        return
-    for name, file in read_json(folder := folder_of(entry), RECEIPT).items():
-        with reading(name):
-            is_untouched = (folder / name).stat().st_mtime_ns == file.get("changed")
-            if is_untouched or matches(folder / name, str(file.get("checksum"))):
-                continue
-        with suppress(OSError):
+def is_whole(entry: ModelEntry) -> bool:
+    """`is_ready`, after checking each file that was touched since it was fetched."""
+    if entry.folder or not is_ready(entry):
+        return bool(entry.folder)
+    files = read_json(folder := folder_of(entry), RECEIPT)
+    checksums = {name: str(file.get("checksum")) for name, file in files.items()}
+    with reading("folder"):
+        touched = [n for n in files if (folder / n).stat().st_mtime_ns != files[n].get("changed")]
+        are_whole = all(matches(folder / name, checksums[name]) for name in touched)
+    with suppress(OSError):  # the folder may be read-only
+        if not are_whole:
             (folder / RECEIPT).unlink()
-        raise NotDownloadedError(entry)
+        elif touched:
+            write_receipt(folder, checksums)
+    return are_whole
 
 
 def matches(path: Path, checksum: str) -> bool:
@@ -87,5 +90,7 @@ def identity_of(entry: ModelEntry) -> str:
             f"There is no folder “{entry.title:.60}” that can be read. Give the folder that holds "
             f"the model's {CONFIG}, or the model's name on the hub."
         ) from error
-    states = sorted((name, found.st_size, found.st_mtime_ns) for name, found in files)
+    states = sorted(
+        (name, found.st_size, found.st_mtime_ns) for name, found in files if name != RECEIPT
+    )
     return hashlib.sha256(ascii((folder, states)).encode()).hexdigest()

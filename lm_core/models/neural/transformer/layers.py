@@ -37,13 +37,13 @@ def gelu(x: Array) -> Array:
     switch *= 0.044715
     switch += 1
     switch *= x
-    switch *= np.float32(math.sqrt(2 / math.pi))
+    switch *= math.sqrt(2 / math.pi)
     return _switched(x, switch)
 
 
 def silu(x: Array) -> Array:
     """Llama's smooth switch, x · sigmoid(x)."""
-    return _switched(x, x / 2)
+    return _switched(x, x / np.float32(2))
 
 
 def _switched(x: Array, switch: Array) -> Array:
