@@ -23,7 +23,7 @@ library: .venv/ready
 
 bench: .venv/with-dev
 	-$(MAKE) .venv/with-peers
-	for name in $(or $(ARGS),engine reading subwords pages class); do \
+	for name in $(or $(ARGS),engine reading subwords network pretrained pages class); do \
 		$(BIN)/python -m tests.benchmarks.bench_$$name || exit; done
 
 .venv/ready: requirements.txt

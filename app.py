@@ -25,6 +25,7 @@ def main() -> None:
     ]
     more = [
         st.Page(PAGES / "tokens.py", title="Tokens"),
+        st.Page(PAGES / "neural_network.py", title="Neural network"),
         st.Page(PAGES / "compare_models.py", title="Compare models"),
         st.Page(PAGES / "guided_lessons.py", title="Lessons", url_path="lessons"),
         st.Page(PAGES / "beat_the_model.py", title="Game"),

@@ -3,9 +3,7 @@
 from lm_core.base import CorpusError, SettingsError
 from lm_core.export import ngram_table, write_arpa
 from lm_core.models import LanguageModel, Mixture
-from lm_core.models.neural import train_network
-from lm_core.models import LanguageModel
-from lm_core.models.neural import pretrained
+from lm_core.models.neural import pretrained, train_network
 from lm_core.models.ngram import (
     AbsoluteDiscounting,
     AddK,

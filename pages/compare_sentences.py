@@ -1,8 +1,9 @@
 import streamlit as st
 
 from pages.ui import frame, tabs
+from pages.ui.sidebar import Acts
 from pages.ui.tabs import Tab
-from pages.views import arithmetic, sentences
+from pages.views import arithmetic, sentences, transformers
 
 live = frame.own_workspace()
 st.title("Compare sentences")
@@ -25,5 +26,11 @@ tabs.draw(
             arithmetic.to_perplexity,
         ),
         Tab("easiest-and-hardest", "Easiest and hardest", sentences.extremes),
+        Tab(
+            "where-it-looks",
+            "Where it looks",
+            transformers.where_it_looks,
+            acts=Acts.KIND | Acts.ORDER,
+        ),
     ],
 )

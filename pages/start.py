@@ -2,7 +2,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.ui import frame, sharing
+from pages.ui import frame, kind_controls, sharing
 from pages.views import predicting, schooling
 
 WAYS_ON = {
@@ -21,8 +21,13 @@ with st.container(key="start", gap="xsmall"):
         frame.alone(predicting.next_word)
     with right:
         predicting.controls(live)
-        schooling.learnt_from(live)
-        schooling.teach(live)
+        if live.workspace.recipe.learns:
+            schooling.learnt_from(live)
+        else:
+            st.write("It learnt from billions of words of the web, and from none of your texts.")
+        if live.has_counts:
+            schooling.teach(live)
+        kind_controls.kind(live)
     with st.container(horizontal=True, key="ways-on", vertical_alignment="center"):
         for page, (label, icon) in WAYS_ON.items():
             st.page_link(Path(__file__).with_name(page), label=label, icon=f":material/{icon}:")

@@ -15,7 +15,7 @@ tabs.draw(
             "why-is-my-number-different",
             "Why is my number different?",
             exercises.diagnosis,
-            needs_counts=True,
+            acts=Acts.NGRAM,
         ),
     ],
 )

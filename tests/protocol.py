@@ -11,12 +11,13 @@ from websockets.sync.client import connect
 
 PAGES = [
     *("corpus", "frequencies", "tune", "generate", "compare_sentences", "compare_models"),
-    *("tokens", "lessons", "beat_the_model", "worksheets"),
+    *("tokens", "neural_network", "lessons", "beat_the_model", "worksheets"),
 ]
 OPERATED = {
     *("button", "checkbox", "text_input", "text_area", "slider", "number_input", "selectbox"),
     *("multiselect", "button_group", "tabs", "expandable"),
 }
+DOWNLOADING = ("Download", "Ask for its size", "Use Pride")  # no walk may ask another host
 
 
 class Widget(NamedTuple):
@@ -155,7 +156,7 @@ class Visitor:
             widget
             for widget in self.widgets
             if widget.kind in OPERATED
-            and not widget.label.startswith(avoid)
+            and not widget.label.startswith((*avoid, *DOWNLOADING))
             and (widget.kind == "tabs" if roll < 0.4 else widget.in_sidebar == in_sidebar)
         ]
         if roll < 0.2 or not widgets:

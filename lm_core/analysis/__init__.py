@@ -12,6 +12,7 @@ from lm_core.analysis.comparison import (
 from lm_core.analysis.contrast import distinctive_tokens
 from lm_core.analysis.cuttings import Cuttings, cuttings, merges_learnt
 from lm_core.analysis.examples import example_prompt, example_sentences
+from lm_core.analysis.ladder import COUNTED_ORDERS, Rung, ladder_recipes, rung
 from lm_core.analysis.merge_steps import MergeHistory, MergeStep, merge_history
 from lm_core.analysis.next_word import Prediction, Predictor, predictor
 from lm_core.analysis.overview import (
@@ -24,10 +25,19 @@ from lm_core.analysis.overview import (
     text_lengths,
 )
 from lm_core.analysis.quoting import quoted
-from lm_core.analysis.samples import NextStep, draw_one, next_step, sample_table
+from lm_core.analysis.samples import (
+    NextStep,
+    draw_one,
+    last_text,
+    next_step,
+    pieces_so_far,
+    sample_table,
+)
 from lm_core.analysis.sentences import (
     Ranking,
     Working,
+    chance_of_word,
+    each_tokens_surprise,
     extremes,
     first_unknown,
     impossible_ngram,
@@ -38,8 +48,10 @@ from lm_core.analysis.sentences import (
 from lm_core.analysis.vectors import (
     ENOUGH_TOKENS,
     Continuations,
+    Neighbours,
     UnseenExamples,
     continuations,
+    example_word,
     is_too_small,
     neighbours,
     unseen_examples,
@@ -47,31 +59,37 @@ from lm_core.analysis.vectors import (
 )
 
 __all__ = [
+    "COUNTED_ORDERS",
     "ENOUGH_TOKENS",
     "Basis",
-    "Cuttings",
     "Continuations",
+    "Cuttings",
     "FairText",
     "Headline",
     "MergeHistory",
     "MergeStep",
+    "Neighbours",
     "NextStep",
     "Prediction",
     "Predictor",
     "Ranking",
+    "Rung",
     "UnseenExamples",
     "Working",
     "affordable",
     "also_in_training",
     "at_common_size",
     "authorship",
+    "chance_of_word",
     "compare",
     "continuations",
     "cuttings",
     "distinctive_tokens",
     "draw_one",
+    "each_tokens_surprise",
     "example_prompt",
     "example_sentences",
+    "example_word",
     "extremes",
     "fair_text",
     "files_read",
@@ -80,14 +98,18 @@ __all__ = [
     "impossible_ngram",
     "is_too_small",
     "is_unspaced",
+    "ladder_recipes",
+    "last_text",
     "looks_tokenised",
     "merge_history",
     "merges_learnt",
     "neighbours",
     "next_step",
+    "pieces_so_far",
     "predictor",
     "quoted",
     "ranking",
+    "rung",
     "sample_table",
     "scored_tokens",
     "size_of_training",

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from lm_core.base.cache import cached
 from lm_core.base.formatting import counted
-from lm_core.models import Evaluation, LanguageModel
+from lm_core.models import Evaluation, LanguageModel, Recipe
 from lm_core.text import Corpus, Split
 from lm_core.text.splitting import at_most
 
@@ -81,7 +81,10 @@ class Headline(NamedTuple):
     test: Evaluation | None  # the final figure, where it is asked for beside the headline
 
 
-def whole(model: LanguageModel, parts: Split, role: str | None = None) -> Basis[LanguageModel]:
-    """The chosen model on all of one part: by default, the one that its figures are given on."""
+def whole(
+    model: LanguageModel, parts: Split, role: str | None = None, nbytes: int = Recipe.quick_bytes
+) -> Basis[LanguageModel]:
+    """The chosen model on one part: by default all of the one that its figures are given on."""
     role = role or parts.scored_role
-    return Basis(model, parts.parts()[role], role, len(parts.parts()[role]))
+    part = parts.parts()[role]
+    return Basis(model, affordable(part, nbytes), role, len(part))

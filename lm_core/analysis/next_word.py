@@ -6,23 +6,22 @@ comes with the places where it happened.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from lm_core.analysis.runs import starts_of
+from lm_core.analysis.samples import last_text
 from lm_core.base.arrays import Floats, Ints
 from lm_core.base.strings import lowercased, lowered
 from lm_core.models import Shaping
 from lm_core.text import Corpus
-from lm_core.tokens import END, FIRST_TOKEN, START, Tokenizer, Vocabulary
+from lm_core.tokens import FIRST_TOKEN, START, Tokenizer, Vocabulary
 from lm_core.tokens.lexicon import Lexicon
 from lm_core.tokens.stream import Stream, shared_stream
-from lm_core.tokens.writing import pieces
 
-SHORTEST_CUE, END_SIGN = 2, " ¶"
+SHORTEST_CUE = 2
 
 
 class Prediction(NamedTuple):
@@ -60,8 +59,7 @@ class Predictor:
         """The words of the text in progress: a prompt, and then the tokens at these positions."""
         tokens = map(lowered, self.stream.tokenizer.tokenize(prompt))
         typed = self.word_of[self.in_lower_case.find(list(tokens))]
-        history = np.concatenate(([END], typed, self.words[list(written)]))
-        return np.concatenate(([START], history[np.flatnonzero(history == END)[-1] + 1 :]))
+        return last_text(np.concatenate((typed, self.words[list(written)])))
 
     def predict(self, history: Ints, context: int) -> Prediction:
         seen = used = history[max(len(history) - context, 0) :]
@@ -108,21 +106,6 @@ class Predictor:
 
         length = next(filter(comes_back, range(shortest, len(ends) // 2 + 1)), shortest)
         return sentence[: ends[length - 1]] if length else ""
-
-    def pieces(self, prompt: str, written: Sequence[int]) -> list[str]:
-        """The text in progress, a piece for each token with the space before it."""
-        edges = [0, *self.stream.tokenizer.spans(prompt)[1]]
-        typed = [prompt[start:end] for start, end in pairwise(edges)]
-        if not written:
-            return typed
-        ids, drawn, opening = self.stream.ids[list(written)], [], "".join(typed)
-        for number, own in enumerate(np.split(ids, np.flatnonzero(ids == END) + 1)):
-            spelt = pieces(self.vocabulary, "" if number else opening, own)[1:]
-            spelt[:1] = [f" {piece}" if number else piece for piece in spelt[:1]]
-            drawn += [
-                END_SIGN if id_ == END else piece for id_, piece in zip(own, spelt, strict=True)
-            ]
-        return typed + drawn
 
     def source(self, position: int) -> str | None:
         """The name of the file or book; None for a taught sentence."""

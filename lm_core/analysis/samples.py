@@ -1,6 +1,7 @@
 """Samples as the pages show them: scored, and one step at a time."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,10 @@ from lm_core.base.arrays import Ints, offsets_of
 from lm_core.models import LanguageModel, Sample, Shaping
 from lm_core.models.evaluation import perplexity_of, surprise
 from lm_core.models.sampler import NO_FOLLOWER
-from lm_core.tokens import END
+from lm_core.tokens import END, START, Vocabulary
+from lm_core.tokens.writing import pieces
+
+END_SIGN = " ¶"
 
 
 def sample_table(model: LanguageModel, samples: Sequence[Sample]) -> pd.DataFrame:
@@ -73,3 +77,21 @@ def draw_one(
     sampler.start(opening, 1)
     (token,) = sampler.draw().tolist()
     return None if token == NO_FOLLOWER else int(token)
+
+
+def last_text(ids: Ints) -> Ints:
+    """The history of the text in progress, where each END has begun another."""
+    ends = np.flatnonzero(ids == END)
+    return np.concatenate(([START], ids[ends[-1] + 1 :] if len(ends) else ids))
+
+
+def pieces_so_far(vocabulary: Vocabulary, prompt: str, ids: Ints) -> list[str]:
+    """A piece for each token of a prompt and of the texts after it, with the space before it."""
+    edges = [0, *vocabulary.tokenizer.spans(prompt)[1]]
+    found = [prompt[start:end] for start, end in pairwise(edges)]
+    texts = np.split(ids, np.flatnonzero(ids == END) + 1) if len(ids) else []
+    for number, own in enumerate(texts):
+        spelt = pieces(vocabulary, "" if number else "".join(found), own)[1:]
+        spelt[:1] = [f" {piece}" if number else piece for piece in spelt[:1]]
+        found += [END_SIGN if id_ == END else piece for id_, piece in zip(own, spelt, strict=True)]
+    return found

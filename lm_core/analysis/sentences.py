@@ -65,6 +65,19 @@ def scored_tokens(result: Evaluation, text: int = 0) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
+def each_tokens_surprise(result: Evaluation) -> pd.DataFrame:
+    """A row for each scored token of each text, numbered from 1."""
+    texts = {text + 1: scored_tokens(result, text) for text in range(result.texts)}
+    table = pd.concat(texts, names=["sentence"]).reset_index("sentence")
+    return table.rename(columns={"label": "token", "surprise": "surprise in bits"})
+
+
+def chance_of_word(model: LanguageModel, context: str, word: str) -> float:
+    """The probability of all the word's tokens, after the context and a space."""
+    history = model.vocabulary.opening(model.tokenize(f"{context} {word}"))
+    return float(model.probabilities(history)[1 + len(model.tokenize(context)) :].prod())
+
+
 def impossible_ngram(result: Evaluation, text: int | None = None) -> str | None:
     """The label of the n-gram that makes a perplexity infinite."""
     ids = result.impossible_ids(text)

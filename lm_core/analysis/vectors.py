@@ -1,5 +1,6 @@
 """What a network has learnt: which tokens are alike, and what follows a context that is new."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +19,27 @@ from lm_core.tokens import FIRST_TOKEN, START
 ENOUGH_TOKENS = 50_000
 FEWEST_USES = 5  # a rarer token's vector is still mostly the random one that it began with
 SEARCHED_BYTES = 50_000
+USUAL_WORD = "said"
 
 
 def is_too_small(network: Network) -> bool:
     """Whether the training text is too short for neighbours to mean much."""
     return int(network.vocabulary.training.frequencies[FIRST_TOKEN:].sum()) < ENOUGH_TOKENS
+
+
+class Neighbours(NamedTuple):
+    word: str
+    table: pd.DataFrame
+    is_noise: bool  # whether the corpus is too small
+
+
+def example_word(network: Network) -> str:
+    """A usual word if the network knows it, or else its commonest long one."""
+    known = network.vocabulary.spell(np.arange(FIRST_TOKEN, network.vocabulary.seen_width))
+    words = [token.strip() for token in known if token.strip() and "\\" not in token]
+    return (
+        USUAL_WORD if USUAL_WORD in words else max(words, key=lambda w: min(len(w), 4), default="")
+    )
 
 
 def neighbours(network: Network, word: str, number: int = 10) -> pd.DataFrame:
@@ -37,10 +54,11 @@ def neighbours(network: Network, word: str, number: int = 10) -> pd.DataFrame:
     return _token_table(network, ids[nearest]).assign(similarity=similarity[nearest])
 
 
-def vector_map(network: Network, number: int = 150) -> pd.DataFrame:
-    """The commonest tokens, at `x` and `y` along the two principal components of their vectors."""
+def vector_map(network: Network, number: int = 150, also: Sequence[str] = ()) -> pd.DataFrame:
+    """The commonest tokens and `also` these, at their vectors' two principal components."""
     check_number("The number of tokens", number, 1, 10_000, whole=True)
-    ids = np.arange(FIRST_TOKEN, network.vocabulary.seen_width)[:number]
+    ids = np.arange(FIRST_TOKEN, network.vocabulary.seen_width)
+    ids = ids[(ids < FIRST_TOKEN + number) | _token_table(network, ids).token.isin(also)]
     points = _directions(network, ids)  # (ids, D)
     points -= points.sum(axis=0) / max(len(ids), 1)
     axes = np.linalg.eigh(points.T @ points).eigenvectors[:, [-1, -2]]  # (D, 2), widest first

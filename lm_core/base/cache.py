@@ -176,6 +176,9 @@ shared = Cache(memory_budget())
 lookups = Cache(200_000_000)  # what scoring a short text looked up, to score it again quickly
 
 
+_WATCHERS = "progress", "show"  # arguments that do not change a result
+
+
 def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
     """Keep the function's results in the shared cache. Callers must not change them."""
     signature = inspect.signature(function)
@@ -183,7 +186,7 @@ def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
     @wraps(function)
     def wrapper(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
         given = signature.bind(*args, **kwargs).arguments
-        key = tuple((name, key_of(value)) for name, value in given.items() if name != "progress")
+        key = tuple((name, key_of(value)) for name, value in given.items() if name not in _WATCHERS)
         return shared.get((function, key), lambda: function(*args, **kwargs))
 
     return wrapper

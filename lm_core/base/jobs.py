@@ -94,9 +94,7 @@ def run(
     wait for another job.
     """
     lane = _NETWORK if nbytes is None else _LARGE if nbytes > LARGE_BYTES else _SMALL
-    if is_long:
-        lane = _LONG
-    return _run_in(lane, key, label, work, nbytes or 0, keep)
+    return _run_in(_LONG if is_long else lane, key, label, work, nbytes or 0, keep)
 
 
 def run_transformer(key: Hashable, label: str, work: Work[Value], nbytes: int) -> Value:

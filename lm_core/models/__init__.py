@@ -1,7 +1,7 @@
 """What all language models share: evaluation, explanation and generation."""
 
 from lm_core.models.evaluation import Evaluation
-from lm_core.models.generation import Sample
+from lm_core.models.generation import Sample, Show
 from lm_core.models.language_model import LanguageModel
 from lm_core.models.mixture import Mixture
 from lm_core.models.recipe import Recipe, plain_recipe, recipe_of
@@ -15,6 +15,7 @@ __all__ = [
     "Recipe",
     "Sample",
     "Shaping",
+    "Show",
     "Unbuilt",
     "plain_recipe",
     "recipe_of",

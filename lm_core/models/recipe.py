@@ -20,6 +20,7 @@ class Recipe(ABC):
 
     kind: ClassVar[str]
     learns: ClassVar[bool] = True  # from the training text that it is built with
+    quick_bytes: ClassVar[int] = 10**12  # how much text it scores in a few seconds
 
     def __init_subclass__(cls) -> None:
         if "kind" in vars(cls):

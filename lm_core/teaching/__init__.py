@@ -6,7 +6,7 @@ from lm_core.teaching.diagnosis import (
     MEASURES,
     diagnose,
 )
-from lm_core.teaching.findings import FINDINGS, Figures
+from lm_core.teaching.findings import FINDINGS, Agreement, Chat, Figures
 from lm_core.teaching.game import Game, Round, deal, guess, replayed, shannon_bits
 from lm_core.teaching.printable import answers_html, questions_html
 from lm_core.teaching.worksheet import make_worksheet
@@ -16,6 +16,8 @@ __all__ = [
     "MAX_CORPUS_CHARACTERS",
     "MAX_SENTENCE_CHARACTERS",
     "MEASURES",
+    "Agreement",
+    "Chat",
     "Figures",
     "Game",
     "Round",

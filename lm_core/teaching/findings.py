@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from lm_core.analysis import Cuttings, Headline, Working, first_unknown
+from lm_core.analysis import Cuttings, Headline, Neighbours, Working, first_unknown
 from lm_core.analysis.counts import YOUR_SETTING, Copying, Frequencies, Sweep
 from lm_core.base.formatting import probability_from_bits
 
@@ -115,6 +115,24 @@ def subwords(cut: Cuttings) -> Figures:
     }
 
 
+def vectors(near: Neighbours) -> Figures:
+    return {"word": near.word, "nearest": near.table.to_dict("records"), "is_noise": near.is_noise}
+
+
+class Agreement(NamedTuple):
+    words: list[str]
+    by_counts: float  # the first word's share of the two words' probability
+    by_transformer: float
+    transformer: str
+    counted_context: int
+
+
+class Chat(NamedTuple):
+    continued: str  # by the base model
+    answer: str
+    is_about_no_book: bool  # whether the question is the one about a novel that does not exist
+
+
 class Finding(NamedTuple):
     views: tuple[str, ...]  # whose results it is given, in this order
     figures: Callable[..., Figures]
@@ -128,6 +146,9 @@ FINDINGS = {
     "held_out": Finding(("figures", "parameter curve"), held_out),
     "cutoff": Finding(("cut-off curves",), cutoff),
     "context": Finding(("copying", "orders"), context),
+    "vectors": Finding(("similar words",), vectors),
+    "agreement": Finding(("long context",), Agreement._asdict),
+    "chat": Finding(("chat",), Chat._asdict),
     "subwords": Finding(("kinds of token",), subwords),
     "smoothing": Finding(("methods",), smoothing),
 }

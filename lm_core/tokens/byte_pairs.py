@@ -23,7 +23,6 @@ class Subwords(Tokenizer):
     """Its tokens are runs of UTF-8 bytes, which may begin or end inside a character."""
 
     unit = "token"
-    one_token = "one token: a common word, or a part of a word"
     keeps_spaces = True
     is_closed = True
     phrase_length = 10

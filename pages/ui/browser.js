@@ -2,7 +2,9 @@
 
 const BOXES = 'textarea, input:is([type="text"], [type="number"]):not([role="combobox"])';
 const DOWNLOADS = '[data-testid="stDownloadButton"] button';
-const PAGE_LINKS = '[data-testid="stTopNavLink"], [data-testid="stSidebarNavLink"]';
+const PAGE_LINKS = ["stTopNavLink", "stTopNavDropdownLink", "stSidebarNavLink", "stPageLink-NavLink"]
+  .map((id) => `[data-testid="${id}"]`)
+  .join();
 const BUTTONS = ':is([data-testid="stButton"], [data-testid="stFormSubmitButton"]) button';
 const DRAFTS = "lm-explorer-drafts";
 const SLIDER_DELAY = 400; // a slider reports a moment after it has stopped
@@ -166,7 +168,7 @@ function copyLinks() {
 function closeTheMenuAfterUse() {
   on("click", ({ target }) => {
     if (!PHONE.matches || !target.closest?.('[data-testid="stSidebarNavLink"]')) return;
-    const open = '[data-testid="stSidebar"][aria-expanded="true"]';
+    const open = '[data-testid="stSidebar"][data-collapsed="false"]';
     setTimeout(() => document.querySelector(`${open} [data-testid="stSidebarCollapseButton"] button`)?.click(), 50);
   });
 }

@@ -123,6 +123,22 @@ def curves(x: Axis, y: Axis, series: tuple[str, ...], dots: bool, height: int) -
     return _finished(alt.layer(current, lines, points.add_params(hover, pick)), height)
 
 
+@lru_cache(maxsize=8)
+def scatter(height: int) -> str:
+    """Labels at their places, from the columns x, y, label and current. The axes mean nothing."""
+    scale = alt.Scale(zero=False, nice=False, padding=25)
+    base = alt.Chart().encode(
+        x=alt.X("x:Q", axis=None, scale=scale),
+        y=alt.Y("y:Q", axis=None, scale=scale),
+        text="label:N",
+    )
+    others = base.transform_filter("!datum.current").mark_text(fontSize=14, color=NEUTRAL)
+    near = base.transform_filter("datum.current").mark_text(
+        fontSize=17, fontWeight="bold", color="#d9730d"
+    )
+    return _finished(alt.layer(others, near), height)
+
+
 @lru_cache(maxsize=256)
 def heat_map(titles: tuple[str, str, str], low_is_dark: bool, height: int, font_size: int) -> str:
     """Cells, from the columns column, row, shade (0 to 1, or -1), label, text and current."""

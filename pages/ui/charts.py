@@ -1,7 +1,7 @@
 """Drawing tables as charts. `alt` says in words what each one shows."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -120,6 +120,13 @@ def curves(
         infinite = [name for column, name in series.items() if np.isinf(table[column]).all()]
         whole = f" That is all of “{infinite[0]}”." if infinite else ""
         st.caption(f"Points where the value is ∞ are left out.{whole}")
+
+
+def scatter(table: pd.DataFrame, label: str, marked: Collection[str], alt: str) -> None:
+    """Each row's label at its x and y."""
+    labels = [text[:MAX_HEADING] for text in table[label]]
+    data = {"x": table.x, "y": table.y, "label": labels, "current": table[label].isin(marked)}
+    _draw(data, chart_specs.scatter(400), alt)
 
 
 def heat_map(

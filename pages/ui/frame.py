@@ -12,7 +12,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from lm_core import CorpusError, SettingsError
 from lm_core.base import VocabularySizeError, watcher
-from pages.ui import earlier_work, internals, returning
+from lm_core.models.neural import NotDownloadedError
+from pages.ui import downloads, earlier_work, internals, returning
 from pages.ui.live import LiveWorkspace
 from pages.ui.progress import JobPanel
 from pages.ui.text import escape
@@ -50,6 +51,7 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
     if visit.page != page:
         visit.refusals.clear()
         visit.is_paused, visit.unread, visit.to_play = False, None, 0
+        visit.is_training = False
     visit.page, visit.connection = page, internals.connection_id()
     visit.last_used = visit.last_connected = time.monotonic()
     returning.keep(browser(), visit)
@@ -81,8 +83,10 @@ def alone(view: View) -> None:
     """A view whose own controls draw only it again, and so answer sooner. The address stays."""
     own = own_workspace()
     own.visit.last_used = time.monotonic()
+    if not own.has_counts:  # a network or a transformer may have to wait its turn
+        watcher.set(JobPanel(own.visit, st.empty(), "alone"))
     own.visit.settle()
-    with refusals_shown(own):
+    with refusals_shown(own, "alone"):
         view(own)
 
 
@@ -198,6 +202,8 @@ def refusals_shown(own: LiveWorkspace, where: str = "page") -> Iterator[None]:
     """What cannot be drawn says why, in its place."""
     try:
         yield
+    except NotDownloadedError as error:
+        downloads.offer(own, error.entry, where)
     except (CorpusError, SettingsError) as error:
         st.error(escape(str(error)), icon=":material/error:")
         if isinstance(error, VocabularySizeError):

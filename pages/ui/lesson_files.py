@@ -65,11 +65,11 @@ class Lesson:
         if not 0 < prediction <= len(self.answers):
             return ""
         said = f"You predicted “{self.answers[prediction - 1]}”."
-        if not self.right:
-            return said
-        right: Any = _TEMPLATES.compile_expression(str(self.right), undefined_to_none=False)(
-            figures
+        expression = _TEMPLATES.compile_expression(
+            str(self.right or "none"), undefined_to_none=False
         )
+        if (right := expression(figures)) is None:  # the figures no longer bear on the question
+            return said
         if right == prediction:
             return f":green-badge[:material/check: Right] {said} Here is why."
         return f":orange-badge[Not here] {said} The answer here is “{self.answers[right - 1]}”."

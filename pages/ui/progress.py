@@ -15,8 +15,8 @@ QUIET_SECONDS = 0.3  # quicker work shows nothing
 class JobPanel:
     """The watcher of one run of a page. Drawing is also what lets the next click interrupt it."""
 
-    def __init__(self, visit: Visit, place: DeltaGenerator) -> None:
-        self.visit, self.place = visit, place
+    def __init__(self, visit: Visit, place: DeltaGenerator, name: str = "page") -> None:
+        self.visit, self.place, self.name = visit, place, name
         self.note = ""  # for a page that is blank meanwhile
         self.bar: DeltaGenerator | None = None
         self.shown, self.due = 0, time.monotonic() + QUIET_SECONDS
@@ -34,10 +34,10 @@ class JobPanel:
 
     def _open(self) -> DeltaGenerator:
         self.shown += 1
-        outer = self.place.container()
+        key, outer = f"{self.name}-{self.shown}", self.place.container()
         if self.note:
             outer.info(self.note)
-        with outer.container(horizontal=True, vertical_alignment="center", key=f"job-{self.shown}"):
+        with outer.container(horizontal=True, vertical_alignment="center", key=f"job-{key}"):
             self.bar = st.empty()
-            st.button("Cancel", f"cancel-{self.shown}", on_click=self.visit.cancel)
+            st.button("Cancel", f"cancel-{key}", on_click=self.visit.cancel)
         return self.bar

@@ -73,9 +73,11 @@ def _saving(live: LiveWorkspace) -> None:
         st.warning("Opening that file discards pinned models or uploads that you have not saved.")
         button(live, "Open it anyway", "open-anyway", lambda: _open(live, opening), type="primary")
         button(live, "Keep my work", "keep-work", lambda: setattr(live.visit, "opening", None))
+    if not live.visit.is_paused and st.button(
+        "Copy as Python", icon=":material/code:", width="stretch"
+    ):
+        _python(live)
     if live.has_counts and not live.visit.is_paused:
-        if st.button("Copy as Python", icon=":material/code:", width="stretch"):
-            _python(live)
         with suppress(SettingsError):  # the page says what is wrong with the model
             _exports(live)
     for work in earlier_work.of_browser(browser(), live):

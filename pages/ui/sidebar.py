@@ -5,11 +5,11 @@ from functools import partial
 
 import streamlit as st
 
+from pages.ui import kind_controls, text
 from pages.ui import settings_controls as controls
-from pages.ui import text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button
-from pages.workspace import edits
+from pages.workspace import edits, kinds
 from pages.workspace.choices import PRESETS
 from pages.workspace.source import title_of
 
@@ -24,15 +24,18 @@ class Acts(Flag):
     SMOOTHING = auto()  # with N, which it spreads probability over
     ORDER = auto()
     MERGES = auto()  # even while the model has other tokens
+    KIND = auto()  # then the other groups are those of the n-gram model only if that is in use
+    NETWORK = auto()
     COUNTS = TOKENS | MARKERS
     ANY_ORDER = COUNTS | CUTOFF | SMOOTHING
-    MODEL = ANY_ORDER | ORDER
+    NGRAM = ANY_ORDER | ORDER
+    MODEL = NGRAM | KIND
 
 
 def offer(live: LiveWorkspace, acts: Acts) -> None:
     """Call this beside a view's figures: on a phone, where the sidebar hides, sliders go there."""
     st.session_state["acts"] = acts
-    if live.visit.is_narrow and live.has_counts:
+    if live.visit.is_narrow and (live.has_counts or Acts.KIND not in acts):
         with st.container(horizontal=True, key="sliders"):
             if Acts.ORDER in acts:
                 controls.order(live)
@@ -54,8 +57,11 @@ def draw(live: LiveWorkspace) -> None:
     offered = st.session_state.pop("acts", None)
     acts = Acts.MODEL if offered is None else offered
     name_the_work(live, Acts.MODEL in acts)
-    if not live.has_counts:
-        button(live, "Use the n-gram model", "use-n-grams", lambda: live.change(other_model=None))
+    if Acts.KIND in acts:
+        kind_controls.kind(live)
+    if Acts.NETWORK in acts or (Acts.KIND in acts and kinds.network_in_use(live.workspace)):
+        kind_controls.network(live)
+    if Acts.KIND in acts and not live.has_counts:
         return
     with_sliders = offered is None or not live.visit.is_narrow
     if Acts.ORDER in acts and with_sliders:

@@ -42,11 +42,13 @@ class Visit:
     last_used: float = field(default_factory=time.monotonic)
     last_connected: float = field(default_factory=time.monotonic)
     saved: set[object] = field(default_factory=set)  # the pins and uploads that a saved file holds
+    sized: set[str] = field(default_factory=set)  # the models whose download size was asked for
     opening: Workspace | None = None  # saved work that waits for a yes
     unread: Workspace | None = None  # with an upload that other options might read
 
     # The corpus and the model while a page is drawn, so that no job takes their room meanwhile.
     in_use: dict[str, object] = field(default_factory=dict)
+    is_training: bool = False  # from Train until Stop, the end, or another page
     to_play: int = 0  # how many more words Start may write by itself
     is_paused: bool = False  # after Cancel, until the next change or page
     intents: list[Intent] = field(default_factory=list)

@@ -25,7 +25,7 @@ from pages.views.sentences import typed
 MAX_PILLS, MAX_FACTORS = 60, 3
 
 
-def _sentence(live: LiveWorkspace) -> str:
+def chosen_sentence(live: LiveWorkspace) -> str:
     sentences = list(dict.fromkeys(typed(live)))
     if len(sentences) == 1:
         return sentences[0]
@@ -36,8 +36,8 @@ def _sentence(live: LiveWorkspace) -> str:
     return sentences[chosen - 1]
 
 
-def _token(live: LiveWorkspace, labels: list[str]) -> int:
-    chosen = min(live.views.token or 2, len(labels))
+def chosen_token(live: LiveWorkspace, labels: list[str], usual: int = 2) -> int:
+    chosen = min(live.views.token or usual, len(labels))
     if len(labels) > MAX_PILLS:
         limits = {"min_value": 1, "max_value": len(labels)}
         choice(live, st.number_input, "Token number", "token", value=chosen, **limits)
@@ -51,9 +51,9 @@ def _token(live: LiveWorkspace, labels: list[str]) -> int:
 
 
 def one_token(live: LiveWorkspace) -> None:
-    model, sentence = live.ngram_model, _sentence(live)
+    model, sentence = live.ngram_model, chosen_sentence(live)
     labels = analysis.scored_tokens(model.evaluate(model.typed([sentence]))).label.tolist()
-    token = _token(live, labels)
+    token = chosen_token(live, labels)
     worked = token_arithmetic(model, sentence, token)
     rank = ""
     if worked.rank:
@@ -136,7 +136,7 @@ def _contributions(worked: Arithmetic) -> None:
 
 
 def to_perplexity(live: LiveWorkspace) -> Working:
-    model, sentence = live.model, _sentence(live)
+    model, sentence = live.model, chosen_sentence(live)
     steps, result, underflow = working = analysis.working(model, sentence)
     product = latex(probability_from_bits(-result.log2_likelihood))
     mean, tokens = latex(probability_from_bits(result.entropy)), result.tokens

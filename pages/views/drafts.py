@@ -1,107 +1,230 @@
-"""The text in progress on Start, as HTML: what the model sees of it, and where it came from."""
+"""The text in progress on Start: what can come next, under the counts or under any other model."""
 
-import html
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lm_core import analysis
+from lm_core import LanguageModel, analysis
 from lm_core.analysis import Prediction, Predictor
-from lm_core.tokens import START
+from lm_core.base.formatting import counted, percent
+from lm_core.models import Shaping
+from lm_core.tokens import END, START, UNKNOWN
 from pages.ui import text
+from pages.ui.bars import Bar
 
-LINES, COLOURS, NAMED_SOURCES = 20, 5, 6
+BARS, LINES = 6, 20
 
 
 @dataclass(frozen=True)
-class Draft:
-    predictor: Predictor
+class Draft(ABC):
     prompt: str
-    written: list[int]  # where in the corpus each word was found
-    prediction: Prediction
+    written: list[int]  # a mark for each token, whose meaning is the subclass's
+    temperature: float
+
+    @abstractmethod
+    def is_valid(self, mark: int) -> bool:
+        """A link may hold any number."""
+
+    @abstractmethod
+    def is_end(self, mark: int) -> bool: ...
+
+    @abstractmethod
+    def take(self, token: int) -> int | None:
+        """The mark for a bar that was clicked; None if that bar has since gone."""
+
+    @abstractmethod
+    def draw(self) -> int | None: ...
+
+    @abstractmethod
+    def bars(self, opened: int) -> list[Bar]: ...
+
+    @abstractmethod
+    def why(self) -> str:
+        """HTML that says what the bars are."""
+
+    @property
+    @abstractmethod
+    def pieces(self) -> list[str]: ...
+
+    @property
+    @abstractmethod
+    def sources(self) -> list[str | None]:
+        """Where each written token came from; None is a taught sentence."""
+
+    @property
+    @abstractmethod
+    def sight(self) -> tuple[int, int]:
+        """How many of the last pieces the model can see, and how many of those it uses."""
+
+    def quote(self, last: int) -> str:
+        words = "".join(self.pieces[len(self.pieces) - last :])
+        return f"“<b>{text.plain(words.strip() or words, 60)}</b>”"
+
+
+def _length(context: NDArray[np.integer[Any]]) -> int:
+    return int(np.count_nonzero(context != START))
+
+
+@dataclass(frozen=True)
+class CountedDraft(Draft):
+    """A mark is the position in the corpus at which the word was found."""
+
+    predictor: Predictor
+    context: int
+
+    @cached_property
+    def prediction(self) -> Prediction:
+        return self.predictor.predict(
+            self.predictor.history(self.prompt, self.written), self.context
+        )
+
+    def is_valid(self, mark: int) -> bool:
+        return mark < len(self.predictor.words) and self.predictor.words[mark] != START
+
+    def is_end(self, mark: int) -> bool:
+        return bool(self.predictor.words[mark] == END)
+
+    def take(self, token: int) -> int | None:
+        if token not in self.prediction.words:
+            return None
+        return int(np.random.default_rng().choice(self.predictor.positions(self.prediction, token)))
+
+    def draw(self) -> int:
+        return self.predictor.draw(self.prediction, self.temperature, np.random.default_rng())
 
     @cached_property
     def pieces(self) -> list[str]:
-        return self.predictor.pieces(self.prompt, self.written)
+        ids = self.predictor.stream.ids[self.written]
+        return analysis.pieces_so_far(self.predictor.vocabulary, self.prompt, ids)
 
-    def first_piece_of(self, context: np.ndarray) -> int:
-        return len(self.pieces) - int(np.count_nonzero(context != START))
+    @property
+    def sources(self) -> list[str | None]:
+        return list(map(self.predictor.source, self.written))
+
+    @property
+    def sight(self) -> tuple[int, int]:
+        return _length(self.prediction.seen), _length(self.prediction.used)
+
+    def bars(self, opened: int) -> list[Bar]:
+        predictor, prediction = self.predictor, self.prediction
+        times, total = prediction.times[:BARS].tolist(), int(prediction.times.sum())
+        is_reshaped = self.temperature != 1 and times[0] > prediction.times[-1]
+        chances = prediction.chances(self.temperature) if is_reshaped else None
+        taught = predictor.taught_words(prediction)
+        return [
+            Bar(
+                word,
+                f"end of {predictor.corpus.unit} ¶"
+                if word == END
+                else predictor.label(prediction, word),
+                times[place] / total,
+                f"{times[place]:,} of {counted(total, 'time')}",
+                None if chances is None else chances[place],
+                "yours" if word in taught else "",
+                self._lines_behind(word) if word == opened else "",
+            )
+            for place, word in enumerate(prediction.words[:BARS].tolist())
+        ]
+
+    def why(self) -> str:
+        (seen, used), context, words = self.sight, self.prediction.used, self.prediction.words
+        token, unit = self.predictor.stream.tokenizer.unit, self.predictor.corpus.unit
+        rest = f" {len(words) - BARS:,} more are not shown." if len(words) > BARS else ""
+        if not len(context):
+            cause = f"has never seen {self.quote(1)}, so it falls back" if seen else ""
+            cause = cause or f"can see no {token}, so it goes"
+            return f"It {cause} to the commonest {token}s of the whole text.{rest}"
+        found = f"what came after {self.quote(used)}"
+        if context[0] == START:
+            found = f"{found} at the start of a {unit}" if used else f"what came first in a {unit}"
+        if seen > used:
+            unseen = f"{self.quote(seen)} in a row" if seen > 1 else self.quote(seen)
+            return f"It has never seen {unseen}, so it falls back to {found}.{rest}"
+        return f"It counted {found}. Click a bar to take that {token}.{rest}"
+
+    def _lines_behind(self, word: int) -> str:
+        predictor, context = self.predictor, len(self.prediction.used)
+        positions = predictor.positions(self.prediction, word)
+        # Taught sentences come last in the corpus, and first here.
+        shown = np.roll(positions, np.count_nonzero(positions >= predictor.first_taught))[:LINES]
+        quotations = analysis.quoted(predictor.corpus, predictor.stream, shown - context, shown + 1)
+        lines = []
+        for position, (before, match, after) in zip(shown.tolist(), quotations, strict=True):
+            source = predictor.source(position) or "yours"
+            credit = "" if source == predictor.corpus.name else source
+            lines.append(text.marked_line(before, match, after, credit))
+        if more := len(positions) - len(shown):
+            lines.append(f'<div class="lm-line">… and {more:,} more</div>')
+        return f'<div class="lm-lines" tabindex="0">{"".join(lines)}</div>'
 
 
-def text_so_far(draft: Draft) -> str:
-    sources = [draft.predictor.source(position) for position in draft.written]
-    files = [name for name in dict.fromkeys(sources) if name is not None]
-    colours: dict[str | None, str] = {
-        name: f"lm-from-{n % COLOURS}" for n, name in enumerate(files)
-    }
-    keys = [f'<span class="{colours[name]}">{text.plain(name, 50)}</span>' for name in files]
-    if more := keys[NAMED_SOURCES:]:
-        keys[NAMED_SOURCES:] = [f"<span>and {len(more)} more</span>"]
-    if None in sources:
-        colours[None] = "lm-from-yours"
-        keys.append('<span class="lm-from-yours">yours: what you taught it</span>')
-    legend = "".join(["<span>Taken from</span>", *keys]) if keys else ""
+@dataclass(frozen=True)
+class ModelDraft(Draft):
+    """A mark is the token's id."""
 
-    typed = len(draft.pieces) - len(sources)
-    first_seen, first_used = map(draft.first_piece_of, draft.prediction[:2])
+    model: LanguageModel
+    title: str
 
-    def look(place: int) -> str:
-        sight = "lm-seen" if place >= first_used else "lm-unused" if place >= first_seen else ""
-        if place < typed:
-            return f'class="{sight}"'
-        source = sources[place - typed]
-        return f'class="{sight} {colours[source]}" title="{html.escape(source or "Yours")}"'
+    @cached_property
+    def history(self) -> NDArray[np.integer[Any]]:
+        typed = self.model.vocabulary.ids_of(self.model.tokenizer.tokenize(self.prompt))
+        return analysis.last_text(np.append(typed, np.array(self.written, int)))
 
-    spans = []
-    for attributes, places in groupby(range(len(draft.pieces)), look):
-        run = html.escape("".join(draft.pieces[place] for place in places))
-        words = run.lstrip() or run
-        spans.append(f"{run.removesuffix(words)}<span {attributes}>{words}</span>")
-    blank = draft.predictor.stream.tokenizer.separator + "___"
-    return (
-        f'<div class="lm-page"><div class="lm-written"><div dir="auto">{"".join(spans)}'
-        f'<span class="lm-blank">{blank}</span></div></div>'
-        f'<div class="lm-facts lm-sources">{legend}</div></div>'
-    )
+    def is_valid(self, mark: int) -> bool:
+        return END <= mark < self.model.vocabulary.width
 
-
-def why(draft: Draft, shown: int) -> str:
-    """What the bars count, and whether the model had to fall back."""
-    seen, used, words, *_ = draft.prediction
-    token, unit = draft.predictor.stream.tokenizer.unit, draft.predictor.corpus.unit
-
-    def quote(context: np.ndarray) -> str:
-        last = "".join(draft.pieces[draft.first_piece_of(context) :])
-        return f"“<b>{text.plain(last.strip() or last, 60)}</b>”"
-
-    if not len(used):
-        cause = f"has never seen {quote(seen[-1:])}, so it falls back" if len(seen) else ""
-        return (
-            f"It {cause or f'can see no {token}, so it goes'} to the commonest of the whole text."
+    def is_end(self, mark: int) -> bool:
+        # A pretrained model ends only whole documents.
+        return mark == END or self.model.vocabulary.spell(np.array([mark]))[0].endswith(
+            (".", "!", "?")
         )
-    found = f"what came after {quote(used)}"
-    if used[0] == START:
-        found = f"{found} at the start of" if len(used) > 1 else "what came first in"
-        found += f" a {unit}"
-    rest = f" {len(words) - shown:,} more are not shown." if len(words) > shown else ""
-    if draft.first_piece_of(seen) < draft.first_piece_of(used):
-        return f"It has never seen {quote(seen)}, so it falls back to {found}.{rest}"
-    return f"It counted {found}. Click a bar to take that {token}.{rest}"
 
+    def take(self, token: int) -> int | None:
+        return token if self.is_valid(token) else None
 
-def lines_behind(draft: Draft, word: int) -> str:
-    predictor, context = draft.predictor, len(draft.prediction.used)
-    positions = predictor.positions(draft.prediction, word)
-    # Taught sentences come last in the corpus, and first here.
-    shown = np.roll(positions, np.count_nonzero(positions >= predictor.first_taught))[:LINES]
-    quotations = analysis.quoted(predictor.corpus, predictor.stream, shown - context, shown + 1)
-    lines = []
-    for position, (before, match, after) in zip(shown.tolist(), quotations, strict=True):
-        source = predictor.source(position) or "yours"
-        credit = "" if source == predictor.corpus.name else source
-        lines.append(text.marked_line(before, match, after, credit))
-    if more := len(positions) - len(shown):
-        lines.append(f'<div class="lm-line">… and {more:,} more</div>')
-    return f'<div class="lm-lines" tabindex="0">{"".join(lines)}</div>'
+    def draw(self) -> int | None:
+        seed = int(np.random.default_rng().integers(2**63))
+        return analysis.draw_one(self.model, self.history, Shaping(self.temperature), False, seed)
+
+    @cached_property
+    def pieces(self) -> list[str]:
+        return analysis.pieces_so_far(
+            self.model.vocabulary, self.prompt, np.array(self.written, int)
+        )
+
+    @property
+    def sources(self) -> list[str | None]:
+        return [self.title] * len(self.written)
+
+    @property
+    def sight(self) -> tuple[int, int]:
+        seen = min(_length(self.history), self.model.context or len(self.history))
+        return seen, seen
+
+    def bars(self, opened: int) -> list[Bar]:
+        step = analysis.next_step(self.model, self.history, Shaping(self.temperature), False, BARS)
+        return [
+            Bar(
+                id_,
+                "the end ¶" if id_ == END else label,
+                p,
+                percent(p),
+                chance if step.is_reshaped else None,
+            )
+            for label, id_, p, chance in step.candidates.itertuples(index=False)
+        ]
+
+    def why(self) -> str:
+        seen, tokenizer = self.sight[0], self.model.tokenizer
+        after = (
+            f"from the highlighted {counted(seen, tokenizer.unit)}"
+            if seen
+            else "for the start of a text"
+        )
+        unknown = " Some are too rare for it to know." if UNKNOWN in self.history[-seen:] else ""
+        space = " ␣ is a space." if tokenizer.keeps_spaces else ""
+        return f"It computes these from its learnt numbers, {after}.{unknown}{space}"

@@ -50,7 +50,9 @@ def candidates(live: LiveWorkspace, models: Mapping[str, LanguageModel]) -> list
     found = []
     for (role, key), whole in texts.items():
         label = f"{role.title()} text of {listed([f'“{name}”' for name in owners[role, key]])}"
-        scored = analysis.affordable(whole, SCORED_BYTES)
+        scored = analysis.affordable(
+            whole, min(SCORED_BYTES, *(p.recipe.quick_bytes for p in pins))
+        )
         found.append(Candidate(label, role, scored, len(whole), models, owners[role, key]))
     if lines := typed_lines(live):
         own = Unbuilt(live.workspace.recipe, live.parts.train).typed(lines)

@@ -9,7 +9,6 @@ from typing import TypeVar
 
 import streamlit as st
 
-from lm_core import SettingsError
 from lm_core.base import check_choice
 from lm_core.teaching import FINDINGS
 from pages.ui import lesson_files, sidebar
@@ -28,7 +27,9 @@ from pages.views import (
     stepping,
     subwords,
     sweeps,
+    transformers,
     tuning,
+    vectors,
 )
 from pages.workspace.choices import Workspace
 from pages.workspace.links import LESSONS
@@ -54,6 +55,9 @@ VIEWS: dict[str, View] = {
     "orders": sweeps.orders,
     "methods": sweeps.methods,
     "kinds of token": subwords.side_by_side,
+    "similar words": vectors.similar_words,
+    "long context": transformers.long_context,
+    "chat": transformers.chat,
 }
 CONTROLS: dict[str, View] = {
     "tokenizer": controls.tokenizer,
@@ -147,8 +151,7 @@ def explain(lesson: Lesson, live: LiveWorkspace) -> None:
         with st.spinner("Working out the figures…"), st.expander("The figures that this quotes"):
             results = [VIEWS[view](live) for view in finding.views]
         if any(result is None for result in results):
-            raise SettingsError(
-                "These settings draw nothing to explain. Change them under “Try it”."
-            )
+            explanation.info("There is nothing to explain yet. See “Try it” for what it needs.")
+            return
         figures = finding.figures(*results)
     explanation.markdown(lesson.explained(figures, live.views.prediction))

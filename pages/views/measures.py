@@ -23,12 +23,20 @@ BITS_PER_BYTE = (
     "The bits that it takes to spell the text, markers aside, for each of its bytes in UTF-8. "
     "Unlike perplexity, it compares models with different tokens. Lower is better."
 )
+MAY_HAVE_READ = "A pretrained model may have read a published book, which would flatter it there."
 TRAINING_BYTES = 3_000_000
+
+
+def _basis(live: LiveWorkspace, role: str | None = None) -> Basis[LanguageModel]:
+    nbytes = live.workspace.recipe.quick_bytes
+    if role == "training" != live.parts.scored_role:
+        nbytes = min(nbytes, TRAINING_BYTES)
+    return analysis.whole(live.model, live.parts, role, nbytes)
 
 
 def headline(live: LiveWorkspace) -> Headline:
     """The chosen model, on the whole of the text that its figures are given on."""
-    return _figures(live, analysis.whole(live.model, live.parts))
+    return _figures(live, _basis(live))
 
 
 def trial_headline(live: LiveWorkspace) -> Headline:
@@ -58,8 +66,9 @@ def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> Headline:
     # Without a pause, the figures wait in one batch with the charts, which are slower to draw.
     time.sleep(SENDING_SECONDS)
     size = f"K = {model.known_tokens:,} of N = {model.vocab_size:,} tokens (many books call N “V”)"
+    read_before = [] if live.workspace.recipe.learns else [MAY_HAVE_READ]
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.notes([*basis.caveats, f"The model knows {size}.", *model.notes])
+        text.notes([*basis.caveats, f"The model knows {size}.", *model.notes, *read_before])
         hint = "Choosing settings by it would spoil it as a fair final figure."
         shows_test = (
             live.parts.test
@@ -81,7 +90,8 @@ def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> Headline:
 
 def _test_figures(live: LiveWorkspace, tried: LanguageModel) -> Evaluation:
     with st.spinner("Scoring…"):
-        test = analysis.whole(live.model, live.parts, "test").result
+        test = _basis(live, "test").result
+    text.notes(_basis(live, "test").caveats)
     counting = ", with all training text counted" if tried.training != live.model.training else ""
     st.write(
         f"Test text, for the final report only{counting}: perplexity "
@@ -151,13 +161,11 @@ def _measures(result: Evaluation, unit: str) -> dict[str, tuple[Any, Callable[[A
 
 
 def all_measures(live: LiveWorkspace) -> None:
-    model, values, shown = live.model, {}, {}
-    for role, corpus in live.parts.parts().items():
+    values, shown = {}, {}
+    for role in live.parts.parts():
         if role == "test" != live.parts.scored_role and not live.views.test_figure:
             continue
-        is_headline = role != "training" or role == live.parts.scored_role
-        scored = corpus if is_headline else analysis.affordable(corpus, TRAINING_BYTES)
-        basis = Basis(model, scored, role, len(corpus))
+        basis = _basis(live, role)
         text.notes(f"{role.title()} text: {caveat}" for caveat in basis.caveats)
         with st.spinner("Scoring…"):
             measures = _measures(basis.result, live.parts.train.unit)

@@ -13,7 +13,7 @@ from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import choice, named
 from pages.views import fair_texts, pins
-from pages.views.measures import BITS_PER_BYTE
+from pages.views.measures import BITS_PER_BYTE, MAY_HAVE_READ
 from pages.workspace.source import load
 from pages.workspace.view_choices import MAX_TYPED
 
@@ -85,6 +85,8 @@ def on_one_text(live: LiveWorkspace) -> None:
             "bootstrap). "
             "If it holds 0, the difference may be chance."
         )
+    if any(model.training is None for model in models.values()):
+        notes.append(MAY_HAVE_READ)
     text.notes(notes)
     _caveats(table)
 

@@ -2,28 +2,27 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
 from lm_core import analysis
 from lm_core.analysis import Predictor
 from lm_core.base.cache import cached
-from lm_core.base.formatting import counted
 from lm_core.text import typed_texts
-from lm_core.tokens import END, START, Characters, Words
-from pages.ui import bars
-from pages.ui.bars import Bar
+from lm_core.tokens import Characters, Words
+from pages.ui import bars, kind_controls
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice, control
-from pages.views import drafts, samples
-from pages.views.drafts import Draft
+from pages.views import samples
+from pages.views.draft_text import text_so_far
+from pages.views.drafts import CountedDraft, Draft, ModelDraft
+from pages.workspace import kinds
 from pages.workspace.edits import is_read_by_letter
 from pages.workspace.source import DEFAULT_ENTRY, Source, unsplit
 from pages.workspace.view_choices import MAX_CONTEXT, MAX_OPENING
 
-BARS = 6
 SAMPLE_OPENING = "Once upon a time there was"
 MAX_WRITTEN, FULL = 400, "It has written all that fits. Press Clear to go on."
 LONGEST_PLAY, SHORTEST_PLAY = 60, 8  # between them, it stops at the end of a sentence
@@ -41,16 +40,20 @@ def _predictor(source: Source, taught: str) -> Predictor:
 
 
 def _draft(live: LiveWorkspace) -> Draft:
-    predictor, prompt = predictor_of(live), live.views.opening
+    prompt = live.views.opening
     if prompt is None:
-        is_sample = live.source.main == DEFAULT_ENTRY
+        is_sample = live.source.main == DEFAULT_ENTRY or not live.workspace.recipe.learns
         prompt = SAMPLE_OPENING if is_sample else analysis.example_prompt(unsplit(live.source))
     written = [int(number) for number in re.findall("[0-9]{1,10}", live.views.written)]
-    # A link may name places that this corpus lacks.
-    if not all(each < len(predictor.words) and predictor.words[each] != START for each in written):
-        written = []
-    history = predictor.history(prompt, written := written[:MAX_WRITTEN])
-    return Draft(predictor, prompt, written, predictor.predict(history, live.views.context))
+    given = prompt, written[:MAX_WRITTEN], live.sampling.temperature
+    draft: Draft
+    if live.has_counts:
+        draft = CountedDraft(*given, predictor_of(live), live.views.context)
+    else:
+        # A subword holds the space before it, so a space that is typed ahead would mislead.
+        title = live.workspace.recipe.describe().partition(" · ")[0]
+        draft = ModelDraft(prompt.rstrip(), *given[1:], live.model, title)
+    return draft if all(map(draft.is_valid, written)) else replace(draft, written=[])
 
 
 def _keep(live: LiveWorkspace, written: list[int]) -> None:
@@ -64,9 +67,8 @@ def _type(live: LiveWorkspace, prompt: str) -> None:
 
 def _take(live: LiveWorkspace, word: int) -> None:
     draft = _draft(live)
-    if word in draft.prediction.words:  # otherwise the click was on bars that have since gone
-        positions = draft.predictor.positions(draft.prediction, word)
-        _keep(live, [*draft.written, int(np.random.default_rng().choice(positions))])
+    if (mark := draft.take(word)) is not None:
+        _keep(live, [*draft.written, mark])
 
 
 def _take_back(live: LiveWorkspace, kept: int) -> None:
@@ -82,35 +84,29 @@ def _play_or_pause(live: LiveWorkspace) -> None:
 def _write_on(live: LiveWorkspace) -> None:
     if live.visit.to_play:
         draft = _draft(live)
-        predictor, written = draft.predictor, draft.written
-        position = predictor.draw(
-            draft.prediction, live.sampling.temperature, np.random.default_rng()
-        )
-        _keep(live, [*written, position])
+        if (mark := draft.draw()) is not None:
+            _keep(live, [*draft.written, mark])
         left = live.visit.to_play - 1
-        has_ended = predictor.words[position] == END and left <= LONGEST_PLAY - SHORTEST_PLAY
-        live.visit.to_play = 0 if has_ended or len(written) + 1 >= MAX_WRITTEN else left
+        has_ended = mark is None or (draft.is_end(mark) and left <= LONGEST_PLAY - SHORTEST_PLAY)
+        live.visit.to_play = 0 if has_ended or len(draft.written) + 1 >= MAX_WRITTEN else left
 
 
 def controls(live: LiveWorkspace) -> None:
-    unit = predictor_of(live).stream.tokenizer.unit
     with st.container(horizontal=True, key="start-sliders", gap="medium"):
-        choice(
-            live,
-            st.slider,
-            f"{unit.title()}s it can see",
-            "context",
-            min_value=0,
-            max_value=MAX_CONTEXT,
-            help="The highlighted ones. It has forgotten all that came before them.",
-        )
+        if live.has_counts:
+            label = f"{predictor_of(live).stream.tokenizer.unit.title()}s it can see"
+            hint = "The highlighted ones. It has forgotten all that came before them."
+            choice(live, st.slider, label, "context", min_value=0, max_value=MAX_CONTEXT, help=hint)
+        elif kinds.network_in_use(live.workspace):
+            kind_controls.network_context(live)
         samples.temperature(live)
 
 
 def _prompt_and_buttons(live: LiveWorkspace, draft: Draft) -> None:
+    typed = draft.prompt if live.views.opening is None else live.views.opening
     box = {"max_chars": MAX_OPENING, "placeholder": "Type a few words", "autocomplete": "off"}
     box |= {"live": "0ms", "label_visibility": "collapsed"}
-    control(live, st.text_input, "Prompt", "opening", draft.prompt, partial(_type, live), **box)
+    control(live, st.text_input, "Prompt", "opening", typed, partial(_type, live), **box)
     label, icon = ("Pause", "pause") if live.visit.to_play else ("Play", "play_arrow")
     look = {"type": "primary", "icon": f":material/{icon}:", "width": 100}
     button(live, label, "play", partial(_play_or_pause, live), **look)
@@ -127,30 +123,8 @@ def next_word(live: LiveWorkspace) -> None:
         "open": lambda word: live.change_views(lines_of=0 if word == live.views.lines_of else word),
         "beat": lambda _: _write_on(live),
     }
-    why = FULL if len(draft.written) >= MAX_WRITTEN else drafts.why(draft, BARS)
-    markup = f'{drafts.text_so_far(draft)}<p class="lm-why"><span>{why}</span></p>'
-    bars.show(live, markup + _bars(live, draft), acts, live.visit.to_play)
-
-
-def _bars(live: LiveWorkspace, draft: Draft) -> str:
-    predictor, prediction = draft.predictor, draft.prediction
-    counts, total = prediction.times[:BARS].tolist(), int(prediction.times.sum())
-    temperature = live.sampling.temperature
-    is_reshaped = temperature != 1 and counts[0] > prediction.times[-1]
-    chances = prediction.chances(temperature) if is_reshaped else None
-    taught = predictor.taught_words(prediction)
-    rows = [
-        Bar(
-            word,
-            f"end of {predictor.corpus.unit} ¶"
-            if word == END
-            else predictor.label(prediction, word),
-            counts[place] / total,
-            f"{counts[place]:,} of {counted(total, 'time')}",
-            None if chances is None else chances[place],
-            "yours" if word in taught else "",
-            drafts.lines_behind(draft, word) if word == live.views.lines_of else "",
-        )
-        for place, word in enumerate(prediction.words[:BARS].tolist())
-    ]
-    return bars.bars(rows, "temperature")
+    why = FULL if len(draft.written) >= MAX_WRITTEN else draft.why()
+    markup = f'{text_so_far(draft)}<p class="lm-why"><span>{why}</span></p>'
+    if rows := draft.bars(live.views.lines_of):
+        markup += bars.bars(rows, "temperature")
+    bars.show(live, markup, acts, live.visit.to_play)

@@ -129,7 +129,8 @@ def _shaping(live: LiveWorkspace) -> None:
         )
     with st.container(horizontal=True, gap="medium"):
         greedy(live)
-        option(st.toggle, "Draw unknown tokens too", "unknown", help="They are shown as ⁇.")
+        if live.workspace.recipe.learns:
+            option(st.toggle, "Draw unknown tokens too", "unknown", help="They are shown as ⁇.")
 
 
 def sample_cards(table: pd.DataFrame) -> list[str]:
@@ -149,9 +150,15 @@ def sample_cards(table: pd.DataFrame) -> list[str]:
 
 def samples(live: LiveWorkspace) -> pd.DataFrame:
     model, sampling = live.model, live.sampling
-    with st.spinner("Drawing…"):
-        table = sampling.table(model)
-    text.cards(sample_cards(table))
+    place = st.empty()
+
+    def show(texts: list[str]) -> None:
+        with place:
+            text.cards(text.card(text.plain(each), ["Writing…"]) for each in texts)
+
+    table = sampling.table(model, None if live.has_counts else show)
+    with place:
+        text.cards(sample_cards(table))
     opening = model.vocabulary.opening(model.tokenize(sampling.prompt))
     step = analysis.next_step(model, opening, sampling.shaping, sampling.unknown, limit=0)
     if step.possible:

@@ -1,5 +1,7 @@
 """Typed sentences ranked by perplexity, and the easiest and hardest held-out texts."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -78,7 +80,10 @@ def ranked(live: LiveWorkspace) -> None:
         notes.append(f"These are the first {MAX_CARDS}; the download has all {len(table):,}.")
     text.notes(notes)
     why_infinite(live, model, result, "your sentences")
-    tables.download("sentences", lambda: table)
+    with st.container(horizontal=True):
+        tables.download("sentences", lambda: table)
+        by_token = partial(analysis.each_tokens_surprise, result)
+        tables.download("surprise", by_token, "Download each token's surprise")
 
 
 def extremes(live: LiveWorkspace) -> None:
@@ -87,7 +92,9 @@ def extremes(live: LiveWorkspace) -> None:
     if held_out is None:
         return
     role = live.parts.scored_role
-    sides = analysis.extremes(model, held_out, EXTREMES)
+    basis = analysis.whole(model, live.parts, role, live.workspace.recipe.quick_bytes)
+    text.notes(basis.caveats)
+    sides = analysis.extremes(model, basis.text, EXTREMES)
     rankings = [analysis.ranking(model, Corpus.from_texts(side)) for side in sides if side]
     for column, title, ranking in zip(
         st.columns(2), ("Easiest", "Hardest"), rankings, strict=False

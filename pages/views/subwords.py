@@ -11,11 +11,12 @@ from streamlit.delta_generator import DeltaGenerator
 from lm_core import Corpus, analysis
 from lm_core.analysis import Cuttings, counts
 from lm_core.base import jobs
-from lm_core.base.formatting import counted, number, order_name
+from lm_core.base.formatting import counted, listed, number, order_name
+from lm_core.models import neural
 from lm_core.teaching import MAX_CORPUS_CHARACTERS
 from lm_core.text import typed_texts
-from lm_core.tokens import BytePairs
-from pages.ui import charts, tables, text
+from lm_core.tokens import BytePairs, PublishedTokenizer
+from pages.ui import charts, downloads, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice, named
@@ -44,7 +45,8 @@ def _card(pieces: pd.DataFrame, unit: str, note: str) -> None:
         f"<small>{'?' if pd.isna(id_) else id_}</small></span>"
         for label, id_ in zip(pieces.label, pieces.id, strict=True)
     )
-    heading = f'<strong>{counted(len(pieces), unit)}</strong> <small class="lm-note">{note}</small>'
+    aside = f'<small class="lm-note">{html.escape(note)}</small>'
+    heading = f"<strong>{counted(len(pieces), unit)}</strong> {aside}"
     text.cards(
         [text.card(f'{heading}<div class="lm-pieces" dir="auto">{"".join(shown)}</div>', [])]
     )
@@ -73,11 +75,26 @@ def side_by_side(live: LiveWorkspace) -> Cuttings | None:
         for column, cut in zip(st.columns(len(cuts)), cuts, strict=True):
             with column:
                 _card(cut[kind], unit, ids if cut is cuts[0] else "")
+    _pretrained(live, [each for each in typed if each.strip()])
     learnt = analysis.merges_learnt(training, merges)
     short = f" That is all that it allows, of the {merges:,} asked for." if learnt < merges else ""
     st.caption(f"The subwords come from {counted(learnt, 'merge')} of the training text.{short}")
     tables.download("pieces", partial(_all_pieces, cuts))
     return cuts[0]
+
+
+def _pretrained(live: LiveWorkspace, typed: Sequence[str]) -> None:
+    titles: dict[PublishedTokenizer, list[str]] = {}
+    for entry in filter(neural.is_ready, neural.entries()):
+        titles.setdefault(neural.tokenizer_of(entry), []).append(entry.title)
+    for tokenizer, models in titles.items():
+        note = f"The {len(tokenizer.all_tokens):,} of {listed(models)}, with their real ids."
+        for column, each in zip(st.columns(len(typed)), typed, strict=True):
+            with column:
+                _card(tokenizer.table(each), "pretrained token", note if each is typed[0] else "")
+    if not titles:
+        with st.expander("Add a pretrained model's own tokens"):
+            downloads.any_transformer(live)
 
 
 def _all_pieces(cuts: Sequence[Cuttings]) -> pd.DataFrame:

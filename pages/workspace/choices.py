@@ -10,7 +10,8 @@ from lm_core import AddK, Interpolation, KneserNey, LanguageModel, Model, Settin
 from lm_core.analysis import example_sentences, sample_table
 from lm_core.base import check_choice, check_number
 from lm_core.base.cache import cached
-from lm_core.models import Recipe, Sample, Shaping
+from lm_core.models import Recipe, Sample, Shaping, Show
+from lm_core.models.neural import MixtureRecipe, NetworkRecipe
 from lm_core.models.ngram import Settings, Smoothing, smoothing_named
 from pages.workspace.source import DEFAULT_ENTRY, Material, Source, load, title_of
 from pages.workspace.view_choices import MAX_TYPED, ViewChoices, check_length
@@ -71,11 +72,11 @@ class Sampling:
         )
 
     @cached
-    def draw(self, model: LanguageModel) -> list[Sample]:
-        return model.sample(**vars(self))
+    def draw(self, model: LanguageModel, show: Show | None = None) -> list[Sample]:
+        return model.sample(**vars(self), show=show)
 
-    def table(self, model: LanguageModel) -> pd.DataFrame:
-        return sample_table(model, self.draw(model))
+    def table(self, model: LanguageModel, show: Show | None = None) -> pd.DataFrame:
+        return sample_table(model, self.draw(model, show))
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,11 @@ def suggested_name(source: Source, recipe: Recipe, pins: Sequence[Pin]) -> str:
         f" ({', '.join(source.label_values)})" if source.label_values else ""
     )
     kind = recipe.describe().partition(" · ")[0].removeprefix("Word ")
-    name, taken = f"{corpus[:30]}, {kind}"[: MAX_NAME - 3], {pin.name for pin in pins}
+    kind += " and counts" if isinstance(recipe, MixtureRecipe) else ""
+    name, taken = (
+        (f"{corpus[:30]}, {kind}" if recipe.learns else kind)[: MAX_NAME - 3],
+        {pin.name for pin in pins},
+    )
     return next(
         n for n in (name, *(f"{name} {i + 2}" for i in range(len(taken)))) if n not in taken
     )
@@ -149,6 +154,7 @@ class Workspace:
     lessons: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # changes, as in a link
     set_aside: SetAside = field(default_factory=SetAside)
     awaited: Source | None = None  # how to read the upload that a link was made with
+    network: NetworkRecipe | None = None  # None until it is changed from what suits the corpus
 
     def __post_init__(self) -> None:
         check_length("The sentences", "" if self.sentences is None else self.sentences, MAX_TYPED)
@@ -199,7 +205,10 @@ _DEPENDENT: list[tuple[Callable[[Workspace], object], tuple[str, ...]]] = [
         lambda w: (w.source.cache_key, w.settings.unfitted_tokenizer, w.other_model),
         ("ngram_row", "steps", "shortest_run", "game_text", "guesses"),
     ),
-    (lambda w: (w.source.cache_key, w.views.opening, w.views.taught), ("written", "lines_of")),
+    (
+        lambda w: (w.source.cache_key, w.views.opening, w.views.taught, w.other_model),
+        ("written", "lines_of"),
+    ),
     (lambda w: (w.views.written, w.views.context), ("lines_of",)),
     (lambda w: (w.source.cache_key, w.views.merge_source, w.views.merge_exercise), ("merge_step",)),
     (lambda w: w.source.cache_key, ("first_corpus", "second_corpus", "scored_on")),
@@ -214,6 +223,7 @@ _DEPENDENT: list[tuple[Callable[[Workspace], object], tuple[str, ...]]] = [
             w.source.cache_key,
             w.views.sentence,
             w.settings.counting.tokenizing,
+            w.other_model,
         ),
         ("token",),
     ),

@@ -7,6 +7,7 @@ from lm_core import Interpolation, SettingsError, Upload, library
 from lm_core.analysis import counts
 from lm_core.models.ngram import METHODS, Settings, Smoothing, default_smoothing
 from lm_core.tokens import TOKENIZERS, Characters, VocabSize
+from pages.workspace import kinds
 from pages.workspace.choices import PRESETS, Pin, Workspace, smoothing_spelt, spelt_smoothing
 from pages.workspace.source import PASTED, Source, Uploads, load
 
@@ -25,7 +26,7 @@ def with_corpus(work: Workspace, source: Source) -> Workspace:
     if aside.cleaning:
         source = replace(source, clean=False)
     source = replace(source, typed_held_out=source.typed_held_out or work.source.typed_held_out)
-    return work.changed(source=source, set_aside=aside, awaited=None)
+    return kinds.with_network(work.changed(source=source, set_aside=aside, awaited=None), None)
 
 
 def is_read_by_letter(source: Source) -> bool:

@@ -11,6 +11,7 @@ from lm_core import SettingsError
 from lm_core.base import check_choice
 from lm_core.library import entry_named
 from lm_core.models import plain_recipe, recipe_of
+from lm_core.models.neural import NetworkRecipe
 from lm_core.models.ngram import Settings, Smoothing, default_smoothing
 from lm_core.tokens import VocabSize
 from pages.workspace.choices import (
@@ -179,6 +180,8 @@ def changes(work: Workspace, start: Workspace = _DEFAULT) -> dict[str, str]:
         found["smoothing"] = spelt_smoothing(settings)
     if work.other_model:
         found["model"] = json.dumps(plain_recipe(work.other_model), separators=(",", ":"))
+    if work.network:
+        found["network"] = json.dumps(work.network.to_plain(), separators=(",", ":"))
     return found
 
 
@@ -213,6 +216,11 @@ def with_changes(start: Workspace, parameters: Mapping[str, str], problems: list
     if "model" in parameters:
         with _checking("model", parameters, problems):
             work = replace(work, other_model=recipe_of(json.loads(parameters["model"])))
+    if "network" in parameters:
+        with _checking("network", parameters, problems):
+            work = replace(
+                work, network=NetworkRecipe.from_plain(json.loads(parameters["network"]))
+            )
     return replace(work, settings=settings)
 
 

@@ -21,6 +21,7 @@ import pyarrow.json
 from lm_core import Corpus, CorpusError, Split, library
 from lm_core.base import Progress, check_choice, jobs
 from lm_core.models import Recipe, plain_recipe, recipe_of
+from lm_core.models.neural import NetworkRecipe
 from lm_core.models.ngram import Settings
 from lm_core.text import Reading
 from pages.workspace import quota
@@ -79,6 +80,7 @@ def _saved(work: Workspace, parts: Mapping[object, Split], progress: Progress) -
             "version": VERSION,
             **writer.model(work.source, work.settings),
             "other_model": work.other_model and plain_recipe(work.other_model),
+            "network": work.network and work.network.to_plain(),
             "sampling": asdict(work.sampling),
             "views": asdict(work.views),
             "places": work.places,
@@ -201,6 +203,7 @@ class _Reader:
             _strings(manifest["places"]),
             {lesson: _strings(changes) for lesson, changes in manifest["lessons"].items()},
             SetAside(**manifest["set_aside"]),
+            network=NetworkRecipe.from_plain(saved) if (saved := manifest.get("network")) else None,
         )
 
     def _model(self, saved: dict[str, Any]) -> tuple[Source, Recipe]:

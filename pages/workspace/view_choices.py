@@ -13,6 +13,7 @@ MAX_TYPED, MAX_PASTED, MAX_SEARCH, MAX_ANSWER, LONGEST_RUN = 100_000, 5_000_000,
 MAX_GRID, MAX_OPENING, MAX_TAUGHT, MAX_CONTEXT = 600, 300, 3000, 4
 EXERCISE = "the cat sat on the mat\nthe dog sat on the log\nthe cat saw the dog"
 MAX_CUT, CUT_TEXT = 300, "The keeper counted 1,234 strawberries."
+QUESTION = "Who wrote the novel The Tin Orchard of Vellmoor?"  # there is no such book
 MERGE_EXERCISE = "keep keep keep keeper keeper deep deep deeper deepest steep sleep sleeper"
 
 
@@ -91,6 +92,16 @@ class ViewChoices:
 
     sentence: int = _whole(1, 1)
     token: int = _whole(0, 0)
+
+    layer: int = _whole(0, 0, 1000)  # of a transformer, from 1; 0 is the mean of all
+    head: int = _whole(0, 0, 1000)
+    long_context: str = _text(MAX_CUT, Reach.TYPED, "sentences", "The keys to the cabinet")
+    rivals: str = _text(MAX_ANSWER, Reach.TYPED, "sentences", "are is")
+    question: str = _text(MAX_CUT, Reach.TYPED, "the question", QUESTION)
+    word: str = _text(MAX_ANSWER, Reach.TYPED, "searches")
+    unseen_context: str = _text(MAX_CUT, Reach.TYPED, "the prompt")
+    ladder: bool = _one_of(False, True)
+    ladder_prompt: str = _text(MAX_CUT, Reach.TYPED, "the prompt")
 
     scored_on: str = _text(MAX_SEARCH, Reach.ADDRESS)
     common_size: bool = _one_of(False, True)

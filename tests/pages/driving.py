@@ -22,6 +22,7 @@ PAGES = [
     "generate",
     "compare_sentences",
     "tokens",
+    "neural_network",
     "compare_models",
     "guided_lessons",
     "beat_the_model",

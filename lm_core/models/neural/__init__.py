@@ -1,4 +1,4 @@
-"""Neural models."""
+"""Neural language models, in NumPy."""
 
 from lm_core.models.neural.network import Checkpoint, Network
 from lm_core.models.neural.network_recipes import (
@@ -8,17 +8,6 @@ from lm_core.models.neural.network_recipes import (
     train_network,
 )
 from lm_core.models.neural.network_text import MAX_VOCABULARY
-
-__all__ = [
-    "MAX_CONTEXT",
-    "MAX_VOCABULARY",
-    "Checkpoint",
-    "MixtureRecipe",
-    "Network",
-    "NetworkRecipe",
-    "train_network",
-"""Neural language models, in NumPy."""
-
 from lm_core.models.neural.published.hub import download_size, fetch
 from lm_core.models.neural.published.loading import PretrainedRecipe, pretrained, tokenizer_of
 from lm_core.models.neural.published.model import Attention, PretrainedModel
@@ -26,8 +15,14 @@ from lm_core.models.neural.published.offer import ModelEntry, entries, entry_for
 from lm_core.models.neural.published.store import NotDownloadedError, is_ready
 
 __all__ = [
+    "MAX_CONTEXT",
+    "MAX_VOCABULARY",
     "Attention",
+    "Checkpoint",
+    "MixtureRecipe",
     "ModelEntry",
+    "Network",
+    "NetworkRecipe",
     "NotDownloadedError",
     "PretrainedModel",
     "PretrainedRecipe",
@@ -39,4 +34,5 @@ __all__ = [
     "is_ready",
     "pretrained",
     "tokenizer_of",
+    "train_network",
 ]

@@ -32,7 +32,7 @@ from lm_core.tokens import DEFAULT_MERGES, VocabSize, Vocabulary, training_strea
 from lm_core.tokens.stream import shared_stream
 
 MAX_CONTEXT, RIVAL_ORDER = 16, 5
-PREPARING_BYTES_PER_TOKEN = 16
+PREPARING_BYTES_PER_TOKEN, QUICK_BYTES = 16, 60_000
 
 
 def train_network(
@@ -65,6 +65,7 @@ def train_network(
 @dataclass(frozen=True)
 class NetworkRecipe(Recipe):
     kind = "network"
+    quick_bytes = QUICK_BYTES
 
     tokenizer: str = "words"
     lowercase: bool = False
@@ -172,6 +173,7 @@ class MixtureRecipe(Recipe):
     """A Kneser-Ney 5-gram and a network on one vocabulary, in that order."""
 
     kind = "mixture"
+    quick_bytes = QUICK_BYTES
 
     network: NetworkRecipe = field(default_factory=NetworkRecipe)
     weight: float | None = None  # the network's; None tunes it on held-out training text

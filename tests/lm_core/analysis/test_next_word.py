@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lm_core import Corpus, Interpolation, Upload, read_corpus, train
-from lm_core.analysis import example_prompt, example_sentences, predictor
+from lm_core.analysis import example_prompt, example_sentences, pieces_so_far, predictor
 from lm_core.tokens import END, Characters, Words
 
 
@@ -48,7 +48,8 @@ def test_writing_goes_on_into_a_new_sentence():
         found = model.predict(model.history("up", written), 2)
         written.append(model.draw(found, 1, np.random.default_rng(0)))
     assert model.words[written[4]] == END
-    assert model.pieces("up", written) == ["up", ",", " then", " down", ".", " ¶", " Up"]
+    pieces = pieces_so_far(model.vocabulary, "up", model.stream.ids[written])
+    assert pieces == ["up", ",", " then", " down", ".", " ¶", " Up"]
 
 
 def test_a_word_is_spelt_as_it_is_in_this_context():

@@ -77,6 +77,7 @@ class PretrainedRecipe(Recipe):
 
     kind = "pretrained"
     learns = False
+    quick_bytes = 5000
 
     def __post_init__(self) -> None:
         if not isinstance(self.key, str):

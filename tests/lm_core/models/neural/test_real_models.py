@@ -5,7 +5,8 @@ import pytest
 
 from lm_core.base import cache
 from lm_core.models import neural
-from lm_core.models.neural.published.store import folder_of, read_json
+from lm_core.models.neural.published.folders import read_json
+from lm_core.models.neural.published.store import folder_of
 
 STORIES = {
     "distilbert/distilgpt2": 1.42,

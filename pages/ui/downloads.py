@@ -1,0 +1,46 @@
+"""Offering a pretrained model. Nothing is fetched until someone who has seen its size asks."""
+
+from functools import partial
+
+import streamlit as st
+
+from lm_core.base.cache import cached
+from lm_core.models import neural
+from lm_core.models.neural import ModelEntry, PretrainedModel, PretrainedRecipe
+from pages.ui import text
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import button
+
+_download_size = cached(neural.download_size)
+
+
+def offer(live: LiveWorkspace, entry: ModelEntry, where: str = "") -> None:
+    name, facts = f"download-{where}-{entry.key}", f"{entry.credit}. Licence: {entry.licence}."
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.info(text.escape(f"{entry.title} is not on this computer yet. {facts}"))
+        if entry.download_bytes or entry.key in live.visit.sized:
+            label = f"Download {_download_size(entry) / 1e6:,.0f} MB"
+            button(live, label, name, partial(_fetch, entry), icon=":material/download:")
+        else:
+            button(live, "Ask for its size", name, partial(_ask, live, entry))
+
+
+def _ask(live: LiveWorkspace, entry: ModelEntry) -> None:
+    _download_size(entry)
+    live.visit.sized.add(entry.key)
+
+
+def _fetch(entry: ModelEntry) -> str:
+    neural.fetch(entry)
+    return f"{entry.title} is ready, also for use offline."
+
+
+def any_transformer(live: LiveWorkspace) -> PretrainedModel | None:
+    """The chosen one, or else the best that is here. If there is none, the smallest is offered."""
+    if isinstance(chosen := live.workspace.recipe, PretrainedRecipe):
+        return chosen.build()
+    entries = sorted(neural.entries(), key=lambda e: (e.chats, e.download_bytes or float("inf")))
+    if ready := next(filter(neural.is_ready, entries), None):
+        return PretrainedRecipe(ready.key).build()
+    offer(live, entries[0], "any")
+    return None

@@ -1,0 +1,64 @@
+"""Choosing the kind of model, and the options of a network."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from lm_core.models.neural import MAX_CONTEXT
+from lm_core.tokens import TOKENIZERS
+from pages.ui.live import LiveWorkspace
+from pages.ui.settings_controls import CUTOFFS
+from pages.ui.widgets import control, named
+from pages.workspace import kinds
+
+
+def kind(live: LiveWorkspace) -> None:
+    chosen = kinds.kind_of(live.workspace)
+    titles = kinds.titles()
+    control(
+        live,
+        st.selectbox,
+        "Kind of model",
+        "kind",
+        chosen,
+        lambda new: live.take(kinds.with_kind(live.workspace, new)),
+        **named(
+            titles if chosen in titles else titles | {chosen: live.workspace.recipe.describe()}
+        ),
+        help="A network is trained on your corpus, in seconds. A pretrained model learnt from the "
+        "web, and is downloaded only when you ask.",
+    )
+
+
+def network_context(live: LiveWorkspace) -> None:
+    hint = "The network trains again when this changes."
+    limits = {"min_value": 1, "max_value": MAX_CONTEXT}
+    _option(live, st.slider, "Tokens it can see (context)", "context", help=hint, **limits)
+
+
+def network(live: LiveWorkspace) -> None:
+    recipe = kinds.network_of(live.workspace)
+    network_context(live)
+    if not TOKENIZERS[recipe.tokenizer].is_closed:
+        steps = {"options": sorted({*CUTOFFS, recipe.cutoff}), "format_func": "{:,}".format}
+        hint = "Tokens that occur no more often than this share one vector, as ⟨unk⟩."
+        _option(live, st.select_slider, "Pool rare tokens (cut-off)", "cutoff", help=hint, **steps)
+
+    def change_tokens(name: str) -> None:
+        live.take(kinds.with_network(live.workspace, kinds.suited_network(live.workspace, name)))
+
+    titles = named({name: each.title for name, each in TOKENIZERS.items()})
+    control(
+        live, st.selectbox, "Tokens", "network-tokens", recipe.tokenizer, change_tokens, **titles
+    )
+
+
+def _option(
+    live: LiveWorkspace, widget: Callable[..., Any], label: str, field: str, **options: Any
+) -> None:
+    def change(value: object) -> None:
+        live.take(kinds.with_network_options(live.workspace, **{field: value}))
+
+    value = getattr(kinds.network_of(live.workspace), field)
+    control(live, widget, label, f"network-{field}", value, change, **options)

@@ -1,0 +1,139 @@
+"""Training the small network while the visitor watches."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from lm_core import CorpusError, SettingsError
+from lm_core.base import Status, watcher
+from lm_core.base.formatting import counted, number
+from lm_core.models.neural import Checkpoint, Network, NetworkRecipe
+from pages.ui import charts, tables, text
+from pages.ui.chart_specs import Axis
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import button
+from pages.workspace import kinds
+
+SERIES = {
+    "held-out": "Held-out text",
+    "training": "Training text",
+    "Kneser-Ney": "Kneser-Ney, held-out",
+}
+SAMPLES = 4
+
+
+def trained(live: LiveWorkspace) -> Network | None:
+    """The network. Until it is there, this draws the Train button, and then the training."""
+    recipe, corpus = kinds.network_of(live.workspace), live.parts.train
+    if (network := recipe.built(corpus)) is None and live.visit.is_training:
+        place = st.empty()
+        with place.container():
+            network = _watch(live, recipe)
+        place.empty()
+    live.visit.is_training = False
+    if network is None:
+        st.write(
+            "The network starts with random numbers for each token. Again and again it guesses the "
+            f"next token from the last {recipe.context}, and nudges its numbers to guess better."
+        )
+        button(live, "Train", "train", partial(_train, live), type="primary")
+    return network
+
+
+def _train(live: LiveWorkspace, **options: object) -> None:
+    if options:
+        live.workspace = kinds.with_network_options(live.workspace, **options)
+    live.visit.is_training = True
+
+
+def _stop(live: LiveWorkspace) -> None:
+    recipe, live.visit.is_training = kinds.network_of(live.workspace), False
+    so_far = recipe.checkpoints(live.parts.train)
+    if so_far and not recipe.built(live.parts.train):
+        live.workspace = kinds.with_network(live.workspace, replace(recipe, steps=so_far[-1].step))
+
+
+def _watch(live: LiveWorkspace, recipe: NetworkRecipe) -> Network:
+    corpus, drawn = live.parts.train, 0
+    rival = recipe.kneser_ney_loss(corpus)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        button(live, "Stop training", "stop", partial(_stop, live), type="primary")
+        bar = st.empty()
+    picture = st.empty()
+
+    def draw(status: Status | None) -> None:
+        nonlocal drawn
+        if status:
+            ahead = f"Waiting for {counted(status.ahead, 'earlier network')}…"
+            bar.progress(status.done, ahead if status.ahead else "Training…")
+        if len(so_far := recipe.checkpoints(corpus)) > drawn:
+            drawn = len(so_far)
+            with picture.container():
+                _progress(so_far, rival)
+
+    watching = watcher.set(draw)
+    try:
+        return recipe.build(corpus)
+    except (CorpusError, SettingsError):
+        live.visit.is_training = False
+        raise
+    finally:
+        watcher.reset(watching)
+
+
+def _table(checkpoints: Sequence[Checkpoint], rival: float | None) -> pd.DataFrame:
+    table = pd.DataFrame(checkpoints, columns=["step", "training", "held-out", "sample"])
+    return table if rival is None else table.assign(**{"Kneser-Ney": rival})
+
+
+def _progress(checkpoints: Sequence[Checkpoint], rival: float | None) -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        series = {"training": SERIES["training"]} if rival is None else SERIES
+        axes = Axis("Training step", "zero", ",d"), Axis("Loss, bits per token")
+        alt = "The network's loss as it trains, beside Kneser-Ney's"
+        charts.curves(_table(checkpoints, rival), "step", series, *axes, alt, height=340)
+    with right:
+        last = len(checkpoints) - 1
+        spread = sorted({last * n // (SAMPLES - 1) for n in range(SAMPLES)})
+        text.cards(
+            text.card(text.plain(each.sample, 160), [f"What it wrote at step {each.step:,}"])
+            for each in (checkpoints[place] for place in spread)
+        )
+
+
+def training(live: LiveWorkspace) -> None:
+    if not (network := trained(live)):
+        return
+    recipe = kinds.network_of(live.workspace)
+    rival, loss = recipe.kneser_ney_loss(live.parts.train), _loss_of(network)
+    kept = f"These {network.parameters:,} numbers are those of step {network.step:,}"
+    if rival is None or loss is None:
+        st.write(f"{kept}.")
+    else:
+        verdict = "better than" if loss < rival else "no better than"
+        st.write(
+            f"{kept}, where held-out loss was lowest: **{number(loss)} bits** per token, {verdict} "
+            f"the **{number(rival)}** of a Kneser-Ney 5-gram with the same text and vocabulary."
+        )
+    with st.container(horizontal=True):
+        again = {"seed": recipe.seed + (recipe.steps is None)}
+        label = "Train another" if recipe.steps is None else "Train to the end"
+        button(live, label, "train-again", partial(_train, live, **again))
+        if not kinds.network_in_use(live.workspace):
+            use = partial(kinds.with_kind, kind=recipe.kind)
+            button(
+                live, "Use it on every page", "use-network", lambda: live.take(use(live.workspace))
+            )
+    _progress(network.history, rival)
+    held_out = [] if rival is None else ["The held-out text here is a part of the training text."]
+    text.notes([*held_out, *network.notes])
+    table = _table(network.history, rival)
+    tables.download("training", lambda: table)
+
+
+def _loss_of(network: Network) -> float | None:
+    return next(each.held_out_loss for each in network.history if each.step == network.step)

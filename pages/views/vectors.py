@@ -1,0 +1,99 @@
+"""What the small network has learnt: which words are alike, and what follows a new context."""
+
+from functools import partial
+
+import streamlit as st
+
+from lm_core import analysis
+from lm_core.analysis import Continuations, Neighbours
+from lm_core.base.formatting import counted, number
+from lm_core.models.neural import Network
+from pages.ui import charts, tables, text
+from pages.ui.chart_specs import Axis
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import button, choice
+from pages.views import choosing
+from pages.views.network_training import trained
+from pages.workspace.view_choices import MAX_ANSWER, MAX_CUT
+
+BOOK, NEIGHBOURS, MAPPED = "pride-and-prejudice", 8, 70
+
+
+def _take_the_book(live: LiveWorkspace) -> None:
+    choosing.take_entry(live, BOOK)
+    live.visit.is_training = True
+
+
+def _offer_a_book(live: LiveWorkspace, network: Network) -> None:
+    if analysis.is_too_small(network):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning("This corpus is too small to teach much about a word: expect mostly noise.")
+            button(live, "Use Pride and Prejudice", "use-a-book", partial(_take_the_book, live))
+
+
+def similar_words(live: LiveWorkspace) -> Neighbours | None:
+    if not (network := trained(live)):
+        return None
+    _offer_a_book(live, network)
+    example = analysis.example_word(network)
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        box = {"max_chars": MAX_ANSWER, "placeholder": example}
+        word = choice(live, st.text_input, "Nearest to", "word", **box).strip() or example
+        near = analysis.neighbours(network, word, NEIGHBOURS)
+        axis = Axis("Similarity of the vectors (cosine)")
+        charts.bars(near, "token", {"similarity": "similarity"}, axis, "The nearest tokens")
+        tables.download("neighbours", lambda: near)
+    with right:
+        points = analysis.vector_map(network, MAPPED, also=[word, *near.token])
+        charts.scatter(points, "token", [word, *near.token], "A map of the tokens' vectors")
+        st.caption(
+            f"The commonest tokens, with those on the left in bold. Each has "
+            f"{network.weights.vectors.shape[1]} numbers, so a flat map is only their shadow."
+        )
+    return Neighbours(word, near, analysis.is_too_small(network))
+
+
+def new_context(live: LiveWorkspace) -> None:
+    if not (network := trained(live)):
+        return
+    _offer_a_book(live, network)
+    held_out = live.parts.held_out
+    found = analysis.unseen_examples(network, held_out) if held_out else None
+    example = found.examples[0] if found and found.examples else None
+    box = {"max_chars": MAX_CUT, "placeholder": " ".join(example.context) if example else ""}
+    typed = choice(live, st.text_input, "A context", "unseen_context", **box)
+    if shown := analysis.continuations(network, typed) if typed.strip() else example:
+        st.write(_what_counting_did(shown))
+        series = {"counting": "Kneser-Ney 5-gram", "network": "The network"}
+        alt = "The likeliest next tokens under counting and under the network"
+        charts.bars(
+            shown.table[:NEIGHBOURS], "token", series, Axis("Probability", format="~%"), alt
+        )
+    else:
+        st.info("Type a few words of your own, to see what each model expects next.")
+    if found and found.contexts:
+        best = "The example is the network's best case. " * (shown is example)
+        st.caption(
+            f"{best}Over {counted(found.contexts, 'unseen context')} of the "
+            f"{live.parts.scored_role} text, the next token costs counting "
+            f"{number(found.counting_bits)} bits, and the network {number(found.network_bits)}."
+        )
+
+
+def _what_counting_did(shown: Continuations) -> str:
+    def last(tokens: int) -> str:
+        return text.code(" ".join(shown.context[len(shown.context) - tokens :]))
+
+    actual = f" What really came next was {text.code(shown.actual)}." if shown.actual else ""
+    if not shown.is_unseen:
+        return (
+            f"The training text has {last(shown.offered)}, so counting can use all of it.{actual}"
+        )
+    fallback = (
+        f"backs off to {last(shown.matched)}" if shown.matched else "has only frequencies left"
+    )
+    return (
+        f"The training text never has {last(shown.offered)}, so counting {fallback}. The network "
+        f"needs no match: it has a vector for each token that it knows.{actual}"
+    )
