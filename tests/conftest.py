@@ -2,7 +2,10 @@ import os
 from pathlib import Path
 from unittest.mock import patch
 
+import httpx2
+import huggingface_hub
 import pytest
+from huggingface_hub.utils import _http
 
 from lm_core import read_corpus, split
 from lm_core.base import cache
@@ -10,6 +13,8 @@ from lm_core.base.paths import APP_FOLDER
 from lm_core.models.ngram import METHODS
 from lm_core.models.recipe import KINDS
 from tests.extensions import dirichlet_method, echo_recipe
+from tests.lm_core.models.neural import tiny_models
+from tests.mock_hub import NAME, Hub
 from tests.serving import serve
 
 
@@ -41,6 +46,18 @@ def dirichlet():
     with patch.dict(METHODS):
         yield dirichlet_method()
     cache.shared.drop_idle(0)
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    monkeypatch.setenv("LM_EXPLORER_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("LM_EXPLORER_MODELS", NAME)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
+    hub = Hub(tiny_models.write_model(tmp_path / "hub"))
+    transport = httpx2.MockTransport(hub)
+    huggingface_hub.set_client_factory(lambda: httpx2.Client(transport=transport))
+    yield hub
+    huggingface_hub.set_client_factory(_http.default_client_factory)
 
 
 @pytest.fixture(scope="session")

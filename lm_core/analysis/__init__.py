@@ -13,7 +13,7 @@ from lm_core.analysis.contrast import distinctive_tokens
 from lm_core.analysis.cuttings import Cuttings, cuttings, merges_learnt
 from lm_core.analysis.examples import example_prompt, example_sentences
 from lm_core.analysis.ladder import COUNTED_ORDERS, Rung, ladder_recipes, rung
-from lm_core.analysis.merge_steps import MergeHistory, MergeStep, merge_history
+from lm_core.analysis.merge_steps import MergeHistory, MergeStep, exercise_corpus, merge_history
 from lm_core.analysis.next_word import Prediction, Predictor, predictor
 from lm_core.analysis.overview import (
     also_in_training,
@@ -90,6 +90,7 @@ __all__ = [
     "example_prompt",
     "example_sentences",
     "example_word",
+    "exercise_corpus",
     "extremes",
     "fair_text",
     "files_read",

@@ -1,7 +1,9 @@
 """Byte-pair encoding as it stood after any number of merges."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +14,7 @@ from lm_core.base import jobs
 from lm_core.base.arrays import Ints, sort_with_order
 from lm_core.base.errors import check_text
 from lm_core.base.threads import Progress
-from lm_core.text import Corpus
+from lm_core.text import Corpus, typed_texts
 from lm_core.tokens import USUAL_MERGES, BytePairs
 from lm_core.tokens.bpe.chain import BYTES, GAP, WIDTH
 from lm_core.tokens.bpe.fitting import check_merges
@@ -21,6 +23,12 @@ from lm_core.tokens.bpe.merges import Joins
 from lm_core.tokens.bpe.pieces import counted_pieces
 from lm_core.tokens.bpe.spelling import bytes_of, spelt
 from lm_core.tokens.stream import BYTES_PER_BYTE
+
+MAX_TABLE_ROWS = 100
+# An end-of-word mark is dropped, since here a word's edge is the space before it.
+_WORD, _COUNT = r"(?P<word>\w(?: \w)+?|\w+?) ?(?:_|</w>)?", r"(?P<count>[1-9][0-9]{0,2})"
+_COUNT_FIRST = re.compile(rf"{_COUNT}[\s:,×]+{_WORD}$")
+_COUNT_LAST = re.compile(rf"{_WORD}[\s:,×]+{_COUNT}$")
 
 
 class Pair(NamedTuple):
@@ -90,6 +98,16 @@ class MergeHistory:
     @property
     def nbytes(self) -> int:
         return sum(part.nbytes for part in (self.tokenizer.learnt, *self.joins, self.counts))
+
+
+def exercise_corpus(typed: str) -> Corpus:
+    """Running text, or a table as textbooks print it, with lines like `5 l o w _` or `low: 5`."""
+    lines = typed_texts(typed)
+    rows = [row for line in lines if (row := _COUNT_FIRST.match(line) or _COUNT_LAST.match(line))]
+    if len(rows) < len(lines) or len(rows) > MAX_TABLE_ROWS:
+        return Corpus.from_texts(lines)
+    words = [[row["word"].replace(" ", "")] * int(row["count"]) for row in rows]
+    return Corpus.from_texts(list(chain.from_iterable(words)))
 
 
 def merge_history(

@@ -95,17 +95,22 @@ class Predictor:
         word = rng.choice(prediction.words, p=prediction.chances(temperature))
         return int(rng.choice(self.positions(prediction, word)))
 
-    def cue(self, sentence: str, context: int) -> str:
-        """The shortest opening of a taught sentence after which it is likely to go on as taught."""
+    def cue(self, sentence: str, contexts: range) -> tuple[str, int]:
+        """The least context, and opening, with which a taught sentence probably comes back."""
         history, (_, ends) = self.history(sentence, []), self.stream.tokenizer.spans(sentence)
         shortest = min(SHORTEST_CUE, len(ends) - 1)
+        lengths = range(shortest, max(shortest, len(ends) // 2) + 1)
 
-        def comes_back(length: int) -> bool:
+        def chance(length: int, context: int) -> float:
             prediction = self.predict(history[: length + 1], context)
-            return bool(prediction.chances(1)[prediction.words == history[length + 1]].sum() > 0.5)
+            return float(prediction.chances(1)[prediction.words == history[length + 1]].sum())
 
-        length = next(filter(comes_back, range(shortest, len(ends) // 2 + 1)), shortest)
-        return sentence[: ends[length - 1]] if length else ""
+        for context in contexts:
+            chances = [chance(length, context) for length in range(len(ends))]
+            if likely := [length for length in lengths if np.prod(chances[length:]) > 0.5]:
+                break
+        length = likely[0] if likely else lengths[-1]
+        return sentence[: ends[length - 1]] if length else "", context
 
     def source(self, position: int) -> str | None:
         """The name of the file or book; None for a taught sentence."""

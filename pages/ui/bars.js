@@ -8,9 +8,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
   panel.innerHTML = data.html;
   const buttons = panel.querySelectorAll("button");
   if (place >= 0) buttons[Math.min(place, buttons.length - 1)]?.focus(); // for the keyboard
-  panel.onclick = ({ target }) => {
+  panel.onclick = ({ target, detail }) => {
     const pressed = target.closest("button")?.dataset;
-    if (pressed) setTriggerValue("act", [pressed.act, Number(pressed.id)]);
+    // The second half of a double click would land on a bar that nobody has read.
+    if (pressed && detail !== 2) setTriggerValue("act", [pressed.act, Number(pressed.id)]);
   };
   clearTimeout(panel.timer);
   if (data.playing) panel.timer = setTimeout(() => setTriggerValue("act", ["beat", 0]), BEAT);

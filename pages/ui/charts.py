@@ -18,6 +18,7 @@ from pages.ui.widgets import bound
 HEIGHT = 300
 MAX_LABEL, MAX_HEADING = 60, 30
 MANY_COLUMNS, SMALL_FONT_SIZE = 18, 11
+LABEL_ROOM = 0.09, 0.04  # as shares of a map's width and height
 LETTER_WIDTH = 0.5  # as a share of the font's size
 PHONE_WIDTH, LAPTOP_WIDTH = 330, 640  # the least that a page has, in pixels
 Series = Mapping[str, str]  # a column of the table, and its name in the legend
@@ -123,7 +124,15 @@ def curves(
 
 
 def scatter(table: pd.DataFrame, label: str, marked: Collection[str], alt: str) -> None:
-    """Each row's label at its x and y."""
+    """Each row's label at its x and y, but for unmarked ones that another would cover."""
+    table = table.iloc[np.argsort(~table[label].isin(marked), kind="stable")]
+    places = table[["x", "y"]].to_numpy()
+    places = places / np.maximum(np.ptp(places, axis=0), 1e-9)
+    kept: list[int] = []
+    for row, name in enumerate(table[label]):
+        if name in marked or not (abs(places[kept] - places[row]) < LABEL_ROOM).all(axis=1).any():
+            kept.append(row)
+    table = table.iloc[kept]
     labels = [text[:MAX_HEADING] for text in table[label]]
     data = {"x": table.x, "y": table.y, "label": labels, "current": table[label].isin(marked)}
     _draw(data, chart_specs.scatter(400), alt)

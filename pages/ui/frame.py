@@ -105,7 +105,8 @@ def _arrive(page: str, is_root: bool) -> Visit:
     visit.intend(Intent("", lambda: _load_linked_corpus(visit)))
     own = LiveWorkspace(visit)
     for kept in earlier_work.of_browser(browser(), own)[:1]:
-        message = f"Your earlier work on {title_of(kept.source)} is still kept."
+        title = title_of(kept.source)
+        message = f"This address brings its own settings. Your earlier work on {title} is kept."
         visit.offer_undo(message, partial(earlier_work.replace_whole, own, kept), "Return to it")
     return visit
 

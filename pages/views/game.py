@@ -9,6 +9,7 @@ from lm_core import Corpus
 from lm_core.base.formatting import counted, number, percent
 from lm_core.teaching import Game, Round, deal, guess, replayed, shannon_bits
 from lm_core.tokens import Tokenizer
+from lm_core.tokens.byte_pairs import Subwords
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, show_refusal, submit_button
@@ -49,10 +50,12 @@ def play(live: LiveWorkspace, held_out: Corpus) -> None:
         _entropies(live, game)
     else:
         unit = tokenizer.unit + (" (or the word “space”)" if tokenizer.keeps_spaces else "")
+        if isinstance(tokenizer, Subwords):
+            unit = "token: a short word, or a piece of one"
         with st.form("guessing", clear_on_submit=True, border=False):
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 st.text_input(
-                    f"Your guess at the next {unit}", key="guess", max_chars=100, width=330
+                    f"Your guess at the next {unit}", key="guess", max_chars=100, width=390
                 )
                 submit_button(
                     live, "Guess", "guess", "guess", partial(_move, live, True), type="primary"

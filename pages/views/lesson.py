@@ -118,6 +118,8 @@ def _controls(lesson: Lesson, live: LiveWorkspace) -> None:
 
 
 def predict(lesson: Lesson, live: LiveWorkspace) -> None:
+    with st.sidebar:
+        sidebar.name_the_work(live, with_model=False)
     st.container(key="question").markdown(lesson.question)
     answers, chosen = dict(enumerate(lesson.answers, start=1)), live.views.prediction
     with st.container(horizontal=True, key="answers"):

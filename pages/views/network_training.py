@@ -129,7 +129,9 @@ def training(live: LiveWorkspace) -> None:
                 live, "Use it on every page", "use-network", lambda: live.take(use(live.workspace))
             )
     _progress(network.history, rival)
-    held_out = [] if rival is None else ["The held-out text here is a part of the training text."]
+    held_out = (
+        [] if rival is None else ["The held-out text here was set aside from the training text."]
+    )
     text.notes([*held_out, *network.notes])
     table = _table(network.history, rival)
     tables.download("training", lambda: table)

@@ -95,7 +95,7 @@ def controls(live: LiveWorkspace) -> None:
     with st.container(horizontal=True, key="start-sliders", gap="medium"):
         if live.has_counts:
             label = f"{predictor_of(live).stream.tokenizer.unit.title()}s it can see"
-            hint = "The highlighted ones. It has forgotten all that came before them."
+            hint = "The highlighted ones, punctuation included. It has forgotten all before them."
             choice(live, st.slider, label, "context", min_value=0, max_value=MAX_CONTEXT, help=hint)
         elif kinds.network_in_use(live.workspace):
             kind_controls.network_context(live)

@@ -11,6 +11,7 @@ from lm_core.analysis import NextStep
 from lm_core.analysis.counts import at_each_order
 from lm_core.base import formatting
 from lm_core.base.formatting import counted, listed, order_name, percent
+from lm_core.tokens.byte_pairs import Subwords
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice, control, controls_for
@@ -47,6 +48,11 @@ def controls(live: LiveWorkspace, whole_samples: bool = True) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info("At order 1 the model sees no earlier word, so it ignores your prompt.")
             button(live, "Use order 2", "use-order-2", partial(_use_order_two, live))
+    if live.sampling.prompt.endswith(" ") and isinstance(live.model.tokenizer, Subwords):
+        st.info(
+            "Your prompt ends in a space. A subword holds the space before it, so after a lone "
+            "one the model expects something rare. Delete it to get the next word."
+        )
     with st.expander("How the text is drawn: temperature, top-k, top-p, seed", key="drawing"):
         _shaping(live)
         with st.container(horizontal=True):

@@ -11,8 +11,8 @@ from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, control, named, show_refusal, submit_button
 from pages.views import choosing
 from pages.views.predicting import predictor_of
-from pages.workspace.source import title_of
-from pages.workspace.view_choices import MAX_OPENING, MAX_TAUGHT
+from pages.workspace.source import unsplit
+from pages.workspace.view_choices import MAX_CONTEXT, MAX_OPENING, MAX_TAUGHT
 
 OWN = "own"
 
@@ -21,7 +21,7 @@ def learnt_from(live: LiveWorkspace) -> None:
     main = live.source.main
     titles = {e.key: e.short_title for e in library.entries() if e.key != "toy" or e.key == main}
     if not isinstance(main, str):
-        titles = {OWN: title_of(live.source)[:40]} | titles
+        titles = {OWN: unsplit(live.source).name[:40]} | titles
     with st.container(key="learnt-from"):
         control(
             live,
@@ -60,11 +60,13 @@ def teach(live: LiveWorkspace) -> None:
 
 
 def _teach(live: LiveWorkspace, typed: str) -> None:
-    """The prompt becomes as much of the sentence as it takes for the rest to come back."""
+    """It gets as much of the sentence, and as much context, as it needs to recite the rest."""
     if not (sentences := typed_texts(typed, unit="sentence")):
         raise CorpusError("Type a sentence for it to learn first.")
     taught = live.views.taught + "".join(f"{sentence}\n" for sentence in sentences)
     if len(taught) > MAX_TAUGHT:
         raise CorpusError("That is more than it can be taught here. Paste it as your own text.")
     live.change_views(taught=taught)
-    live.change_views(opening=predictor_of(live).cue(sentences[0], live.views.context))
+    contexts = range(live.views.context, MAX_CONTEXT + 1)
+    opening, context = predictor_of(live).cue(sentences[0], contexts)
+    live.change_views(opening=opening, context=context)

@@ -8,13 +8,12 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lm_core import Corpus, analysis
+from lm_core import analysis
 from lm_core.analysis import Cuttings, counts
 from lm_core.base import jobs
 from lm_core.base.formatting import counted, listed, number, order_name
 from lm_core.models import neural
 from lm_core.teaching import MAX_CORPUS_CHARACTERS
-from lm_core.text import typed_texts
 from lm_core.tokens import BytePairs, PublishedTokenizer
 from pages.ui import charts, downloads, tables, text
 from pages.ui.chart_specs import Axis
@@ -25,7 +24,7 @@ from pages.workspace.view_choices import MAX_CUT
 
 KINDS = {
     "words": ("word token", "Ids by frequency in the training text; ? is a word that it lacks."),
-    "subwords": ("subword", "Ids 0 to 255 are bytes, and the rest are merges in the order learnt."),
+    "subwords": ("subword", r"Ids 0 to 255 are single bytes, such as \xe0. The rest are merges."),
     "characters": ("character", "Ids are Unicode code points."),
     "bytes": ("byte", "As UTF-8 stores the text."),
 }
@@ -64,7 +63,8 @@ def side_by_side(live: LiveWorkspace) -> Cuttings | None:
         typed.append(_text_box(live, "A text to compare", "other_text", placeholder="Optional"))
         for language, other in TRANSLATIONS.items():
             example = partial(live.change_views, cut_text=ENGLISH, other_text=other)
-            button(live, language, f"in-{language}", example, help="One sentence in two languages.")
+            hint = f"Fills both boxes with one sentence, in English and in {language}."
+            button(live, f"{language} example", f"in-{language}", example, help=hint)
     training, merges = live.parts.train, live.settings.merges
     cuts = [analysis.cuttings(training, each, merges) for each in typed if each.strip()]
     if not cuts:
@@ -107,13 +107,14 @@ def _compare(cuts: Sequence[Cuttings]) -> None:
         return
 
     def for_both(kind: str, per: str) -> str:
-        return " and ".join(number(len(cut[kind]) / len(cut[per]), 1) for cut in cuts)
+        first, second = (number(len(cut[kind]) / len(cut[per]), 1) for cut in cuts)
+        return f"{first} against {second}"
 
     first, second = (len(cut["subwords"]) for cut in cuts)
     st.write(
         f"The second text takes **{number(second / first, 1)} times** the subwords of the first. "
-        f"A character takes {for_both('bytes', 'characters')} bytes, and a subword holds "
-        f"{for_both('bytes', 'subwords')}: merges join only what is common in the training text."
+        f"Bytes to a character: {for_both('bytes', 'characters')}. Bytes to a subword: "
+        f"{for_both('bytes', 'subwords')}, as merges join only what is common in the training text."
     )
 
 
@@ -124,9 +125,10 @@ def merge_by_merge(live: LiveWorkspace) -> None:
         typed = _text_box(live, "A text to watch", "cut_text")
     corpus = live.parts.train
     if source == "exercise":
+        label = "The exercise: running text, or a word and its count on each line"
         box = {"max_chars": MAX_CORPUS_CHARACTERS, "height": 68}
-        exercise = choice(live, st.text_area, "The exercise's text", "merge_exercise", **box)
-        corpus = Corpus.from_texts(typed_texts(exercise))
+        exercise = choice(live, st.text_area, label, "merge_exercise", **box)
+        corpus = analysis.exercise_corpus(exercise)
     history = analysis.merge_history(corpus)
     step = history.after(live.views.merge_step, typed, top=8)
     if history.merges:

@@ -76,11 +76,11 @@ def _window(live: LiveWorkspace, before: str) -> str:
         for look, part in (("lm-blank", labels[:hidden]), ("lm-window", labels[hidden:]))
     )
     sees = (
-        f"the last {counted(model.context, model.tokenizer.unit)}" if model.context else "nothing"
+        f"only the last {counted(model.context, model.tokenizer.unit)}"
+        if model.context
+        else "none of them. Raise the order to open its window"
     )
-    return text.card(
-        chips, [f"A {order_name(model.order)} always sees {sees}, whatever came before"]
-    )
+    return text.card(chips, [f"A {order_name(model.order)} sees {sees}"])
 
 
 def long_context(live: LiveWorkspace) -> Agreement | None:

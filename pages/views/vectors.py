@@ -16,7 +16,7 @@ from pages.views import choosing
 from pages.views.network_training import trained
 from pages.workspace.view_choices import MAX_ANSWER, MAX_CUT
 
-BOOK, NEIGHBOURS, MAPPED = "pride-and-prejudice", 8, 70
+BOOK, NEIGHBOURS, MAPPED = "pride-and-prejudice", 8, 120
 
 
 def _take_the_book(live: LiveWorkspace) -> None:
@@ -48,7 +48,7 @@ def similar_words(live: LiveWorkspace) -> Neighbours | None:
         points = analysis.vector_map(network, MAPPED, also=[word, *near.token])
         charts.scatter(points, "token", [word, *near.token], "A map of the tokens' vectors")
         st.caption(
-            f"The commonest tokens, with those on the left in bold. Each has "
+            f"Common tokens, with those on the left in bold. Each has "
             f"{network.weights.vectors.shape[1]} numbers, so a flat map is only their shadow."
         )
     return Neighbours(word, near, analysis.is_too_small(network))

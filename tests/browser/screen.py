@@ -5,6 +5,7 @@ import time
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 APP = '[data-testid="stApp"]'
+UNDER_MORE = ("Tokens", "Neural network", "Compare models", "Lessons", "Game", "Worksheets")
 
 
 def file(name, text):
@@ -57,10 +58,11 @@ class Screen:
         self.do(self.link(title).click)
 
     def link(self, title):
-        link = self.page.get_by_role("link", name=title, exact=True)
-        if not link.count():
+        is_on_top = self.page.get_by_test_id("stTopNavSection").count()
+        if title in UNDER_MORE and is_on_top:
             self.page.get_by_test_id("stTopNavSection").click()
-        return link
+            return self.page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title)
+        return self.page.get_by_role("link", name=title, exact=True)
 
     def tab(self, name):
         self.do(self.main.get_by_role("tab", name=name, exact=True).click)

@@ -55,7 +55,7 @@ def test_users_text_stays_text(screen, expect):
     screen.open("?view=upload&tokens=whitespace")
     screen.upload("Training text", file("*a* :smile: <i>.txt", " ".join(MARKUP)))
     expect(screen.sidebar).to_contain_text("*a* :smile: <i>.txt")
-    screen.upload("Training text", file("$bad$ :smile: --.txt", ""))
+    screen.upload("Training text", file("$bad$ :smile: --.txt", b"\x89PNG\r\n\x1a\n" + bytes(99)))
     expect(screen.main.get_by_role("alert")).to_contain_text("$bad$ :smile: --.txt")
     screen.go("Frequencies")
     for token in MARKUP:

@@ -171,7 +171,7 @@ def test_leaving_the_page_waits_for_a_slow_upload(screen, expect):
 def test_clicking_a_tab_the_moment_that_it_appears_changes_no_setting(new_screen, expect):
     for _ in range(3):
         screen = new_screen()
-        screen.page.goto(screen.url)
+        screen.page.goto(f"{screen.url}/corpus")
         screen.page.get_by_role("tab", name="Paste").click()
         screen.box("Your text").fill("a b c\na b d")
         screen.button("Use this text").click()
@@ -295,7 +295,7 @@ def test_files_are_listed_added_and_removed_and_none_is_dropped_without_a_word(s
     for name in ("one.txt", "two.txt"):
         screen.upload("Training text", file(name, f"{name} is here\nand more"))
     expect(files).to_contain_text(["one.txt", "two.txt", "exam.txt"])
-    expect(screen.metric("Lines in all")).to_have_text("4")
+    expect(screen.metric("Lines in all")).to_have_text("5")
     screen.press("Remove one.txt")
     expect(files).to_contain_text(["two.txt", "exam.txt"])
     screen.tab("Paste")
@@ -340,7 +340,7 @@ def test_after_a_restart_the_page_says_so_and_saved_work_opens(new_screen, expec
     with serve(port=first.port):
         expect(screen.main).to_contain_text("The server has restarted", timeout=60_000)
         screen.rest()
-        expect(screen.sidebar).to_contain_text("Word bigram")
+        expect(screen.page).to_have_url(re.compile("order=2"))
         assert screen.download("Save my work").startswith(b"PK")
         screen.upload("Open saved work", file("work.zip", saved))
         expect(screen.sidebar).to_contain_text("essay.txt")

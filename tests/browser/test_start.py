@@ -88,4 +88,4 @@ def test_on_a_phone_the_sliders_stand_beside_the_figures(new_screen, expect):
     expect(screen.metric("Entropy")).not_to_have_text(before)
     screen.page.get_by_test_id("stExpandSidebarButton").click()
     screen.go("Generate")
-    expect(screen.sidebar).to_have_attribute("aria-expanded", "false")
+    expect(screen.sidebar).to_have_attribute("data-collapsed", "true")

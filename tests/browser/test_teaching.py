@@ -3,9 +3,9 @@
 from pages.ui import lesson_files
 
 
-def test_every_lesson(screen, expect):
+def test_every_lesson_on_counts(screen, expect):
     screen.open("lessons?cutoff=2")
-    for path in lesson_files.files():
+    for path in lesson_files.files()[:9]:
         expect(screen.main.locator("h1")).to_have_text(lesson_files.read(path).title)
         expect(screen.main.locator("h3").first).to_contain_text("?")
         screen.tab("Try it")
@@ -29,7 +29,7 @@ def test_a_round_of_the_game(screen, expect):
     expect(screen.metric("You")).to_have_text("2")
     expect(screen.metric("The model")).to_have_text("5")
     expect(screen.main).to_contain_text("The model wins.")
-    expect(screen.metric("Your entropy")).to_have_text("2.2")
+    expect(screen.metric("Your entropy")).to_have_text("2.3")  # 1 + log₂(9 − 3) / 2
 
 
 def test_a_worksheet_and_its_key(screen, expect):

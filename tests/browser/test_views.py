@@ -58,7 +58,7 @@ def test_tune(screen, expect):
         screen.tab(tab)
         expect(screen.charts).to_contain_text(words)
     screen.tab("All measures")
-    assert b"nats per text" in screen.download("Download CSV")
+    assert b"nats per sentence" in screen.download("Download CSV")
 
 
 def test_generate(screen, expect):

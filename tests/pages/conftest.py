@@ -4,6 +4,12 @@ from pages.workspace.source import Source
 from tests.pages.driving import uploads_of
 
 
+@pytest.fixture(autouse=True)
+def _nothing_downloaded(tmp_path, monkeypatch):
+    """So that no page depends on the books and models that this machine happens to have."""
+    monkeypatch.setenv("LM_EXPLORER_CACHE", str(tmp_path / "cache"))
+
+
 @pytest.fixture
 def wikipedia_pair(test_data):
     training, test = (test_data / "corpora" / f"wiki-en-{part}.word" for part in ("train", "test"))

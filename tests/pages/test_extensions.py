@@ -4,6 +4,7 @@ import pytest
 
 from lm_core import train, tune
 from lm_core.base.formatting import number
+from lm_core.models.ngram import Settings
 from pages.workspace.choices import Pin, Workspace
 from pages.workspace.links import from_parameters, link_to
 from pages.workspace.saving import open_saved, save
@@ -22,7 +23,7 @@ def test_a_model_without_counts_is_shown_on_the_pages(echo, stories):
     assert f"Perplexity {number(perplexity)}" in shown(go(app, "compare_sentences"))
 
     labelled(go(app, "compare_models").button, "Pin this").click().run()
-    labelled(app.button, "Use the n-gram model").click().run()
+    labelled(app.selectbox, "Kind of model").set_value(Settings.kind).run()
     table = app.dataframe[0].value
     assert list(table["rank"]) == [1, 2]
     assert table.perplexity[1] == pytest.approx(model.evaluate(stories.development).perplexity)

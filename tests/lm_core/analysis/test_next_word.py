@@ -66,7 +66,14 @@ def test_temperature_reshapes_the_chances():
 def test_the_cue_is_long_enough_for_the_taught_sentence_to_come_back():
     taught = "It was a purple moon all night"
     model = predictor(Corpus.from_texts(["It was late", "It was cold"]), Words(), [taught, "Hi"])
-    assert (model.cue(taught, 2), model.cue("Hi", 2)) == ("It was a", "")
+    assert model.cue(taught, range(2, 5)) == ("It was a", 2)
+    assert model.cue("Hi", range(2, 5))[0] == ""
+
+
+def test_the_cue_lets_it_see_further_where_the_corpus_would_lead_it_astray():
+    taught = "The moon is made of cheese"
+    model = predictor(Corpus.from_texts(["Tea made of air", "made of tin"]), Words(), [taught])
+    assert model.cue(taught, range(2, 5)) == ("The moon", 3)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from lm_core import Corpus, SettingsError, train
-from lm_core.analysis import cuttings, merge_history
+from lm_core.analysis import cuttings, exercise_corpus, merge_history
 from lm_core.analysis.counts import merge_curve, trials
 from lm_core.tokens import BytePairs
 from tests.reference import PlainBytePairs, awkward_texts
@@ -69,3 +69,19 @@ def test_the_curve_says_when_it_takes_a_sample(stories, monkeypatch):
     monkeypatch.setattr(trials, "RECOUNTED_NGRAMS", 3000)
     (caveat,) = merge_curve(train(stories.train), stories.development).basis.caveats
     assert "counts a sample" in caveat
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "3 h u g _\n2 p u g _\n1 h u t _",
+        "hug: 3\npug, 2\nhut\t1",
+        "h u g </w> 3\n\n2 × pug\nhut_ 1",
+    ],
+)
+def test_a_textbook_s_table_of_counts_is_written_out(typed):
+    assert list(exercise_corpus(typed)) == list(EXERCISE)
+
+
+def test_running_text_with_numbers_is_no_table():
+    assert list(exercise_corpus("3 hugs\n2 big pugs")) == ["3 hugs", "2 big pugs"]

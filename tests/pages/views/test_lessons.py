@@ -24,7 +24,7 @@ from tests.pages.driving import (
 )
 from tests.reference import random_texts
 
-LESSONS = {path.stem: lesson_files.read(path) for path in lesson_files.files()}
+LESSONS = {path.stem: lesson_files.read(path) for path in lesson_files.files()[:9]}  # of counts
 WORKS = {
     "stories": Workspace(),
     "characters": Workspace(settings=Settings("characters")),

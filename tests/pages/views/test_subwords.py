@@ -19,7 +19,7 @@ def test_one_text_under_each_kind_of_token(stories):
     assert (words[0][0], words[1]) == ("the", ("é", "?"))
     assert len(subwords) == len(train(stories.train, "bpe").tokenize("the é"))
     assert (characters[-1], in_bytes[-2:]) == (("é", "233"), [(r"\xc3", "195"), (r"\xa9", "169")])
-    assert "A character takes 1.0 and 2.6 bytes" in shown(
+    assert "Bytes to a character: 1.0 against 2.6" in shown(
         labelled(app.button, "Hindi").click().run()
     )
 

@@ -1,15 +1,11 @@
 """Folders that cannot be used, the offer, and downloads from a stand-in for the hub."""
 
-import hashlib
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx2
-import huggingface_hub
 import numpy as np
 import pytest
-from huggingface_hub.utils import _http
 
 import lm_core as lm
 from lm_core.base import cache, jobs, watcher
@@ -18,48 +14,9 @@ from lm_core.models.neural.published import folders
 from lm_core.models.neural.published.store import folder_of
 from pages.ui import launcher
 from tests.lm_core.models.neural import tiny_models as tiny
+from tests.mock_hub import NAME
 
-COMMIT, NAME = "c" * 40, "school/tiny"
-
-
-class Hub:
-    """Answers the client's requests from a folder, with no socket."""
-
-    def __init__(self, folder):
-        self.folder, self.requests = folder, []
-        self.is_offline, self.send = False, lambda _name, data: data
-
-    def __call__(self, request):
-        self.requests.append(request)
-        if self.is_offline:
-            raise httpx2.ConnectError("no network")
-        if NAME not in request.url.path:
-            return httpx2.Response(404)
-        if request.url.path.startswith("/api/models"):
-            files = [{"rfilename": path.name} for path in self.folder.iterdir()]
-            return httpx2.Response(200, json={"id": NAME, "sha": COMMIT, "siblings": files})
-        name = request.url.path.rpartition("/")[2]
-        data = (self.folder / name).read_bytes()
-        headers = {"etag": hashlib.sha256(data).hexdigest(), "x-repo-commit": COMMIT}
-        headers["content-length"] = str(len(data))
-        content = self.send(name, data) if request.method == "GET" else b""
-        return httpx2.Response(200, headers=headers, content=content)
-
-    def sent(self):
-        paths = (request.url.path for request in self.requests if request.method == "GET")
-        return {path.rpartition("/")[2] for path in paths if "/resolve/" in path}
-
-
-@pytest.fixture(autouse=True)
-def hub(tmp_path, monkeypatch):
-    monkeypatch.setenv("LM_EXPLORER_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("LM_EXPLORER_MODELS", NAME)
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
-    hub = Hub(tiny.write_model(tmp_path / "hub"))
-    transport = httpx2.MockTransport(hub)
-    huggingface_hub.set_client_factory(lambda: httpx2.Client(transport=transport))
-    yield hub
-    huggingface_hub.set_client_factory(_http.default_client_factory)
+pytestmark = pytest.mark.usefixtures("hub")
 
 
 @pytest.fixture

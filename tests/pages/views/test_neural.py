@@ -1,0 +1,166 @@
+"""The network and pretrained models on the pages."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from lm_core import train, train_network
+from lm_core.base import cache
+from lm_core.base.formatting import number, percent
+from lm_core.models import neural
+from lm_core.models.neural import MixtureRecipe, NetworkRecipe, PretrainedRecipe
+from pages.views import transformers
+from pages.workspace import kinds
+from pages.workspace.choices import Pin, Workspace
+from pages.workspace.links import from_parameters, link_to
+from pages.workspace.saving import open_saved, save
+from pages.workspace.snippet import as_python
+from pages.workspace.source import Source
+from pages.workspace.view_choices import ViewChoices
+from tests.lm_core.models.neural.tiny_models import write_model
+from tests.mock_hub import NAME
+from tests.pages.driving import (
+    bars_of,
+    chart_data,
+    go,
+    labelled,
+    open_step,
+    shown,
+    start,
+    workspace_of,
+)
+
+TINY = "local:tiny"
+SMALL = NetworkRecipe(cutoff=4, rare="pool", context=2)
+RECIPES = [SMALL, MixtureRecipe(SMALL), PretrainedRecipe(TINY)]
+
+
+@pytest.fixture
+def tiny(tmp_path, monkeypatch):
+    folder = write_model(tmp_path / "tiny", max_position_embeddings=512)
+    monkeypatch.setenv("LM_EXPLORER_MODELS", str(folder))
+    return PretrainedRecipe(TINY).build()
+
+
+@pytest.fixture
+def real_models(monkeypatch):
+    monkeypatch.undo()
+    if not all(map(neural.is_ready, neural.entries())):
+        pytest.skip("the models are not here: lm-explorer --fetch models")
+    yield
+    cache.shared.drop_idle(0)
+
+
+@pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: recipe.kind)
+def test_each_kind_is_on_each_page(recipe, tiny):
+    work = Workspace(other_model=recipe)
+    model, app = work.model(), start("start", work)
+    best = model.next_tokens("Once upon a time there was").probability.max()
+    assert bars_of(app)[0][1] == percent(best)
+    perplexity = model.evaluate(["She opened the door."]).perplexity
+    assert f"Perplexity {number(perplexity)}" in shown(go(app, "compare_sentences"))
+    for page in ("generate", "compare_sentences", "compare_models", "beat_the_model"):
+        for view in [tab.label for tab in go(app, page).tabs] or [""]:
+            shown(go(app, page, view))
+            assert not app.error, (view, app.error[0].value)
+
+
+@pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: recipe.kind)
+def test_links_saved_work_and_python_keep_each_kind(recipe, tiny):
+    pins = (Pin("Pinned", Source(), recipe),)
+    work = Workspace(other_model=recipe, pins=pins, network=replace(SMALL, seed=3))
+    for back in (
+        from_parameters(link_to(work, "generate", True).parameters, "generate")[0],
+        open_saved(save(work)),
+    ):
+        assert (back.recipe, back.pins, back.network) == (recipe, pins, work.network)
+    if recipe.learns:
+        names = {}
+        exec(as_python(work), names)
+        assert names["model"].evaluate(["She opened the door."]).perplexity == pytest.approx(
+            work.model().evaluate(["She opened the door."]).perplexity
+        )
+
+
+def test_one_control_chooses_the_kind_and_keeps_the_counts_settings():
+    app = start("generate", order="4")
+    labelled(app.selectbox, "Kind of model").set_value("network").run()
+    assert isinstance(workspace_of(app).recipe, NetworkRecipe)
+    assert not any("order" in slider.label for slider in app.slider)
+    labelled(app.selectbox, "Kind of model").set_value(workspace_of(app).settings.kind).run()
+    assert workspace_of(app).recipe.order == 4
+
+
+def test_training_waits_for_a_click_and_reports_its_own_curve(stories):
+    recipe = replace(SMALL, seed=41)
+    app = start("neural_network", Workspace(network=recipe))
+    assert not chart_data(app)
+    labelled(app.button, "Train").click().run()
+    network = train_network(stories.train, cutoff=4, rare="pool", context=2, seed=41)
+    losses = [each.held_out_loss for each in network.history]
+    assert f"was lowest: **{number(min(losses))} bits**" in shown(app)
+    assert set(losses) <= set(chart_data(app)[0].y)
+    assert "too small" in shown(go(app, "neural_network", "Similar words"))
+    assert len(chart_data(app)[0]) == 8
+    assert "The training text never has" in shown(go(app, "neural_network", "A new context"))
+    labelled(go(app, "neural_network", "Training").button, "Use it on").click().run()
+    assert workspace_of(app).recipe == recipe
+
+
+def test_the_vectors_lesson_quotes_its_bars():
+    app = open_step(start("guided_lessons", view="10-word-vectors"), "Try it")
+    if not chart_data(app):  # another test may have trained it
+        labelled(app.button, "Train").click().run()
+    nearest = chart_data(app)[0].iloc[0]
+    assert f"` {nearest.label} ` ({number(nearest.y)})" in shown(open_step(app, "Why"))
+
+
+def test_the_ladder_scores_all_on_one_text(stories, tiny):
+    app = start("compare_models", view="The ladder")
+    assert not chart_data(app)
+    labelled(app.button, "Climb").click().run()
+    bits = chart_data(app)[0].set_index("label").y
+    assert list(bits.index) == ["Unigram", "Bigram", "5-gram", "Small network", "tiny"]
+    bigram = train(stories.train, "bpe", order=2, merges=1000)
+    for name, model in (("Bigram", bigram), ("tiny", tiny)):
+        assert bits[name] == pytest.approx(model.evaluate(stories.development).bits_per_byte)
+    assert "may have read" in shown(app)
+
+
+def test_attention_is_that_of_the_chosen_head(tiny):
+    work = Workspace(sentences="a cat sat", views=ViewChoices(token=3, layer=2, head=1))
+    page = shown(start("compare_sentences", work, "Where it looks"))
+    _, weights, _ = tiny.attention("a cat sat", 2)
+    assert re.findall(r"<small>(\d+%)</small>", page) == [f"{w:.0%}" for w in weights[1, 0]]
+
+
+@pytest.mark.parametrize("lesson", ["11-long-context", "12-chat"])
+def test_without_a_model_a_lesson_offers_one_and_quotes_nothing(lesson, hub):
+    app = open_step(start("guided_lessons", view=lesson), "Try it")
+    assert labelled(app.button, "Download").label == "Download 271 MB"
+    assert "nothing to explain yet" in shown(open_step(app, "Why"))
+    assert not hub.requests
+
+
+def test_a_download_waits_for_its_size_and_a_failure_loses_nothing(hub):
+    work = kinds.with_kind(Workspace(sentences="a cat"), NAME)
+    app = start("compare_sentences", work)
+    assert not hub.requests
+    labelled(app.button, "Ask for its size").click().run()
+    hub.is_offline = True
+    labelled(app.button, "Download").click().run()
+    assert app.error
+    assert workspace_of(app).sentences == "a cat"
+    hub.is_offline = False
+    assert "Perplexity" in shown(labelled(app.button, "Download").click().run())
+
+
+def test_the_real_models_bear_the_lessons_out(real_models):
+    app = open_step(start("guided_lessons", view="11-long-context"), "Why")
+    assert int(re.search(r"gives\s+\*\*(\d+)", shown(app))[1]) > 55
+    app = open_step(start("guided_lessons", view="12-chat"), "Why")
+    tuned = PretrainedRecipe(transformers.TUNED).build()
+    answer = tuned.answer(ViewChoices.question, transformers.ANSWER_TOKENS).text
+    assert "John Galsworthy" in answer  # who wrote no such book
+    assert answer[:40] in shown(app)
