@@ -7,13 +7,18 @@ import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
+from urllib.parse import urlencode
 
 import numpy as np
 import psutil
 
 from lm_core.base.cache import memory_budget
+from lm_core.models import neural
+from lm_core.models.neural import NetworkRecipe, PretrainedRecipe
+from pages.workspace.choices import Workspace
+from pages.workspace.links import link_to
 from pages.workspace.quota import SHARE_OF_BUDGET
-from tests.benchmarks.bench_pages import KEEP_THE_CORPUS, OURS, TYPED, offering
+from tests.benchmarks.bench_pages import KEEP_THE_COUNTS, OURS, TYPED, offering
 from tests.benchmarks.timing import large, print_header, print_row, published
 from tests.lm_core.text.reading.builders import xlsx, zipped
 from tests.protocol import Visitor
@@ -27,6 +32,7 @@ BURSTS = [
     *((*CHARACTERS, view, 40, 4) for view in ("Curves", "Methods", "More text")),
     (*WORDS, "Methods", 120, 2),
 ]
+SMOL = "HuggingFaceTB/SmolLM2-135M"
 OVERHEAD_BYTES = 1_000_000_000  # Python, its libraries, and the work in progress
 
 
@@ -64,7 +70,7 @@ def lecture(novel):
         due = time.monotonic()
         while (due := due + rng.expovariate(1 / MEAN_PAUSE)) < end:
             time.sleep(max(due - time.monotonic(), 0))
-            action = visitor.act_at_random(rng, TYPED, KEEP_THE_CORPUS)
+            action = visitor.act_at_random(rng, TYPED, KEEP_THE_COUNTS)
             assert not visitor.crashed, (action, visitor.link)
         return visitor.seconds
 
@@ -218,6 +224,31 @@ def large_model(novel, corpus):
     print_row("A bystander's slowest answer beside a large 5-gram", slowest, 1, at_most=1)
 
 
+def beside_neural_models(novel):
+    environment, link = offering(novel)
+
+    def train(seed):
+        recipe = NetworkRecipe(cutoff=4, rare="pool", seed=seed)
+        Visitor(server, "compare_sentences", f"{link}&{_asking_for(recipe)}")
+
+    def generate(seed):
+        visitor = Visitor(server, "generate", f"{_asking_for(PretrainedRecipe(SMOL))}&seed={seed}")
+        assert "Perplexity" in visitor.text
+
+    works = {"train on a novel": train}
+    if neural.is_ready(neural.entry_named(SMOL)):
+        works["generate with SmolLM2"] = generate
+    with serve(OURS, LM_EXPLORER_CORPORA=environment["LM_EXPLORER_CORPORA"]) as server:
+        for name, work in works.items():
+            slowest, seconds = slowest_for_a_bystander(server, link, partial(in_parallel, work, 10))
+            row = f"A bystander's slowest answer while ten {name} ({seconds:.0f} s)"
+            print_row(row, slowest, 1, at_most=1)
+
+
+def _asking_for(recipe):
+    return urlencode(link_to(Workspace(other_model=recipe)).parameters)
+
+
 def many_uploads(corpus):
     text, visitors = corpus.read_bytes(), []
 
@@ -263,9 +294,11 @@ def main(parts):
         six_large_models(corpus)
     if novel and corpus and "large" in parts:
         large_model(novel, corpus)
+    if novel and "neural" in parts:
+        beside_neural_models(novel)
     if corpus and "uploads" in parts:
         many_uploads(corpus)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["lecture", "burst", "awkward", "six", "large", "uploads"])
+    main(sys.argv[1:] or ["lecture", "burst", "awkward", "six", "large", "neural", "uploads"])

@@ -7,10 +7,10 @@ import sys
 import time
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from lm_core import library
-from pages.ui import lesson_files
 from tests.benchmarks.timing import best_seconds, large, print_header, print_row, published
 from tests.browser.screen import Screen
 from tests.protocol import PAGES, Visitor
@@ -31,8 +31,11 @@ TIME_THE_NEXT_KEY = """(selector) => {
         watcher.observe(document.body, {subtree: true, childList: true, characterData: true});
     }, {once: true, capture: true}));
 }"""
+COUNTING_LESSONS = 9  # the later ones wait for a network or a transformer
 TYPED = ["the", "It is a truth", "She said nothing.\nNothing said she.", "3.5", "of the"]
-KEEP_THE_CORPUS = ("Samples and books", "Use this text", "Use the sample")
+KEEP_THE_CORPUS = ("Samples and books", "Use this text", "Use the sample", "It learnt from")
+KEEP_THE_COUNTS = (*KEEP_THE_CORPUS, "Kind of model", "Train", "Climb")
+NO_DOWNLOADS = TemporaryDirectory()
 SLIDERS = {
     "unigram's λ": ("order=1", "Trust", "ArrowLeft"),
     "unigram's cut-off": ("cutoff=3", "Ignore rare", "ArrowRight"),
@@ -48,7 +51,7 @@ SLIDERS = {
 
 def offering(path):
     """The environment in which a server offers this file, and the link that chooses it."""
-    environment = {"LM_EXPLORER_CORPORA": str(path)}
+    environment = {"LM_EXPLORER_CORPORA": str(path), "LM_EXPLORER_CACHE": NO_DOWNLOADS.name}
     with patch.dict(os.environ, environment):
         return environment, f"corpus={library.entries()[-1].key}"
 
@@ -139,11 +142,11 @@ def every_view(screen):
         action(*arguments)
         return time.perf_counter() - started
 
-    for page in [*PAGES[1:], PAGES[0]]:
+    for page in PAGES:
         title = page.replace("beat_the_model", "game").replace("_", " ").capitalize()
         yield title, timed(screen.go, title)
         tabs = screen.main.get_by_role("tab").all_inner_texts()[1:]
-        for number in range(len(lesson_files.files()) if page == "lessons" else 1):
+        for number in range(COUNTING_LESSONS if page == "lessons" else 1):
             for tab in tabs:
                 yield (
                     f"{title} {number + 1 if page == 'lessons' else '›'} {tab}",
@@ -180,7 +183,7 @@ def any_action(path, steps=600):
             visitor, rng = Visitor(server, link=f"{corpus}&tokens={tokens}"), random.Random(tokens)
             actions = []
             for _ in range(steps):
-                action = visitor.act_at_random(rng, TYPED, KEEP_THE_CORPUS)
+                action = visitor.act_at_random(rng, TYPED, KEEP_THE_COUNTS)
                 actions.append((visitor.seconds[-1], action, visitor.page, visitor.link))
         work = f"A novel, starting with {tokens}: slowest of {steps} random actions"
         print_row(work, max(actions)[0], 1, at_most=1)

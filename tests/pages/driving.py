@@ -79,7 +79,7 @@ def operate_at_random(block, rng, avoid=()):
         if widget.type == "selectbox":
             widget.select_index(rng.randrange(len(widget.options)))
         elif widget.type == "select_slider":
-            widget.set_value(type(widget.value)(rng.choice(widget.options[:8])))
+            widget.set_value(type(widget.value)(rng.choice(widget.options[:8]).replace(",", "")))
         else:
             widget.set_value(type(widget.value)(round(rng.uniform(widget.min, widget.max), 2)))
 

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from lm_core import CorpusError, SettingsError, Upload, read_corpus
-from lm_core.base import apart, cache, jobs, watcher
+from lm_core.base import Status, apart, cache, jobs, watcher
 
 LARGE = jobs.LARGE_BYTES + 1
 
@@ -66,7 +66,7 @@ def test_large_jobs_wait_their_turn_and_small_ones_pass():
     assert jobs.run("e", "Counting", lambda _: "small", 0) == "small"
     while not seen:
         time.sleep(0.01)
-    assert (seen[0], second.starts, cache.shared.reserved) == (("Reading", 0, 1), 0, LARGE)
+    assert (seen[0], second.starts, cache.shared.reserved) == (Status("Reading", 0, 1), 0, LARGE)
     for gate in (first, second):
         gate.open.set()
     assert (running.result(), waiting.result(), cache.shared.reserved) == ("result", "result", 0)

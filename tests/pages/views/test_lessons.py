@@ -140,7 +140,8 @@ def test_each_quoted_figure_is_the_right_one(stories):
 @pytest.mark.parametrize("name", LESSONS)
 def test_an_explanation_quotes_the_corpus_at_hand(name):
     texts = [explanation(name, work) for work in WORKS.values()]
-    assert len(set(texts)) == len(WORKS)
+    # The lesson on tokens brings its own, so it says the same of the stories as characters.
+    assert len(set(texts)) == len(WORKS) - (name == "9-tokens")
     assert not any(slip in text for text in texts for slip in ("nan", "{{", "None", " – "))
 
 

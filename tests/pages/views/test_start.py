@@ -32,7 +32,11 @@ def test_the_bars_count_what_came_next():
         ("the", 2, "It counted what came after “the” at the start of a line."),
         ("cat", 2, "It counted what came after “cat”."),
         ("", 2, "It counted what came first in a line."),
-        ("a big dog", 3, "never seen “a big dog”, so it falls back to what came after “dog”."),
+        (
+            "a big dog",
+            3,
+            "never seen “a big dog” in a row, so it falls back to what came after “dog”.",
+        ),
         ("the emu", 2, "never seen “emu”, so it falls back to the commonest"),
         ("the cat", 0, "It can see no word"),
     ],
