@@ -2,14 +2,18 @@ import streamlit as st
 
 from pages.ui import frame, sidebar
 from pages.views import game, reading
+from pages.views.measures import MAY_HAVE_READ
 
 live = frame.own_workspace()
 st.title("Beat the model")
+is_new = "the model has never seen" if live.workspace.recipe.learns else "was held out"
 st.write(
-    f"Guess the next {live.model.tokenizer.unit} of a {live.parts.train.unit} that the model has "
-    "never seen. You both get three guesses: 3 points for the first, 2 for the second, 1 for the "
+    f"Guess the next {live.model.tokenizer.unit} of a {live.parts.train.unit} that {is_new}. "
+    "You both get three guesses: 3 points for the first, 2 for the second, 1 for the "
     "third. Punctuation is filled in for you."
 )
+if not live.workspace.recipe.learns:
+    st.caption(MAY_HAVE_READ)
 sidebar.offer(live, sidebar.Acts.MODEL)
 reading.held_out_typing(live, hidden=True)
 if held_out := live.parts.held_out:

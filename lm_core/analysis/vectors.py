@@ -79,10 +79,16 @@ def _token_table(network: Network, ids: Ints) -> pd.DataFrame:
 
 
 def _id_of(network: Network, word: str) -> int:
-    """Among subwords, a whole word is usually the token that has a space in front."""
+    """Among subwords, a whole word is usually the token that has a space in front.
+
+    Another letter case will do, where the typed one is not known.
+    """
     vocabulary, tokens = network.vocabulary, network.tokenize(word)
     whole = "".join(tokens)
-    for found in vocabulary.ids_of([f" {whole}", whole] if tokens else []):
+    spellings = [
+        f"{space}{form}" for form in (whole, whole.lower(), whole.title()) for space in (" ", "")
+    ]
+    for found in vocabulary.ids_of(spellings if tokens else []):
         is_one_token = len(tokens) == 1 or network.tokenizer.keeps_spaces
         if is_one_token and FIRST_TOKEN <= found < vocabulary.seen_width:
             return int(found)

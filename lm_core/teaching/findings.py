@@ -120,6 +120,7 @@ def vectors(near: Neighbours) -> Figures:
 
 
 class Agreement(NamedTuple):
+    context: str
     words: list[str]
     by_counts: float  # the first word's share of the two words' probability
     by_transformer: float

@@ -18,7 +18,7 @@ from pages.ui.widgets import bound
 HEIGHT = 300
 MAX_LABEL, MAX_HEADING = 60, 30
 MANY_COLUMNS, SMALL_FONT_SIZE = 18, 11
-LABEL_ROOM = 0.09, 0.04  # as shares of a map's width and height
+LABEL_ROOM = 0.13, 0.05  # as shares of a map's width and height
 LETTER_WIDTH = 0.5  # as a share of the font's size
 PHONE_WIDTH, LAPTOP_WIDTH = 330, 640  # the least that a page has, in pixels
 Series = Mapping[str, str]  # a column of the table, and its name in the legend
@@ -124,15 +124,22 @@ def curves(
 
 
 def scatter(table: pd.DataFrame, label: str, marked: Collection[str], alt: str) -> None:
-    """Each row's label at its x and y, but for unmarked ones that another would cover."""
+    """Each row's label at its x and y. Where one would cover another, it is left out or, if it is
+    marked, moved down."""
     table = table.iloc[np.argsort(~table[label].isin(marked), kind="stable")]
     places = table[["x", "y"]].to_numpy()
     places = places / np.maximum(np.ptp(places, axis=0), 1e-9)
     kept: list[int] = []
+
+    def covers(row: int) -> bool:
+        return bool((abs(places[kept] - places[row]) < LABEL_ROOM).all(axis=1).any())
+
     for row, name in enumerate(table[label]):
-        if name in marked or not (abs(places[kept] - places[row]) < LABEL_ROOM).all(axis=1).any():
+        while name in marked and covers(row):
+            places[row, 1] -= LABEL_ROOM[1] / 4
+        if not covers(row):
             kept.append(row)
-    table = table.iloc[kept]
+    table = table.assign(x=places[:, 0], y=places[:, 1]).iloc[kept]
     labels = [text[:MAX_HEADING] for text in table[label]]
     data = {"x": table.x, "y": table.y, "label": labels, "current": table[label].isin(marked)}
     _draw(data, chart_specs.scatter(400), alt)
@@ -170,11 +177,11 @@ def heat_map(
     spec = chart_specs.heat_map(titles, pick is not None, 70 + 28 * len(set(down)), font_size)
 
     def pixels(texts: list[str], size: int = chart_specs.FONT_SIZE) -> int:
-        return round(LETTER_WIDTH * size * max(len(each[:MAX_HEADING]) for each in texts))
+        return round(LETTER_WIDTH * size * max(len(t[:MAX_HEADING].strip("⟨")) for t in texts))
 
     # Each cell has room for its number and its heading. Where the page has not, the map scrolls.
     cell = max(pixels(data["text"], font_size) + 1, pixels(names[0]) + 6)
-    width = 70 + pixels(names[1]) + cell * len(set(across))
+    width = 60 + pixels(names[1]) + cell * len(set(across))
     st.html(f"<style>.st-key-heat-map > * {{min-width: {width}px}}</style>")
     if width > (PHONE_WIDTH if own_workspace().visit.is_narrow else LAPTOP_WIDTH):
         st.caption("If columns are out of sight, scroll the map sideways.")

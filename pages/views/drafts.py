@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lm_core import LanguageModel, analysis
+from lm_core import LanguageModel, Mixture, analysis
 from lm_core.analysis import Prediction, Predictor
 from lm_core.base.formatting import counted, percent
 from lm_core.models import Shaping
@@ -227,4 +227,7 @@ class ModelDraft(Draft):
         )
         unknown = " Some are too rare for it to know." if UNKNOWN in self.history[-seen:] else ""
         space = " ␣ is a space." if tokenizer.keeps_spaces else ""
-        return f"It computes these from its learnt numbers, {after}.{unknown}{space}"
+        means = "its learnt numbers"
+        if isinstance(self.model, Mixture):
+            means = "the network and a 5-gram's counts"
+        return f"It computes these with {means}, {after}.{unknown}{space}"

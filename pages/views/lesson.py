@@ -59,6 +59,7 @@ VIEWS: dict[str, View] = {
     "long context": transformers.long_context,
     "chat": transformers.chat,
 }
+WITHOUT_COUNTS = {"kinds of token", "similar words", "chat"}
 CONTROLS: dict[str, View] = {
     "tokenizer": controls.tokenizer,
     "order": controls.order,
@@ -110,11 +111,12 @@ def choose(own: LiveWorkspace) -> tuple[Lesson, LiveWorkspace]:
 
 def _controls(lesson: Lesson, live: LiveWorkspace) -> None:
     with st.container() if live.visit.is_narrow else st.sidebar:
-        sidebar.name_the_work(live)
+        sidebar.name_the_work(live, with_model=not WITHOUT_COUNTS.issuperset(lesson.views))
         with st.container(horizontal=live.visit.is_narrow, key="sliders"):
             for widget in lesson.controls:
                 _named("control", widget, CONTROLS)(live)
-        st.caption("These settings belong to the lesson. Yours stay as they are.")
+        if lesson.controls:
+            st.caption("These settings belong to the lesson. Yours stay as they are.")
 
 
 def predict(lesson: Lesson, live: LiveWorkspace) -> None:

@@ -112,6 +112,8 @@ def _caveats(table: pd.DataFrame) -> None:
         if row["differs in"]:
             verdict = "Nothing is ranked:" if unranked else "Not ranked:"
             differs = f"differs from the others in **{row['differs in']}**"
+            if has_other_tokens and not remedy and not unranked:
+                remedy = "To rank them all, give the others subwords (BPE), or open “The ladder”."
             st.info(f"{verdict} {name} {differs}. {remedy}")
         elif remedy and unranked:
             st.info(f"{name}: {remedy}")

@@ -111,6 +111,8 @@ def training(live: LiveWorkspace) -> None:
     recipe = kinds.network_of(live.workspace)
     rival, loss = recipe.kneser_ney_loss(live.parts.train), _loss_of(network)
     kept = f"These {network.parameters:,} numbers are those of step {network.step:,}"
+    if recipe.steps is not None:
+        kept = f"Training was stopped early. {kept}"
     if rival is None or loss is None:
         st.write(f"{kept}.")
     else:

@@ -23,7 +23,7 @@ STOP_NOTES = {
     "limit": "cut off at the length limit, so no end is scored",
     "no follower": "stopped: nothing can follow",
 }
-RETYPED = "typed in again, it would be trimmed or cut differently"
+RETYPED = "pasted elsewhere, it would get other tokens and another score"
 COLUMNS, SAMPLES_BY_ORDER = 4, 2
 _NUMBERS = {
     "number": ("Samples", 1, choices.MAX_SAMPLES, "How many to draw."),

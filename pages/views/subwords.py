@@ -75,7 +75,8 @@ def side_by_side(live: LiveWorkspace) -> Cuttings | None:
         for column, cut in zip(st.columns(len(cuts)), cuts, strict=True):
             with column:
                 _card(cut[kind], unit, ids if cut is cuts[0] else "")
-    _pretrained(live, [each for each in typed if each.strip()])
+        if kind == "subwords":
+            _pretrained(live, [each for each in typed if each.strip()])
     learnt = analysis.merges_learnt(training, merges)
     short = f" That is all that it allows, of the {merges:,} asked for." if learnt < merges else ""
     st.caption(f"The subwords come from {counted(learnt, 'merge')} of the training text.{short}")

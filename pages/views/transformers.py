@@ -17,6 +17,7 @@ from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import choice, named
 from pages.views.arithmetic import chosen_sentence, chosen_token
+from pages.workspace import kinds
 from pages.workspace.view_choices import MAX_ANSWER, MAX_CUT, QUESTION
 
 BASE, TUNED = "HuggingFaceTB/SmolLM2-135M", "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -25,6 +26,8 @@ ANSWER_TOKENS = 50
 
 def where_it_looks(live: LiveWorkspace) -> None:
     if model := downloads.any_transformer(live):
+        if kinds.network_in_use(live.workspace):
+            st.caption("The small network has no attention: like an n-gram, it has a fixed window.")
         sentence = chosen_sentence(live)
         tokens = model.tokenize(sentence)
         labels = list(map(model.tokenizer.label, tokens))
@@ -68,19 +71,22 @@ def _looks(
 
 
 def _window(live: LiveWorkspace, before: str) -> str:
-    model = live.ngram_model
+    is_network = kinds.network_in_use(live.workspace) is not None
+    model = live.model if is_network else live.ngram_model
+    name = "Your model" if is_network else f"A {order_name(live.settings.order)}"
+    context = model.context or 0
     labels = list(map(model.tokenizer.label, model.tokenize(before)))
-    hidden = max(len(labels) - model.context, 0)
+    hidden = max(len(labels) - context, 0)
     chips = "".join(
         f'<span class="{look}">{text.chips(part)}</span>'
         for look, part in (("lm-blank", labels[:hidden]), ("lm-window", labels[hidden:]))
     )
     sees = (
-        f"only the last {counted(model.context, model.tokenizer.unit)}"
-        if model.context
+        f"only the last {counted(context, model.tokenizer.unit)}"
+        if context
         else "none of them. Raise the order to open its window"
     )
-    return text.card(chips, [f"A {order_name(model.order)} sees {sees}"])
+    return text.card(chips, [f"{name} sees {sees}"])
 
 
 def long_context(live: LiveWorkspace) -> Agreement | None:
@@ -107,7 +113,7 @@ def long_context(live: LiveWorkspace) -> Agreement | None:
     charts.bars(shares.assign(model=table.model), "model", series, axis, alt)
     _looks(live, transformer, context, len(transformer.tokenize(context)), "For the next word")
     by_counts, by_transformer = shares["first"]
-    return Agreement(words, by_counts, by_transformer, transformer.title, counts.context)
+    return Agreement(context, words, by_counts, by_transformer, transformer.title, counts.context)
 
 
 def chat(live: LiveWorkspace) -> Chat | None:

@@ -14,6 +14,7 @@ from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice
 from pages.views import choosing
 from pages.views.network_training import trained
+from pages.workspace import kinds
 from pages.workspace.view_choices import MAX_ANSWER, MAX_CUT
 
 BOOK, NEIGHBOURS, MAPPED = "pride-and-prejudice", 8, 120
@@ -24,7 +25,9 @@ def _take_the_book(live: LiveWorkspace) -> None:
     live.visit.is_training = True
 
 
-def _offer_a_book(live: LiveWorkspace, network: Network) -> None:
+def _caveats(live: LiveWorkspace, network: Network) -> None:
+    if (steps := kinds.network_of(live.workspace).steps) is not None:
+        st.info(f"Training was stopped at step {steps:,}, so it has learnt less than it could.")
     if analysis.is_too_small(network):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning("This corpus is too small to teach much about a word: expect mostly noise.")
@@ -34,7 +37,7 @@ def _offer_a_book(live: LiveWorkspace, network: Network) -> None:
 def similar_words(live: LiveWorkspace) -> Neighbours | None:
     if not (network := trained(live)):
         return None
-    _offer_a_book(live, network)
+    _caveats(live, network)
     example = analysis.example_word(network)
     left, right = st.columns([2, 3], gap="medium")
     with left:
@@ -48,7 +51,7 @@ def similar_words(live: LiveWorkspace) -> Neighbours | None:
         points = analysis.vector_map(network, MAPPED, also=[word, *near.token])
         charts.scatter(points, "token", [word, *near.token], "A map of the tokens' vectors")
         st.caption(
-            f"Common tokens, with those on the left in bold. Each has "
+            f"Common tokens, with those on the left in bold, moved apart. Each has "
             f"{network.weights.vectors.shape[1]} numbers, so a flat map is only their shadow."
         )
     return Neighbours(word, near, analysis.is_too_small(network))
@@ -57,7 +60,7 @@ def similar_words(live: LiveWorkspace) -> Neighbours | None:
 def new_context(live: LiveWorkspace) -> None:
     if not (network := trained(live)):
         return
-    _offer_a_book(live, network)
+    _caveats(live, network)
     held_out = live.parts.held_out
     found = analysis.unseen_examples(network, held_out) if held_out else None
     example = found.examples[0] if found and found.examples else None

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from lm_core import train, train_network
+from lm_core import analysis, train, train_network
 from lm_core.base import cache
 from lm_core.base.formatting import number, percent
 from lm_core.models import neural
@@ -164,3 +164,20 @@ def test_the_real_models_bear_the_lessons_out(real_models):
     answer = tuned.answer(ViewChoices.question, transformers.ANSWER_TOKENS).text
     assert "John Galsworthy" in answer  # who wrote no such book
     assert answer[:40] in shown(app)
+
+
+def test_the_context_lesson_judges_only_the_question_that_it_asked(tiny):
+    app = start("guided_lessons", view="11-long-context")
+    labelled(app.button, "The plural").click().run()
+    assert "-badge[" in shown(open_step(app, "Why"))
+    labelled(open_step(app, "Try it").text_input, "A context").set_value("The key").run()
+    assert "-badge[" not in shown(open_step(app, "Why"))
+    assert "After ` The key `" in shown(app)
+
+
+def test_a_word_is_found_in_another_letter_case():
+    work = Workspace(other_model=SMALL, views=ViewChoices(word="DOOR"))
+    nearest = analysis.neighbours(work.model(), "door", 8).token
+    assert list(chart_data(start("neural_network", work, "Similar words"))[0].label) == list(
+        nearest
+    )
