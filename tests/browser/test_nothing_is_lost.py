@@ -302,7 +302,7 @@ def test_files_are_listed_added_and_removed_and_none_is_dropped_without_a_word(s
     screen.box("Your text").fill("a b c")
     screen.button("Use this text").click()
     expect(screen.main).to_contain_text("No longer in use: two.txt.")
-    expect(screen.metric("Test texts")).to_have_text("1")
+    expect(screen.metric("Test")).to_have_text("1")
     screen.press("Undo")
     expect(screen.sidebar).to_contain_text("two.txt")
 
