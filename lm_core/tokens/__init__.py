@@ -1,7 +1,7 @@
 """From texts to token ids, and back."""
 
 from lm_core.tokens.bpe.fitting import DEFAULT_MERGES, MAX_MERGES, USUAL_MERGES
-from lm_core.tokens.byte_pairs import BytePairs
+from lm_core.tokens.byte_pairs import BytePairs, Subwords
 from lm_core.tokens.characters import Characters
 from lm_core.tokens.markers import END, FIRST_TOKEN, MARKER_LABELS, MARKERS, START, UNKNOWN
 from lm_core.tokens.published import PublishedTokenizer
@@ -29,6 +29,7 @@ __all__ = [
     "BytePairs",
     "Characters",
     "PublishedTokenizer",
+    "Subwords",
     "Tokenizer",
     "VocabSize",
     "Vocabulary",
