@@ -8,8 +8,7 @@ import streamlit as st
 from lm_core import Corpus
 from lm_core.base.formatting import counted, number, percent
 from lm_core.teaching import Game, Round, deal, guess, replayed, shannon_bits
-from lm_core.tokens import Tokenizer
-from lm_core.tokens.byte_pairs import Subwords
+from lm_core.tokens import Subwords, Tokenizer
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, show_refusal, submit_button

@@ -11,7 +11,7 @@ from lm_core.analysis import NextStep
 from lm_core.analysis.counts import at_each_order
 from lm_core.base import formatting
 from lm_core.base.formatting import counted, listed, order_name, percent
-from lm_core.tokens.byte_pairs import Subwords
+from lm_core.tokens import Subwords
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice, control, controls_for
