@@ -140,7 +140,9 @@ class CountedDraft(Draft):
             return f"It {cause} to the commonest {token}s of the whole text.{rest}"
         found = f"what came after {self.quote(used)}"
         if context[0] == START:
-            found = f"{found} at the start of a {unit}" if used else f"what came first in a {unit}"
+            found = (
+                f"{found} at the start of a {unit}" if used else f"what came first in any {unit}"
+            )
         if seen > used:
             unseen = f"{self.quote(seen)} in a row" if seen > 1 else self.quote(seen)
             return f"It has never seen {unseen}, so it falls back to {found}.{rest}"

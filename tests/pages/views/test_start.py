@@ -31,7 +31,7 @@ def test_the_bars_count_what_came_next():
         ("the cat", 2, "It counted what came after “the cat”."),
         ("the", 2, "It counted what came after “the” at the start of a line."),
         ("cat", 2, "It counted what came after “cat”."),
-        ("", 2, "It counted what came first in a line."),
+        ("", 2, "It counted what came first in any line."),
         (
             "a big dog",
             3,

@@ -214,9 +214,9 @@ def test_the_analyses_apply(llama, stories):
 
 def test_the_game_applies(llama):
     (dealt,) = game.deal(llama, lm.Corpus.from_texts(["a cat on the mat"]), 0)
-    played = game.replayed(dealt, llama, ["on", "the"])
-    assert dealt.revealed_text == "a cat"
-    assert (played.revealed_text, played.player_score) == ("a cat on the", 6)
+    played = game.replayed(dealt, llama, ["cat", "the"])
+    assert dealt.revealed_text == "a cat on"
+    assert (played.revealed_text, played.player_score) == ("a cat on the", 2)
     assert len(played.rounds[-1].model_guesses) == game.MAX_GUESSES
 
 
