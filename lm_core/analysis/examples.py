@@ -5,9 +5,9 @@ from random import Random
 
 import pyarrow.compute as pc
 
+from lm_core.base.arrays import spread
 from lm_core.base.cache import cached
 from lm_core.text import Corpus
-from lm_core.text.reading.scanning import spread
 
 _LOOKED_AT, _LONGEST = 3000, 90
 _SENTENCE_WORDS, _PROMPT_WORDS, _GOOD_CHOICE = 7, 3, 5

@@ -12,7 +12,7 @@ from lm_core.base.errors import (
 )
 from lm_core.base.paths import APP_FOLDER
 from lm_core.base.threads import Progress, no_progress
-from lm_core.base.waiting import Status, watcher
+from lm_core.base.waiting import Status, watcher, watching
 
 __all__ = [
     "APP_FOLDER",
@@ -30,4 +30,5 @@ __all__ = [
     "jobs",
     "no_progress",
     "watcher",
+    "watching",
 ]

@@ -19,6 +19,11 @@ def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
     return offsets
 
 
+def spread(count: int, most: int) -> Ints:
+    """At most `most` positions, evenly spread over `count`."""
+    return np.linspace(0, count - 1, min(count, most), dtype=np.int64)
+
+
 def ranges(firsts: Ints, lengths: Ints) -> Ints:
     """The positions of several runs, end to end: firsts 2 7 and lengths 3 1 give 2 3 4 7."""
     positions: Ints = np.repeat(firsts - offsets_of(lengths)[:-1], lengths)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from concurrent import futures
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple, TypeVar
 
@@ -40,7 +40,16 @@ def wait(future: futures.Future[Value], status: Callable[[], Status]) -> Value:
 
 
 @contextmanager
-def showing_drafts(show: Callable[[list[str]], object]) -> Iterator[None]:
+def watching(watch: Callable[[Status | None], None]) -> Iterator[None]:
+    """Another watcher, for the time being."""
+    token = watcher.set(watch)
+    try:
+        yield
+    finally:
+        watcher.reset(token)
+
+
+def showing_drafts(show: Callable[[list[str]], object]) -> AbstractContextManager[None]:
     """While this thread waits for work that writes, `show` is given the texts so far."""
     outer = watcher.get()
 
@@ -49,11 +58,7 @@ def showing_drafts(show: Callable[[list[str]], object]) -> Iterator[None]:
         if status and status.draft:
             show(list(status.draft))
 
-    token = watcher.set(watch)
-    try:
-        yield
-    finally:
-        watcher.reset(token)
+    return watching(watch)
 
 
 def status_of(thread: int) -> Status:

@@ -47,9 +47,6 @@ class BytePairs(Subwords):
 
     name = "bpe"
     title = "Subwords (BPE)"
-    unit = "token"
-    keeps_spaces = True
-    is_closed = True
     has_merges = True
 
     def __post_init__(self) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from lm_core.analysis import NextStep
 from lm_core.base.formatting import percent
 from pages.ui import internals
 from pages.ui.live import LiveWorkspace
@@ -25,6 +26,13 @@ class Bar(NamedTuple):
     chance: float | None = None  # of being drawn, where that is not the probability
     tag: str = ""
     behind: str | None = None  # HTML that the figure opens; "" while closed, None if it opens none
+
+
+def of_step(step: NextStep) -> list[Bar]:
+    return [
+        Bar(id_, label, probability, percent(probability), chance if step.is_reshaped else None)
+        for label, id_, probability, chance in step.candidates.itertuples(index=False)
+    ]
 
 
 def bars(rows: Sequence[Bar], reshaped_by: str = "") -> str:

@@ -36,7 +36,7 @@ def _fetch(entry: ModelEntry) -> str:
 
 
 def any_transformer(live: LiveWorkspace) -> PretrainedModel | None:
-    """The chosen one, or else the best that is here. If there is none, the smallest is offered."""
+    """The chosen one, or else the smallest base model that is here. With none, one is offered."""
     if isinstance(chosen := live.workspace.recipe, PretrainedRecipe):
         return chosen.build()
     entries = sorted(neural.entries(), key=lambda e: (e.chats, e.download_bytes or float("inf")))

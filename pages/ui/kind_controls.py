@@ -9,7 +9,7 @@ from lm_core.models.neural import MAX_CONTEXT
 from lm_core.tokens import TOKENIZERS
 from pages.ui.live import LiveWorkspace
 from pages.ui.settings_controls import CUTOFFS
-from pages.ui.widgets import control, named
+from pages.ui.widgets import control, named, stepped
 from pages.workspace import kinds
 
 
@@ -41,7 +41,7 @@ def network(live: LiveWorkspace) -> None:
     recipe = kinds.network_of(live.workspace)
     network_context(live)
     if not TOKENIZERS[recipe.tokenizer].is_closed:
-        steps = {"options": sorted({*CUTOFFS, recipe.cutoff}), "format_func": "{:,}".format}
+        steps = stepped(CUTOFFS, recipe.cutoff)
         hint = "Tokens that occur no more often than this share one vector, as ⟨unk⟩."
         _option(live, st.select_slider, "Pool rare tokens (cut-off)", "cutoff", help=hint, **steps)
 

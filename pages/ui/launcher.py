@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lm_core import CorpusError, SettingsError, library
-from lm_core.base import APP_FOLDER, Status, watcher
+from lm_core.base import APP_FOLDER, Status, watching
 from lm_core.base.formatting import listed
 from lm_core.models import neural
 
@@ -45,16 +45,13 @@ def fetch_models(names: Sequence[str]) -> None:
             f"{unknown[0]!a} is not on offer. Choose {listed([e.key for e in offered], 'or')}, "
             "or add it to LM_EXPLORER_MODELS."
         )
-    watching = watcher.set(show_progress)
-    try:
+    with watching(show_progress):
         for entry in (entry for name in names for entry in known[name.lower()]):
             if not neural.is_ready(entry):
                 size = neural.download_size(entry) / 1e6
                 print(f"{entry.title}: {size:,.0f} MB. {entry.credit}. Licence: {entry.licence}.")
             neural.fetch(entry)
             print(f"{entry.title} is ready for use offline.")
-    finally:
-        watcher.reset(watching)
 
 
 def show_progress(status: Status | None) -> None:

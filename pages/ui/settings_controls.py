@@ -11,7 +11,7 @@ from lm_core.base import MAX_NUMBER
 from lm_core.models.ngram import MAX_ORDER, METHODS, Parameter
 from lm_core.tokens import MAX_MERGES, TOKENIZERS, VocabSize
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import control, controls_for, named
+from pages.ui.widgets import control, controls_for, named, stepped
 from pages.workspace import edits
 
 MARKER_NAMES = {"end": "End marker", "both": "Start and end markers", "none": "No markers"}
@@ -103,8 +103,7 @@ def cutoff(live: LiveWorkspace) -> None:
         st.select_slider,
         "Ignore rare tokens (cut-off)",
         "cutoff",
-        options=sorted({*CUTOFFS, live.settings.cutoff}),
-        format_func="{:,}".format,
+        **stepped(CUTOFFS, live.settings.cutoff),
         help="A token is known only if its training count is greater than this.",
     )
 
@@ -114,8 +113,7 @@ def merges(live: LiveWorkspace) -> None:
         st.select_slider,
         "Subwords to learn (merges)",
         "merges",
-        options=sorted({*MERGES, live.settings.merges}),
-        format_func="{:,}".format,
+        **stepped(MERGES, live.settings.merges),
         help="Each merge joins the commonest pair of tokens into one. With 0, tokens are bytes.",
     )
 

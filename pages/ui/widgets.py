@@ -81,6 +81,11 @@ def choice(
     return controls_for(live, "views")(widget, label, field, **options)
 
 
+def stepped(steps: tuple[int, ...], current: int) -> dict[str, Any]:
+    """The options of a slider with uneven steps. A link may have set a number between them."""
+    return {"options": sorted({*steps, current}), "format_func": "{:,}".format}
+
+
 def named(labels: Mapping[Any, str]) -> dict[str, Any]:
     """The options of a list, by their ids."""
     return {"options": list(labels), "format_func": lambda key: labels.get(key, key)}

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from lm_core import LanguageModel, Mixture, analysis
 from lm_core.analysis import Prediction, Predictor
-from lm_core.base.formatting import counted, percent
+from lm_core.base.formatting import counted
 from lm_core.models import Shaping
 from lm_core.tokens import END, START, UNKNOWN
 from pages.ui import text
-from pages.ui.bars import Bar
+from pages.ui.bars import Bar, of_step
 
 BARS, LINES = 6, 20
 
@@ -135,8 +135,10 @@ class CountedDraft(Draft):
         token, unit = self.predictor.stream.tokenizer.unit, self.predictor.corpus.unit
         rest = f" {len(words) - BARS:,} more are not shown." if len(words) > BARS else ""
         if not len(context):
-            cause = f"has never seen {self.quote(1)}, so it falls back" if seen else ""
-            cause = cause or f"can see no {token}, so it goes"
+            if seen:
+                cause = f"has never seen {self.quote(1)}, so it falls back"
+            else:
+                cause = f"can see no {token}, so it goes"
             return f"It {cause} to the commonest {token}s of the whole text.{rest}"
         found = f"what came after {self.quote(used)}"
         if context[0] == START:
@@ -209,16 +211,7 @@ class ModelDraft(Draft):
 
     def bars(self, opened: int) -> list[Bar]:
         step = analysis.next_step(self.model, self.history, Shaping(self.temperature), False, BARS)
-        return [
-            Bar(
-                id_,
-                "the end ¶" if id_ == END else label,
-                p,
-                percent(p),
-                chance if step.is_reshaped else None,
-            )
-            for label, id_, p, chance in step.candidates.itertuples(index=False)
-        ]
+        return [bar._replace(label="the end ¶") if bar.id == END else bar for bar in of_step(step)]
 
     def why(self) -> str:
         seen, tokenizer = self.sight[0], self.model.tokenizer

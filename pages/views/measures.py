@@ -90,8 +90,9 @@ def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> Headline:
 
 def _test_figures(live: LiveWorkspace, tried: LanguageModel) -> Evaluation:
     with st.spinner("Scoring…"):
-        test = _basis(live, "test").result
-    text.notes(_basis(live, "test").caveats)
+        basis = _basis(live, "test")
+        test = basis.result
+    text.notes(basis.caveats)
     counting = ", with all training text counted" if tried.training != live.model.training else ""
     st.write(
         f"Test text, for the final report only{counting}: perplexity "

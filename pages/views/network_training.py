@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from lm_core import CorpusError, SettingsError
-from lm_core.base import Status, watcher
+from lm_core.base import Status, watching
 from lm_core.base.formatting import counted, number
 from lm_core.models.neural import Checkpoint, Network, NetworkRecipe
 from pages.ui import charts, tables, text
@@ -74,14 +74,12 @@ def _watch(live: LiveWorkspace, recipe: NetworkRecipe) -> Network:
             with picture.container():
                 _progress(so_far, rival)
 
-    watching = watcher.set(draw)
     try:
-        return recipe.build(corpus)
+        with watching(draw):
+            return recipe.build(corpus)
     except (CorpusError, SettingsError):
         live.visit.is_training = False
         raise
-    finally:
-        watcher.reset(watching)
 
 
 def _table(checkpoints: Sequence[Checkpoint], rival: float | None) -> pd.DataFrame:

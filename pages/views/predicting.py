@@ -50,9 +50,9 @@ def _draft(live: LiveWorkspace) -> Draft:
     if live.has_counts:
         draft = CountedDraft(*given, predictor_of(live), live.views.context)
     else:
-        # A subword holds the space before it, so a space that is typed ahead would mislead.
         kind = kinds.kind_of(live.workspace)
         title = kinds.titles().get(kind) or live.workspace.recipe.describe()
+        # A subword holds the space before it, so a space that is typed ahead would mislead.
         draft = ModelDraft(prompt.rstrip(), *given[1:], live.model, title)
     return draft if all(map(draft.is_valid, written)) else replace(draft, written=[])
 

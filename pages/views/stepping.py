@@ -7,10 +7,8 @@ import numpy as np
 import streamlit as st
 
 from lm_core.analysis import draw_one, next_step
-from lm_core.base.formatting import percent
 from lm_core.tokens import END, MARKER_LABELS, START
 from pages.ui import bars, tables, text
-from pages.ui.bars import Bar
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button
 from pages.views.samples import reshaping, what_can_be_drawn
@@ -72,12 +70,7 @@ def step_by_step(live: LiveWorkspace) -> None:
     if is_stuck:
         st.info("The text has ended." if finished else "No token can follow this history.")
         return
-    rows = [
-        Bar(
-            token_id, label, probability, percent(probability), chance if step.is_reshaped else None
-        )
-        for label, token_id, probability, chance in step.candidates.itertuples(index=False)
-    ]
+    rows = bars.of_step(step)
     markup = bars.bars(rows, "greedy choice" if sampling.greedy else reshaping(sampling))
     bars.show(live, markup, {"take": partial(_pick, live)})
     st.caption(f"Click a bar to take its token. Here {what_can_be_drawn(step)}")

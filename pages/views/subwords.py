@@ -66,7 +66,8 @@ def side_by_side(live: LiveWorkspace) -> Cuttings | None:
             hint = f"Fills both boxes with one sentence, in English and in {language}."
             button(live, f"{language} example", f"in-{language}", example, help=hint)
     training, merges = live.parts.train, live.settings.merges
-    cuts = [analysis.cuttings(training, each, merges) for each in typed if each.strip()]
+    typed = [each for each in typed if each.strip()]
+    cuts = [analysis.cuttings(training, each, merges) for each in typed]
     if not cuts:
         st.info("Type a few words to see their tokens.")
         return None
@@ -76,7 +77,7 @@ def side_by_side(live: LiveWorkspace) -> Cuttings | None:
             with column:
                 _card(cut[kind], unit, ids if cut is cuts[0] else "")
         if kind == "subwords":
-            _pretrained(live, [each for each in typed if each.strip()])
+            _pretrained(live, typed)
     learnt = analysis.merges_learnt(training, merges)
     short = f" That is all that it allows, of the {merges:,} asked for." if learnt < merges else ""
     st.caption(f"The subwords come from {counted(learnt, 'merge')} of the training text.{short}")

@@ -64,7 +64,7 @@ def _building(work: Workspace) -> list[str]:
         arguments["smoothing"] = f"lm.{arguments['smoothing']}"
     options = "".join(f"    {name}={value},\n" for name, value in arguments.items())
     lines = [f"model = lm.{'train_network' if network else 'train'}(\n    parts.train,\n{options})"]
-    if isinstance(model := work.model(), Mixture):
+    if network and isinstance(model := work.model(), Mixture):
         lines += [
             f"model = lm.Mixture([model.settings.build(parts.train), model], {model.weights})"
         ]

@@ -20,6 +20,7 @@ from lm_core.base.arrays import Floats, Ints
 from lm_core.base.errors import VocabularySizeError
 from lm_core.models.language_model import LanguageModel
 from lm_core.models.neural.network_text import NetworkText, contexts_at
+from lm_core.models.neural.softmax import softmax
 from lm_core.models.ngram import Settings
 from lm_core.text.corpus import Corpus
 from lm_core.tokens import START, Vocabulary
@@ -45,14 +46,6 @@ def forward(
     scores = hidden @ weights.output  # (B, V)
     scores += weights.output_bias
     return inputs, hidden, softmax(scores)
-
-
-def softmax(scores: Reals) -> Reals:
-    """Each row as probabilities, in place."""
-    scores -= scores.max(axis=1, keepdims=True)  # the same result, with no overflow
-    np.exp(scores, out=scores)
-    scores /= scores.sum(axis=1, keepdims=True)
-    return scores
 
 
 def gradients(weights: Weights, contexts: Ints, targets: Ints, dropout: Reals) -> Weights:

@@ -12,12 +12,12 @@ from lm_core.base.errors import SettingsError
 from lm_core.models.ngram import Settings
 from lm_core.text.corpus import Corpus
 from lm_core.tokens import FIRST_TOKEN, START, UNKNOWN, Tokenizer, Vocabulary
+from lm_core.tokens.bpe.chain import BYTES
 from lm_core.tokens.stream import Stream
 
 Cutting = Callable[[Corpus, Tokenizer, bool], Stream]
 
 MAX_VOCABULARY = 8000  # known tokens, markers aside: every step scores them all
-BYTES = 256
 PASSAGE_TOKENS = 200  # a longer text is held out in parts
 HELD_OUT_SHARE, MAX_HELD_OUT_TOKENS = 0.05, 6000
 FEWEST_TOKENS_TO_HOLD_OUT_FROM = 400

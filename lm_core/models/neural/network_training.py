@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lm_core.base.arrays import Flags, Ints
+from lm_core.base.arrays import Flags, Ints, spread
 from lm_core.base.blas import one_blas_thread
 from lm_core.base.errors import SettingsError
 from lm_core.base.threads import Progress
@@ -119,7 +119,7 @@ def _batches(
     text: NetworkText, context: int, random: np.random.Generator
 ) -> Iterator[tuple[Ints, Ints]]:
     """Contexts (B, C) and their targets (B,), in a new order on each pass through the text."""
-    positions = _spread(text.predictable(text.learnt), planned_steps(text) * BATCH)
+    positions = _examples(text, planned_steps(text) * BATCH)
     stands_in = _stand_ins(text)
     while True:
         for batch in np.array_split(random.permutation(positions), -(-len(positions) // BATCH)):
@@ -141,14 +141,15 @@ def _stand_ins(text: NetworkText) -> Flags:
     return stands_in
 
 
-def _spread(positions: Ints, most: int) -> Ints:
-    """At most this many, evenly spaced."""
-    return positions[np.linspace(0, len(positions) - 1, min(most, len(positions)), dtype=int)]
+def _examples(text: NetworkText, most: int) -> Ints:
+    """At most this many of the positions to learn from, evenly spaced."""
+    positions = text.predictable(text.learnt)
+    return positions[spread(len(positions), most)]
 
 
 def _checkpoint(network: Network, run: Run, earlier: list[Checkpoint]) -> Checkpoint:
     text = network.text
-    measured = _spread(text.predictable(text.learnt), MEASURED_TOKENS)
+    measured = _examples(text, MEASURED_TOKENS)
     loss = _loss(network, text.learnt, measured)
     if earlier and not loss < 2 * earlier[0].training_loss + 1:  # also true of NaN
         raise SettingsError(

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lm_core.base.arrays import spread
 from lm_core.base.formatting import counted
 from lm_core.text.reading.scanning import (
     byte_is,
@@ -15,7 +16,6 @@ from lm_core.text.reading.scanning import (
     matches,
     matches_among,
     replaced,
-    spread,
     strings,
 )
 

@@ -1,7 +1,6 @@
 """Arrow helpers that keep a large file free of Python objects."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -85,8 +84,3 @@ def joined_runs(texts: pa.Array, starts: ArrayLike, separator: str) -> pa.Array:
     offsets = np.append(np.asarray(starts, np.int64), len(texts))
     runs = pa.LargeListArray.from_arrays(offsets, texts)
     return pc.binary_join(runs, pa.scalar(separator, pa.large_string()))
-
-
-def spread(count: int, most: int) -> NDArray[np.integer[Any]]:
-    """At most `most` positions, evenly spread over `count`."""
-    return np.linspace(0, count - 1, min(count, most), dtype=np.int64)

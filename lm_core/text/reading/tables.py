@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lm_core.base.arrays import spread
 from lm_core.base.errors import CorpusError
 from lm_core.base.formatting import counted
 from lm_core.text.reading.content import Rows
@@ -23,7 +24,7 @@ from lm_core.text.reading.headers import (
 )
 from lm_core.text.reading.limits import check_size
 from lm_core.text.reading.options import Options
-from lm_core.text.reading.scanning import flags, has_text, is_filled, spread, strings
+from lm_core.text.reading.scanning import flags, has_text, is_filled, strings
 
 SAMPLE_ROWS = 200
 _MOST_LABEL_VALUES = 50

@@ -19,8 +19,9 @@ from lm_core.models.neural.published.chat import ChatTemplate
 from lm_core.models.neural.published.folders import memory_of
 from lm_core.models.neural.published.numbering import by_vocabulary_id, own_ids
 from lm_core.models.neural.published.sampler import TransformerSampler
+from lm_core.models.neural.softmax import softmax
 from lm_core.models.neural.transformer.forward import STEP_TOKENS, Transformer
-from lm_core.models.neural.transformer.layers import Array, softmax
+from lm_core.models.neural.transformer.layers import Array
 from lm_core.models.neural.transformer.past import SPARE_TOKENS, Past, RecentPasts
 from lm_core.models.neural.transformer.scoring import BATCH_TOKENS, log_probabilities, window_start
 from lm_core.models.sampler import Sampler

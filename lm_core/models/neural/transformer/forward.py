@@ -25,7 +25,6 @@ Projection = Callable[[Array, int], tuple[Array, Array, Array]]
 
 
 class Transformer(ABC):
-    title: ClassVar[str]
     prefix: ClassVar[str]  # that the names of published tensors may have
     derived: ClassVar[tuple[str, ...]]  # how the names of tensors that hold no weights end
 

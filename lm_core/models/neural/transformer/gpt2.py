@@ -24,7 +24,7 @@ _IMPLEMENTED: dict[str, tuple[object, ...]] = {
 
 
 class Gpt2(Transformer):
-    title, prefix, derived = "GPT-2", "transformer.", (".attn.bias", ".attn.masked_bias")
+    prefix, derived = "transformer.", (".attn.bias", ".attn.masked_bias")
 
     def embed(self, ids: Ints, positions: Ints) -> Array:
         return self.weights["tokens"][ids] + self.weights["positions"][positions]

@@ -1,15 +1,14 @@
 """The ideas that a transformer is made of, one to a function."""
 
 import math
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lm_core.base.arrays import Ints
+from lm_core.models.neural.softmax import softmax
 
 Array = NDArray[np.float32]
-Float = TypeVar("Float", np.float32, np.float64)
 
 
 def linear(x: Array, weights: Array) -> Array:
@@ -53,14 +52,6 @@ def _switched(x: Array, switch: Array) -> Array:
     switch *= x
     switch /= 2
     return switch
-
-
-def softmax(scores: NDArray[Float]) -> NDArray[Float]:
-    """Scores become shares that sum to 1, in place. [..., choices] → [..., choices]"""
-    scores -= scores.max(axis=-1, keepdims=True)
-    np.exp(scores, out=scores)
-    scores /= scores.sum(axis=-1, keepdims=True)
-    return scores
 
 
 def log_softmax_at(scores: Array, chosen: Ints) -> Array:

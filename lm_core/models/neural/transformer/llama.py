@@ -34,7 +34,7 @@ _PLAIN_ROTATION = {"rope_type": "default", "type": "default", "partial_rotary_fa
 
 
 class Llama(Transformer):
-    title, prefix, derived = "Llama", "model.", (".rotary_emb.inv_freq",)
+    prefix, derived = "model.", (".rotary_emb.inv_freq",)
 
     def embed(self, ids: Ints, positions: Ints) -> Array:
         return self.weights["tokens"][ids]

@@ -1,0 +1,16 @@
+"""The last step of every neural model here, and the heart of attention."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Float = TypeVar("Float", bound=np.floating[Any])
+
+
+def softmax(scores: NDArray[Float]) -> NDArray[Float]:
+    """Scores become shares that sum to 1, in place. [..., choices] → [..., choices]"""
+    scores -= scores.max(axis=-1, keepdims=True)  # the same result, with no overflow
+    np.exp(scores, out=scores)
+    scores /= scores.sum(axis=-1, keepdims=True)
+    return scores
