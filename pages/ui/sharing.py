@@ -48,11 +48,12 @@ def draw(live: LiveWorkspace) -> None:
 def _link(live: LiveWorkspace) -> None:
     page, base = live.visit.page, urljoin(st.context.url or "", ".")
     link = links.link_to(live.workspace, page)
-    address = f"{base}{page}?{urlencode(link.parameters)}".removesuffix("?")
+    base += "" if page == "start" else page
+    address = f"{base}?{urlencode(link.parameters)}".removesuffix("?")
     row = st.container(horizontal=True, vertical_alignment="center")
     if link.typed and st.toggle("Include what I typed", key="link-typed"):
         whole = links.link_to(live.workspace, page, typed=True)
-        if len(longer := f"{base}{page}?{urlencode(whole.parameters)}") <= MAX_LINK:
+        if len(longer := f"{base}?{urlencode(whole.parameters)}") <= MAX_LINK:
             link, address = whole, longer
         else:
             st.warning("That is too much text for a link. “Save my work” holds all of it.")

@@ -11,6 +11,7 @@ from lm_core.tokens import MAX_MERGES
 
 MAX_TYPED, MAX_PASTED, MAX_SEARCH, MAX_ANSWER, LONGEST_RUN = 100_000, 5_000_000, 200, 50, 40
 MAX_GRID, MAX_OPENING, MAX_TAUGHT, MAX_CONTEXT = 600, 300, 3000, 4
+MAX_HIDDEN, MAX_STOP_LIST, MAX_SPAN, MAX_STUDENTS = 10_000, 20_000, 10, 200
 EXERCISE = "the cat sat on the mat\nthe dog sat on the log\nthe cat saw the dog"
 MAX_CUT, CUT_TEXT = 300, "The keeper counted 1,234 strawberries."
 QUESTION = "Who wrote the novel The Tin Orchard of Vellmoor?"  # there is no such book
@@ -65,7 +66,17 @@ class ViewChoices:
 
     pasted: str = _text(MAX_PASTED, Reach.SAVED)
 
+    counted_in: str = _one_of("whole", "training")
+    hide_punctuation: bool = _one_of(False, True)
+    hide_commonest: int = _whole(0, 0, MAX_HIDDEN)
+    hide_typed: str = _text(MAX_STOP_LIST, Reach.TYPED, "the words to hide")
     search: str = _text(MAX_SEARCH, Reach.TYPED, "searches")
+    phrase: str = _text(MAX_SEARCH, Reach.TYPED, "searches")
+    match_case: bool = _one_of(False, True)
+    hit_order: str = _one_of("position", "before", "match", "after")
+    hit_page: int = _whole(1, 1)
+    passage: int = _whole(0, 0)  # the hit whose passage is open, from 1 in the corpus's order
+    span: int = _whole(4, 1, MAX_SPAN)
     ngram_length: int = _whole(2, 1, MAX_ORDER)
     prefix: str = _text(MAX_SEARCH, Reach.TYPED, "searches")
     containing: str = _text(MAX_SEARCH, Reach.TYPED, "searches")
@@ -75,6 +86,7 @@ class ViewChoices:
     rare_length: int = _whole(2, 1, MAX_ORDER)
     first_corpus: str = _text(MAX_TYPED, Reach.QUOTES_CORPUS, "columns and labels")
     second_corpus: str = _text(MAX_TYPED, Reach.QUOTES_CORPUS, "columns and labels")
+    contrast_length: int = _whole(1, 1, MAX_ORDER)
 
     cut_text: str = _text(MAX_CUT, Reach.TYPED, "the texts to cut", CUT_TEXT)
     other_text: str = _text(MAX_CUT, Reach.TYPED, "the texts to cut")
@@ -116,6 +128,11 @@ class ViewChoices:
     guesses: str = _text(MAX_TYPED, Reach.TYPED, "your guesses")  # a line each; empty to give up
 
     sheet: str = _one_of("questions", "key")
+    sheet_order: int = _whole(2, 1, 3)
+    sheet_smoothing: str = _text(MAX_SEARCH, Reach.ADDRESS)
+    sheet_exercises: str | None = _text(MAX_SEARCH, Reach.ADDRESS, default=None)
+    students: int = _whole(30, 1, MAX_STUDENTS)
+    student_names: str = _text(MAX_TYPED, Reach.SAVED)
     exercise: str = _text(MAX_CORPUS_CHARACTERS, Reach.TYPED, "the exercise", EXERCISE)
     exercise_sentences: str = _text(
         MAX_SENTENCE_CHARACTERS, Reach.TYPED, "the exercise", "the dog saw the cat"
@@ -126,6 +143,10 @@ class ViewChoices:
     def __post_init__(self) -> None:
         for each in fields(self):
             each.metadata["check"](each.name, getattr(self, each.name))
+
+    @property
+    def hiding(self) -> tuple[bool, int, str]:
+        return self.hide_punctuation, self.hide_commonest, self.hide_typed
 
     def are_defaults(self, *names: str) -> bool:
         return all(getattr(self, name) == getattr(ViewChoices, name) for name in names)
