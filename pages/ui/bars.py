@@ -74,9 +74,16 @@ def _row(bar: Bar, scale: float) -> str:
 
 
 def show(
-    live: LiveWorkspace, markup: str, acts: Mapping[str, Callable[[int], object]], playing: int = 0
+    live: LiveWorkspace,
+    markup: str,
+    acts: Mapping[str, Callable[[int], object]],
+    playing: int = 0,
+    typed: str | None = None,
 ) -> None:
-    """While `playing` counts down, the act `beat` comes a moment after each drawing."""
+    """While `playing` counts down, the act `beat` comes a moment after each drawing.
+
+    Given the prompt that the markup is for, each key press in its box asks for a preview.
+    """
     key = live.key("next-tokens")
 
     def record() -> None:
@@ -87,4 +94,5 @@ def show(
     component = st.components.v2.component(
         "lm_next_tokens", html='<div class="lm-next"></div>', js=_SCRIPT, isolate_styles=False
     )
-    component(key=key, data={"html": markup, "playing": playing}, on_act_change=record)
+    data = {"html": markup, "playing": playing, "typed": typed, "visit": live.visit.id}
+    component(key=key, data=data, on_act_change=record)
