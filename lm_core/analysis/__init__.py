@@ -9,9 +9,10 @@ from lm_core.analysis.comparison import (
     fair_text,
     why_no_bits_per_byte,
 )
-from lm_core.analysis.contrast import distinctive_tokens
+from lm_core.analysis.contrast import distinctive_ngrams
 from lm_core.analysis.cuttings import Cuttings, cuttings, merges_learnt
 from lm_core.analysis.examples import example_prompt, example_sentences
+from lm_core.analysis.hiding import Hiding
 from lm_core.analysis.ladder import COUNTED_ORDERS, Rung, ladder_recipes, rung
 from lm_core.analysis.merge_steps import MergeHistory, MergeStep, exercise_corpus, merge_history
 from lm_core.analysis.next_word import Prediction, Predictor, predictor
@@ -66,6 +67,7 @@ __all__ = [
     "Cuttings",
     "FairText",
     "Headline",
+    "Hiding",
     "MergeHistory",
     "MergeStep",
     "Neighbours",
@@ -84,7 +86,7 @@ __all__ = [
     "compare",
     "continuations",
     "cuttings",
-    "distinctive_tokens",
+    "distinctive_ngrams",
     "draw_one",
     "each_tokens_surprise",
     "example_prompt",

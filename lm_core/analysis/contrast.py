@@ -1,54 +1,107 @@
-"""The tokens that tell two corpora apart."""
+"""The tokens, or n-grams, that tell two corpora apart."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from lm_core.base.cache import cached
+from lm_core.analysis.hiding import NOTHING_HIDDEN, Hiding
+from lm_core.analysis.runs import occurrences, window_hashes
+from lm_core.base import jobs
+from lm_core.base.arrays import Flags, Floats, Ints, highest
 from lm_core.text.corpus import Corpus
 from lm_core.tokens import FIRST_TOKEN, UNKNOWN, Tokenizer
-from lm_core.tokens.stream import shared_fit, shared_stream
+from lm_core.tokens.lexicon import Lexicon
+from lm_core.tokens.stream import Stream, shared_fit, shared_stream
 
 PRIOR_SHARE = 0.1  # imagined text, with both corpora's frequencies, as a share of their size
+BYTES_PER_TOKEN = 60
 
 
-@cached
-def distinctive_tokens(
-    first: Corpus, second: Corpus, tokenizer: Tokenizer, number: int = 15
+def distinctive_ngrams(
+    first: Corpus,
+    second: Corpus,
+    tokenizer: Tokenizer,
+    length: int = 1,
+    hiding: Hiding = NOTHING_HIDDEN,
+    number: int = 15,
 ) -> pd.DataFrame:
-    """Each side's most distinctive tokens, by the z-score of their log odds ratio.
-
-    The prior (Monroe, Colaresi and Quinn, 2008) keeps a token seen once or twice from winning.
-    A positive score leans to the first corpus.
-    """
+    """Each side's most distinctive runs of tokens. A positive score leans to the first corpus."""
     if tokenizer.has_merges:  # only the same tokens can be compared
         tokenizer = shared_fit(Corpus(pa.concat_arrays([first.texts, second.texts])), tokenizer)
     ours, theirs = (shared_stream(corpus, tokenizer, True) for corpus in (first, second))
-    ids = ours.translate(theirs)
-    only_theirs = FIRST_TOKEN + np.flatnonzero(ids[FIRST_TOKEN:] == UNKNOWN)
-    ids[only_theirs] = len(ours.frequencies) + np.arange(len(only_theirs))
-    counts = np.zeros((2, len(ours.frequencies) + len(only_theirs)))
-    counts[0, : len(ours.frequencies)], counts[1, ids] = ours.frequencies, theirs.frequencies
-    counts = counts[:, FIRST_TOKEN:]
+    return jobs.cached_run(
+        ("contrast", ours.identity, theirs.identity, length, hiding, number),
+        "Comparing",
+        lambda _: _compared(ours, theirs, length, hiding, number),
+        lambda: (len(ours.ids) + len(theirs.ids)) * BYTES_PER_TOKEN,
+    )
 
+
+def log_odds_scores(counts: Ints, totals: Ints) -> Floats:
+    """The z-score of each column's log odds ratio, from a row of counts for each corpus.
+
+    The prior (Monroe, Colaresi and Quinn, 2008) keeps what was seen once or twice from winning.
+    """
     padded = counts + PRIOR_SHARE * counts.sum(axis=0)
-    others = np.maximum(padded.sum(axis=1, keepdims=True) - padded, PRIOR_SHARE)
+    others = np.maximum((totals + PRIOR_SHARE * totals.sum())[:, None] - padded, PRIOR_SHARE)
     log_odds = np.log(padded / others)
-    leaning = np.sign(counts[0] * counts[1].sum() - counts[1] * counts[0].sum())
-    scores = (log_odds[0] - log_odds[1]) / np.sqrt((1 / padded).sum(axis=0))
-    scores[leaning == 0] = 0
-    ranking = np.argsort(-scores, kind="stable")
-    rows = np.concatenate(
-        (ranking[scores[ranking] > 0][:number], ranking[scores[ranking] < 0][::-1][:number])
-    )
-    names = pa.concat_arrays(
-        [ours.labels(np.arange(FIRST_TOKEN, len(ours.frequencies))), theirs.labels(only_theirs)]
-    )
+    scores: Floats = (log_odds[0] - log_odds[1]) / np.sqrt((1 / padded).sum(axis=0))
+    scores[counts[0] * totals[1] == counts[1] * totals[0]] = 0
+    return scores
+
+
+def _compared(
+    ours: Stream, theirs: Stream, length: int, hiding: Hiding, number: int
+) -> pd.DataFrame:
+    lexicon, frequencies, their_ids = _on_one_lexicon(ours, theirs)
+    shown = hiding.shown(lexicon.spellings, frequencies)
+    shown[:FIRST_TOKEN] = False
+    hashes, counts = _counted((ours.ids, their_ids), shown, length)
+    totals = [np.maximum(each.text_lengths() - length + 1, 0).sum() for each in (ours, theirs)]
+    scores = log_odds_scores(counts, np.array(totals))
+    rows = np.concatenate((_highest(scores, number), _highest(-scores, number)))
+    ids = np.concatenate((ours.ids, their_ids))
+    found, positions = occurrences(ids, hashes[rows], length)
+    starts = positions[found.searchsorted(hashes[rows])].tolist()
+    names = [lexicon.ngram_label(ids[start : start + length]) for start in starts]
     return pd.DataFrame(
         {
-            "token": names.take(rows).to_pandas(),
+            "token" if length == 1 else "n-gram": names,
             "score": scores[rows],
-            "count in first": counts[0, rows].astype(int),
-            "count in second": counts[1, rows].astype(int),
+            "count in first": counts[0, rows],
+            "count in second": counts[1, rows],
         }
     )
+
+
+def _on_one_lexicon(ours: Stream, theirs: Stream) -> tuple[Lexicon, Ints, Ints]:
+    """Our tokens and then those that only they have, both sides' counts, and their stream."""
+    ids = ours.translate(theirs)
+    only_theirs = FIRST_TOKEN + np.flatnonzero(ids[FIRST_TOKEN:] == UNKNOWN)
+    ids[only_theirs] = len(ours.spellings) + np.arange(len(only_theirs))
+    spellings = pa.concat_arrays([ours.spellings, theirs.spellings.take(only_theirs)])
+    frequencies = np.pad(ours.frequencies, (0, len(only_theirs)))
+    frequencies[ids] += theirs.frequencies
+    return Lexicon(ours.tokenizer, spellings), frequencies, ids.astype(np.int32).take(theirs.ids)
+
+
+def _counted(streams: Sequence[Ints], shown: Flags, length: int) -> tuple[np.ndarray, Ints]:
+    """The hash of each n-gram that is made of shown tokens, and its count in each stream."""
+    sides = []
+    for ids in streams:
+        hashes, is_shown = window_hashes(ids, length), shown.take(ids)
+        is_whole = [is_shown[place : place + len(hashes)] for place in range(length)]
+        sides.append(np.unique(hashes[np.logical_and.reduce(is_whole)], return_counts=True))
+    both, _ = np.unique(np.concatenate([own for own, _ in sides]), return_counts=True)
+    counts = np.zeros((len(streams), len(both)), np.int64)
+    for row, (own, times) in zip(counts, sides, strict=True):
+        row[both.searchsorted(own)] = times
+    return both, counts
+
+
+def _highest(scores: Floats, number: int) -> Ints:
+    """The rows of the highest positive scores."""
+    rows = np.flatnonzero(scores > 0)
+    return rows[highest(scores[rows], number)]

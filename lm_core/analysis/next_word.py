@@ -11,13 +11,14 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from lm_core.analysis.folding import folded
 from lm_core.analysis.runs import starts_of
 from lm_core.analysis.samples import last_text
 from lm_core.base.arrays import Floats, Ints
-from lm_core.base.strings import lowercased, lowered
+from lm_core.base.strings import lowered
 from lm_core.models import Shaping
 from lm_core.text import Corpus
-from lm_core.tokens import FIRST_TOKEN, START, Tokenizer, Vocabulary
+from lm_core.tokens import START, Tokenizer, Vocabulary
 from lm_core.tokens.lexicon import Lexicon
 from lm_core.tokens.stream import Stream, shared_stream
 
@@ -142,11 +143,7 @@ def predictor(corpus: Corpus, tokenizer: Tokenizer, taught: Sequence[str] = ()) 
     )
     whole = Corpus(texts, corpus.name, files, corpus.readings)
     stream = shared_stream(whole, tokenizer, end_marker=True)
-    in_lower_case = lowercased(stream.spellings)
-    # Ids go by falling frequency, so the first of each group is its commonest spelling.
-    groups = in_lower_case[FIRST_TOKEN:].dictionary_encode().indices.to_numpy()
-    _, commonest = np.unique(groups, return_index=True)
-    word_of = np.concatenate((np.arange(FIRST_TOKEN), commonest[groups] + FIRST_TOKEN))
+    in_lower_case, word_of, _ = folded(stream.spellings)
     words = word_of.astype(stream.ids.dtype).take(stream.ids)
     first_taught = int(stream.starts[len(corpus)])
     lexicon, labels = (

@@ -1,17 +1,15 @@
-"""Stretches of the training stream, quoted from the corpus's own texts."""
+"""Stretches of a stream, quoted from the corpus's own texts."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from lm_core.base.arrays import Ints
+from lm_core.base.arrays import Ints, ranges
 from lm_core.base.cache import lookups
 from lm_core.text import Corpus
-from lm_core.tokens import END
 from lm_core.tokens.stream import Stream
 
-LANDMARK_TOKENS = 5000
+LANDMARK_TOKENS = 5000  # a longer text is read in blocks of this many
 
 
 class Quotation(NamedTuple):
@@ -22,37 +20,49 @@ class Quotation(NamedTuple):
     after: str
 
 
-def quoted(corpus: Corpus, stream: Stream, firsts: Ints, lasts: Ints) -> list[Quotation]:
-    """Stretches of the corpus's stream, with a few words around them. Markers take no room."""
-    rows, reach = stream.text_at(firsts), stream.tokenizer.phrase_length * 3 // 2
-    quotations = [Quotation("", "", "")] * len(firsts)
-    for row in np.unique(rows).tolist():
-        text, opening = corpus[row], stream.starts[row] + 1
-        ids = stream.ids[opening : stream.starts[row + 1]]
-        ids = ids[:-1] if ids[-1] == END else ids
-        landmarks = _landmarks(stream, row, text, ids)
-        for span in np.flatnonzero(rows == row).tolist():
-            first, last = np.clip([firsts[span] - opening, lasts[span] - opening], 0, len(ids))
-            landmark, skipped = divmod(max(first - reach, 0), LANDMARK_TOKENS)
-            base = landmark * LANDMARK_TOKENS
-            tokens = stream.spellings.take(ids[base : last + reach])
-            starts, ends = stream.tokenizer.locate(tokens, text, landmarks[landmark])
-            start = np.append(starts, ends[-1])[first - base]
-            end = ends[last - base - 1] if last > first else start
-            edges = starts[skipped], start, end, ends[-1]
-            quotations[span] = Quotation(*(text[a:b] for a, b in pairwise(edges)))
-    return quotations
+def quoted(
+    corpus: Corpus, stream: Stream, firsts: Ints, lasts: Ints, reach: int | None = None
+) -> list[Quotation]:
+    """Stretches of the corpus's stream, with `reach` tokens around them. Markers take no room."""
+    if not len(firsts):
+        return []
+    reach = reach or stream.tokenizer.phrase_length * 3 // 2
+    opening, closing = stream.bounds_at(firsts)
+    edges = np.clip([firsts - reach, firsts, lasts, lasts + reach], opening, closing)
+    # A subword can begin inside a character, which then belongs to the token before it.
+    first_block, last_block = np.maximum(edges[[0, 3]] - 1 - opening, 0) // LANDMARK_TOKENS
+    blocks = last_block - first_block + 1
+    block_starts = opening.repeat(blocks) + ranges(first_block, blocks) * LANDMARK_TOKENS
+    text, positions = _blocks_end_to_end(corpus, stream, np.unique(block_starts))
+    starts, ends = stream.tokenizer.locate(stream.spellings.take(stream.ids[positions]), text)
+    left, first, last, right = positions.searchsorted(edges)
+    start = np.where(edges[1] < closing, starts.take(first, mode="clip"), ends[first - 1])
+    end = np.where(last > first, ends[last - 1], start)
+    places = np.column_stack((starts[left], start, end, ends[right - 1])).tolist()
+    return [Quotation(text[a:b], text[b:c], text[c:d]) for a, b, c, d in places]
 
 
-def _landmarks(stream: Stream, row: int, text: str, ids: Ints) -> list[int]:
-    """Where each block of a text's tokens starts, so that a quotation reads only its own block."""
+def _blocks_end_to_end(corpus: Corpus, stream: Stream, block_starts: Ints) -> tuple[str, Ints]:
+    """Their text, and the position of each of their tokens."""
+    opening, closing = stream.bounds_at(block_starts)
+    rows, which = np.unique(stream.text_at(block_starts), return_inverse=True)
+    texts = np.array(corpus.texts.take(rows).to_pylist(), object)[which].tolist()
+    for block in np.flatnonzero(closing - opening > LANDMARK_TOKENS).tolist():
+        landmarks = _landmarks(stream, opening[block], closing[block], texts[block])
+        number = (block_starts[block] - opening[block]) // LANDMARK_TOKENS
+        texts[block] = texts[block][landmarks[number] : landmarks[number + 1]]
+    sizes = np.minimum(closing - block_starts, LANDMARK_TOKENS)
+    return "".join(texts), ranges(block_starts, sizes)
+
+
+def _landmarks(stream: Stream, opening: int, closing: int, text: str) -> list[int]:
+    """Where in a text each block starts, and where the last one ends."""
 
     def walk() -> list[int]:
         places = [0]
-        for last in range(LANDMARK_TOKENS, len(ids), LANDMARK_TOKENS):
-            tokens = stream.spellings.take(ids[last - LANDMARK_TOKENS : last])
+        for last in range(opening + LANDMARK_TOKENS, closing, LANDMARK_TOKENS):
+            tokens = stream.spellings.take(stream.ids[last - LANDMARK_TOKENS : last])
             places.append(int(stream.tokenizer.locate(tokens, text, places[-1])[1][-1]))
-        return places
+        return [*places, len(text)]
 
-    is_long = len(ids) > LANDMARK_TOKENS
-    return lookups.get(("landmarks", stream.identity, row), walk) if is_long else [0]
+    return lookups.get(("landmarks", stream.identity, opening), walk)

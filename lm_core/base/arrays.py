@@ -54,6 +54,14 @@ def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
     return packed, order
 
 
+def highest(values: Ints | Floats, number: int) -> Ints:
+    """The positions of the highest values, in falling order. Of equals, the first comes first."""
+    rows = np.arange(len(values))
+    if len(values) > number:
+        rows = np.flatnonzero(values >= np.partition(values, -number)[-number])
+    return rows[np.argsort(-values[rows], kind="stable")[:number]]
+
+
 def search(table: Ints, queries: Ints) -> Ints:
     """For each query, the last position in the sorted table whose value is no greater."""
     if len(queries) < 200:

@@ -90,6 +90,15 @@ class Corpus:
         readings = tuple(replace(reading, unit="file") for reading in self.readings)
         return replace(self, texts=texts, labels={}, readings=readings)
 
+    def files(self) -> tuple[list[str], list[int]]:
+        """Each file's name, and the rows at which they start and at which the last one ends."""
+        if len(self.readings) != 1 and "file" in self.labels:
+            runs = pc.run_end_encode(self.labels["file"])
+            return runs.values.to_pylist(), [0, *runs.run_ends.to_pylist()]
+        if self.unit == "file" and len(self.readings) == len(self) > 1:
+            return [reading.file for reading in self.readings], list(range(len(self) + 1))
+        return [self.readings[0].file if len(self.readings) == 1 else self.name], [0, len(self)]
+
     @property
     def unit(self) -> str:
         """What most of its texts are, such as `sentence` or `row`; `text` if that is not known."""

@@ -52,6 +52,11 @@ class Stream(Lexicon):
         """The number of the text that holds each position."""
         return np.searchsorted(self.starts, positions, "right") - 1
 
+    def bounds_at(self, positions: Ints) -> tuple[Ints, Ints]:
+        """Where the tokens of the text at each position begin and end, without its markers."""
+        rows = self.text_at(positions)
+        return self.starts[rows] + 1, self.starts[rows + 1] - (1 if self.frequencies[END] else 0)
+
     def text_lengths(self) -> Ints:
         """In tokens, without markers."""
         return np.diff(self.starts) - (2 if self.frequencies[END] else 1)

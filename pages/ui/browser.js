@@ -173,6 +173,17 @@ function closeTheMenuAfterUse() {
   });
 }
 
+// A link to a late tab would leave that tab out of sight on a narrow screen.
+function keepTheOpenTabInSight() {
+  new MutationObserver(() => {
+    const tab = document.querySelector('[data-testid="stMain"] [role="tab"][aria-selected="true"]');
+    const list = tab?.closest('[role="tablist"]');
+    if (!tab || isRunning()) return;
+    const [inner, outer] = [tab, list].map((each) => each.getBoundingClientRect());
+    if (inner.right > outer.right) list.scrollLeft += inner.right - outer.right + 40;
+  }).observe(app(), { attributeFilter: ["data-test-script-state"] });
+}
+
 export default function ({ data, setStateValue }) {
   const isFirst = !window.lmExplorer;
   const state = (window.lmExplorer ??= {});
@@ -193,4 +204,5 @@ export default function ({ data, setStateValue }) {
   keepOneHistoryEntryPerPage();
   redrawWhenNeeded(state);
   copyLinks();
+  keepTheOpenTabInSight();
 }

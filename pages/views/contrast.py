@@ -8,14 +8,16 @@ from typing import NamedTuple
 import streamlit as st
 
 from lm_core import Corpus, analysis, library
-from lm_core.analysis import distinctive_tokens
+from lm_core.analysis import distinctive_ngrams
 from lm_core.base.formatting import counted
 from pages.ui import charts, tables
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import choice, named
+from pages.views import counted_text
 from pages.views.choosing import entry_label
-from pages.workspace.source import Source, load
+from pages.views.frequencies import ngram_length
+from pages.workspace.source import Source
 
 
 class _Side(NamedTuple):
@@ -25,30 +27,35 @@ class _Side(NamedTuple):
 
 def _choices(live: LiveWorkspace) -> dict[str, _Side]:
     """The current corpus's labels first, so that they are the pair shown at once."""
-    source, current, sides = live.source, live.parts.train, {}
-    # A label's texts are taken from the training text, so that its counts are part of the whole's.
-    for training in (_training(replace(source, label_values=())), current):
-        for column in training.labels:
-            for value in training.label_values(column)[:50]:
-                select = partial(training.select, column, value)
+    source, sides = live.source, {}
+
+    def text_of(other: Source) -> Corpus:
+        return counted_text.text_of(live.workspace, other).corpus
+
+    # A label's texts are taken after any split, so that its counts are part of the whole's.
+    for corpus in (text_of(replace(source, label_values=())), current := text_of(source)):
+        for column in corpus.labels:
+            for value in corpus.label_values(column)[:50]:
+                select = partial(corpus.select, column, value)
                 sides[f"label:{column}:{value}"] = _Side(f"{column}: {value}", select)
     sides["current"] = _Side(f"{current.name} (current)", lambda: current)
     for entry in library.entries():
         if entry.key not in (source.main, "toy") and library.is_ready(entry):
-            sides[entry.key] = _Side(entry_label(entry), partial(_training, Source(entry.key)))
+            sides[entry.key] = _Side(entry_label(entry), partial(text_of, Source(entry.key)))
     for number, pin in enumerate(live.workspace.pins, start=1):
-        sides[f"pin{number}"] = _Side(f"{pin.name} (pinned)", partial(_training, pin.source))
+        sides[f"pin{number}"] = _Side(f"{pin.name} (pinned)", partial(text_of, pin.source))
     return sides
-
-
-def _training(source: Source) -> Corpus:
-    return load(source).train
 
 
 def two_corpora(live: LiveWorkspace) -> None:
     choices, settings = _choices(live), live.settings
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        length = ngram_length(live, "contrast_length")
+        counted_text.which_text(live, always=True)
+        counted_text.hide(live)
+    kind = "token" if length == 1 else "n-gram"
     st.write(
-        "The tokens that take a larger share of one training text than of the other. "
+        f"The {kind}s that take a larger share of one text than of the other. "
         "A score below 2 may well be chance."
     )
     columns = st.columns(2, gap="medium")
@@ -61,9 +68,10 @@ def two_corpora(live: LiveWorkspace) -> None:
         with column:
             choice(live, st.selectbox, label, field, value=chosen, help=hint, **labels)
             corpora.append(choices[chosen].corpus())
-    table = distinctive_tokens(corpora[0], corpora[1], settings.unfitted_tokenizer)
+    hiding = counted_text.hiding_of(live.workspace)
+    table = distinctive_ngrams(corpora[0], corpora[1], settings.unfitted_tokenizer, length, hiding)
     if table.empty:
-        st.info("These two give every token the same share. Choose another pair.")
+        st.info(f"No {kind} in sight tells these two apart. Choose another pair or length.")
         return
     for column, corpus, sign in zip(columns, corpora, (1, -1), strict=True):
         with column:
@@ -72,6 +80,6 @@ def two_corpora(live: LiveWorkspace) -> None:
             own = table[table.score * sign > 0].assign(score=lambda rows: rows.score.abs())
             axis = Axis("Distinctiveness (z-score of the log odds)", top=table.score.abs().max())
             charts.bars(
-                own, "token", {"score": "score"}, axis, "This side's most distinctive tokens"
+                own, kind, {"score": "score"}, axis, f"This side's most distinctive {kind}s"
             )
-    tables.table(table, "distinctive-tokens", "The distinctive tokens with their counts")
+    tables.table(table, "distinctive-tokens", f"The distinctive {kind}s with their counts")

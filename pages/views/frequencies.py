@@ -1,7 +1,9 @@
 """Token frequencies, the laws that they follow, and what rare counts are worth."""
 
+import pandas as pd
 import streamlit as st
 
+from lm_core import Model
 from lm_core.analysis import counts
 from lm_core.analysis.counts import Frequencies
 from lm_core.base.formatting import counted, number, order_name, percent
@@ -11,6 +13,8 @@ from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import choice
+from pages.views import concordance, counted_text
+from pages.workspace.choices import Workspace
 from pages.workspace.view_choices import MAX_SEARCH
 
 TOP_TOKENS, TABLE_ROWS = 15, 1000
@@ -18,68 +22,103 @@ LEGEND = {"⟨s⟩": "the start of a {}", "⟨/s⟩": "the end of a {}", "␣": 
 RANK, COUNT = Axis("Rank", "log"), Axis("Count", "log")
 
 
-def tokens(live: LiveWorkspace) -> Frequencies:
-    model = live.ngram_model
-    size, top, law = drawn = counts.token_frequencies(model, TOP_TOKENS)
+def _model(work: Workspace) -> Model:
+    """Only the training text has the visitor's model, with its cut-off and probabilities."""
+    is_training = counted_text.text_of(work).is_training
+    return work.ngram_model() if is_training else counted_text.plain_counts(work)
+
+
+def _table(work: Workspace, limit: int | None = None) -> pd.DataFrame:
+    hiding = counted_text.hiding_of(work)
+    table = counts.token_table(_model(work), work.views.search, limit, hiding)
+    is_training = counted_text.text_of(work).is_training
+    return table if is_training else table.drop(columns=["probability", "known"])
+
+
+def tokens_with_controls(live: LiveWorkspace) -> None:
+    counted_text.controls(live)
+    tokens(live, linked=True)
+
+
+def tokens(live: LiveWorkspace, linked: bool = False) -> Frequencies:
+    work = live.workspace
+    model, (_, name, is_training) = _model(work), counted_text.text_of(work)
+    drawn = counts.token_frequencies(model, TOP_TOKENS, counted_text.hiding_of(work))
+    size, top = drawn.size, drawn.top
     markers = len(MARKERS[model.settings.markers]) * len(model.training)
     st.write(
-        f"The **training text** has {counted(size.tokens, 'token')}, of which {size.distinct:,} "
+        f"The **{name}** has {counted(size.tokens, 'token')}, of which {size.distinct:,} "
         f"are different. Of those, {size.seen_once:,} ({percent(size.seen_once / size.distinct)}) "
         "occur only once."
-        + (f" The model counts {counted(markers, 'marker')} as well." if markers else "")
+        + (f" The counts include {counted(markers, 'marker')} as well." if markers else "")
     )
     left, right = st.columns(2, gap="medium")
     with left:
-        alt = "The commonest tokens of the training text, with their counts"
+        alt = f"The commonest tokens of the {name}, with their counts"
         charts.bars(top, "token", {"count": "count"}, Axis("Count", format=",d"), alt)
         legend = [
             f"{label} is {meaning.format(model.training.unit)}."
             for label, meaning in LEGEND.items()
             if label in {*top.token}
         ]
-        text.notes([f"These bars hold {percent(top.share.sum())} of all counts.", *legend])
+        held = f"These bars hold {percent(top.share.sum())} of all counts."
+        text.notes([held if len(top) else "Every token is hidden.", *legend])
     with right:
-        last_known = 0 if model.tokenizer.is_closed else size.distinct - size.cut
-        alt = "Each token's count against its rank, on logarithmic axes"
-        series = {"count": "count"}
-        charts.curves(
-            law.points, "rank", series, RANK, COUNT, alt, last_known, labels="token", height=360
-        )
-        line = ", the grey line," if last_known else ""
-        notes = [
-            f"The cut-off of {model.settings.cutoff:,}{line} keeps "
-            f"{counted(last_known, 'token')} and cuts {size.cut:,}."
-        ]
-        if model.tokenizer.is_closed:
-            unused = model.known_tokens - len(MARKERS[model.settings.markers]) - size.distinct
-            notes = [f"The model also knows {counted(unused, 'token')} that the text never uses."]
-        if markers:
-            notes.append("These ranks leave the markers out.")
-        if law.exponent is not None:
-            notes.append(f"A straight line through the curve has the slope {number(law.exponent)}.")
-        text.notes(notes)
-    search = choice(live, st.text_input, "Search the tokens", "search", max_chars=MAX_SEARCH)
-    shown = counts.token_table(model, search, TABLE_ROWS)
-    st.caption(
-        "Share is count over all counts. Probability is a unigram model's, with your smoothing. "
-        + (
-            f"The download goes on past the first {TABLE_ROWS:,}."
-            if len(shown) == TABLE_ROWS
-            else ""
-        )
-    )
-    tables.table(
-        shown,
-        "tokens",
-        "Training tokens with their counts and probabilities",
-        {"share": "%.4g", "probability": "%.4g"},
-        whole=lambda: counts.token_table(live.workspace.ngram_model(), search),
-    )
+        _ranks(model, drawn, is_training)
+    _search(live, is_training, linked)
     return drawn
 
 
+def _ranks(model: Model, drawn: Frequencies, is_training: bool) -> None:
+    size, _, law = drawn
+    last_known, notes = 0, []
+    if not is_training:
+        if model.tokenizer.has_merges:
+            notes.append("These subwords are learnt from the whole corpus, unlike the model's.")
+    elif model.tokenizer.is_closed:
+        unused = model.known_tokens - len(MARKERS[model.settings.markers]) - size.distinct
+        notes.append(f"The model also knows {counted(unused, 'token')} that the text never uses.")
+    else:
+        last_known = size.distinct - size.cut
+        notes.append(
+            f"The cut-off of {model.settings.cutoff:,}{', the grey line,' if last_known else ''} "
+            f"keeps {counted(last_known, 'token')} and cuts {size.cut:,}."
+        )
+    alt, series = "Each token's count against its rank, on logarithmic axes", {"count": "count"}
+    charts.curves(
+        law.points, "rank", series, RANK, COUNT, alt, last_known, labels="token", height=360
+    )
+    if MARKERS[model.settings.markers]:
+        notes.append("These ranks leave the markers out.")
+    if law.exponent is not None:
+        notes.append(f"A straight line through the curve has the slope {number(law.exponent)}.")
+    text.notes(notes)
+
+
+def _search(live: LiveWorkspace, is_training: bool, linked: bool) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        search = choice(live, st.text_input, "Search the tokens", "search", max_chars=MAX_SEARCH)
+        if linked:
+            concordance.link(live, search.strip(), match_case=False)
+    shown = _table(live.workspace, TABLE_ROWS)
+    notes = [
+        "Share is count over all counts.",
+        "Probability is that of a unigram model of the training text, with your smoothing."
+        if is_training
+        else "Choose “Training text” above for the model's probabilities and its cut-off.",
+    ]
+    if len(shown) == TABLE_ROWS:
+        notes.append(f"The download goes on past the first {TABLE_ROWS:,}.")
+    text.notes(notes)
+    formats = {"share": "%.4g", "probability": "%.4g"}
+    tables.table(
+        shown, "tokens", "Tokens with their counts", formats, lambda: _table(live.workspace)
+    )
+
+
 def laws(live: LiveWorkspace) -> None:
-    model = live.ngram_model
+    counted_text.which_text(live)
+    model = counted_text.plain_counts(live.workspace)
     left, right = st.columns(2, gap="medium")
     with left:
         points, slope = counts.zipf(model)
@@ -98,7 +137,7 @@ def laws(live: LiveWorkspace) -> None:
             + _measured("Here, different tokens grow as those read to the power", exponent)
         )
         axes = Axis("Tokens read", "zero", "~s"), Axis("Different tokens", "zero")
-        alt = "The number of different tokens as the training text is read"
+        alt = "The number of different tokens as the text is read"
         charts.curves(growth, "tokens", {"distinct": "different"}, *axes, alt, height=360)
         tables.download("vocabulary-growth", lambda: growth)
 
@@ -110,7 +149,7 @@ def _measured(words: str, value: float | None) -> str:
 
 
 def ngram_length(live: LiveWorkspace, field: str) -> int:
-    limits = {"min_value": 1, "max_value": MAX_ORDER}
+    limits = {"min_value": 1, "max_value": MAX_ORDER, "width": 170}
     return int(choice(live, st.number_input, "Tokens in an n-gram", field, **limits))
 
 

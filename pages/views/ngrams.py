@@ -1,4 +1,4 @@
-"""N-grams of the training text, and the textbook bigram grid."""
+"""The commonest n-grams, and the textbook bigram grid."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,16 +10,18 @@ from lm_core import Model, SettingsError
 from lm_core.analysis import counts
 from lm_core.analysis.counts import at_order
 from lm_core.base.formatting import counted
+from lm_core.tokens import FIRST_TOKEN
 from pages.ui import charts, tables, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import bound, choice, named
+from pages.views import concordance, counted_text
 from pages.views.frequencies import ngram_length
 from pages.workspace.view_choices import MAX_GRID, MAX_SEARCH
 
 GRIDS = {
     "count": (
         "Counts",
-        "How often the token on the left is followed by the one on top in training.",
+        "How often the token on the left is followed by the one on top.",
     ),
     "unsmoothed": (
         "Before smoothing",
@@ -36,21 +38,24 @@ SMOOTHED = ("smoothed", "reconstituted")
 
 
 def commonest(live: LiveWorkspace) -> None:
+    counted_text.controls(live)
     with st.container(horizontal=True):
         order = ngram_length(live, "ngram_length")
         prefix = choice(live, st.text_input, "Starting with", "prefix", max_chars=MAX_SEARCH)
         token = choice(
             live, st.text_input, "Containing the token", "containing", max_chars=MAX_SEARCH
         )
-    plain = counts.uncut(live.ngram_model, order)
-    table, matching = counts.commonest_ngrams(plain, prefix, token)
+    work = live.workspace
+    plain, name = counted_text.plain_counts(work, order), counted_text.text_of(work).name
+    hiding = counted_text.hiding_of(work)
+    table, matching = counts.commonest_ngrams(plain, prefix, token, hiding=hiding)
     if table.empty:
-        st.info("No n-gram of the training text fits. Clear a filter, or change the length.")
+        st.info(f"No n-gram of the {name} fits. Clear a filter, hide less, or change the length.")
         return
     left, right = st.columns([6, 5], gap="medium")
     with left:
         st.caption(
-            f"The commonest {len(table):,} of {matching:,} in the training text. "
+            f"The commonest {len(table):,} of {matching:,} in the {name}. "
             "Select one to see its lines."
         )
         row = min(live.views.ngram_row, len(table) - 1)
@@ -68,7 +73,9 @@ def commonest(live: LiveWorkspace) -> None:
             selection_default={"selection": {"rows": [row]}},
         )
     with right:
-        lines(plain, table.ids.iloc[row])
+        match = lines(plain, table.ids.iloc[row], name)
+        if not plain.tokenizer.keeps_spaces and min(table.ids.iloc[row]) >= FIRST_TOKEN:
+            concordance.link(live, match, match_case=not plain.tokenizer.lowercase)
 
 
 def _selected_row(state: Any) -> int:
@@ -77,15 +84,16 @@ def _selected_row(state: Any) -> int:
     return int(rows[0]) if rows else 0
 
 
-def lines(model: Model, ngram: Sequence[int]) -> None:
-    """The n-gram's lines in context."""
+def lines(model: Model, ngram: Sequence[int], where: str = "training text") -> str:
+    """The n-gram's lines in context. Returns it as it is written in the first."""
     ngram_ids = np.array(ngram)
     found, occurrences = counts.lines_in_context(model, ngram_ids)
     name = text.code(model.vocabulary.ngram_label(ngram_ids))
     first = f" Here are the first {len(found)}." if len(found) < occurrences else ""
-    st.caption(f"{name} occurs {counted(occurrences, 'time')} in the training text.{first}")
+    st.caption(f"{name} occurs {counted(occurrences, 'time')} in the {where}.{first}")
     text.concordance(zip(found.before, found.match, found.after, strict=True))
     tables.download("lines-in-context", lambda: found)
+    return str(found["match"].iloc[0]) if occurrences else ""
 
 
 def grid(live: LiveWorkspace) -> None:
@@ -107,7 +115,7 @@ def grid(live: LiveWorkspace) -> None:
     except SettingsError as error:
         st.info(str(error))
         return
-    notes = [meaning]
+    notes = [meaning, "The grid is always of the training text."]
     if column in SMOOTHED:
         notes.append(f"Model: {bigrams.describe()}.")
     if not table.known.all():

@@ -32,6 +32,36 @@ def test_typing_clicking_and_undoing(screen, expect):
     expect(written(screen)).to_have_text("he sat on the ___")
 
 
+def test_bars_follow_the_keys_without_waiting_for_the_page(screen, expect):
+    screen.page.add_init_script(
+        "const send = WebSocket.prototype.send;"
+        "WebSocket.prototype.send = function (data) { if (!window.held) send.call(this, data); };"
+    )
+    screen.open().page.evaluate("window.held = true")
+    screen.box("Prompt").fill("he sat on the")
+    expect(bar(screen, "floor")).to_contain_text("6 of 76 times")
+
+
+def test_bars_follow_the_keys_where_previews_are_blocked(screen, expect):
+    screen.page.route("**/preview/*", lambda route: route.abort())
+    screen.open().box("Prompt").fill("he sat on the")
+    expect(bar(screen, "floor")).to_contain_text("6 of 76 times")
+
+
+def test_a_preview_is_only_for_the_browser_that_owns_the_visit(screen, new_screen):
+    screen.open()
+    with screen.page.expect_request("**/preview/*") as asked:
+        screen.box("Prompt").fill("he sat on the")
+    own, other = (each.context.request for each in (screen, new_screen().open()))
+    assert "floor" in own.post(asked.value.url, data="he sat on the").text()
+    assert other.post(asked.value.url, data="he sat on the").text() == ""
+
+
+def test_on_a_phone_a_late_tab_is_in_sight(new_screen, expect):
+    screen = new_screen(width=390, height=844).open("frequencies?view=two-corpora")
+    expect(screen.main.get_by_role("tab", name="Two corpora")).to_be_in_viewport(ratio=0.9)
+
+
 def test_a_taught_sentence_plays_back_as_yours(screen, expect):
     screen.open().type("Teach it something", "Purple walruses secretly govern Belgium.")
     screen.button("Play").click()

@@ -12,6 +12,7 @@ from lm_core.analysis.counts.copying import (
 from lm_core.analysis.counts.frequencies import (
     Frequencies,
     good_turing,
+    plain_counts,
     token_frequencies,
     token_table,
     uncut,
@@ -63,6 +64,7 @@ __all__ = [
     "order_curve",
     "parameter_by_cutoff",
     "parameter_curve",
+    "plain_counts",
     "token_arithmetic",
     "token_frequencies",
     "token_table",

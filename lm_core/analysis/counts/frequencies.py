@@ -1,21 +1,30 @@
-"""How often tokens occur in the training text, and the laws that those counts follow."""
+"""How often tokens occur in a model's text, and the laws that those counts follow."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
+from lm_core.analysis.hiding import NOTHING_HIDDEN, Hiding
 from lm_core.analysis.overview import Size, size_of_training
 from lm_core.analysis.typed_labels import typed_ids
 from lm_core.base.arrays import Ints
 from lm_core.base.cache import cached
+from lm_core.base.strings import lowercased, lowered
 from lm_core.models.ngram.model import Model
+from lm_core.models.ngram.settings import Settings
 from lm_core.models.ngram.smoothing import WittenBell
 from lm_core.text.corpus import Corpus
 from lm_core.tokens import FIRST_TOKEN, UNKNOWN
 
 HIGHEST_RARE_COUNT = 8
+_PLAIN: dict[str, Any] = {
+    "cutoff": 0,
+    "rare": "drop",
+    "smoothing": WittenBell(),
+    "vocab_size": "auto",
+}
 
 
 class PowerLaw(NamedTuple):
@@ -31,29 +40,28 @@ class Frequencies(NamedTuple):
     law: PowerLaw
 
 
-def token_frequencies(model: Model, top: int) -> Frequencies:
+def token_frequencies(model: Model, top: int, hiding: Hiding = NOTHING_HIDDEN) -> Frequencies:
     size = size_of_training(model.training, model.settings)
-    return Frequencies(size, token_table(model, limit=top), zipf(model))
+    return Frequencies(size, token_table(model, limit=top, hiding=hiding), zipf(model))
 
 
-def token_table(model: Model, search: str = "", limit: int | None = None) -> pd.DataFrame:
-    """The scored tokens by falling count, with their share and their unigram probability."""
+def token_table(
+    model: Model, search: str = "", limit: int | None = None, hiding: Hiding = NOTHING_HIDDEN
+) -> pd.DataFrame:
+    """The scored tokens by falling count, with their share and their unigram probability.
+
+    A search finds hidden tokens too.
+    """
     stream, known_ids = model.counts.stream, model.vocabulary.known_ids
     markers = known_ids[known_ids < FIRST_TOKEN]
     ids = np.arange(FIRST_TOKEN, len(stream.frequencies))
     at = np.searchsorted(-stream.frequencies[FIRST_TOKEN:], -stream.frequencies[markers], "right")
     ids = np.insert(ids, at, markers)
-    total, rows = stream.frequencies[ids].sum(), np.arange(len(ids))
+    total = stream.frequencies[ids].sum()
     if search:
-        wanted = search.strip() or search
-        found = pc.or_(
-            pc.match_substring(stream.labels(ids), wanted, ignore_case=True),
-            pc.equal(stream.spellings.take(ids), wanted),
-        )
-        typed = typed_ids(model, search)
-        rows = np.flatnonzero(
-            np.asarray(found) | (ids == (typed[0] if len(typed) == 1 else UNKNOWN))
-        )
+        rows = _found(model, ids, search)
+    else:
+        rows = np.flatnonzero(hiding.shown(stream.spellings, stream.frequencies)[ids])
     ids = ids[rows[:limit]]
     model_ids = model.vocabulary.known_or_unknown(ids)
     probabilities = model.with_order(1).estimator.without_history[model_ids]
@@ -67,6 +75,18 @@ def token_table(model: Model, search: str = "", limit: int | None = None) -> pd.
             "known": model_ids != UNKNOWN,
         }
     )
+
+
+def _found(model: Model, ids: Ints, search: str) -> Ints:
+    """The rows that hold the text: itself first, then itself in another case, then the rest."""
+    stream, wanted = model.counts.stream, search.strip() or search
+    spellings, typed = stream.spellings.take(ids), typed_ids(model, search)
+    is_exact = (ids >= FIRST_TOKEN) & np.asarray(pc.equal(spellings, wanted))
+    is_exact |= ids == (typed[0] if len(typed) == 1 else UNKNOWN)
+    holds_it = pc.match_substring(stream.labels(ids), wanted, ignore_case=True)
+    rows = np.flatnonzero(is_exact | np.asarray(holds_it))
+    is_same_word = pc.equal(lowercased(pc.utf8_ltrim(spellings.take(rows), " ")), lowered(wanted))
+    return rows[np.lexsort((~np.asarray(is_same_word), ~is_exact[rows]))]
 
 
 def zipf(model: Model) -> PowerLaw:
@@ -108,8 +128,12 @@ def _fitted(points: pd.DataFrame, x: str, y: str) -> PowerLaw:
 
 def uncut(model: Model, order: int) -> Model:
     """The plain counts of the training text at any order, whatever the model does with them."""
-    plain = {"cutoff": 0, "rare": "drop", "smoothing": WittenBell(), "vocab_size": "auto"}
-    return model.with_settings(order=order, **plain)
+    return model.with_settings(order=order, **_PLAIN)
+
+
+def plain_counts(corpus: Corpus, settings: Settings, order: int) -> Model:
+    """The same of any text."""
+    return settings.changed(order=order, **_PLAIN).build(corpus)
 
 
 @cached

@@ -1,4 +1,4 @@
-"""N-grams of the training text: the commonest, their lines in context, and the bigram grid."""
+"""N-grams of a model's text: the commonest, their lines in context, and the bigram grid."""
 
 from itertools import product
 
@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from lm_core.analysis.counts.frequencies import uncut
+from lm_core.analysis.hiding import NOTHING_HIDDEN, Hiding
 from lm_core.analysis.quoting import Quotation, quoted
 from lm_core.analysis.runs import starts_of
 from lm_core.analysis.typed_labels import typed_ids, typed_tokens
-from lm_core.base.arrays import Ints
+from lm_core.base.arrays import Flags, Ints, highest
 from lm_core.base.cache import cached
 from lm_core.base.errors import SettingsError
 from lm_core.base.strings import joined_by_row
@@ -22,22 +23,31 @@ MAX_GRID_TOKENS = 40  # room for an alphabet
 
 @cached
 def commonest_ngrams(
-    model: Model, prefix: str = "", containing: str = "", limit: int = 500
+    model: Model,
+    prefix: str = "",
+    containing: str = "",
+    limit: int = 500,
+    hiding: Hiding = NOTHING_HIDDEN,
 ) -> tuple[pd.DataFrame, int]:
-    """The commonest n-grams of the model's order that pass both filters, and how many pass."""
+    """The commonest n-grams of the model's order that pass the filters, and how many pass.
+
+    One with a hidden token does not pass, unless a filter asks for that token.
+    """
     opening, wanted = (typed_ids(model, text) for text in (prefix, containing))
-    table = model.estimator.table(model.order)
+    stream, table = model.counts.stream, model.estimator.table(model.order)
     counts = table.raw.counts()
     passes = (counts > 0) & (len(opening) <= model.order)
     if len(opening):
         passes &= _starting_with(model, opening)
     for token in set(wanted.tolist()):
-        passes &= _holding(model, token)
+        passes &= _holding(model, np.arange(len(stream.spellings)) == token)
+    is_hidden = ~hiding.shown(stream.spellings, stream.frequencies)
+    is_hidden[opening] = is_hidden[wanted] = False
+    if is_hidden.any():
+        passes &= ~_holding(model, is_hidden)
     rows = np.flatnonzero(passes)
     matching = len(rows)
-    if matching > limit:
-        rows = rows[counts[rows] >= np.partition(counts[rows], -limit)[-limit]]
-    rows = rows[np.argsort(-counts[rows], kind="stable")[:limit]]
+    rows = rows[highest(counts[rows], limit)]
     columns = model.counts.ngram_ids(model.order, rows)
     shown = joined_by_row(*(model.vocabulary.labels(ids) for ids in columns), between=" ")
     history = model.estimator.history(model.order, table.histories(rows))
@@ -60,15 +70,16 @@ def _starting_with(model: Model, opening: Ints) -> np.ndarray:
     return passes
 
 
-def _holding(model: Model, token: int) -> np.ndarray:
+def _holding(model: Model, tokens: Flags) -> np.ndarray:
+    """Which n-grams hold any of these tokens."""
     passes = np.zeros(1, bool)
     for table in model.counts.tables[: model.order]:
-        passes = passes.repeat(np.diff(table.first)) | (table.tokens(slice(None)) == token)
+        passes = passes.repeat(np.diff(table.first)) | tokens[table.tokens(slice(None))]
     return passes
 
 
 def lines_in_context(model: Model, ngram: Ints, limit: int = 50) -> tuple[pd.DataFrame, int]:
-    """The first training lines that hold the n-gram, and how often it occurs."""
+    """The first lines of the model's text that hold the n-gram, and how often it occurs."""
     stream = model.counts.stream
     ids = model.vocabulary.known_or_unknown(stream.ids) if UNKNOWN in ngram else stream.ids
     starts = starts_of(ids, ngram)
@@ -79,7 +90,6 @@ def lines_in_context(model: Model, ngram: Ints, limit: int = 50) -> tuple[pd.Dat
     opening = MARKER_LABELS[START] if ngram[0] == START else ""
     closing = MARKER_LABELS[END] if ngram[-1] == END else ""
     lines["match"] = [f"{opening}{match}{closing}" for match in lines["match"]]
-    lines.insert(0, "text", stream.text_at(shown) + 1)
     return lines, len(starts)
 
 

@@ -94,8 +94,8 @@ def test_ngrams_are_found_by_their_labels_and_quoted_as_written(parts, model, bi
         assert bigrams[tuple(label.split())] == count
         lines, occurrences = counts.lines_in_context(model, np.array(ids), limit=1)
         assert occurrences == count
-        quotation = "".join(lines.iloc[0, 1:]).replace("⟨s⟩", "").replace("⟨/s⟩", "")
-        assert quotation in parts.train[int(lines.text[0]) - 1]
+        quotation = "".join(lines.iloc[0]).replace("⟨s⟩", "").replace("⟨/s⟩", "")
+        assert any(quotation in text for text in parts.train)
     assert counts.commonest_ngrams(model, "␣the")[1] == sum(a == "␣the" for a, _ in bigrams) > 0
     (ids,) = counts.commonest_ngrams(model, r"\xe7 \x8c")[0].ids
     assert list(counts.lines_in_context(model, np.array(ids))[0].match) == ["猫"]
@@ -206,7 +206,7 @@ def test_two_corpora_are_contrasted_in_the_same_tokens():
         Corpus.from_texts(["cat dog"] * 9 + ["cat"]),
         Corpus.from_texts(["cat cow"] * 9 + ["dog"]),
     )
-    table = analysis.distinctive_tokens(first, second, BytePairs()).set_index("token")
+    table = analysis.distinctive_ngrams(first, second, BytePairs()).set_index("token")
     assert (table.score.idxmax(), table.score.idxmin()) == ("␣dog", "␣cow")
     assert list(table.loc["cat", ["count in first", "count in second"]]) == [10, 9]
 

@@ -8,7 +8,7 @@ import pytest
 
 from lm_core import AddK, Corpus, KneserNey, SettingsError, train
 from lm_core.analysis import overview
-from lm_core.analysis.contrast import distinctive_tokens
+from lm_core.analysis.contrast import distinctive_ngrams
 from lm_core.analysis.counts import frequencies, ngrams
 from lm_core.models.ngram.settings import Settings
 from lm_core.tokens import Words
@@ -83,8 +83,8 @@ def test_lines_in_context_keep_their_quotation_marks_apart():
     lines, occurrences = ngrams.lines_in_context(model, model.vocabulary.ids_of(["to", "me"]))
     assert occurrences == 2
     assert lines.to_numpy().tolist() == [
-        [1, 'four, five," she said ', "to me", "."],
-        [2, "Say ", "to me", ""],
+        ['four, five," she said ', "to me", "."],
+        ["Say ", "to me", ""],
     ]
 
 
@@ -135,14 +135,14 @@ def test_the_token_search_finds_a_marker_by_either_spelling():
         assert list(frequencies.token_table(train(TOY), search).token) == ["⟨/s⟩"]
 
 
-def test_distinctive_tokens_prefer_evidence_to_a_single_sighting():
+def test_distinctive_ngrams_prefer_evidence_to_a_single_sighting():
     good = Corpus.from_texts(["the great film"] * 30 + ["the dull fluke"])
     bad = Corpus.from_texts(["the dull film"] * 30 + ["the worst film"])
-    table = distinctive_tokens(good, bad, Words())
+    table = distinctive_ngrams(good, bad, Words())
     assert list(table[table.score > 0].token) == ["great", "fluke"]
     assert table[table.score < 0].iloc[0].tolist()[::2] == ["dull", 1]
     assert "worst" in set(table.token)
-    assert distinctive_tokens(good, good, Words()).empty
+    assert distinctive_ngrams(good, good, Words()).empty
 
 
 def test_overview():

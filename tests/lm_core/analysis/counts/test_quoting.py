@@ -61,7 +61,7 @@ def test_lines_in_context_are_verbatim():
     model = train(["İt’s  THE end , Jo’s"], lowercase=True)
 
     def line(*ids):
-        return ngrams.lines_in_context(model, np.array(ids))[0].to_numpy().tolist()[0][1:]
+        return ngrams.lines_in_context(model, np.array(ids))[0].to_numpy().tolist()[0]
 
     it, ending, the, jo = model.vocabulary.ids_of(["it", "'s", "the", "jo"])
     assert line(ending, the) == ["İt", "’s  THE", " end , Jo’s"]

@@ -1,0 +1,18 @@
+"""Every place where a word or phrase occurs, where that is in its file, and what stands near."""
+
+from lm_core.analysis.concordance.collocates import SHORTEST_HABIT, collocates
+from lm_core.analysis.concordance.lines import dispersion, hits_by_file, lines, passages
+from lm_core.analysis.concordance.searching import MAX_HITS, Hits, example_query, search
+
+__all__ = [
+    "MAX_HITS",
+    "SHORTEST_HABIT",
+    "Hits",
+    "collocates",
+    "dispersion",
+    "example_query",
+    "hits_by_file",
+    "lines",
+    "passages",
+    "search",
+]

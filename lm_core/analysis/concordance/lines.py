@@ -1,0 +1,135 @@
+"""A search's hits as they were written, and where they are."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from lm_core.analysis.concordance.searching import Hits
+from lm_core.analysis.quoting import Quotation, quoted
+from lm_core.base.arrays import Ints, offsets_of
+from lm_core.base.cache import shared
+from lm_core.text import Upload
+from lm_core.text.reading.origins import NOT_FOUND, Origins, letters, origins
+
+QUOTED_AT_ONCE = 20_000
+PASSAGE_PHRASES, PASSAGE_CHARACTERS, PASSAGE_TEXTS = 16, 300, 3  # on each side
+RUNNING_UNITS = "sentence", "line"  # whose neighbours belong to the same passage
+MARKERS_PER_TEXT, SLICES = 2, 40
+
+
+def lines(hits: Hits, numbers: Ints, originals: Sequence[Upload] = ()) -> pd.DataFrame:
+    """A row for each of these hits. `token` and `through` are its place in its file.
+
+    With the files that the corpus was read from, `line` is its line there, where that is certain.
+    """
+    starts, ends = hits.starts[numbers], hits.ends[numbers]
+    names, edges = hits.corpus.files()
+    file, file_starts = _file_at(hits, starts), _tokens_before(hits, hits.stream.starts[edges] + 1)
+    before = _tokens_before(hits, starts) - file_starts[file]
+    places = {
+        "file": pa.array(names).take(file).to_pandas(),
+        "line": pd.Series(_line_numbers(hits, starts, originals), dtype="Int64"),
+        "token": before + 1,
+        "through": before / np.diff(file_starts)[file],
+    }
+    by_position = np.argsort(starts)  # so that each batch reads few texts
+    batches = np.array_split(by_position, len(starts) // QUOTED_AT_ONCE + 1)
+    words = pd.concat(
+        pd.DataFrame(
+            quoted(hits.corpus, hits.stream, starts[rows], ends[rows]), rows, Quotation._fields
+        )
+        for rows in batches
+    )
+    table = pd.DataFrame(places).join(words)
+    return table.assign(line=table.line.mask(table.line == NOT_FOUND))
+
+
+def _file_at(hits: Hits, positions: Ints) -> Ints:
+    file_starts = hits.stream.starts[hits.corpus.files()[1]]
+    return np.asarray(file_starts.searchsorted(positions, "right") - 1)
+
+
+def _tokens_before(hits: Hits, positions: Ints) -> Ints:
+    return positions - MARKERS_PER_TEXT * hits.stream.text_at(positions) - 1
+
+
+def _line_numbers(hits: Hits, starts: Ints, originals: Sequence[Upload]) -> Ints:
+    stream = hits.stream
+
+    def trace() -> tuple[Origins, Ints] | tuple[()]:
+        if (found := origins(hits.corpus, originals)) is None:
+            return ()
+        lengths = np.array([len(letters(each.encode())) for each in stream.spellings.to_pylist()])
+        return found, offsets_of(lengths[stream.ids])
+
+    key = "origins", stream.identity, tuple((file.name, hash(file.data)) for file in originals)
+    if not (originals and (traced := shared.get(key, trace))):
+        return np.full(len(starts), NOT_FOUND)
+    (found, letters_before), (opening, _) = traced, stream.bounds_at(starts)
+    numbers = found.lines(stream.text_at(starts), letters_before[starts] - letters_before[opening])
+    # Punctuation has no letter to be found by.
+    return np.where(letters_before[starts + 1] > letters_before[starts], numbers, NOT_FOUND)
+
+
+def passages(hits: Hits, numbers: Ints) -> list[Quotation]:
+    """More of the text around each hit. Sentences and lines run on into their neighbours."""
+    corpus, stream, starts, ends = (
+        hits.corpus,
+        hits.stream,
+        hits.starts[numbers],
+        hits.ends[numbers],
+    )
+    reach = PASSAGE_PHRASES * stream.tokenizer.phrase_length
+    (opening, closing), rows = stream.bounds_at(starts), stream.text_at(starts).tolist()
+    edges, files = corpus.files()[1], _file_at(hits, starts)
+    texts = PASSAGE_TEXTS if corpus.unit in RUNNING_UNITS else 0
+    between, found = "\n" if corpus.unit == "line" else " ", []
+    for n, (before, match, after) in enumerate(quoted(corpus, stream, starts, ends, reach)):
+        row, first, last = rows[n], edges[files[n]], edges[files[n] + 1]
+        if starts[n] - reach > opening[n]:
+            before = f"…{before}"
+        elif earlier := between.join(corpus[max(row - texts, first) : row]):
+            before = f"{_shortened(earlier[::-1])[::-1]}{between}{before}"
+        if ends[n] + reach < closing[n]:
+            after = f"{after}…"
+        elif later := between.join(corpus[row + 1 : min(row + 1 + texts, last)]):
+            after = f"{after}{between}{_shortened(later)}"
+        found.append(Quotation(before, match, after))
+    return found
+
+
+def _shortened(text: str) -> str:
+    if len(text) <= PASSAGE_CHARACTERS:
+        return text
+    return f"{text[:PASSAGE_CHARACTERS].rsplit(' ', 1)[0]}…"
+
+
+def hits_by_file(hits: Hits) -> pd.DataFrame:
+    """Of the hits that are listed."""
+    names, edges = hits.corpus.files()
+    tokens = np.diff(_tokens_before(hits, hits.stream.starts[edges] + 1))
+    found = np.bincount(_file_at(hits, hits.starts), minlength=len(names))
+    return pd.DataFrame({"file": names, "hits": found, "per 10,000 tokens": 1e4 * found / tokens})
+
+
+def dispersion(hits: Hits) -> pd.DataFrame:
+    """Each choice's hits in equal slices of the corpus, with each slice's middle and its file."""
+    tokens = int(hits.stream.text_lengths().sum())
+    edges = np.linspace(0, tokens, min(SLICES, tokens) + 1).round().astype(int)
+    text_starts = offsets_of(hits.stream.text_lengths())
+
+    def position(token: Ints) -> Ints:
+        return token + MARKERS_PER_TEXT * (text_starts.searchsorted(token, "right") - 1) + 1
+
+    middles, names = (edges[:-1] + edges[1:]) / 2, np.array(hits.corpus.files()[0], object)
+    slices = {
+        "through": middles / tokens,
+        "file": names[_file_at(hits, position(middles.astype(int)))],
+    }
+    counts = {
+        f"“{found.phrase}”": np.diff(found.starts.searchsorted(position(edges)))
+        for found in hits.by_choice
+    }
+    return pd.DataFrame(slices | counts)

@@ -1,0 +1,169 @@
+"""Finding a word or phrase, in which `*` stands for any letters and `|` for “or”."""
+
+import re
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lm_core.analysis.folding import Folding, folded
+from lm_core.analysis.overview import is_unspaced
+from lm_core.base.arrays import Flags, Ints
+from lm_core.base.cache import cached
+from lm_core.base.errors import SettingsError, check_choice
+from lm_core.base.strings import lowered
+from lm_core.text import Corpus
+from lm_core.tokens import FIRST_TOKEN, START, Characters, Words
+from lm_core.tokens.stream import Stream, shared_stream
+
+MAX_HITS = 1_000_000
+MAX_CHOICES, LONGEST_PHRASE = 10, 20
+ORDERS = "position", "before", "match", "after"
+SORTED_TOKENS = 3
+_ANY = "ꙮ"  # a letter of no living script, so that the tokenizer keeps `*` within its word
+_NAMES_LOOKED_AT = 2000
+
+
+class Found(NamedTuple):
+    """Of one of a query's choices."""
+
+    phrase: str
+    starts: Ints
+    length: int
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    corpus: Corpus
+    stream: Stream
+    folding: Folding
+    match_case: bool
+    by_choice: list[Found]
+    total: int
+    starts: Ints  # of the first MAX_HITS, in the corpus's order
+    ends: Ints
+
+    @property
+    def cache_key(self) -> Hashable:
+        return self.stream.identity, self.match_case, *(each.phrase for each in self.by_choice)
+
+    def neighbours(self, side: str, number: int) -> list[Ints]:
+        """The positions 1, 2, 3… tokens before or after each hit. They stop at a marker."""
+        step, edge = (-1, self.starts) if side == "before" else (1, self.ends - 1)
+        found = [edge + step]
+        while len(found) < number:
+            is_token = self.stream.ids[found[-1]] >= FIRST_TOKEN
+            found.append(np.where(is_token, found[-1] + step, found[-1]))
+        return found
+
+    @cached
+    def in_order(self, order: str) -> Ints:
+        """The hits' numbers: by position, or alphabetically by the tokens nearest to them."""
+        check_choice("The order of the hits", order, ORDERS)
+        if order == "position":
+            return np.arange(len(self.starts))
+        if order == "match":
+            steps = range(min(int((self.ends - self.starts).max(initial=1)), SORTED_TOKENS))
+            keys = [
+                np.where(self.starts + n < self.ends, self.stream.ids[self.starts + n], START)
+                for n in steps
+            ]
+        else:
+            keys = [self.stream.ids[at] for at in self.neighbours(order, SORTED_TOKENS)]
+        return np.lexsort(self._alphabetical(np.array(keys))[::-1])
+
+    def _alphabetical(self, ids: Ints) -> Ints:
+        """A rank for each: words in any case, then punctuation, and last the edge of a text."""
+        used = np.flatnonzero(np.bincount(ids.ravel()))
+        letters = pc.utf8_normalize(self.folding.in_lower_case.take(used), "NFD")
+        ranks = np.zeros(len(self.stream.spellings), np.int32)
+        ranks[used] = pc.rank(letters, tiebreaker="dense").to_numpy()
+        ranks[~self.folding.is_word] += len(used)
+        ranks[:FIRST_TOKEN] = 2 * len(used) + 1
+        return ranks[ids]
+
+    def in_compounds(self) -> list[tuple[str, int]]:
+        """Tokens such as “sister-in-law”, with their counts: a search for “sister” passes them."""
+        words = [each.phrase for each in self.by_choice if each.phrase.isalnum()]
+        if not (word := "|".join(words)):
+            return []
+        joint = r"[^\pL\pN\pM]"
+        inside = f"{joint}(?:{word})(?:{joint}|$)|^(?:{word}){joint}"
+        holds_it = pc.match_substring_regex(
+            self.stream.spellings, inside, ignore_case=not self.match_case
+        )
+        ids = np.flatnonzero(holds_it)
+        ids = np.setdiff1d(ids, [*range(FIRST_TOKEN), *np.unique(self.stream.ids[self.starts])])
+        return list(zip(self.stream.spell(ids), self.stream.frequencies[ids].tolist(), strict=True))
+
+    @property
+    def shared_parts(self) -> tuple[object, ...]:
+        return self.corpus, self.stream, self.folding
+
+    @property
+    def nbytes(self) -> int:
+        own = self.starts, self.ends, *(found.starts for found in self.by_choice), *self.folding
+        return int(self.corpus.nbytes + self.stream.nbytes + sum(each.nbytes for each in own))
+
+
+def _stream(corpus: Corpus) -> Stream:
+    return shared_stream(corpus, Characters() if is_unspaced(corpus) else Words(), True)
+
+
+@cached
+def _folding(corpus: Corpus) -> Folding:
+    return folded(_stream(corpus).spellings)
+
+
+@cached
+def search(corpus: Corpus, query: str, match_case: bool = False) -> Hits:
+    """Where two choices begin at one token, the longer is the hit."""
+    stream, folding = _stream(corpus), _folding(corpus)
+    phrases = list(dict.fromkeys(filter(None, map(str.strip, query.split("|"))))) or ["|"]
+    if len(phrases) > MAX_CHOICES:
+        raise SettingsError(f"Search for at most {MAX_CHOICES} words or phrases at once.")
+    by_choice = [_find(stream, folding, phrase, match_case) for phrase in phrases]
+    lengths = np.zeros(len(stream.ids), np.uint8)
+    for found in sorted(by_choice, key=lambda found: found.length):
+        lengths[found.starts] = found.length
+    every = np.flatnonzero(lengths > 0)
+    starts = every[:MAX_HITS].copy()
+    ends = starts + lengths[starts]
+    return Hits(corpus, stream, folding, match_case, by_choice, len(every), starts, ends)
+
+
+def _find(stream: Stream, folding: Folding, phrase: str, match_case: bool) -> Found:
+    patterns = stream.tokenizer.tokenize(re.sub(r"\*+", _ANY, phrase))
+    if len(patterns) > (longest := LONGEST_PHRASE * stream.tokenizer.phrase_length // 5):
+        raise SettingsError(f"Search for a phrase of at most {longest} tokens.")
+    spellings = stream.spellings if match_case else folding.in_lower_case
+    fits = [
+        _fitting(spellings, folding, each if match_case else lowered(each)) for each in patterns
+    ]
+    starts = np.flatnonzero(fits[0].take(stream.ids))
+    for place, allowed in enumerate(fits[1:], start=1):
+        starts = starts[allowed.take(stream.ids[starts + place])]
+    return Found(phrase, starts, len(patterns))
+
+
+def _fitting(spellings: pa.Array, folding: Folding, pattern: str) -> Flags:
+    """By id. `*` alone is any word, and no punctuation."""
+    if pattern == _ANY:
+        return folding.is_word
+    like = re.sub(r"[\\%_]", r"\\\g<0>", pattern).replace(_ANY, "%")
+    fits = np.array(pc.match_like(spellings, like))
+    fits[:FIRST_TOKEN] = False
+    return fits
+
+
+@cached
+def example_query(corpus: Corpus) -> str:
+    """The commonest name: a word that is never in lower case. Or else the commonest word."""
+    stream, folding = _stream(corpus), _folding(corpus)
+    ids = np.flatnonzero(folding.is_word)[:_NAMES_LOOKED_AT]
+    alone = ids[np.bincount(folding.word_of)[folding.word_of[ids]] == 1]
+    names = (word for word in stream.spell(alone) if len(word) > 3 and word.istitle())
+    return next(names, stream.spell(np.append(ids, FIRST_TOKEN)[:1])[0])

@@ -1,0 +1,45 @@
+"""Tokens that a reader would rather not see. Hiding one changes no count, rank or score."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lm_core.analysis.folding import folded
+from lm_core.base.arrays import Flags, Ints
+from lm_core.base.strings import lowered
+from lm_core.tokens import FIRST_TOKEN, Words
+
+
+@dataclass(frozen=True)
+class Hiding:
+    """A word is hidden in any letter case."""
+
+    punctuation: bool = False  # with symbols, spaces and the markers
+    commonest: int = 0  # words
+    typed: str = ""  # words, with spaces or commas between them
+
+    def shown(self, spellings: pa.Array, frequencies: Ints) -> Flags:
+        """By id."""
+        shown = np.ones(len(spellings), bool)
+        if self == NOTHING_HIDDEN:
+            return shown
+        # A subword holds the space before it.
+        in_lower_case, word_of, is_word = folded(pc.utf8_ltrim(spellings, " "))
+        counts = np.bincount(word_of, frequencies * is_word, len(spellings))
+        shown[np.argsort(-counts, kind="stable")[: self.commonest]] = False
+        shown = shown[word_of] | ~is_word
+        is_listed = pc.is_in(in_lower_case[FIRST_TOKEN:], self._listed())
+        shown[FIRST_TOKEN:] &= ~np.asarray(is_listed)
+        return shown & is_word if self.punctuation else shown
+
+    def _listed(self) -> pa.Array:
+        """Each entry whole and as its words, so that “don't” hides “don” and “'t” too."""
+        entries = re.findall(r"[^\s,;]+", lowered(self.typed))
+        words = (t for t in Words().tokenize(" ".join(entries)) if any(map(str.isalnum, t)))
+        return pa.array([*entries, *words], pa.large_string())
+
+
+NOTHING_HIDDEN = Hiding()

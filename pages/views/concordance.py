@@ -1,0 +1,183 @@
+"""Every place where a word or phrase occurs, how those spread, and their company."""
+
+import html
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from lm_core import Upload
+from lm_core.analysis import concordance
+from lm_core.analysis.concordance import Hits
+from lm_core.base.formatting import counted, listed
+from pages.ui import charts, tables, tabs, text
+from pages.ui.chart_specs import Axis
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import bound, button, choice, named
+from pages.views import counted_text
+from pages.workspace.choices import Workspace
+from pages.workspace.source import Uploads, given_files, given_parts, unsplit
+from pages.workspace.view_choices import MAX_SEARCH, MAX_SPAN
+
+TAB = "concordance"
+ORDERS = {"position": "Position", "before": "Word before", "match": "Hit", "after": "Word after"}
+PAGE, MOST_CURVES, LONGEST_QUOTE = 100, 3, 2000
+
+
+def _query(work: Workspace) -> str:
+    return work.views.phrase.strip() or concordance.example_query(unsplit(work.source))
+
+
+def _hits(work: Workspace) -> Hits:
+    return concordance.search(unsplit(work.source), _query(work), work.views.match_case)
+
+
+def _originals(work: Workspace) -> tuple[Upload, ...]:
+    """Saved work holds the texts, but not their files."""
+    material, _ = given_files(work.source)["training"]
+    return material.files if isinstance(material, Uploads) else ()
+
+
+def _all_lines(work: Workspace) -> pd.DataFrame:
+    hits = _hits(work)
+    return concordance.lines(hits, hits.in_order(work.views.hit_order), _originals(work))
+
+
+def link(live: LiveWorkspace, phrase: str, match_case: bool) -> None:
+    """A button that opens the concordance of what another tab shows."""
+
+    def open_it() -> None:
+        live.change_views(phrase=phrase, match_case=match_case)
+        tabs.go_to(live, "frequencies", TAB)
+
+    if phrase.strip() and len(phrase) <= MAX_SEARCH and not {"*", "|"} & set(phrase):
+        label = f"Concordance of {text.code(phrase[:40])}"
+        button(live, label, "to-concordance", open_it, icon=":material/manage_search:")
+
+
+def every_hit(live: LiveWorkspace) -> None:
+    work = live.workspace
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        choice(
+            live,
+            st.text_input,
+            "Word or phrase",
+            "phrase",
+            max_chars=MAX_SEARCH,
+            placeholder=_query(work)[:60],
+            help="`walk*` finds walked and walking, `as * as` has any word in the middle, and "
+            "`Lizzy | Eliza` finds either.",
+        )
+        choice(live, st.toggle, "Match case", "match_case")
+    hits = _hits(work)
+    _summary(live, hits)
+    if hits.total:
+        with st.container(key="concordance"):
+            left, right = st.columns([9, 4], gap="medium")
+        with left:
+            _list(live, hits)
+        with right:
+            _dispersion(hits)
+            _collocates(live, hits)
+
+
+def _summary(live: LiveWorkspace, hits: Hits) -> None:
+    query, corpus = _query(live.workspace), hits.corpus
+    where = "the training text" if given_parts(live.source).held_out else "the whole corpus"
+    case = "" if live.views.match_case else ", in any letter case"
+    times = counted(hits.total, "time")
+    said = f"{text.code(query[:MAX_SEARCH])} occurs **{times}** in {where}{case}."
+    if compounds := hits.in_compounds():
+        examples = listed([text.code(word[:40]) for word, _ in compounds[:2]])
+        times = counted(sum(count for _, count in compounds), "time")
+        said += (
+            f" It is also part of a compound, such as {examples}, {times}: "
+            "put `*` on each side to find those."
+        )
+    if not hits.total:
+        said += f" `*` stands for any letters. A phrase must lie within one {corpus.unit}."
+    st.write(said)
+    if hits.total > len(hits.starts):
+        st.info(f"The list, its download and the collocates have the first {len(hits.starts):,}.")
+
+
+def _list(live: LiveWorkspace, hits: Hits) -> None:
+    options = {"required": True, "wrap": True, **named(ORDERS)}
+    order = choice(live, st.segmented_control, "Sort by", "hit_order", **options)
+    pages = -(-len(hits.starts) // PAGE)
+    page = min(live.views.hit_page, pages)
+    numbers = hits.in_order(order)[(page - 1) * PAGE : page * PAGE]
+    rows = concordance.lines(hits, numbers, _originals(live.workspace)).to_dict("records")
+    names, _ = hits.corpus.files()
+    shown = map(partial(_line, len(names) > 1), rows, concordance.passages(hits, numbers))
+    # A list with another key starts at its top, and with every passage closed.
+    with st.container(key=f"hits-{hash((hits.cache_key, order, page))}"):
+        st.html(f'<div class="lm-lines lm-hits" tabindex="0">{"".join(shown)}</div>')
+    first, file = (page - 1) * PAGE, "" if names[1:] else f" in {text.code(names[0])}"
+    st.caption(
+        f"Hits {first + 1:,} to {first + len(rows):,} of {hits.total:,}, "
+        f"each with its place{file}. Click one for its passage."
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if pages > 1:
+            key, record = bound(live, "hit-page", page, lambda to: live.change_views(hit_page=to))
+            st.pagination(pages, default=page, max_visible_pages=5, key=key, on_change=record)
+        label = f"Download {counted(len(hits.starts), 'hit')}"
+        tables.download("concordance", lambda: _all_lines(live.workspace), label)
+
+
+def _line(with_file: bool, row: dict[Any, Any], passage: tuple[str, str, str]) -> str:
+    place = f"token {row['token']:,}" if pd.isna(row["line"]) else f"line {row['line']:,}"
+    where = html.escape(f"{row['file']}, {place}" if with_file else place)
+    before, match, after = _shown(row["before"], row["match"], row["after"])
+    through = html.escape(f"{row['through']:.0%} of the way through {row['file']}")
+    whole = "{}<mark>{}</mark>{}".format(*_shown(*passage))
+    return (
+        f'<details class="lm-line" name="hit"><summary dir="auto"><span>{before}</span>'
+        f'<mark>{match}</mark><span>{after}</span><small dir="ltr">{where}</small></summary>'
+        f'<p dir="auto">{whole} <small>({through})</small></p></details>'
+    )
+
+
+def _shown(before: str, match: str, after: str) -> list[str]:
+    """One token can be a whole file."""
+    parts = before[-LONGEST_QUOTE:], match[:LONGEST_QUOTE], after[:LONGEST_QUOTE]
+    return list(map(html.escape, parts))
+
+
+def _dispersion(hits: Hits) -> None:
+    table = concordance.dispersion(hits)
+    choices, has_files = list(table.columns[2:]), len(hits.corpus.files()[0]) > 1
+    series = {name: name for name in choices}
+    if len(choices) > MOST_CURVES:
+        table, series = table.assign(all=table[choices].sum(axis=1)), {"all": "All"}
+    st.markdown("**Where it occurs**", help=f"Hits in each of {len(table)} equal slices.")
+    axes = Axis("Way through the text", "zero", ".0%"), Axis("Hits", "zero", ",d")
+    alt = "The number of hits in each slice of the corpus"
+    labels = "file" if has_files else None
+    charts.curves(
+        table, "through", series, *axes, alt, labels=labels, height=170 + 35 * len(series)
+    )
+    if has_files:
+        by_file = concordance.hits_by_file(hits).rename(columns={"per 10,000 tokens": "per 10,000"})
+        tables.table(by_file, "hits-by-file", "Hits in each file, and per 10,000 tokens", rows=4)
+
+
+def _collocates(live: LiveWorkspace, hits: Hits) -> None:
+    span = live.views.span
+    table = concordance.collocates(hits, span, counted_text.hiding_of(live.workspace))
+    st.markdown("**Its collocates**")
+    if table.empty:
+        st.write("No word stands near it twice or more, and more often than by chance.")
+    else:
+        shown, alt = table.iloc[:, :3], "Words near the hits, by log-likelihood"
+        tables.table(shown, "collocates", alt, {"G²": "%.1f"}, lambda: table, rows=5)
+    st.caption(
+        f"Words within {counted(span, 'token')} of a hit, in its {hits.corpus.unit}, ranked by "
+        "log-likelihood (G²) against the rest of the text. Below 11, it may well be chance."
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        limits = {"min_value": 1, "max_value": MAX_SPAN, "width": 120}
+        choice(live, st.number_input, "Tokens each side", "span", **limits)
+        counted_text.hide(live, with_punctuation=False)

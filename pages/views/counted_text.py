@@ -1,0 +1,75 @@
+"""Which text Frequencies counts, and which of its tokens it hides."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from lm_core import Corpus, Model
+from lm_core.analysis import Hiding, counts
+from lm_core.base.formatting import counted, listed
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import choice, named
+from pages.workspace.choices import Workspace
+from pages.workspace.source import Source, load, unsplit
+from pages.workspace.view_choices import MAX_HIDDEN, MAX_STOP_LIST
+
+TEXTS = {"whole": "Whole corpus", "training": "Training text"}
+
+
+class CountedText(NamedTuple):
+    corpus: Corpus
+    name: str  # for a sentence
+    is_training: bool
+
+
+def _is_split(source: Source) -> bool:
+    return len(unsplit(source)) > len(load(source).train)
+
+
+def text_of(work: Workspace, source: Source | None = None) -> CountedText:
+    """Of the workspace's corpus, or of another. Held-out files are never part of it."""
+    source = source or work.source
+    if work.views.counted_in == "whole" and _is_split(source):
+        return CountedText(unsplit(source), "whole corpus", False)
+    return CountedText(load(source).train, "training text", True)
+
+
+def plain_counts(work: Workspace, order: int = 1) -> Model:
+    return counts.plain_counts(text_of(work).corpus, work.settings, order)
+
+
+def hiding_of(work: Workspace) -> Hiding:
+    return Hiding(*work.views.hiding)
+
+
+def which_text(live: LiveWorkspace, always: bool = False) -> None:
+    if always or _is_split(live.source):
+        options = {"required": True, "label_visibility": "collapsed", **named(TEXTS)}
+        choice(live, st.segmented_control, "Count the", "counted_in", **options)
+
+
+def hide(live: LiveWorkspace, with_punctuation: bool = True) -> None:
+    hiding = hiding_of(live.workspace)
+    hidden = [
+        "punctuation" if hiding.punctuation and with_punctuation else "",
+        f"the commonest {counted(hiding.commonest, 'word')}" if hiding.commonest else "",
+        "your list" if hiding.typed.strip() else "",
+    ]
+    with st.popover("Hide words", icon=":material/filter_list:", key="hiding"):
+        if with_punctuation:
+            choice(live, st.toggle, "Punctuation, symbols and markers", "hide_punctuation")
+        limits = {"min_value": 0, "max_value": MAX_HIDDEN, "step": 10}
+        choice(
+            live, st.number_input, "This many of the commonest words", "hide_commonest", **limits
+        )
+        box = {"max_chars": MAX_STOP_LIST, "placeholder": "said, Mr, Mrs", "height": 68}
+        choice(live, st.text_area, "These words, in any letter case", "hide_typed", **box)
+        st.caption("For display only: no count, rank or model changes.")
+    if any(hidden):
+        st.caption(f"Hidden: {listed([each for each in hidden if each])}.")
+
+
+def controls(live: LiveWorkspace) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        which_text(live)
+        hide(live)

@@ -1,0 +1,57 @@
+import html
+import re
+
+import pytest
+
+from pages.workspace.choices import Workspace
+from pages.workspace.source import Source
+from pages.workspace.view_choices import ViewChoices
+from tests.pages.driving import labelled, shown, source_of, start, uploads_of
+
+TEXT = source_of("\n".join(f"the word{n} <i>end" for n in range(40)))
+
+
+def on(view, source=TEXT, **views):
+    return start("frequencies", Workspace(source, views=ViewChoices(**views)), view)
+
+
+def test_the_whole_corpus_is_counted_unless_the_training_text_is_chosen():
+    app = on("tokens", search="the")
+    assert "The **whole corpus** has" in shown(app)
+    assert app.dataframe[0].value.iloc[0].to_dict().keys() == {"rank", "token", "count", "share"}
+    assert app.dataframe[0].value["count"][0] == 40
+    app = on("tokens", search="the", counted_in="training")
+    assert "The **training text** has" in shown(app)
+    assert app.dataframe[0].value["count"][0] == 32
+    assert "probability" in app.dataframe[0].value
+
+
+@pytest.mark.parametrize(("counted_in", "times"), [("whole", 40), ("training", 32)])
+def test_ngrams_and_two_corpora_follow_that_choice(counted_in, times):
+    assert f"occurs {times} times in the {counted_in}" in shown(
+        on("n-grams", counted_in=counted_in, prefix="⟨s⟩")
+    )
+    app = on("two-corpora", counted_in=counted_in, contrast_length=2)
+    assert app.dataframe[0].value["count in first"].max() == times
+
+
+def test_kafkas_sister(test_data):
+    source = Source(uploads_of(test_data / "corpora" / "die-verwandlung.txt"))
+    first = on("tokens", source, search="Schwester").dataframe[0].value.iloc[0]
+    assert (first.token, first["count"]) == ("Schwester", 107)
+
+
+def test_the_concordance_keeps_text_as_text():
+    text = "a < b & <blink x owl"
+    app = on("concordance", source_of(text), phrase="owl")
+    (summary,) = re.findall("<summary.*?</summary>", shown(app))
+    assert html.unescape(re.sub("<.*?>", "", summary)) == f"{text}line 1"
+
+
+def test_an_ngram_opens_its_concordance():
+    app = labelled(on("n-grams", ngram_length=1, prefix="word7").button, "Concordance of")
+    assert "word7 ` occurs **1 time** in the whole corpus." in shown(app.click().run())
+
+
+def test_hiding_everything_says_so():
+    assert "Every token is hidden" in shown(on("tokens", hide_punctuation=True, hide_commonest=99))
