@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,14 @@ LABEL_ROOM = 0.13, 0.05  # as shares of a map's width and height
 LETTER_WIDTH = 0.5  # as a share of the font's size
 PHONE_WIDTH, LAPTOP_WIDTH = 330, 640  # the least that a page has, in pixels
 Series = Mapping[str, str]  # a column of the table, and its name in the legend
+
+
+class Chart(NamedTuple):
+    """For the screen or for paper."""
+
+    data: Mapping[str, Any]
+    spec: str
+    caption: str = ""
 
 
 def _draw(
@@ -76,9 +84,14 @@ def _categories(labels: list[str]) -> list[str]:
 
 
 def bars(table: pd.DataFrame, label: str, series: Series, value: Axis, alt: str) -> None:
+    if chart := bar_chart(table, label, series, value):
+        _draw(chart.data, chart.spec, alt)
+
+
+def bar_chart(table: pd.DataFrame, label: str, series: Series, value: Axis) -> Chart | None:
     table = table[np.isfinite(_values(table, series)).any(axis=0)]
     if table.empty:
-        return
+        return None
     rows, data = _long(table, series, value)
     labels = [str(text) for text in table[label]]
     categories = _categories(labels)
@@ -89,7 +102,7 @@ def bars(table: pd.DataFrame, label: str, series: Series, value: Axis, alt: str)
     grouped = len(series) > 1
     row_height = 20 if len(table) > 8 else 30
     height = 110 + len(table) * (row_height + 10) if grouped else 60 + len(table) * row_height
-    _draw(data, chart_specs.bars(value, tuple(series.values()), grouped, height), alt)
+    return Chart(data, chart_specs.bars(value, tuple(series.values()), grouped, height))
 
 
 def curves(
@@ -105,10 +118,27 @@ def curves(
     height: int = HEIGHT,
 ) -> None:
     """`current` marks an x with a line; `pick` is told the x that a click chooses."""
+    data, spec, caption = curve_chart(table, across, series, x, y, current, labels, height)
+    if data:
+        _draw(data, spec, alt, f"{x.title}-{y.title}", pick and (lambda x: pick(x)))
+    if caption:
+        st.caption(caption)
+
+
+def curve_chart(
+    table: pd.DataFrame,
+    across: str,
+    series: Series,
+    x: Axis,
+    y: Axis,
+    current: float | None = None,
+    labels: str | None = None,
+    height: int = HEIGHT,
+) -> Chart:
+    """With no finite value it has no data, and its caption says so."""
     rows, data = _long(table, series, y)
     if not len(rows):
-        st.caption(f"There is no curve of {y.title.lower()} to draw: every value is ∞.")
-        return
+        return Chart({}, "", f"There is no curve of {y.title.lower()} to draw: every value is ∞.")
     if y.scale == "linear" and data["y"].max() > 4 * data["y"].min() > 0:
         y = y._replace(scale="log")
     xs = table[across].to_numpy(float)[rows]
@@ -116,11 +146,11 @@ def curves(
     data |= {"x": xs, "current": xs == current}
     data["label"] = [f"{_spelt(at, x)} {n[:MAX_LABEL]}" for at, n in zip(xs, names, strict=True)]
     spec = chart_specs.curves(x, y, tuple(series.values()), len(table) < 40, height)
-    _draw(data, spec, alt, f"{x.title}-{y.title}", pick and (lambda x: pick(x)))
-    if np.isinf(_values(table, series)).any():
-        infinite = [name for column, name in series.items() if np.isinf(table[column]).all()]
-        whole = f" That is all of “{infinite[0]}”." if infinite else ""
-        st.caption(f"Points where the value is ∞ are left out.{whole}")
+    if not np.isinf(_values(table, series)).any():
+        return Chart(data, spec)
+    infinite = [name for column, name in series.items() if np.isinf(table[column]).all()]
+    whole = f" That is all of “{infinite[0]}”." if infinite else ""
+    return Chart(data, spec, f"Points where the value is ∞ are left out.{whole}")
 
 
 def scatter(table: pd.DataFrame, label: str, marked: Collection[str], alt: str) -> None:

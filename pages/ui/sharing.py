@@ -1,10 +1,10 @@
-"""Taking work elsewhere: a link, a saved file, an exported model, or Python."""
+"""Taking work elsewhere: a link, a saved file, a report, an exported model, or Python."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import urlencode, urljoin
 
 import streamlit as st
@@ -15,7 +15,7 @@ from lm_core.base.formatting import csv_bytes, listed
 from pages.ui import addresses, earlier_work, text
 from pages.ui.frame import browser, forget_my_work
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import admit, button, uploader
+from pages.ui.widgets import View, admit, button, uploader
 from pages.workspace import links
 from pages.workspace.choices import Workspace
 from pages.workspace.saving import open_saved, save
@@ -25,6 +25,9 @@ from pages.workspace.source import title_of
 MAX_EXPORTED_NGRAMS = 5_000_000  # the browser's download is built in the server's memory
 BYTES_PER_NGRAM, KENLM_ORDER = 250, 6
 MAX_LINK = 7500  # proxies commonly refuse an address of 8 kB
+PREPARED = "prepared"  # a slow file with the work that it shows, while its button is in sight
+# Called while a page is drawn. What it returns may run later, when there is no page to ask.
+Maker = Callable[[Workspace], Callable[[], bytes]]
 
 
 def links_out(live: LiveWorkspace, width: Literal["stretch", "content"] = "stretch") -> None:
@@ -37,23 +40,30 @@ def links_out(live: LiveWorkspace, width: Literal["stretch", "content"] = "stret
     addresses.invitation(width)
 
 
-def draw(live: LiveWorkspace) -> None:
+def draw(live: LiveWorkspace, *offers: View) -> None:
+    """`offers` are further downloads, which are made from views and so cannot be named here."""
     links_out(live)
     folded = st.expander("Save, open and export", key="sharing", on_change="rerun")
     if folded.open:
         with folded:
-            _saving(live)
+            _saving(live, offers)
+    else:
+        st.session_state.pop(PREPARED, None)
+
+
+def address_of(page: str, link: links.Link) -> str:
+    base = urljoin(st.context.url or "", ".") + ("" if page == "start" else page)
+    return f"{base}?{urlencode(link.parameters)}".removesuffix("?")
 
 
 def _link(live: LiveWorkspace) -> None:
-    page, base = live.visit.page, urljoin(st.context.url or "", ".")
+    page = live.visit.page
     link = links.link_to(live.workspace, page)
-    base += "" if page == "start" else page
-    address = f"{base}?{urlencode(link.parameters)}".removesuffix("?")
+    address = address_of(page, link)
     row = st.container(horizontal=True, vertical_alignment="center")
     if link.typed and st.toggle("Include what I typed", key="link-typed"):
         whole = links.link_to(live.workspace, page, typed=True)
-        if len(longer := f"{base}?{urlencode(whole.parameters)}") <= MAX_LINK:
+        if len(longer := address_of(page, whole)) <= MAX_LINK:
             link, address = whole, longer
         else:
             st.warning("That is too much text for a link. “Save my work” holds all of it.")
@@ -66,7 +76,7 @@ def _link(live: LiveWorkspace) -> None:
     st.container(key="link").code(address, language=None, wrap_lines=True)
 
 
-def _saving(live: LiveWorkspace) -> None:
+def _saving(live: LiveWorkspace, offers: Sequence[View]) -> None:
     hint = "The corpus, settings, pinned models and all that you typed, in one file."
     _download("Save my work", lambda: _saved(live), SAVED_FILE, hint)
     uploader(live, "Open saved work", "saved", lambda files: _ask_to_open(live, files))
@@ -74,10 +84,11 @@ def _saving(live: LiveWorkspace) -> None:
         st.warning("Opening that file discards pinned models or uploads that you have not saved.")
         button(live, "Open it anyway", "open-anyway", lambda: _open(live, opening), type="primary")
         button(live, "Keep my work", "keep-work", lambda: setattr(live.visit, "opening", None))
-    if not live.visit.is_paused and st.button(
-        "Copy as Python", icon=":material/code:", width="stretch"
-    ):
-        _python(live)
+    if not live.visit.is_paused:
+        for offer in offers:
+            offer(live)
+        if st.button("Copy as Python", icon=":material/code:", width="stretch"):
+            _python(live)
     if live.has_counts and not live.visit.is_paused:
         with suppress(SettingsError):  # the page says what is wrong with the model
             _exports(live)
@@ -135,6 +146,25 @@ def _download(label: str, make: Callable[[], bytes], file: str, hint: str) -> No
         icon=":material/download:",
         width="stretch",
     )
+
+
+def offer_file(
+    live: LiveWorkspace, label: str, maker: Maker, file: str, hint: str, is_slow: bool
+) -> None:
+    """A file of the whole workspace. A slow one is prepared first, with progress and Cancel."""
+
+    def prepare() -> None:  # text that was typed just before the click has arrived by now
+        st.session_state[PREPARED] = file, live.workspace, maker(live.workspace)()
+
+    prepared = st.session_state.pop(PREPARED, None)
+    if prepared and prepared[:2] == (file, live.workspace):
+        st.session_state[PREPARED] = prepared
+        _download(label, lambda: prepared[2], file, hint)
+    elif is_slow:
+        options: dict[str, Any] = {"help": hint, "width": "stretch"}
+        button(live, f"Prepare {label.lower()}", f"prepare-{file}", prepare, **options)
+    else:
+        _download(label, maker(live.workspace), file, hint)
 
 
 @st.dialog("Copy as Python", width="medium")
