@@ -33,7 +33,7 @@ _NAMES: dict[str, tuple[str, dict[Any, str]]] = {
     "vocab_size": ("Vocabulary size (N)", {**SIZES, None: SIZES["open"]}),
     "markers": ("Scored besides tokens", MARKER_NAMES),
     "steps": ("Training steps", {None: "Until it finishes"}),
-    "weight": ("The network's weight", {None: "Tuned"}),
+    "network_weight": ("The network's weight", {None: "Tuned"}),
     "key": ("Pretrained model", {}),
 }
 
@@ -108,7 +108,7 @@ def options(recipe: Recipe) -> dict[str, object]:
     """Every setting that acts on the model, as the controls name it."""
     values = dict(vars(recipe))
     if isinstance(recipe, MixtureRecipe):
-        values = vars(values.pop("network")) | values
+        values = vars(recipe.network) | {"network_weight": recipe.weight}
     if tokenizer := TOKENIZERS.get(values.get("tokenizer", "")):
         idle = ["cutoff", "rare", "vocab_size"] * tokenizer.is_closed
         for name in idle + ["merges"] * (not tokenizer.has_merges):
