@@ -126,6 +126,31 @@ def typing(browser, path):
     print_row("Start, on a novel: key press to new bars, against bare ones", *medians, at_most=1.2)
 
 
+def searching(browser, name, path, limit):
+    """On a fresh server, so the first row includes cutting the whole corpus into words."""
+    environment, corpus = offering(path)
+    with serve(OURS, **environment) as server:
+        screen = Screen(browser, server.url)
+        screen.page.set_default_timeout(120_000)
+        screen.open(f"frequencies?{corpus}&counted-in=training")
+        first = timed(screen.tab, "Concordance")
+        seconds = {}
+        for query in ("water", "of the *", "*ing", "the", "*"):
+            seconds[f"`{query}`"] = timed(screen.type, "Word or phrase", query)
+            order = screen.main.get_by_text("Word after" if len(seconds) % 4 < 2 else "Word before")
+            seconds[f"sorting `{query}`"] = timed(screen.do, order.click)
+        screen.context.close()
+    print_row(f"{name}: opening the concordance", first, limit, at_most=1)
+    slowest = max(seconds, key=seconds.get)
+    print_row(f"{name}: slowest search or sort ({slowest})", seconds[slowest], limit, at_most=1)
+
+
+def timed(action, *arguments):
+    started = time.perf_counter()
+    action(*arguments)
+    return time.perf_counter() - started
+
+
 def first_chart(browser, command):
     with serve(command) as server:
         screen = Screen(browser, server.url)
@@ -136,12 +161,6 @@ def first_chart(browser, command):
 
 def every_view(screen):
     """Each page, tab and lesson, with the seconds from the click until it is whole."""
-
-    def timed(action, *arguments):
-        started = time.perf_counter()
-        action(*arguments)
-        return time.perf_counter() - started
-
     for page in PAGES:
         title = page.replace("beat_the_model", "game").replace("_", " ").capitalize()
         yield title, timed(screen.go, title)
@@ -206,9 +225,11 @@ def main(browser):
         views(browser, "A novel", novel, words | characters | deepest, limit=1)
         typing(browser, novel)
         merging(browser, novel)
+        searching(browser, "A novel", novel, limit=1)
         any_action(novel)
     if corpus := large("large.train"):
         views(browser, "Large corpus", corpus, {"word trigram": "order=3"} | characters, limit=2)
+        searching(browser, "Large corpus", corpus, limit=2)
 
 
 if __name__ == "__main__":
