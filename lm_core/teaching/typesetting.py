@@ -1,10 +1,11 @@
 """Tokens, fractions and whole pages as HTML that prints without scripts or fonts to fetch."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from html import escape
+from typing import NamedTuple
 
-from lm_core.teaching.worksheet import Marker, Token
+from lm_core.teaching.hand_counts import Marker, Token
 
 STYLE = """
 @page { margin: 16mm }
@@ -16,6 +17,8 @@ header { border-bottom: 2px solid; padding-bottom: .4em; overflow-wrap: anywhere
 header p { display: flex; flex-wrap: wrap; justify-content: space-between; align-items: baseline }
 h1 { font-size: 19pt; margin: 0 }
 h2 { font-size: 12.5pt; margin: 1.2em 0 .3em }
+article + article { break-before: page }
+@media screen { article + article { margin-top: 20mm } }
 section { break-inside: avoid }
 p, ul, ol { margin: .4em 0 }
 ol { list-style: lower-alpha }
@@ -33,6 +36,7 @@ ol > li { margin: .7em 0 }
 .formula { text-align: center }
 .result { display: inline-block; border: 1.5px solid; padding: 0 .35em; font-weight: bold }
 .blank { display: inline-block; width: 14em; height: 2em; border-bottom: 1px dotted }
+.blank.short { width: 4em }
 .working { height: 30mm }
 table { border-collapse: collapse; width: 100%; margin: .6em 0 }
 th, td { border: 1px solid; text-align: center; padding: .1em .25em; height: 2em;
@@ -60,11 +64,11 @@ def over(above: object, below: object) -> str:
     return f'<span class="fraction">{parts}</span>'
 
 
-def fraction(value: Fraction) -> str:
+def fraction(value: Fraction | int) -> str:
     return str(value) if value.denominator == 1 else over(value.numerator, value.denominator)
 
 
-def result(value: Fraction) -> str:
+def result(value: Fraction | int) -> str:
     decimal = "" if value.denominator == 1 else f" ≈ {_decimal(float(value))}"
     return boxed(fraction(value)) + decimal
 
@@ -72,6 +76,10 @@ def result(value: Fraction) -> str:
 def _decimal(value: float) -> str:
     digits, _, exponent = f"{value:.4g}".partition("e-")
     return f"{digits} × 10<sup>−{int(exponent)}</sup>" if exponent else digits
+
+
+def formula(content: str) -> str:
+    return f'<p class="formula">{content}</p>'
 
 
 def boxed(content: str) -> str:
@@ -95,10 +103,29 @@ def section(title: str, *parts: str) -> str:
     return f"<section><h2>{title}</h2>{''.join(parts)}</section>\n"
 
 
+class Page(NamedTuple):
+    title: str
+    byline: str
+    body: str
+
+    @property
+    def headed(self) -> str:
+        return f"<header><h1>{self.title}</h1><p>{self.byline}</p></header>\n{self.body}"
+
+
 def page(title: str, byline: str, body: str) -> str:
+    return _document(title, Page(title, byline, body).headed)
+
+
+def pages(several: Sequence[Page]) -> str:
+    """One file, in which each starts on a new page of paper."""
+    body = "".join(f"<article>{each.headed}</article>" for each in several)
+    return _document(several[0].title, body)
+
+
+def _document(title: str, body: str) -> str:
     return (
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{title}</title><style>{STYLE}</style></head>\n"
-        f"<body><header><h1>{title}</h1><p>{byline}</p></header>\n{body}</body></html>\n"
+        f"<title>{title}</title><style>{STYLE}</style></head>\n<body>{body}</body></html>\n"
     )

@@ -1,145 +1,155 @@
-"""Seeded exercises on a tiny corpus, with their answers in exact fractions."""
+"""What a seed decides on a worksheet: a tiny corpus, the parameters, and what is asked."""
 
-import math
-from collections import Counter
 from dataclasses import dataclass
-from enum import Enum
 from fractions import Fraction
-from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from random import Random
+from string import ascii_lowercase, digits
 
 from lm_core.teaching.browsing import seeded
-from lm_core.teaching.tiny_corpus import Text, tiny_corpus
+from lm_core.teaching.hand_counts import HandCounts, Marker, Ngram, Text, Token, scored_ngrams
+from lm_core.teaching.hand_smoothing import UNSMOOTHED, HandModel, Method
+from lm_core.teaching.sheet_plan import USUAL_PLAN, SheetPlan
+from lm_core.teaching.tiny_corpus import TEXTS, WORDS, Material
 from lm_core.text.corpus import Corpus
-from lm_core.tokens import END, START
-from lm_core.tokens.markers import MARKER_SPELLINGS
+from lm_core.tokens import Words
 
 TABLE_ROWS, TABLE_COLUMNS = 4, 9
 WEIGHTS = tuple(map(Fraction, ("1/2", "3/5", "2/3", "3/4", "4/5", "9/10")))
-
-
-class Marker(Enum):
-    """Not a string, so that no text equals one."""
-
-    OPENING = MARKER_SPELLINGS[START]
-    CLOSING = MARKER_SPELLINGS[END]
-
-
-Token = str | Marker
-Bigram = tuple[Token, Token]
-
-
-def with_markers(text: Text) -> tuple[Token, ...]:
-    return Marker.OPENING, *text, Marker.CLOSING
-
-
-@dataclass(frozen=True)
-class HandCounts:
-    """What a student tallies: `<s>` is context only, and `</s>` is counted."""
-
-    texts: tuple[Text, ...]
-
-    @cached_property
-    def bigrams(self) -> Counter[Bigram]:
-        return Counter(bigram for text in self.texts for bigram in pairwise(with_markers(text)))
-
-    @cached_property
-    def histories(self) -> Counter[Token]:
-        return Counter(history for history, _ in self.bigrams.elements())
-
-    @cached_property
-    def tokens(self) -> Counter[Token]:
-        return Counter(token for _, token in self.bigrams.elements())
+ADDED = tuple(map(Fraction, ("1/2", "1/4", "1/5", "1/10")))
+DISCOUNTS = tuple(map(Fraction, ("1/4", "1/2", "3/4")))
+# Seeds from here on are those of class sets. Each block of so many shares one look at the corpus.
+BLOCK = 10_000
 
 
 @dataclass(frozen=True)
 class Worksheet:
+    plan: SheetPlan
     source: str  # the name of the corpus
     seed: int
     unit: str  # what a token is: a word or a character
+    texts: tuple[Text, ...]
     counts: HandCounts
     vocab_size: int
-    unigram_weight: Fraction
-    bigram_weight: Fraction
-    rows: tuple[Token, ...]
+    parameters: dict[str, tuple[Fraction, ...]]  # by their symbol, for each order
+    rows: tuple[Ngram, ...]  # the table's histories
     columns: tuple[Token, ...]
-    add_one_bigrams: tuple[Bigram, ...]
-    interpolated_bigrams: tuple[Bigram, ...]
+    asked: tuple[Ngram, ...]
+    asked_interpolated: tuple[Ngram, ...]  # fewer, since each takes several steps
     sentence: Text
+    cutoff: int
+    cut: tuple[Token, ...]
+    asked_after_cut: tuple[Ngram, ...]
+    words: dict[str, int]  # to learn merges from, with their counts
+    new_words: tuple[str, ...]  # one of them is to be cut with those merges
 
-    def maximum_likelihood(self, bigram: Bigram) -> Fraction:
-        return Fraction(self.counts.bigrams[bigram], self.counts.histories[bigram[0]])
-
-    def add_one(self, bigram: Bigram) -> Fraction:
-        total = self.counts.histories[bigram[0]] + self.vocab_size
-        return Fraction(self.counts.bigrams[bigram] + 1, total)
-
-    def unigram(self, token: Token) -> Fraction:
-        share = Fraction(self.counts.tokens[token], self.counts.tokens.total())
-        return self.unigram_weight * share + (1 - self.unigram_weight) / self.vocab_size
-
-    def interpolated(self, bigram: Bigram) -> Fraction:
-        weight = self.bigram_weight
-        return weight * self.maximum_likelihood(bigram) + (1 - weight) * self.unigram(bigram[1])
-
-    @property
-    def sentence_bigrams(self) -> tuple[Bigram, ...]:
-        return tuple(pairwise(with_markers(self.sentence)))
-
-    @property
-    def sentence_probability(self) -> Fraction:
-        """Under add-one, whose fractions stay small enough to multiply by hand."""
-        return math.prod(map(self.add_one, self.sentence_bigrams), start=Fraction(1))
-
-    @property
-    def sentence_perplexity(self) -> float:
-        return math.pow(self.sentence_probability, -1 / len(self.sentence_bigrams))
+    def model(self, method: Method, counts: HandCounts | None = None) -> HandModel:
+        parameters = self.parameters.get(method.parameter, (Fraction(0),) * self.plan.order)
+        return HandModel(counts or self.counts, method, self.vocab_size, parameters)
 
 
-def make_worksheet(corpus: Corpus, seed: int) -> Worksheet:
+def make_worksheet(corpus: Corpus, seed: int, plan: SheetPlan = USUAL_PLAN) -> Worksheet:
     """One seed gives one sheet."""
     rng = seeded(seed)
-    texts, unit = tiny_corpus(corpus, rng)
-    counts = HandCounts(texts)
-    rows, columns = _table(counts, rng)
-    seen = [(row, column) for row in rows for column in columns if counts.bigrams[row, column]]
-    # `<s> </s>` is always here, so even the most repetitive texts leave one bigram unseen.
-    unseen = [(h, w) for h in rows for w in counts.tokens if not counts.bigrams[h, w]]
+    material = Material(corpus, rng) if seed < BLOCK else block_material(corpus, seed)
+    return draw_worksheet(material, seed, plan, rng)
+
+
+def block_material(corpus: Corpus, seed: int) -> Material:
+    return Material(corpus, seeded(seed // BLOCK))
+
+
+def draw_worksheet(material: Material, seed: int, plan: SheetPlan, rng: Random) -> Worksheet:
+    """Printed sheets are found again by their seed, so any new draw must come last."""
+    order, varied = plan.order, seed >= BLOCK
+    texts = material.phrases.alike(TEXTS, rng, varied)
+    counts = HandCounts(texts, order)
+    rows, columns = _table(counts, order, rng)
+    seen = [(*h, w) for h in rows for w in columns if counts.ngrams[*h, w]]
+    unseen = [(*h, w) for h in rows for w in counts.tokens if not counts.ngrams[*h, w]]
+    unseen = unseen or [(*rows[0], _stranger(material, counts, rng))]
+    vocab_size = len(counts.tokens) + rng.randint(1, 4)
+    weights = rng.choice(WEIGHTS), rng.choice(WEIGHTS)
+    asked = *rng.sample(seen, 2), rng.choice(unseen)
+    asked_interpolated = rng.choice(seen), rng.choice(unseen)
+    sentence = rng.choice(_sentences(texts, counts, plan))
+    parameters = {
+        "λ": (*weights, rng.choice(WEIGHTS))[:order],
+        "k": (rng.choice(ADDED),) * order,
+        "d": (rng.choice(DISCOUNTS),) * order,
+    }
+    cutoff = min(counts.tokens[token] for text in texts for token in text)
+    cut = tuple(w for w, n in counts.tokens.items() if n <= cutoff and w != Marker.CLOSING)
+    asked_after_cut = _around_cut(texts, order, cut, rng)
+    words, new_words = _words(material, rng, varied) if "merges" in plan.exercises else ({}, ())
     return Worksheet(
-        source=corpus.name,
+        plan=plan,
+        source=material.source,
         seed=seed,
-        unit=unit,
+        unit=material.unit,
+        texts=texts,
         counts=counts,
-        vocab_size=len(counts.tokens) + rng.randint(1, 4),
-        unigram_weight=rng.choice(WEIGHTS),
-        bigram_weight=rng.choice(WEIGHTS),
+        vocab_size=vocab_size,
+        parameters=parameters,
         rows=rows,
         columns=columns,
-        add_one_bigrams=(*rng.sample(seen, 2), rng.choice(unseen)),
-        interpolated_bigrams=(rng.choice(seen), rng.choice(unseen)),
-        sentence=_new_sentence(texts, rng),
+        asked=asked,
+        asked_interpolated=asked_interpolated,
+        sentence=sentence,
+        cutoff=cutoff,
+        cut=cut,
+        asked_after_cut=asked_after_cut,
+        words=words,
+        new_words=new_words,
     )
 
 
-def _table(counts: HandCounts, rng: Random) -> tuple[tuple[Token, ...], tuple[Token, ...]]:
+def _table(counts: HandCounts, order: int, rng: Random) -> tuple[tuple[Ngram, ...], Ngram]:
     """The commonest histories, and the tokens that fill most of their cells, in reading order."""
-    histories, tokens = counts.histories, counts.tokens
-    rows = sorted(histories, key=lambda h: (h != Marker.OPENING, -histories[h], rng.random()))
+    histories = [history for history in counts.totals if len(history) == order - 1]
+    opening = (Marker.OPENING,)
+    rows = sorted(histories, key=lambda h: (h != opening, -counts.totals[h], rng.random()))
     rows = rows[:TABLE_ROWS]
-    columns = sorted(tokens, key=lambda w: -sum(counts.bigrams[h, w] for h in rows))
-    shown = [token for token in tokens if token in columns[:TABLE_COLUMNS]]
+    columns = sorted(counts.tokens, key=lambda w: -sum(counts.ngrams[*h, w] for h in rows))
+    shown = [token for token in counts.tokens if token in columns[:TABLE_COLUMNS]]
     shown.sort(key=lambda token: token == Marker.CLOSING)
     return tuple(history for history in histories if history in rows), tuple(shown)
 
 
-def _new_sentence(texts: tuple[Text, ...], rng: Random) -> Text:
-    """One text's opening and another's ending: some bigrams were seen, and often one was not."""
+def _stranger(material: Material, counts: HandCounts, rng: Random) -> str:
+    """A token that is not in the sheet's texts, which are too short to hold all of these."""
+    word = ["zebra"] if material.unit == Words.unit else []
+    tokens = chain(rng.choice(material.phrases.texts), word, ascii_lowercase, digits)
+    return next(token for token in tokens if token not in counts.tokens)
+
+
+def _sentences(texts: tuple[Text, ...], counts: HandCounts, plan: SheetPlan) -> list[Text]:
+    """One text's opening and another's ending: some n-grams were seen, and often one was not."""
     splices = [
         first[:opening] + second[-ending:]
         for first in texts
         for second in texts
         for opening, ending in ((1, 2), (2, 1), (2, 2), (3, 1))
     ]
+    if plan.methods[0] is UNSMOOTHED:  # a single 0 would leave nothing to work out
+        splices = [s for s in splices if all(map(counts.ngrams.get, scored_ngrams(s, plan.order)))]
     fluent = [text for text in splices if all(a != b for a, b in pairwise(text))]
-    return rng.choice([text for text in fluent if text not in texts] or splices)
+    return [text for text in fluent if text not in texts] or splices or list(texts)
+
+
+def _around_cut(
+    texts: tuple[Text, ...], order: int, cut: tuple[Token, ...], rng: Random
+) -> tuple[Ngram, Ngram]:
+    """An n-gram that stays and one that goes: if possible, after the same history."""
+    ngrams = [ngram for text in texts for ngram in scored_ngrams(text, order)]
+    is_whole = frozenset(cut).isdisjoint
+    staying = list(filter(is_whole, ngrams)) or [(Marker.OPENING, Marker.CLOSING)]
+    going = [ngram for ngram in ngrams if is_whole(ngram[:-1]) and ngram[-1] in cut]
+    rivals = [(one, other) for one in staying for other in going if one[:-1] == other[:-1]]
+    return rng.choice(rivals) if rivals else (rng.choice(staying), rng.choice(going))
+
+
+def _words(material: Material, rng: Random, varied: bool) -> tuple[dict[str, int], tuple[str, ...]]:
+    words = tuple(map("".join, material.words.alike(2 * WORDS, rng, varied)))
+    # At least 2, since a pair that occurs once is never merged.
+    return {word: rng.randint(2, 9) for word in words[:WORDS]}, words[WORDS:]

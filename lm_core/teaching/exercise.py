@@ -1,0 +1,31 @@
+"""One exercise of a worksheet in its three forms: as asked, as worked, and as marked."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+BLANK = '<span class="blank"></span>'
+
+
+class Mark(NamedTuple):
+    """One thing that a student writes down."""
+
+    part: str  # the letter of its question
+    asked: str
+    exact: str
+    decimal: float | None = None
+
+    @classmethod
+    def number(cls, part: str, asked: str, value: Fraction | int) -> "Mark":
+        return cls(part, asked, quotient(value), float(value))
+
+
+class Exercise(NamedTuple):
+    title: str
+    question: str  # HTML
+    key: str  # HTML
+    marks: list[Mark]
+
+
+def quotient(value: Fraction | int) -> str:
+    """With a slash, a spreadsheet would take 1/27 for a date."""
+    return str(value).replace("/", " ÷ ")
