@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from pages.ui import frame, internals, returning, server, sharing, sidebar, text
+from pages.ui import frame, internals, returning, server, sharing, sidebar, teacher, text
 
 PAGES = Path(__file__).with_name("pages")
 
@@ -53,4 +53,5 @@ def main() -> None:
 
 internals.stay_offline()
 internals.never_skip_callbacks()
-app = st.App(main, lifespan=server.housekeeping, middleware=[Middleware(returning.BrowserCookie)])
+cookies = [Middleware(returning.BrowserCookie), Middleware(teacher.TeacherCookie)]
+app = st.App(main, lifespan=server.housekeeping, middleware=cookies)

@@ -11,7 +11,7 @@ from typing import Literal
 import ifaddr
 import streamlit as st
 
-from pages.ui import internals
+from pages.ui import internals, teacher
 
 LOOPBACK_NAMES = ["localhost", "*.localhost", "127.0.0.1", "::1"]
 _EVERYWHERE = ("0.0.0.0", "::", None)
@@ -57,13 +57,17 @@ def admit_only_loopback_names() -> None:
 
 
 def announce() -> None:
-    print(f"LM Explorer is at {for_this_computer()}", flush=True)
+    own = for_this_computer()
+    print(f"LM Explorer is at {own}", flush=True)
+    if teacher.keeps_keys():
+        own = teacher.address(own)
+        print(f"Only the teacher should open {own}", flush=True)
     for url in for_students():
         print(f"Students can open {url}", flush=True)
     # Streamlit takes any Linux without a screen for headless, though BROWSER may name a way.
     is_told = internals.is_set_by_user("server.headless") or not os.environ.get("BROWSER")
     if not (st.get_option("server.headless") and is_told):
-        threading.Thread(target=webbrowser.open, args=[for_this_computer()], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[own], daemon=True).start()
 
 
 def invitation(width: Literal["stretch", "content"]) -> None:

@@ -11,6 +11,8 @@ from lm_core.base import APP_FOLDER, Status, watching
 from lm_core.base.formatting import listed
 from lm_core.models import neural
 
+SHARED_SECRET, SHORTEST_SECRET = "STREAMLIT_SERVER_COOKIE_SECRET", 32
+
 
 def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser("lm-explorer", description="Open the LM Explorer dashboard.")
@@ -21,6 +23,9 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         "--allow-host", action="append", default=[], metavar="NAME", help="that a proxy passes on"
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument(
+        "--keep-keys", action="store_true", help="show answer keys only in the teacher's browser"
+    )
     parser.add_argument(
         "--fetch",
         nargs="*",
@@ -33,6 +38,12 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
             parser.error(f"there is no file or folder {str(path)!a}")
     if options.port is not None and not 0 < options.port < 65536:
         parser.error("the port must be from 1 to 65535")
+    secret = os.environ.get(SHARED_SECRET)
+    if options.keep_keys and secret is not None and len(secret) < SHORTEST_SECRET:
+        parser.error(
+            f"the teacher's address is made from {SHARED_SECRET}, so unset that, "
+            f"or give it at least {SHORTEST_SECRET} random characters"
+        )
     return options
 
 
@@ -83,6 +94,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     from streamlit.web import cli  # slow to import, and not needed for --help or --fetch
 
+    from pages.ui import teacher
+
+    if options.keep_keys:
+        os.environ[teacher.SWITCH] = "1"
     cli.main(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit")
 
 

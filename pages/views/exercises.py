@@ -1,46 +1,21 @@
-"""Worksheets to print, and finding out why a hand-worked answer differs."""
+"""Finding out why a hand-worked answer differs."""
 
 import streamlit as st
 
 from lm_core import Corpus, teaching
 from lm_core.base import formatting
-from lm_core.teaching import answers_html, make_worksheet, questions_html
 from lm_core.text import typed_texts
+from pages.ui import teacher
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import choice, controls_for, named
-from pages.workspace.choices import MAX_SEED
+from pages.ui.widgets import choice
 from pages.workspace.view_choices import MAX_ANSWER
-
-SHEETS = {"questions": "Worksheet", "key": "Answer key"}
-
-
-def worksheet(live: LiveWorkspace) -> None:
-    seed = live.sampling.seed
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    with row:
-        hint = "Each seed gives another sheet, from a few short phrases of the current corpus."
-        limits = {"min_value": 0, "max_value": MAX_SEED}
-        controls_for(live, "sampling")(
-            st.number_input, "Seed", "seed", help=hint, width=130, **limits
-        )
-    sheet = make_worksheet(live.parts.train, seed)
-    pages = {"questions": questions_html(sheet), "key": answers_html(sheet)}
-    with row:
-        shown = choice(live, st.segmented_control, "Show", "sheet", required=True, **named(SHEETS))
-        for kind, name in SHEETS.items():
-            st.download_button(
-                f"{name} to print",
-                pages[kind],
-                f"{name.lower().replace(' ', '-')}-{seed}.html",
-                "text/html",
-                key=f"print-{kind}",
-                on_click="ignore",
-                icon=":material/download:",
-            )
-    st.iframe(pages[shown], height=900, alt=f"{SHEETS[shown]} {seed}")
 
 
 def diagnosis(live: LiveWorkspace) -> None:
+    # One changed word disguises a sheet's exercise, so no exercise is safe to answer.
+    if not teacher.may_see_keys():
+        st.info("This check would solve a worksheet's exercises, so it is kept for the teacher.")
+        return
     st.write(
         "Books and tools differ in small conventions. Give your exercise and your answer, "
         "and choose its order and smoothing."

@@ -1,6 +1,13 @@
 """Lessons, the game, worksheets, links and saved work."""
 
+import io
+import re
+import sys
+import zipfile
+
 from pages.ui import lesson_files
+from tests.serving import serve
+from tests.solving import check_class_set
 
 
 def test_every_lesson_on_counts(screen, expect):
@@ -38,6 +45,55 @@ def test_a_worksheet_and_its_key(screen, expect):
     expect(screen.main.frame_locator("iframe").locator("h1")).to_contain_text("worksheet")
     assert screen.download("Answer key to print") != sheet
     assert screen.open("worksheets?seed=2").download("Worksheet to print") != sheet
+
+
+def test_a_class_set_is_made_and_marked(screen, expect):
+    screen.open("worksheets").tab("Class set")
+    screen.choose("Order", "Trigram")
+    screen.choose("Smoothing", "Witten-Bell")
+    for exercise in ("Cut-off", "BPE merges"):
+        screen.press(exercise)
+    names = [f"Seat {number}" for number in range(1, 13)]
+    screen.type("Names", "\n".join(names), "Control+Enter")
+    archive = zipfile.ZipFile(io.BytesIO(screen.download("Download 12 sheets")))
+    students = check_class_set(archive)
+    assert list(students.values()) == names
+    assert "Seat" not in screen.page.url
+
+    last = list(students)[-1]
+    key = archive.read(f"keys/key-{last}-Seat-12.html").decode()
+    assert re.findall("<h2>(.*?)</h2>", key)[1:4] == [
+        *("1. Count the trigrams", "2. Witten-Bell", "3. Cut off rare tokens")
+    ]
+    screen.tab("Make a worksheet")
+    screen.box("Seed").fill(last)
+    again = screen.download("Answer key to print").decode()
+    assert again.split("</header>")[1] == key.split("</header>")[1]
+
+    paper = screen.context.new_page()
+    paper.set_content(archive.read("sheets/all-sheets.html").decode())
+    expect(paper.locator("article")).to_have_count(12)
+    expect(paper.locator("article").last).to_have_css("break-before", "page")
+
+
+def test_keys_are_kept_for_the_browser_that_opened_the_teachers_address(
+    new_screen, expect, tmp_path
+):
+    command = [sys.executable, "-m", "pages.ui.launcher", "--keep-keys", "--no-browser", "--port"]
+    with (tmp_path / "log").open("wb") as log, serve(command, log=log) as server:
+        address, secret = re.search(
+            r"\S+teacher=(\w+)", (tmp_path / "log").read_text("utf-8")
+        ).group(0, 1)
+        teacher = new_screen(server.url).open(address)
+        assert secret not in teacher.page.url + teacher.page.evaluate("document.cookie")
+        teacher.go("Worksheets")
+        teacher.do(teacher.main.get_by_text("Answer key", exact=True).click)
+        expect(teacher.main.frame_locator("iframe").locator("h1")).to_contain_text("answer key")
+
+        student = new_screen(server.url).open(teacher.page.url)
+        expect(student.main.frame_locator("iframe").locator("h1")).to_contain_text("worksheet")
+        expect(student.main).to_contain_text("kept for the teacher")
+        expect(student.button("Answer key")).to_have_count(0)
 
 
 def test_a_link_reproduces_the_page_in_a_fresh_browser(screen, new_screen, expect):
