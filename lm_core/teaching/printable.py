@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from html import escape
 
+from lm_core.base.cache import size_of
 from lm_core.base.formatting import order_name
 from lm_core.teaching.exercise import BLANK
 from lm_core.teaching.merge_exercise import merge_exercise
@@ -11,12 +12,19 @@ from lm_core.teaching.notation import corpus_section
 from lm_core.teaching.typesetting import Page, page, section
 from lm_core.teaching.worksheet import Worksheet
 
+BYTES_PER_MARK = 400
+
 
 class Printable:
     def __init__(self, sheet: Worksheet) -> None:
         self.sheet, self.exercises = sheet, list(ngram_exercises(sheet))
         if "merges" in sheet.plan.exercises:
             self.exercises.append(merge_exercise(sheet.words, sheet.new_words))
+
+    @property
+    def nbytes(self) -> int:
+        marks = sum(len(each.marks) for each in self.exercises)
+        return size_of([(e.question, e.key) for e in self.exercises]) + marks * BYTES_PER_MARK
 
     def questions(self, student: str = "") -> Page:
         return self._page("worksheet", student, BLANK, (each.question for each in self.exercises))

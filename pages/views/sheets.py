@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from lm_core import SettingsError, teaching
-from lm_core.base.formatting import counted, order_name
+from lm_core.base.formatting import order_name
 from lm_core.teaching import SHEET_EXERCISES, SHEET_ORDERS, SHEET_SMOOTHINGS, USUAL_PLAN, SheetPlan
 from pages.ui import teacher
 from pages.ui.live import LiveWorkspace
@@ -52,11 +52,13 @@ def class_set(live: LiveWorkspace) -> None:
     with right:
         names = teaching.class_list(typed, MAX_STUDENTS)
         limits = {"min_value": 1, "max_value": MAX_STUDENTS, "width": 130}
-        students = len(names) or choice(live, st.number_input, "Students", "students", **limits)
+        # The download keeps its place and label, so that a click straight after typing finds it.
+        shown = {"value": len(names) or live.views.students, "disabled": bool(names)}
+        students = choice(live, st.number_input, "Students", "students", **limits, **shown)
         sheets = teaching.class_set(live.parts.train, live.sampling.seed, plan, students)
         first, make = sheets[0].sheet.seed, partial(teaching.class_zip, sheets, names)
-        label = f"Download {counted(students, 'sheet')}"
-        _download(label, "class", make, f"worksheets-from-{first}.zip", "application/zip")
+        file = f"worksheets-from-{first}.zip"
+        _download("Download the class set", "class", make, file, "application/zip")
         st.caption(
             "A zip file of sheets that all differ, their keys, and a table to mark from. To see "
             f"one sheet or key again, give its number, such as {first}, as the seed under “Make "

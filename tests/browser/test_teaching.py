@@ -54,8 +54,8 @@ def test_a_class_set_is_made_and_marked(screen, expect):
     for exercise in ("Cut-off", "BPE merges"):
         screen.press(exercise)
     names = [f"Seat {number}" for number in range(1, 13)]
-    screen.type("Names", "\n".join(names), "Control+Enter")
-    archive = zipfile.ZipFile(io.BytesIO(screen.download("Download 12 sheets")))
+    screen.page.get_by_role("textbox", name="Names").fill("\n".join(names))
+    archive = zipfile.ZipFile(io.BytesIO(screen.download("Download the class set")))
     students = check_class_set(archive)
     assert list(students.values()) == names
     assert "Seat" not in screen.page.url

@@ -67,7 +67,7 @@ def test_the_printed_address_is_opened_marks_the_browser_and_leads_on(kept):
     assert answer.cookies[teacher.COOKIE] == secret
     assert "HttpOnly" in answer.headers["Set-Cookie"]
     assert has_a_key(visit(server, KEY, secret))
-    assert downloads(visit(server, "view=class-set", secret)) == ["Download 30 sheets"]
+    assert downloads(visit(server, "view=class-set", secret)) == ["Download the class set"]
     assert "with N = " in visit(server, DIAGNOSIS, secret).text
 
 

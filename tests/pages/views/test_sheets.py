@@ -30,4 +30,4 @@ def test_too_small_a_corpus_is_named_in_place_of_the_download():
     assert "too few for 30 students" in shown(app)
     assert not app.get("download_button")
     labelled(app.number_input, "Students").set_value(1).run()
-    assert [button.label for button in app.get("download_button")] == ["Download 1 sheet"]
+    assert [button.label for button in app.get("download_button")] == ["Download the class set"]
