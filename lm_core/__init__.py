@@ -1,5 +1,6 @@
 """Language models: reading text, counting, smoothing, scoring and sampling."""
 
+from lm_core.analysis import Classification, classify, train_each
 from lm_core.base import CorpusError, SettingsError
 from lm_core.export import ngram_table, write_arpa
 from lm_core.models import LanguageModel, Mixture
@@ -20,6 +21,7 @@ from lm_core.text import Corpus, Split, Upload, read_corpus, split
 __all__ = [
     "AbsoluteDiscounting",
     "AddK",
+    "Classification",
     "Corpus",
     "CorpusError",
     "Interpolation",
@@ -32,11 +34,13 @@ __all__ = [
     "Split",
     "Upload",
     "WittenBell",
+    "classify",
     "ngram_table",
     "pretrained",
     "read_corpus",
     "split",
     "train",
+    "train_each",
     "train_network",
     "tune",
     "write_arpa",

@@ -1,12 +1,22 @@
 """The numbers behind the views that suit any model. Those that need counts are in `counts`."""
 
 from lm_core.analysis.basis import Basis, Headline, affordable, whole
+from lm_core.analysis.by_file import FILE, by_file, file_of_each, files_of
+from lm_core.analysis.classifying import (
+    IMPOSSIBLE,
+    NO_VERDICT,
+    TIE,
+    Classification,
+    classify,
+    train_each,
+)
 from lm_core.analysis.comparison import (
     FairText,
     at_common_size,
     authorship,
     compare,
     fair_text,
+    on_one_vocabulary,
     why_no_bits_per_byte,
 )
 from lm_core.analysis.contrast import distinctive_tokens
@@ -36,6 +46,7 @@ from lm_core.analysis.samples import (
 from lm_core.analysis.sentences import (
     Ranking,
     Working,
+    by_difficulty,
     chance_of_word,
     each_tokens_surprise,
     extremes,
@@ -45,6 +56,7 @@ from lm_core.analysis.sentences import (
     scored_tokens,
     working,
 )
+from lm_core.analysis.truth import named_in, telling_column
 from lm_core.analysis.vectors import (
     ENOUGH_TOKENS,
     Continuations,
@@ -61,7 +73,12 @@ from lm_core.analysis.vectors import (
 __all__ = [
     "COUNTED_ORDERS",
     "ENOUGH_TOKENS",
+    "FILE",
+    "IMPOSSIBLE",
+    "NO_VERDICT",
+    "TIE",
     "Basis",
+    "Classification",
     "Continuations",
     "Cuttings",
     "FairText",
@@ -80,7 +97,10 @@ __all__ = [
     "also_in_training",
     "at_common_size",
     "authorship",
+    "by_difficulty",
+    "by_file",
     "chance_of_word",
+    "classify",
     "compare",
     "continuations",
     "cuttings",
@@ -93,6 +113,8 @@ __all__ = [
     "exercise_corpus",
     "extremes",
     "fair_text",
+    "file_of_each",
+    "files_of",
     "files_read",
     "first_texts",
     "first_unknown",
@@ -104,8 +126,10 @@ __all__ = [
     "looks_tokenised",
     "merge_history",
     "merges_learnt",
+    "named_in",
     "neighbours",
     "next_step",
+    "on_one_vocabulary",
     "pieces_so_far",
     "predictor",
     "quoted",
@@ -114,7 +138,9 @@ __all__ = [
     "sample_table",
     "scored_tokens",
     "size_of_training",
+    "telling_column",
     "text_lengths",
+    "train_each",
     "unseen_examples",
     "vector_map",
     "whole",

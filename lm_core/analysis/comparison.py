@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from lm_core.analysis.overlap import seen_in_part, seen_whole
 from lm_core.analysis.sentences import impossible_ngram, ranks_of
 from lm_core.base.arrays import Floats, Ints
 from lm_core.base.cache import cached, key_of
-from lm_core.models import LanguageModel
+from lm_core.models import LanguageModel, Unbuilt
 from lm_core.models.evaluation import Evaluation, perplexity_of
 from lm_core.text.corpus import Corpus
 from lm_core.tokens import FIRST_TOKEN, MARKERS, Tokenizer
@@ -47,6 +47,15 @@ def at_common_size(
             size = _common_size(list(group.values()))
             changed |= {name: model.with_vocab_size(size) for name, model in group.items()}
     return changed
+
+
+def on_one_vocabulary(models: Mapping[str, Unbuilt]) -> dict[str, Unbuilt]:
+    """Models of one recipe get the tokens that it learns from all their texts, and one N."""
+    shared = {}
+    for name, model in models.items():
+        trainings = [other.corpus for other in models.values() if other.recipe == model.recipe]
+        shared[name] = replace(model, recipe=model.recipe.with_tokens_of(trainings))
+    return cast("dict[str, Unbuilt]", at_common_size(shared))
 
 
 @cached
@@ -91,8 +100,7 @@ def compare(models: Mapping[str, LanguageModel], text: Corpus, ranked: bool = Tr
     Otherwise the largest group of comparable models is ranked by perplexity. `low` and `high`
     bound the difference from the best in that measure, at 95% by paired bootstrap.
     """
-    measure = _measure(models.values())
-    differing = _differences(models) if measure == PERPLEXITY else _inexact(models)
+    measure, differing = comparability(models)
     results = {name: model.evaluate(text) for name, model in models.items()}
     rows = {
         name: {
@@ -138,6 +146,12 @@ def why_no_bits_per_byte(tokenizer: Tokenizer) -> str:
     return ""
 
 
+def comparability(models: Mapping[str, LanguageModel]) -> tuple[str, dict[str, str]]:
+    """The measure to rank by, and for each model what keeps it from being ranked, if anything."""
+    measure = _measure(models.values())
+    return measure, _differences(models) if measure == PERPLEXITY else _inexact(models)
+
+
 def _measure(models: Collection[LanguageModel]) -> str:
     tokenizers = [model.tokenizer for model in models]
     exact = sum(tokenizer.spells_exactly for tokenizer in tokenizers)
@@ -168,7 +182,7 @@ def _inexact(models: Mapping[str, LanguageModel]) -> dict[str, str]:
     return causes
 
 
-def _bits_and_lengths(result: Evaluation, measure: str) -> tuple[Floats, Ints]:
+def bits_and_lengths(result: Evaluation, measure: str) -> tuple[Floats, Ints]:
     """For each text, what the measure sums and what it divides by."""
     if measure == BITS_PER_BYTE and (bits := result.spelling_bits()) is not None:
         return bits, result.text_bytes
@@ -178,7 +192,7 @@ def _bits_and_lengths(result: Evaluation, measure: str) -> tuple[Floats, Ints]:
 
 def bootstrap_interval(result: Evaluation, best: Evaluation, measure: str = PERPLEXITY) -> Floats:
     """Resample whole texts, the same ones for both models, and pool each resample."""
-    (ours, lengths), (theirs, _) = (_bits_and_lengths(each, measure) for each in (result, best))
+    (ours, lengths), (theirs, _) = (bits_and_lengths(each, measure) for each in (result, best))
     columns = np.column_stack((ours, theirs, lengths))
     random = np.random.default_rng(0)
     sums = np.array(
@@ -203,7 +217,7 @@ def authorship(models: Mapping[str, LanguageModel], sentence: str) -> pd.DataFra
     trainings = [models[name].training for name in table.model]
     table["trained on it"] = [bool(each and seen_whole(each, typed)[0]) for each in trainings]
     results, measure = (models[name].evaluate(typed) for name in table.model), table["ranked by"][0]
-    likelihood = pd.Series([-_bits_and_lengths(result, measure)[0].sum() for result in results])
+    likelihood = pd.Series([-bits_and_lengths(result, measure)[0].sum() for result in results])
     likelihood = likelihood.where(table["rank"].notna())
     if not np.isfinite(likelihood).any():
         return table.assign(chance=np.nan)

@@ -45,7 +45,10 @@ def ranking(model: LanguageModel, sentences: Corpus) -> Ranking:
         "geometric mean": np.exp2(-scores.entropy),
         "tokens": scores.tokens,
         "unknown": scores.unknown,
-        "impossible": [impossible_ngram(result, text) or "" for text in range(len(sentences))],
+        "impossible": [
+            impossible_ngram(result, text) if is_infinite else ""
+            for text, is_infinite in enumerate(np.isinf(scores.bits))
+        ],
     }
     return Ranking(pd.DataFrame(table).sort_values("rank", kind="stable"), result)
 
@@ -112,6 +115,12 @@ def working(model: LanguageModel, sentence: str) -> Working:
     }
     lost = np.flatnonzero((product == 0) & np.isfinite(bits))
     return Working(pd.DataFrame(steps), result, int(lost[0]) if len(lost) else None)
+
+
+def by_difficulty(model: LanguageModel, texts: Corpus) -> pd.DataFrame:
+    """Every text's row of the ranking, easiest first, with its number among the texts."""
+    table = ranking(model, texts).table
+    return table.set_axis(table.index + 1).rename_axis("number").reset_index()
 
 
 def extremes(model: LanguageModel, texts: Corpus, number: int) -> tuple[list[str], list[str]]:

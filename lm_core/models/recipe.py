@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -37,6 +38,10 @@ class Recipe(ABC):
         """The model's, at this N if it can take it. Override this where it needs no building."""
         model = self.build(training)
         return (model.with_vocab_size(size) if size else model).vocabulary
+
+    def with_tokens_of(self, trainings: Sequence[Corpus]) -> Recipe:
+        """A recipe whose tokens are learnt from all these texts; itself if it cannot do that."""
+        return self
 
     def is_same(self, other: Recipe) -> bool:
         """Whether both make the same model."""

@@ -6,12 +6,12 @@ from functools import partial
 import streamlit as st
 
 from lm_core import Corpus, CorpusError, Upload, library
-from lm_core.base.formatting import listed
 from lm_core.text import MisreadError
 from pages.ui import text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import admit, button, choice, control, named, uploader
 from pages.views import guesses
+from pages.views.files import first_few
 from pages.workspace import edits
 from pages.workspace.choices import Workspace
 from pages.workspace.saving import is_saved_work
@@ -33,10 +33,9 @@ def _take(live: LiveWorkspace, work: Workspace) -> None:
     live.visit.unread = None
     still_there = _supplied(work.source)
     if gone := [each for each in _supplied(before.source) if each not in still_there]:
-        names = [file.name for _, file in gone]
-        names = names if len(names) < 5 else [*names[:3], f"{len(names) - 3:,} more"]
+        names = first_few([file.name for _, file in gone])
         restore = partial(_bring_back, live, gone, before, work.source)
-        live.visit.offer_undo(f"No longer in use: {listed(names)}.", restore)
+        live.visit.offer_undo(f"No longer in use: {names}.", restore)
 
 
 def _bring_back(

@@ -13,6 +13,7 @@ from lm_core.models import Unbuilt
 from pages.ui import text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import choice
+from pages.views.files import first_few
 from pages.views.pins import in_comparison
 from pages.views.sentences import typed_lines
 from pages.workspace.source import load
@@ -28,6 +29,7 @@ class Candidate:
     role: str
     text: Corpus
     sample_of: int
+    in_full: Corpus  # a sample only where a model is slow
     models: Mapping[str, LanguageModel]
     owners: Sequence[str] = ()
 
@@ -49,14 +51,17 @@ def candidates(live: LiveWorkspace, models: Mapping[str, LanguageModel]) -> list
             owners.setdefault((role, part.cache_key), []).append(pin.name)
     found = []
     for (role, key), whole in texts.items():
-        label = f"{role.title()} text of {listed([f'“{name}”' for name in owners[role, key]])}"
-        scored = analysis.affordable(
-            whole, min(SCORED_BYTES, *(p.recipe.quick_bytes for p in pins))
+        names = owners[role, key]
+        whose = first_few([f"“{name}”" for name in names])
+        label = f"{role.title()} text of {'all models' if len(names) == len(pins) > 2 else whose}"
+        nbytes = min(pin.recipe.quick_bytes for pin in pins)
+        scored, in_full = (
+            analysis.affordable(whole, n) for n in (min(SCORED_BYTES, nbytes), nbytes)
         )
-        found.append(Candidate(label, role, scored, len(whole), models, owners[role, key]))
+        found.append(Candidate(label, role, scored, len(whole), in_full, models, names))
     if lines := typed_lines(live):
         own = Unbuilt(live.workspace.recipe, live.parts.train).typed(lines)
-        found.append(Candidate("Your typed sentences", "typed", own, len(own), models))
+        found.append(Candidate("Your typed sentences", "typed", own, len(own), own, models))
     return found
 
 

@@ -16,6 +16,7 @@ from lm_core.tokens import FIRST_TOKEN
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice
+from pages.views import files
 from pages.views.reading import held_out_typing
 
 SENDING_SECONDS = 0.02
@@ -75,6 +76,7 @@ def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> Headline:
             and basis.role != "test"
             and choice(live, st.toggle, "Show the test figure", "test_figure", help=hint)
         )
+    files.of_one_model(basis)
     test = _test_figures(live, model) if shows_test else None
     if test and not result.impossible_tokens:
         why_infinite(live, model, test, "test text")
@@ -95,16 +97,17 @@ def _test_figures(live: LiveWorkspace, tried: LanguageModel) -> Evaluation:
     text.notes(basis.caveats)
     counting = ", with all training text counted" if tried.training != live.model.training else ""
     st.write(
-        f"Test text, for the final report only{counting}: perplexity "
+        f"Test text{files.together(basis)}, for the final report only{counting}: perplexity "
         f"{number(test.perplexity, 3)}, entropy {number(test.entropy, 6)}, "
         f"coverage {exact_percent(test.coverage)}."
     )
+    files.of_one_model(basis)
     return test
 
 
 def _perplexity(basis: Basis[LanguageModel]) -> None:
     st.metric(
-        f"Perplexity on {basis.where}",
+        f"Perplexity on {basis.where}{files.together(basis)}",
         number(basis.result.perplexity, 3),
         help=f"2 to the power of the entropy, 2 ^ {number(basis.result.entropy, 6)}. The model is "
         "as unsure as if it chose among this many equally likely tokens. Lower is better.",
@@ -168,6 +171,8 @@ def all_measures(live: LiveWorkspace) -> None:
             continue
         basis = _basis(live, role)
         text.notes(f"{role.title()} text: {caveat}" for caveat in basis.caveats)
+        if pooled := files.together(basis):
+            text.notes([f"The figures of the {role} text are pooled{pooled}."])
         with st.spinner("Scoring…"):
             measures = _measures(basis.result, live.parts.train.unit)
         values[role] = {name: value for name, (value, _) in measures.items()}

@@ -7,27 +7,26 @@ import streamlit as st
 
 from lm_core import LanguageModel, analysis
 from lm_core.base.formatting import counted, number, percent
-from lm_core.models import Unbuilt
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import choice, named
-from pages.views import fair_texts, pins
+from pages.views import fair_texts, files, pins, verdicts
 from pages.views.measures import BITS_PER_BYTE, MAY_HAVE_READ
-from pages.workspace.source import load
+from pages.workspace.choices import MAX_PINS
 from pages.workspace.view_choices import MAX_TYPED
 
-MEASURES = "perplexity", "bits per byte"
 FORMATS = {"rank": "%d", "chance": "percent", "coverage": "percent", "bits per byte": "%.3f"}
 
 
 def _models(live: LiveWorkspace) -> dict[str, LanguageModel]:
     """Those models, at one N where that is needed or wanted."""
-    models = {
-        name: Unbuilt(pin.recipe, load(pin.source).train)
-        for name, pin in pins.in_comparison(live).items()
-    }
-    always = len({model.vocab_size for model in models.values()}) > 1 and choice(
+    compared = pins.in_comparison(live)
+    models = {name: pin.unbuilt() for name, pin in compared.items()}
+    of_labels = {name: models[name] for name, pin in compared.items() if pin.source.trained_on}
+    models |= analysis.on_one_vocabulary(of_labels)
+    common = analysis.at_common_size(models)
+    always = len({model.vocab_size for model in common.values()}) > 1 and choice(
         live,
         st.toggle,
         "Use one N for models of the same corpus too",
@@ -67,14 +66,14 @@ def on_one_text(live: LiveWorkspace) -> None:
     write = partial(number, decimals=2 if measure == "perplexity" else 3)
     gaps = zip(table.low, table.high, strict=True)
     intervals = ["" if pd.isna(low) else f"{write(low)} to {write(high)}" for low, high in gaps]
-    shown = _with_measures(table).assign(**{"gap to best (95%)": intervals})
-    columns = ["rank", "model", measure, "gap to best (95%)", *MEASURES, "coverage"]
+    shown = table.assign(**{"gap to best (95%)": intervals})
     tables.table(
-        shown.filter(list(dict.fromkeys([*columns, "settings", "cut-off", "N", "n-grams"]))),
+        shown[["rank", "model", measure, "gap to best (95%)"]],
         "models",
         f"Each model's {measure} on one text",
         FORMATS,
         whole=lambda: table,
+        rows=MAX_PINS + 1,
     )
     notes = [f"Scored on {counted(len(scored), scored.unit)}."]
     if len(chosen.text) < chosen.sample_of:
@@ -89,13 +88,26 @@ def on_one_text(live: LiveWorkspace) -> None:
         notes.append(MAY_HAVE_READ)
     text.notes(notes)
     _caveats(table)
+    if len(analysis.files_of(chosen.in_full)) > 1:
+        unseen = analysis.fair_text(models, chosen.in_full, chosen.owners).text
+        files.against_models(models, unseen if ranked and unseen else chosen.in_full, measure)
+    _details(shown)
 
 
-def _with_measures(table: pd.DataFrame) -> pd.DataFrame:
-    """Without a measure that no model has, or that would mislead beside the ranking."""
-    if table["ranked by"].iloc[0] != "perplexity":
-        return table.drop(columns="perplexity")
-    return table if table["bits per byte"].notna().any() else table.drop(columns="bits per byte")
+def _details(table: pd.DataFrame) -> None:
+    """What would make the ranking too wide for a small screen. Cards wrap."""
+    boxes = []
+    for row in table.to_dict("records"):
+        facts = [row["settings"], f"coverage {percent(row['coverage'])}"]
+        if row["ranked by"] == "perplexity" and pd.notna(row.get("bits per byte")):
+            facts.append(f"{number(row['bits per byte'], 3)} bits per byte")
+        sizes = {"cut-off": "cut-off {}", "N": "N = {}", "n-grams": "{} n-grams"}
+        facts += [
+            form.format(number(row[n], 0)) for n, form in sizes.items() if pd.notna(row.get(n))
+        ]
+        boxes.append(text.card(text.plain(row["model"]), facts))
+    with st.expander("Each model's settings and size", len(boxes) <= pins.MOST_IN_SIGHT):
+        text.cards(boxes)
 
 
 def _caveats(table: pd.DataFrame) -> None:
@@ -124,12 +136,16 @@ def _caveats(table: pd.DataFrame) -> None:
 
 
 def authorship(live: LiveWorkspace) -> None:
-    st.write("Pin one model for each author, language or sentiment. The least surprised one wins.")
+    rivals = pins.rivals(live)
+    models = analysis.on_one_vocabulary({name: pin.unbuilt() for name, pin in rivals.items()})
+    if len(models) > 1:
+        verdicts.on_held_out(live, rivals, models)
+        st.subheader("A sentence of your own", anchor=False)
+    else:
+        verdicts.how_to_begin(live)
     sentence = choice(live, st.text_input, "A sentence", "authored", max_chars=MAX_TYPED)
-    table = analysis.authorship(_models(live), sentence)
-    if len(table) < 2:
-        st.info("Pin this model, then choose another corpus or label, to have two to choose from.")
-    elif table.chance.notna().any():
+    table = analysis.authorship(analysis.at_common_size(models, always=True), sentence)
+    if table.chance.notna().any():
         best = table[table["rank"] == 1].model
         st.write(f"Most likely: {' or '.join(map(text.code, best))}")
         known = table[table["rank"].notna()].coverage
@@ -143,6 +159,6 @@ def authorship(live: LiveWorkspace) -> None:
         charts.bars(
             table, "model", {"chance": "chance"}, axis, "Each model's chance of being the author"
         )
-    shown = _with_measures(table).filter(["rank", "model", *MEASURES, "chance", "coverage", "N"])
-    tables.table(shown, "authorship", "The sentence under each model", FORMATS)
+    shown = table.filter(["rank", "model", table["ranked by"].iloc[0], "chance", "coverage"])
+    tables.table(shown, "authorship", "The sentence under each model", FORMATS, lambda: table)
     _caveats(table)

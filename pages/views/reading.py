@@ -13,6 +13,7 @@ from pages.ui import charts, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, controls_for
+from pages.views.files import first_few
 from pages.workspace import edits
 from pages.workspace.source import (
     MAX_HELD_OUT_PERCENT,
@@ -23,6 +24,8 @@ from pages.workspace.source import (
     selected_texts,
 )
 from pages.workspace.view_choices import MAX_TYPED
+
+FILES_NAMED = 8
 
 
 def summary(live: LiveWorkspace) -> None:
@@ -43,10 +46,12 @@ def summary(live: LiveWorkspace) -> None:
     for role, part in list(parts.parts().items())[1:]:
         if role in given:
             unselected = source.label_values and not label_column_in(
-                given_rows(source)[role], source
+                given_rows(source)[role], source, role
             )
             whole = ", and is used whole, having no such label" if unselected else ""
-            facts.append(f"The {role} text, {given[role].name}, was read {_how_read(part)}{whole}.")
+            facts.append(f"The {role} text, {_origin(part)}, was read {_how_read(part)}{whole}.")
+            if len(analysis.files_of(part)) > 1:
+                facts.append("Tune and Compare models have each file's figures.")
         repeated = analysis.also_in_training(parts.train, part)
         facts.append(f"{role.title()} {units} that are in the training text too: {repeated:,}.")
     st.caption(text.escape(" ".join(facts)))
@@ -69,6 +74,14 @@ def _suggest(live: LiveWorkspace, reason: str, label: str, tokenizer: str) -> No
         st.info(reason)
         change = partial(edits.with_tokenizer, name=tokenizer)
         button(live, label, f"use-{tokenizer}", lambda: live.take(change(live.workspace)))
+
+
+def _origin(held_out: Corpus) -> str:
+    sizes = analysis.file_of_each(held_out).value_counts(sort=False)
+    if len(sizes) == 1:
+        return held_out.name
+    each = [f"{file} ({counted(size, held_out.unit)})" for file, size in sizes.items()]
+    return f"from {first_few(each, FILES_NAMED)}"
 
 
 def _how_read(corpus: Corpus) -> str:

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from lm_core import Corpus, CorpusError, analysis
@@ -103,5 +102,9 @@ def extremes(live: LiveWorkspace) -> None:
             st.subheader(f"{title} {role} {held_out.unit}s", anchor=False)
             _cards(ranking, ranked=False)
     st.caption(LEGEND)
-    both = pd.concat(ranking.table for ranking in rankings).drop(columns=["rank", "tied"])
-    tables.download("easiest-and-hardest", lambda: both)
+    work, scored = live.workspace, basis.text
+    label = f"Download all {counted(len(scored), held_out.unit)}"
+    label += " of the sample" if len(scored) < len(held_out) else ""
+    tables.download(
+        "easiest-and-hardest", lambda: analysis.by_difficulty(work.model(), scored), label
+    )

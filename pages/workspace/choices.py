@@ -10,7 +10,7 @@ from lm_core import AddK, Interpolation, KneserNey, LanguageModel, Model, Settin
 from lm_core.analysis import example_sentences, sample_table
 from lm_core.base import check_choice, check_number
 from lm_core.base.cache import cached
-from lm_core.models import Recipe, Sample, Shaping, Show
+from lm_core.models import Recipe, Sample, Shaping, Show, Unbuilt
 from lm_core.models.neural import MixtureRecipe, NetworkRecipe
 from lm_core.models.ngram import Settings, Smoothing, smoothing_named
 from pages.workspace.source import DEFAULT_ENTRY, Material, Source, load, title_of
@@ -18,7 +18,7 @@ from pages.workspace.view_choices import MAX_TYPED, ViewChoices, check_length
 
 MAX_SAMPLES, MAX_LENGTH = 40, 500  # the most that a page can draw in about a second
 MAX_SEED, MAX_TEMPERATURE, MAX_TOP_K = 10**9, 3, 10**6
-MAX_PROMPT, MAX_PINS, MAX_NAME = 1000, 12, 60
+MAX_PROMPT, MAX_PINS, MAX_NAME = 1000, 30, 60
 SAMPLE_SENTENCES = "She opened the door.\nShe the door opened.\nShe refactored the zeppelin."
 
 
@@ -91,6 +91,9 @@ class Pin:
     def model(self) -> LanguageModel:
         return self.recipe.build(load(self.source).train)
 
+    def unbuilt(self) -> Unbuilt:
+        return Unbuilt(self.recipe, load(self.source).train)
+
 
 def suggested_name(source: Source, recipe: Recipe, pins: Sequence[Pin]) -> str:
     """A name that none of the pins has."""
@@ -99,10 +102,9 @@ def suggested_name(source: Source, recipe: Recipe, pins: Sequence[Pin]) -> str:
     )
     kind = recipe.describe().partition(" · ")[0].removeprefix("Word ")
     kind += " and counts" if isinstance(recipe, MixtureRecipe) else ""
-    name, taken = (
-        (f"{corpus[:30]}, {kind}" if recipe.learns else kind)[: MAX_NAME - 3],
-        {pin.name for pin in pins},
-    )
+    name = f"{corpus[:30]}, {kind}" if recipe.learns else kind
+    name = (source.trained_on[1] if source.trained_on else name)[: MAX_NAME - 3]
+    taken = {pin.name for pin in pins}
     return next(
         n for n in (name, *(f"{name} {i + 2}" for i in range(len(taken)))) if n not in taken
     )
@@ -213,6 +215,8 @@ _DEPENDENT: list[tuple[Callable[[Workspace], object], tuple[str, ...]]] = [
     (lambda w: (w.source.cache_key, w.views.merge_source, w.views.merge_exercise), ("merge_step",)),
     (lambda w: w.source.cache_key, ("first_corpus", "second_corpus", "scored_on")),
     (lambda w: [pin.name for pin in w.pins], ("first_corpus", "second_corpus", "scored_on")),
+    (lambda w: (w.source.cache_key, [pin.name for pin in w.pins]), ("identified",)),
+    (lambda w: w.source.cache_key, ("pin_column",)),
     (lambda w: (w.settings.counting, w.sampling.prompt), ("steps",)),
     (lambda w: w.sampling.seed, ("game_text", "guesses")),
     (lambda w: w.views.game_text, ("guesses",)),

@@ -8,7 +8,15 @@ from lm_core.analysis import counts
 from lm_core.models.ngram import METHODS, Settings, Smoothing, default_smoothing
 from lm_core.tokens import TOKENIZERS, Characters, VocabSize
 from pages.workspace import kinds
-from pages.workspace.choices import PRESETS, Pin, Workspace, smoothing_spelt, spelt_smoothing
+from pages.workspace.choices import (
+    MAX_PINS,
+    PRESETS,
+    Pin,
+    Workspace,
+    smoothing_spelt,
+    spelt_smoothing,
+    suggested_name,
+)
 from pages.workspace.source import PASTED, Source, Uploads, load
 
 # Each role that a file can have, and the field of a source that holds such files.
@@ -147,3 +155,19 @@ def with_longest_context(work: Workspace, is_on: bool) -> Workspace:
 
 def with_pin(work: Workspace, pin: Pin, place: int) -> Workspace:
     return work.changed(pins=(*work.pins[:place], pin, *work.pins[place:]))
+
+
+def with_pin_for_each(work: Workspace, column: str) -> Workspace:
+    """A pin for each value of a label column, in place of any that were pinned in this way."""
+    pins = [pin for pin in work.pins if not pin.source.trained_on]
+    values = load(work.source).train.label_values(column)
+    if len(pins) + len(values) > MAX_PINS:
+        raise SettingsError(
+            f"“{column}” has {len(values):,} values, and there is room for "
+            f"{MAX_PINS - len(pins)} more pinned models. Choose fewer under “Keep only” on the "
+            f"Corpus page{', or unpin some models' if len(values) <= MAX_PINS else ''}."
+        )
+    for value in values:
+        source = replace(work.source, trained_on=(column, value))
+        pins.append(Pin(suggested_name(source, work.recipe, pins), source, work.recipe))
+    return work.changed(pins=tuple(pins))

@@ -27,6 +27,7 @@ from pages.workspace.source import Source
 from pages.workspace.view_choices import Reach, ViewChoices
 
 OWN, LESSONS, OF_LESSON = "own", "lessons", "lesson-"
+TRAINED_ON = "trained-on"  # of a pin only
 _SIZES: dict[str, VocabSize] = {"auto": "auto", "closed": "closed", "open": None}
 
 
@@ -72,6 +73,7 @@ _FIELDS = {
     "language": _Field("source", "language", str),
     "label": _Field("source", "label_column", str, *_LABELS),
     "only": _Field("source", "label_values", lambda text: tuple(text.split("\n")), *_LABELS),
+    TRAINED_ON: _Field("source", "trained_on", lambda text: tuple(text.split("\n", 1)), *_LABELS),
     "clean": _Field("source", "clean", _switch),
     "development": _Field("source", "development_percent", int),
     "test": _Field("source", "test_percent", int),
@@ -229,6 +231,7 @@ def from_parameters(parameters: Mapping[str, str], page: str = "") -> tuple[Work
     problems: list[str] = []
     is_own = parameters.get("corpus") == OWN
     usable = {name: text for name, text in parameters.items() if not (is_own and name == "corpus")}
+    usable.pop(TRAINED_ON, None)
     work = with_changes(_DEFAULT, usable, problems)
     if is_own:
         work = replace(work, source=Source(), awaited=work.source)

@@ -67,7 +67,8 @@ _DAMAGE = (
 def save(work: Workspace) -> bytes:
     sources = [work.source, *(pin.source for pin in work.pins)]
     parts: dict[object, Split] = {source.cache_key: given_parts(source) for source in sources}
-    nbytes = sum(each.nbytes for each in parts.values())
+    corpora = {each.cache_key: each for split in parts.values() for each in split.shared_parts}
+    nbytes = sum(each.nbytes for each in corpora.values())
     return jobs.run(object(), "Saving", partial(_saved, work, parts), nbytes)
 
 
@@ -103,7 +104,7 @@ class _Writer:
             role: self._corpus(part) for role, part in self.parts[source.cache_key].parts().items()
         }
         entry = source.main if isinstance(source.main, str) else None
-        options = {name: getattr(source, name) for name in _SPLITTING}
+        options = {name: getattr(source, name) for name in (*_SPLITTING, "trained_on")}
         reading = {name: getattr(source, name) for name in _READING}
         return {
             "corpus": {"texts": texts, "library": entry, "reading": reading, **options},
@@ -210,6 +211,7 @@ class _Reader:
         recipe = recipe_of(saved["settings"])
         options = {name: saved["corpus"][name] for name in _SPLITTING}
         options["label_values"] = tuple(options["label_values"])
+        options["trained_on"] = tuple(saved["corpus"].get("trained_on", ()))
         texts = {role: self._corpus(**part) for role, part in saved["corpus"]["texts"].items()}
         source = Source(texts["training"], texts.get("development"), texts.get("test"), **options)
         load(source)

@@ -86,7 +86,7 @@ def _from_saved_work(source: Source) -> list[str]:
     ]
     for role, corpus in given_parts(source).parts().items():
         wanted = ""
-        if column := label_column_in(corpus, source):
+        if column := label_column_in(corpus, source, role):
             label = f"label {list(corpus.labels).index(column) + 1}"
             wanted = f" if row[{label!r}] in {source.label_values!r}"
         lines += [
@@ -106,7 +106,7 @@ def _from_files(source: Source) -> list[str]:
         if isinstance(material, Uploads) and material in source.materials:
             files = repr([file.name for file in material.files])
         lines.append(f"{role} = lm.read_corpus({files}, {_arguments(vars(options))})")
-        if column := label_column_in(given[role], source):
+        if column := label_column_in(given[role], source, role):
             lines.append(f"{role} = {role}.select{(column, *source.label_values)!r}")
         if is_joined_later(given[role], source):
             lines.append(f"{role} = {role}.by_file()")

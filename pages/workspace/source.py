@@ -8,8 +8,10 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 
 from lm_core import Corpus, Split, library, split
+from lm_core.analysis import FILE
 from lm_core.base import apart, check_choice, check_number, jobs
 from lm_core.base.cache import cached
+from lm_core.base.formatting import counted
 from lm_core.text import MAX_TEXT_BYTES, UNITS, Options, Upload, read_corpus, same_name, typed_texts
 from pages.workspace.view_choices import MAX_TYPED, check_length
 
@@ -57,9 +59,13 @@ class Source:
     format: str | None = None
     separator: str | None = None
     header: int | None = None
+    # A label column and one value. It narrows the training text alone, after the split, so that
+    # the models of all values have the same held-out text.
+    trained_on: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         self.options()
+        check_choice("The length of a column and its value", len(self.trained_on), (0, 2))
         check_length("The held-out text", self.typed_held_out, MAX_TYPED)
         check_choice("clean", self.clean, (False, True))
         for share in (self.development_percent, self.test_percent):
@@ -138,9 +144,13 @@ def _named(wanted: str | None, names: Iterable[str]) -> str | None:
     return next((name for name in names if wanted and same_name(name, wanted)), None)
 
 
-def label_column_in(corpus: Corpus, source: Source) -> str | None:
+def label_column_in(corpus: Corpus, source: Source, role: str = "training") -> str | None:
     """The corpus's own name for the label column that texts are selected by, if it has it."""
-    return _named(source.label_column, corpus.labels) if source.label_values else None
+    column = _named(source.label_column, corpus.labels) if source.label_values else None
+    # Choosing among the training files says nothing about held-out files with other names.
+    if column == FILE and role != "training":
+        return column if set(source.label_values) & set(corpus.label_values(FILE)) else None
+    return column
 
 
 def given_rows(source: Source) -> dict[str, Corpus]:
@@ -153,14 +163,14 @@ def is_joined_later(corpus: Corpus, source: Source) -> bool:
 
 
 @cached
-def _joined(corpus: Corpus, source: Source) -> Corpus:
-    return _selected(corpus, source).by_file()
+def _joined(corpus: Corpus, source: Source, role: str) -> Corpus:
+    return _selected(corpus, source, role).by_file()
 
 
 def given_parts(source: Source) -> Split:
     """The material in its unit, before any random split or, unless the unit needs it, selection."""
     read = {
-        role: _joined(corpus, source) if is_joined_later(corpus, source) else corpus
+        role: _joined(corpus, source, role) if is_joined_later(corpus, source) else corpus
         for role, corpus in given_rows(source).items()
     }
     corpus = read["training"]
@@ -172,6 +182,9 @@ def given_parts(source: Source) -> Split:
 @cached
 def load(source: Source) -> Split:
     """The training, development and test text. With held-out files, training text is used whole."""
+    if source.trained_on:
+        parts = load(replace(source, trained_on=()))
+        return replace(parts, train=parts.train.select(*source.trained_on))
     if source.typed_held_out:
         parts = load(replace(source, typed_held_out=""))
         typed = typed_held_out(source)
@@ -179,11 +192,18 @@ def load(source: Source) -> Split:
             return parts
         return replace(parts, development=Corpus.from_texts(typed, "typed text"))
     given = given_parts(source).parts()
-    selected = {role: _selected(part, source) for role, part in given.items()}
+    selected = {role: _selected(part, source, role) for role, part in given.items()}
     if len(selected) > 1:
         return Split(selected["training"], selected.get("development"), selected.get("test"))
     shares = source.development_percent / 100, source.test_percent / 100
     return split(selected["training"], *shares, source.split_seed)
+
+
+def has_lines_of_its_own(source: Source, role: str) -> bool:
+    """Whether held-out files that were cut as the training text was would be read by line."""
+    material, options = given_files(source)[role]
+    own = _read(material, replace(options, unit="auto"))
+    return source.unit == "auto" and own.unit == "line" != _read(material, options).unit
 
 
 def unsplit(source: Source) -> Corpus:
@@ -230,8 +250,8 @@ def _read(material: Material, options: Options) -> Corpus:
     )
 
 
-def _selected(corpus: Corpus, source: Source) -> Corpus:
-    column = label_column_in(corpus, source)
+def _selected(corpus: Corpus, source: Source, role: str) -> Corpus:
+    column = label_column_in(corpus, source, role)
     return corpus.select(column, *source.label_values) if column else corpus
 
 
@@ -239,4 +259,7 @@ def title_of(source: Source) -> str:
     """The name of the training material, without reading it."""
     if isinstance(source.main, str):
         return library.entry_named(source.main).title
-    return source.main.name if isinstance(source.main, Corpus) else source.main.files[0].name
+    if isinstance(source.main, Corpus):
+        return source.main.name
+    first, *others = source.main.files
+    return f"{first.name} and {counted(len(others), 'more file')}" if others else first.name

@@ -118,6 +118,8 @@ class ViewChoices:
     scored_on: str = _text(MAX_SEARCH, Reach.ADDRESS)
     common_size: bool = _one_of(False, True)
     seen_texts: bool = _one_of(False, True)
+    pin_column: str = _text(MAX_TYPED, Reach.QUOTES_CORPUS, "columns and labels")
+    identified: str = _text(MAX_SEARCH, Reach.ADDRESS)  # the held-out text that gets verdicts
     authored: str = _text(MAX_TYPED, Reach.TYPED, "sentences", "It was a long and dull evening.")
 
     step: str = _one_of("predict", "try-it", "why")

@@ -1,10 +1,13 @@
 """Every choice that defines an n-gram model, checked in one place."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
+from lm_core.base.cache import cached
 from lm_core.base.errors import MAX_NUMBER, SettingsError, check_choice, check_number
 from lm_core.base.formatting import order_name
 from lm_core.base.threads import Progress, no_progress
@@ -25,7 +28,7 @@ from lm_core.tokens import (
     Vocabulary,
 )
 from lm_core.tokens.bpe.fitting import check_merges
-from lm_core.tokens.stream import shared_stream
+from lm_core.tokens.stream import shared_fit, shared_stream
 
 RARE = ("drop", "pool")
 
@@ -141,6 +144,11 @@ class Settings(Recipe):
         stream = shared_stream(training, *self.counting.tokenizing)
         return Vocabulary.of(stream, self.cutoff, self.markers).sized(size or self.vocab_size)
 
+    def with_tokens_of(self, trainings: Sequence[Corpus]) -> Recipe:
+        if len(trainings) < 2 or not self.unfitted_tokenizer.has_merges:
+            return self
+        return _WithTokens(self, _fitted_to_all(trainings, self.unfitted_tokenizer))
+
     def describe(self) -> str:
         tokens = self.unfitted_tokenizer.describe()
         return f"{tokens} {order_name(self.order)} · {self.smoothing.describe()}"
@@ -162,3 +170,22 @@ class Settings(Recipe):
     def from_plain(cls, plain: dict[str, Any]) -> "Settings":
         fields: dict[str, Any] = plain | {"smoothing": smoothing_named(**plain["smoothing"])}
         return cls(**fields)
+
+
+@dataclass(frozen=True)
+class _WithTokens(Recipe):
+    """Settings whose tokens were learnt beforehand."""
+
+    settings: Settings
+    fitted: Tokenizer
+
+    def build(self, training: Corpus) -> Model:
+        return trained(training, self.settings, shared=True, fitted=self.fitted)
+
+    def describe(self) -> str:
+        return self.settings.describe()
+
+
+@cached
+def _fitted_to_all(trainings: Sequence[Corpus], tokenizer: Tokenizer) -> Tokenizer:
+    return shared_fit(Corpus(pa.concat_arrays([each.texts for each in trainings])), tokenizer)

@@ -1,0 +1,47 @@
+"""The figures of each file, where several make up one text."""
+
+import pandas as pd
+
+from lm_core.analysis.basis import evaluated
+from lm_core.base.cache import cached
+from lm_core.models import LanguageModel
+from lm_core.models.evaluation import perplexity_of
+from lm_core.text import Corpus
+
+FILE = "file"  # the label column that reading several files adds
+
+
+def file_of_each(texts: Corpus) -> pd.Series:
+    """A single table may have a column of that name too, which is then no such label."""
+    if len(texts.readings) > 1 and FILE in texts.labels:
+        return pd.Series(texts.labels[FILE].to_pandas())
+    if len(texts.readings) == len(texts):  # each file is one text
+        return pd.Series([reading.file for reading in texts.readings])
+    return pd.Series(
+        texts.readings[0].file if len(texts.readings) == 1 else texts.name, range(len(texts))
+    )
+
+
+@cached
+def files_of(texts: Corpus) -> list[str]:
+    """The files that these texts come from, in their order."""
+    return list(file_of_each(texts).unique())
+
+
+@cached
+def by_file(model: LanguageModel, texts: Corpus) -> pd.DataFrame:
+    """A row per file, with the figures that the file would get by itself."""
+    result = evaluated(model, texts)
+    rows = result.by_text().assign(spelling=result.spelling_bits(), bytes=result.text_bytes)
+    groups = rows.astype({"spelling": float}).groupby(file_of_each(texts).rename(FILE), sort=False)
+    sums = groups.sum(min_count=1)
+    entropy = sums.bits / sums.tokens
+    columns = {
+        "texts": groups.size(),
+        "tokens": sums.tokens,
+        "perplexity": perplexity_of(entropy.to_numpy()),
+        "entropy": entropy,
+        "bits per byte": sums.spelling / sums.bytes,
+        "coverage": 1 - sums.unknown / sums.tokens,
+    }
+    return pd.DataFrame(columns).reset_index()

@@ -1,0 +1,191 @@
+"""Which of several models wrote each text, and how often that verdict is right."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lm_core.analysis.basis import evaluated
+from lm_core.analysis.comparison import (
+    PERPLEXITY,
+    at_common_size,
+    bits_and_lengths,
+    comparability,
+    on_one_vocabulary,
+)
+from lm_core.analysis.overlap import seen_in_part, seen_whole
+from lm_core.analysis.sentences import TIE_DECIMALS, scored_tokens
+from lm_core.analysis.truth import named_in
+from lm_core.base import CorpusError, SettingsError, check_number
+from lm_core.base.arrays import Flags, Floats
+from lm_core.base.cache import cached
+from lm_core.models import LanguageModel, Unbuilt
+from lm_core.models.language_model import Texts, as_corpus
+from lm_core.models.ngram import Settings, default_smoothing
+from lm_core.text import Corpus
+
+NO_VERDICT = "⟨no verdict⟩"
+TIE, IMPOSSIBLE = "tie", "impossible under every model"
+
+
+def train_each(corpus: Corpus, column: str = "file", **options: Any) -> dict[str, LanguageModel]:
+    """A model for each value of a label column, on one vocabulary. The options are `train`'s."""
+    smoothing = options.pop("smoothing", None) or default_smoothing(options.get("order", 1))
+    settings = Settings(smoothing=smoothing, **options)
+    values = corpus.label_values(column)
+    models = {value: Unbuilt(settings, corpus.select(column, value)) for value in values}
+    return {name: model.built() for name, model in on_one_vocabulary(models).items()}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Classification:
+    models: Mapping[str, LanguageModel]  # as they were scored: at one N
+    texts: Corpus
+    bits: pd.DataFrame  # −log₂ P, with a row per text and a column per model
+    verdicts: pd.DataFrame  # a row per text
+    has_same_tokens: bool
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """Each text's verdict and scores, in the order given."""
+        return self.verdicts.join(self.bits.add_prefix("bits under "))
+
+    @cached_property
+    def marked(self) -> pd.DataFrame:
+        """The rows that count towards the accuracy: those with a truth that no model saw."""
+        return self.verdicts[self.verdicts.truth.notna() & ~self.verdicts["seen in training"]]
+
+    @property
+    def accuracy(self) -> float | None:
+        return float(self.marked.correct.mean()) if len(self.marked) else None
+
+    @property
+    def baseline(self) -> float | None:
+        """The accuracy of always answering with the commonest truth of those rows."""
+        shares = self.marked.truth.value_counts(normalize=True)
+        return float(shares.max()) if len(shares) else None
+
+    @property
+    def confusion(self) -> pd.DataFrame:
+        """How many texts of each truth (down) got each verdict (across)."""
+        verdicts, names = self.marked.verdict.fillna(NO_VERDICT), list(self.models)
+        across = [*names, NO_VERDICT] if self.marked.verdict.hasnans else names
+        counts = pd.crosstab(self.marked.truth, verdicts)
+        return counts.reindex(index=names, columns=across, fill_value=0)
+
+    @property
+    def mistakes(self) -> pd.DataFrame:
+        """The wrong verdicts, worst first: by how many bits the truth fell behind."""
+        wrong = self.marked[~self.marked.correct & self.marked.verdict.notna()]
+        bits = self.bits.to_numpy()[wrong.index]
+        of_truth = bits[np.arange(len(wrong)), self.bits.columns.get_indexer(pd.Index(wrong.truth))]
+        behind = wrong.assign(behind=of_truth - bits.min(axis=1))
+        return behind.sort_values("behind", ascending=False, kind="stable")
+
+    def deciding_tokens(self, row: int) -> pd.DataFrame:
+        """The bits by which each token favours the winner over the truth, or else the runner-up.
+
+        They sum to the gap between those two models. The strongest comes first.
+        """
+        check_number("The row", row, 0, len(self.texts) - 1, whole=True)
+        if not self.has_same_tokens:
+            raise SettingsError(
+                "These models cut a text into different tokens. Give them the same."
+            )
+        winner, rival = self.bits.iloc[row].sort_values(kind="stable").index[:2]
+        if pd.notna(truth := self.verdicts.truth[row]) and truth != winner:
+            rival = truth
+        ours, theirs = (
+            scored_tokens(evaluated(self.models[name], self.texts), row) for name in (winner, rival)
+        )
+        gains = (theirs.surprise - ours.surprise).groupby(ours.label.rename("token"), sort=False)
+        return gains.sum().sort_values(ascending=False, kind="stable").reset_index(name="bits")
+
+    def __repr__(self) -> str:
+        figures = ""
+        if len(self.marked):
+            figures = f"accuracy={self.accuracy:.4f}, baseline={self.baseline:.4f}, "
+        return f"Classification({figures}texts={len(self.texts)})"
+
+
+def classify(
+    models: Mapping[str, LanguageModel],
+    texts: Texts,
+    truth: str | Iterable[str | None] | None = None,
+) -> Classification:
+    """Give each text to the model under which it is likeliest, all being equally likely before.
+
+    `truth` is a label column of the texts, or for each text a model's name or None.
+    """
+    if not isinstance(models, Mapping) or len(models) < 2:
+        raise SettingsError("Give at least two models by name, such as {'en': one, 'fr': other}.")
+    models, texts = at_common_size(models, always=True), as_corpus(texts)
+    measure, differing = comparability(models)
+    for name, setting in differing.items():
+        if setting:
+            raise SettingsError(
+                f"“{name}” differs from the other models in {setting}, so their scores do not "
+                "compare. Give them all the same."
+            )
+    truths = _truths(models, texts, truth)
+    scores = np.stack([_scores(model, texts, measure) for model in models.values()], axis=-1)
+    bits, coverage = scores
+    verdicts = _verdicts(bits, list(models))
+    winners = coverage[np.arange(len(texts)), bits.argmin(axis=1)]
+    table = {
+        "number": np.arange(1, len(texts) + 1),
+        "text": texts.texts.to_pandas(),
+        "truth": truths,
+        "correct": (verdicts.verdict == truths).astype("boolean").mask(truths.isna()),
+        "coverage": pd.Series(winners).where(verdicts.verdict.notna()),
+        "seen in training": np.any([_seen(model, texts) for model in models.values()], axis=0),
+    }
+    order = ["number", "text", "verdict", "truth", "correct", "chance", "lead in bits"]
+    rows = verdicts.assign(**table)[[*order, "coverage", "seen in training", "why no verdict"]]
+    by_model = pd.DataFrame(bits, columns=list(models))
+    return Classification(models, texts, by_model, rows, measure == PERPLEXITY)
+
+
+def _truths(
+    names: Iterable[str], texts: Corpus, truth: str | Iterable[str | None] | None
+) -> pd.Series:
+    """A model's name for each text, or nothing where the truth is none of them."""
+    if isinstance(truth, str):
+        return named_in(texts, truth, {name: [name] for name in names})
+    given = pd.Series([None] * len(texts) if truth is None else list(truth), dtype="str")
+    if len(given) != len(texts):
+        raise CorpusError(
+            f"There are {len(given):,} truths for {len(texts):,} texts. Give one for each text "
+            "that is not blank."
+        )
+    return given.where(given.isin(list(names)))
+
+
+@cached
+def _scores(model: LanguageModel, texts: Corpus, measure: str) -> Floats:
+    """Each text's bits, and the share of its tokens that the model knows."""
+    result = evaluated(model, texts)
+    by_text = result.by_text()
+    return np.array([bits_and_lengths(result, measure)[0], 1 - by_text.unknown / by_text.tokens])
+
+
+def _verdicts(bits: Floats, names: list[str]) -> pd.DataFrame:
+    lowest, second = np.sort(bits, axis=1)[:, :2].T
+    with np.errstate(invalid="ignore"):  # ∞ − ∞, where every model gives probability 0
+        lead, chance = second - lowest, 1 / np.exp2(lowest[:, None] - bits).sum(axis=1)
+    why_none = np.select([np.isinf(lowest), lead <= 10**-TIE_DECIMALS], [IMPOSSIBLE, TIE], "")
+    winners = pd.Series(names, dtype="str").take(bits.argmin(axis=1)).reset_index(drop=True)
+    columns = {"chance": chance, "lead in bits": lead, "why no verdict": why_none}
+    return pd.DataFrame({"verdict": winners.where(why_none == ""), **columns})
+
+
+def _seen(model: LanguageModel, texts: Corpus) -> Flags:
+    """Texts that were cut as the training text was can only have been seen whole."""
+    if model.training is None:
+        return np.zeros(len(texts), bool)
+    return (seen_whole if model.training.unit == texts.unit else seen_in_part)(
+        model.training, texts
+    )

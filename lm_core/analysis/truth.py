@@ -1,0 +1,49 @@
+"""Whose a held-out text really is, as far as its labels or the name of its file say."""
+
+import re
+from collections.abc import Collection, Mapping
+
+import pandas as pd
+
+from lm_core.analysis.by_file import FILE, file_of_each
+from lm_core.text import Corpus, same_name
+
+Aliases = Mapping[str, Collection[str]]  # for each model, what its texts may be called
+
+_ROLE = r"train(?:ing)?|test(?:ing)?|dev(?:elopment)?|valid(?:ation)?|held[\W_]?out"
+_ENDING = r"(?:\.(?:txt|text|md|csv|tsv|jsonl?|xlsx|docx|pdf|epub|html?|gz))+$"
+_SAYS_NOTHING = re.compile(rf"(?<![^\W_])(?:{_ROLE})(?![^\W_])|{_ENDING}")
+
+
+def _essence(name: str) -> str:
+    """`english` for `English.txt`, `english-test.txt` and `test/english.csv`."""
+    return " ".join(re.sub(r"[-_./]", " ", _SAYS_NOTHING.sub("", name.casefold())).split())
+
+
+def _model_called(value: str, aliases: Aliases) -> str | None:
+    """The one model with that very alias or, failing that, with one like it."""
+    for simplified in (str, _essence):
+        wanted = simplified(value)
+        if found := [name for name, own in aliases.items() if wanted in map(simplified, own)]:
+            return found[0] if wanted and len(found) == 1 else None
+    return None
+
+
+def named_in(texts: Corpus, column: str, aliases: Aliases) -> pd.Series:
+    """For each text, the model that its label names, if any."""
+    if column == FILE and FILE not in texts.labels and texts.readings:
+        labels = file_of_each(texts)
+    else:
+        texts.label_values(column)  # refuses a column that is not there
+        labels = texts.labels[column].to_pandas()
+    called = {value: _model_called(value, aliases) for value in labels.dropna().unique()}
+    return labels.map(called).astype("str")
+
+
+def telling_column(texts: Corpus, aliases: Aliases, usual: str | None = None) -> str | None:
+    """The models' `usual` label column, or else the one that names a model for the most texts."""
+    columns = list(dict.fromkeys([*texts.labels, *[FILE] * bool(texts.readings)]))
+    named = {column: named_in(texts, column, aliases).count() for column in columns}
+    telling = [column for column in columns if named[column]]
+    own = [column for column in telling if usual and same_name(column, usual)]
+    return max(own or telling, key=named.__getitem__, default=None)

@@ -1,0 +1,200 @@
+"""A verdict for each held-out text, and how often it is right."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import streamlit as st
+
+from lm_core import Classification, LanguageModel, SettingsError, analysis, classify
+from lm_core.analysis import FILE
+from lm_core.base.formatting import counted, listed, number, percent
+from pages.ui import charts, tables, text
+from pages.ui.chart_specs import Axis
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import button, choice, named
+from pages.views.files import first_few
+from pages.workspace.choices import Pin
+from pages.workspace.held_out import TRUTH, Questions, questions
+from pages.workspace.source import has_lines_of_its_own
+
+MISTAKES, DECIDING_TOKENS, SHOWN_ROWS, SHOWN_CHARACTERS = 5, 6, 1000, 400
+TEXT_WIDTH = 300
+
+
+def how_to_begin(live: LiveWorkspace) -> None:
+    st.info(
+        "Pin a model for each author, language or sentiment: the least surprised one wins. Pin "
+        "corpora one by one, or upload several files or a table with a label column, and pin "
+        "a model for each in one click."
+    )
+    training = live.parts.train
+    others = (name for file in training.readings for name in file.columns if name != file.column)
+    if unfit := [f"“{name}”" for name in dict.fromkeys(others) if name not in training.labels]:
+        text.notes([f"Too many different values to be a label column: {first_few(unfit)}."])
+
+
+def on_held_out(
+    live: LiveWorkspace, rivals: Mapping[str, Pin], models: Mapping[str, LanguageModel]
+) -> None:
+    _who_competes(live, rivals)
+    offered = questions(live.source, rivals)
+    if not offered:
+        st.info("These models have no held-out text. Upload a test file on the Corpus page.")
+        return
+    top = st.container(horizontal=True, vertical_alignment="center", gap="medium")
+    key = live.views.identified if live.views.identified in offered else next(iter(offered))
+    if len(offered) > 1:
+        labels = named({key: _title(each) for key, each in offered.items()})
+        with top:
+            choice(live, st.selectbox, "Identify", "identified", value=key, width=300, **labels)
+    asked = offered[key]
+    texts = analysis.affordable(asked.texts, min(p.recipe.quick_bytes for p in rivals.values()))
+    try:
+        result = classify(models, texts, TRUTH)
+    except SettingsError as error:
+        st.warning(text.escape(f"No verdicts on held-out text: {error}"))
+        return
+    with top:
+        _figures(result, asked)
+    _caveats(live, result, asked)
+    if result.accuracy is None:
+        _every_verdict(result)
+        _shares(result)
+    else:
+        _confusion(result)
+        _mistakes(result)
+        _every_verdict(result)
+
+
+def _title(asked: Questions) -> str:
+    if not asked.is_supplied:
+        return f"The models' {asked.role} text"
+    return f"Your {asked.role} file{'s' if len(asked.texts.readings) > 1 else ''}"
+
+
+def _who_competes(live: LiveWorkspace, rivals: Mapping[str, Pin]) -> None:
+    work = live.workspace
+    each = [pin.recipe for pin in rivals.values() if pin.source.trained_on]
+    if each and not each[0].is_same(work.recipe):
+        st.info(
+            f"The pinned models keep the settings that they had ({text.escape(each[0].describe())}"
+            "). To use the current ones, pin a model for each again."
+        )
+    if out := [f"“{pin.name}”" for pin in work.pins if pin.name not in rivals]:
+        text.notes([f"Left out, having been trained on all labels: {first_few(out)}."])
+
+
+def _figures(result: Classification, asked: Questions) -> None:
+    marked, unit = result.marked, result.texts.unit
+    st.metric(f"{asked.role.title()} {unit}s", f"{len(result.texts):,}", width="content")
+    if result.accuracy is not None and result.baseline is not None:
+        hint = f"{marked.correct.sum():,} right of {counted(len(marked), unit)}."
+        st.metric("Accuracy", percent(result.accuracy), help=hint, width="content")
+        hint = "The accuracy of always answering with the commonest truth among them."
+        st.metric("Majority baseline", percent(result.baseline), help=hint, width="content")
+
+
+def _caveats(live: LiveWorkspace, result: Classification, asked: Questions) -> None:
+    rows, unit = result.verdicts, result.texts.unit
+    labelled, notes = rows[rows.truth.notna()], []
+    if labelled.empty:
+        notes.append(
+            f"Nothing says whose these {unit}s are, so there is no accuracy. For one, give a "
+            "table with the label column, or files named like the models (english-test.txt)."
+        )
+    elif asked.told_by:
+        ways = ["its file's name" if c == FILE else f"the column “{c}”" for c in asked.told_by]
+        notes.append(f"A {unit}'s truth comes from {listed(ways, 'or')}.")
+    if 0 < len(labelled) < len(rows):
+        unknown = counted(len(rows) - len(labelled), unit)
+        notes.append(f"The accuracy leaves out {unknown} whose truth names no model.")
+    if len(rows) < len(asked.texts):
+        notes.append(f"For speed, this is a sample of the {len(asked.texts):,}.")
+    notes.append(
+        f"The prior is equal: the model with the fewest bits (−log₂ P) wins. A tie, or ∞ under "
+        f"every model, gets no verdict{'' if labelled.empty else ' and counts as wrong'}."
+    )
+    for why, times in rows["why no verdict"][rows.verdict.isna()].value_counts().items():
+        notes.append(f"{str(why).capitalize()}: {counted(times, unit)}.")
+    text.notes([*notes, _vocabulary(result)])
+    if seen := int(labelled["seen in training"].sum()):
+        st.info(
+            f"The accuracy leaves out {counted(seen, unit)} that a model saw in training. "
+            f"With nothing left out, it would be {percent(labelled.correct.mean())}."
+        )
+    if doubtful := int((rows.coverage < 0.5).sum()):
+        st.warning(
+            f"For {counted(doubtful, unit)}, the winner knows under half of the tokens. Such a "
+            "verdict can come from the smoothing alone."
+        )
+    if asked.is_supplied and has_lines_of_its_own(live.source, asked.role):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(f"This text was cut into {unit}s, as the training text was.")
+            by_line = partial(live.change_source, unit="line")
+            button(live, "Identify each line", "by-line", by_line)
+
+
+def _vocabulary(result: Classification) -> str:
+    if not result.has_same_tokens:
+        return "The models' tokens differ, so the bits are those that spell the text."
+    model = next(iter(result.models.values()))
+    learnt = "the same merges, and " if model.tokenizer.has_merges else ""
+    return f"All models have {learnt}the common N = {model.vocab_size:,}."
+
+
+def _confusion(result: Classification) -> None:
+    st.subheader("Confusion matrix", anchor=False)
+    table = result.confusion.melt(value_name="texts", ignore_index=False).reset_index()
+    alt = "How many texts of each truth got each verdict"
+    charts.heat_map(table, ("verdict", "truth", "texts"), ("Verdict", "Truth", "Texts"), alt)
+    tables.download("confusion", lambda: table, "Download the matrix")
+
+
+def _shares(result: Classification) -> None:
+    given = result.verdicts.verdict.fillna(analysis.NO_VERDICT)
+    axis = Axis(f"{result.texts.unit.title()}s with this verdict", format=",d")
+    alt = "How many of the texts got each verdict"
+    charts.bars(given.value_counts().reset_index(), "verdict", {"count": "texts"}, axis, alt)
+
+
+def _mistakes(result: Classification) -> None:
+    mistakes, boxes = result.mistakes, []
+    if mistakes.empty:
+        return
+    st.subheader("The worst mistakes", anchor=False)
+    for row in mistakes.head(MISTAKES).to_dict("records"):
+        body = text.plain(row["text"], SHOWN_CHARACTERS)
+        if result.has_same_tokens:
+            tokens = result.deciding_tokens(row["number"] - 1).query("bits > 0")
+            strongest = tokens.head(DECIDING_TOKENS).itertuples(index=False)
+            chips = (f"{token[:40]} +{number(bits, 1)}" for token, bits in strongest)
+            body += f"<div>{text.chips(chips)}</div>"
+        facts = [
+            f"{row['truth']}, taken for {row['verdict']}",
+            f"by {number(row['behind'], 1)} bits",
+            f"{result.texts.unit} {row['number']:,}",
+        ]
+        boxes.append(text.card(body, facts))
+    text.cards(boxes)
+    if result.has_same_tokens:
+        st.caption("Under each: the tokens that most favour the verdict over the truth, in bits.")
+
+
+def _every_verdict(result: Classification) -> None:
+    st.subheader("Every verdict", anchor=False)
+    table, files = result.table, result.texts.labels[FILE].to_pandas()
+    if files.nunique() > 1:
+        table.insert(1, FILE, files)
+    if table.truth.isna().all():
+        table = table.drop(columns=["truth", "correct"])
+    scores = [name for name in table if str(name).startswith("bits under ")]
+    shown = table.head(SHOWN_ROWS).filter(["number", "text", "verdict", "truth", *scores])
+    tables.table(
+        shown.assign(text=shown.text.str.slice(0, SHOWN_CHARACTERS)),
+        "verdicts",
+        "Each held-out text with its verdict, and its bits under each model",
+        whole=lambda: table,
+        column_config={"text": st.column_config.TextColumn(width=TEXT_WIDTH)},
+    )
+    if len(table) > SHOWN_ROWS:
+        st.caption(f"These are the first {SHOWN_ROWS:,}; the download has all {len(table):,}.")
