@@ -1,5 +1,6 @@
 """The models written the plain way, with dictionaries, for the engine to be compared with."""
 
+import math
 import random
 from collections import Counter
 from itertools import pairwise
@@ -152,6 +153,44 @@ class Reference:
             if all(0 < d <= k for k, d in enumerate(discounts, 1)):
                 return [0, *discounts]
         return [0, 0.5, 1, 1.5]
+
+
+def plain_bits(trainings, texts, **options):
+    """For each text, its −log₂ P under each name's model, with N the union of their tokens + 1."""
+    everything = [text for own in trainings.values() for text in own]
+    size = Reference(everything, **options | {"order": 1, "vocab_size": "auto"}).size
+    models = {
+        name: Reference(own, **options | {"vocab_size": size}) for name, own in trainings.items()
+    }
+    return [
+        {
+            name: sum(-math.log2(p) if p else math.inf for p in model.score(text))
+            for name, model in models.items()
+        }
+        for text in texts
+    ]
+
+
+def plain_unigram_bits(trainings, texts):
+    """The same for the default λ, from lists of tokens, and quick enough for novels."""
+    counts = {
+        name: Counter(token for tokens in own for token in (*tokens, END))
+        for name, own in trainings.items()
+    }
+    size = len(set().union(*counts.values())) + 1
+    totals = {name: own.total() for name, own in counts.items()}
+    return [
+        {
+            name: -sum(math.log2(0.95 * own[t] / totals[name] + 0.05 / size) for t in (*text, END))
+            for name, own in counts.items()
+        }
+        for text in texts
+    ]
+
+
+def plain_verdict(bits):
+    best, second, *_ = sorted(bits, key=bits.get)
+    return best if bits[second] - bits[best] > 1e-9 else None
 
 
 def random_texts(rng, number, words="a a a a b b b c c A d e f g h i é <unk> x</s>"):

@@ -51,7 +51,7 @@ class Classification:
     @property
     def table(self) -> pd.DataFrame:
         """Each text's verdict and scores, in the order given."""
-        return self.verdicts.join(self.bits.add_prefix("bits under "))
+        return self.verdicts.join(self.bits.add_prefix("bits: "))
 
     @cached_property
     def marked(self) -> pd.DataFrame:

@@ -28,13 +28,15 @@ def together(basis: Basis[LanguageModel]) -> str:
 def of_one_model(basis: Basis[LanguageModel]) -> None:
     if together(basis):
         table = analysis.by_file(basis.model, basis.text).dropna(axis="columns", how="all")
-        with st.expander(f"Each file of {basis.where} by itself"):
+        with st.expander(f"Each file's figures on {basis.where}"):
             shown = table.drop(columns=["texts", "tokens"])
             alt = f"The figures of each file of {basis.where}"
             tables.table(shown, f"{basis.role}-files", alt, FORMATS, lambda: table)
 
 
-def against_models(models: Mapping[str, LanguageModel], texts: Corpus, measure: str) -> None:
+def against_models(
+    models: Mapping[str, LanguageModel], texts: Corpus, measure: str, files: Sequence[str]
+) -> None:
     each = {name: analysis.by_file(model, texts) for name, model in models.items()}
     table = pd.concat(each, names=["model"]).reset_index("model")
     # A file's name alone could be that of another column.
@@ -50,4 +52,7 @@ def against_models(models: Mapping[str, LanguageModel], texts: Corpus, measure: 
         lambda: table,
         len(models),
     )
-    text.notes([f"Scored on {counted(len(texts), texts.unit)}. Compare within a column."])
+    notes = [f"Scored on {counted(len(texts), texts.unit)}."]
+    if missing := [file for file in files if f"on {file}" not in grid]:
+        notes.append(f"Left out, as the models saw all of it in training: {first_few(missing)}.")
+    text.notes(notes)

@@ -171,8 +171,8 @@ def all_measures(live: LiveWorkspace) -> None:
             continue
         basis = _basis(live, role)
         text.notes(f"{role.title()} text: {caveat}" for caveat in basis.caveats)
-        if pooled := files.together(basis):
-            text.notes([f"The figures of the {role} text are pooled{pooled}."])
+        if several := files.together(basis):
+            text.notes([f"The column “{role}” pools all of that text{several}."])
         with st.spinner("Scoring…"):
             measures = _measures(basis.result, live.parts.train.unit)
         values[role] = {name: value for name, (value, _) in measures.items()}

@@ -10,7 +10,7 @@ from lm_core.base.formatting import counted, number, percent
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import choice, named
+from pages.ui.widgets import choice, control, named
 from pages.views import fair_texts, files, pins, verdicts
 from pages.views.measures import BITS_PER_BYTE, MAY_HAVE_READ
 from pages.workspace.choices import MAX_PINS
@@ -55,9 +55,18 @@ def on_one_text(live: LiveWorkspace) -> None:
     )
     with chooser:
         labels = named({key: each.label for key, each in candidates.items()})
-        chosen = candidates[
-            choice(live, st.selectbox, "Score them on", "scored_on", value=key, **labels)
-        ]
+        # A list does not notice that an entry is renamed.
+        name = f"scored_on-{hash(tuple(each.label for each in candidates.values()))}"
+        control(
+            live,
+            st.selectbox,
+            "Score them on",
+            name,
+            key,
+            lambda new: live.change_views(scored_on=new),
+            **labels,
+        )
+        chosen = candidates[key]
         scored, ranked = fair_texts.to_score(live, chosen)
     if scored is None:
         return
@@ -90,7 +99,13 @@ def on_one_text(live: LiveWorkspace) -> None:
     _caveats(table)
     if len(analysis.files_of(chosen.in_full)) > 1:
         unseen = analysis.fair_text(models, chosen.in_full, chosen.owners).text
-        files.against_models(models, unseen if ranked and unseen else chosen.in_full, measure)
+        comparable = set(table.model[table["differs in"] == ""])
+        files.against_models(
+            {name: model for name, model in models.items() if name in comparable},
+            unseen if ranked and unseen else chosen.in_full,
+            measure,
+            analysis.files_of(chosen.in_full),
+        )
     _details(shown)
 
 

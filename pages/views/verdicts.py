@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from lm_core import Classification, LanguageModel, SettingsError, analysis, classify
@@ -18,7 +19,8 @@ from pages.workspace.held_out import TRUTH, Questions, questions
 from pages.workspace.source import has_lines_of_its_own
 
 MISTAKES, DECIDING_TOKENS, SHOWN_ROWS, SHOWN_CHARACTERS = 5, 6, 1000, 400
-TEXT_WIDTH = 300
+OPENING = 32  # characters of a text, in a table
+FEW = 0.1  # as a share of the texts
 
 
 def how_to_begin(live: LiveWorkspace) -> None:
@@ -29,7 +31,9 @@ def how_to_begin(live: LiveWorkspace) -> None:
     )
     training = live.parts.train
     others = (name for file in training.readings for name in file.columns if name != file.column)
-    if unfit := [f"“{name}”" for name in dict.fromkeys(others) if name not in training.labels]:
+    labels = {name.casefold() for name in training.labels}
+    unfit = [f"“{name}”" for name in dict.fromkeys(others) if name.casefold() not in labels]
+    if unfit and training.unit != "file":
         text.notes([f"Too many different values to be a label column: {first_few(unfit)}."])
 
 
@@ -57,13 +61,24 @@ def on_held_out(
     with top:
         _figures(result, asked)
     _caveats(live, result, asked)
+    table = _with_files(result, asked.is_supplied and texts is asked.texts)
     if result.accuracy is None:
-        _every_verdict(result)
+        _every_verdict(table, len(models))
         _shares(result)
     else:
         _confusion(result)
-        _mistakes(result)
-        _every_verdict(result)
+        _mistakes(result, table, asked.role)
+        _every_verdict(table, len(models))
+
+
+def _with_files(result: Classification, are_whole: bool) -> pd.DataFrame:
+    """Each text's file, where there are several. Whole files are each numbered from 1."""
+    table, files = result.table, result.texts.labels[FILE].to_pandas()
+    if files.nunique() > 1:
+        table.insert(0, FILE, files)
+        if are_whole:
+            table["number"] = table.groupby(FILE).cumcount() + 1
+    return table
 
 
 def _title(asked: Questions) -> str:
@@ -120,10 +135,10 @@ def _caveats(live: LiveWorkspace, result: Classification, asked: Questions) -> N
     if seen := int(labelled["seen in training"].sum()):
         st.info(
             f"The accuracy leaves out {counted(seen, unit)} that a model saw in training. "
-            f"With nothing left out, it would be {percent(labelled.correct.mean())}."
+            f"With those counted, it would be {percent(labelled.correct.mean())}."
         )
     if doubtful := int((rows.coverage < 0.5).sum()):
-        st.warning(
+        (st.warning if doubtful > FEW * len(rows) else st.caption)(
             f"For {counted(doubtful, unit)}, the winner knows under half of the tokens. Such a "
             "verdict can come from the smoothing alone."
         )
@@ -157,22 +172,24 @@ def _shares(result: Classification) -> None:
     charts.bars(given.value_counts().reset_index(), "verdict", {"count": "texts"}, axis, alt)
 
 
-def _mistakes(result: Classification) -> None:
+def _mistakes(result: Classification, table: pd.DataFrame, role: str) -> None:
     mistakes, boxes = result.mistakes, []
     if mistakes.empty:
         return
     st.subheader("The worst mistakes", anchor=False)
-    for row in mistakes.head(MISTAKES).to_dict("records"):
+    for place, behind in zip(mistakes.index[:MISTAKES], mistakes.behind, strict=False):
+        row = table.loc[place]
         body = text.plain(row["text"], SHOWN_CHARACTERS)
         if result.has_same_tokens:
-            tokens = result.deciding_tokens(row["number"] - 1).query("bits > 0")
+            tokens = result.deciding_tokens(place).query("bits >= 0.05")
             strongest = tokens.head(DECIDING_TOKENS).itertuples(index=False)
             chips = (f"{token[:40]} +{number(bits, 1)}" for token, bits in strongest)
             body += f"<div>{text.chips(chips)}</div>"
         facts = [
             f"{row['truth']}, taken for {row['verdict']}",
-            f"by {number(row['behind'], 1)} bits",
-            f"{result.texts.unit} {row['number']:,}",
+            f"by {number(behind, 1)} bits",
+            f"{role} {result.texts.unit} {row['number']:,}",
+            row.get(FILE, ""),
         ]
         boxes.append(text.card(body, facts))
     text.cards(boxes)
@@ -180,21 +197,19 @@ def _mistakes(result: Classification) -> None:
         st.caption("Under each: the tokens that most favour the verdict over the truth, in bits.")
 
 
-def _every_verdict(result: Classification) -> None:
+def _every_verdict(table: pd.DataFrame, models: int) -> None:
     st.subheader("Every verdict", anchor=False)
-    table, files = result.table, result.texts.labels[FILE].to_pandas()
-    if files.nunique() > 1:
-        table.insert(1, FILE, files)
     if table.truth.isna().all():
         table = table.drop(columns=["truth", "correct"])
-    scores = [name for name in table if str(name).startswith("bits under ")]
-    shown = table.head(SHOWN_ROWS).filter(["number", "text", "verdict", "truth", *scores])
+    shown = table.head(SHOWN_ROWS).filter(
+        ["number", "text", "verdict", "truth", *table.columns[-models:]]
+    )
+    openings = shown.text.str.slice(0, OPENING)
     tables.table(
-        shown.assign(text=shown.text.str.slice(0, SHOWN_CHARACTERS)),
+        shown.assign(text=openings.where(openings == shown.text, openings + "…")),
         "verdicts",
         "Each held-out text with its verdict, and its bits under each model",
         whole=lambda: table,
-        column_config={"text": st.column_config.TextColumn(width=TEXT_WIDTH)},
     )
     if len(table) > SHOWN_ROWS:
         st.caption(f"These are the first {SHOWN_ROWS:,}; the download has all {len(table):,}.")

@@ -1,5 +1,6 @@
 """No model wins on text that it was trained on."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -88,7 +89,7 @@ def test_a_redraw_counts_nothing_though_the_pins_outgrow_the_cache(monkeypatch):
     pins = tuple(Pin(str(n), Source(), BIGRAM.changed(cutoff=n)) for n in range(5))
     app = start("compare_models", Workspace(settings=BIGRAM, pins=pins))
     assert (len(app.dataframe[0].value), len(counted)) == (5, 5)
-    assert app.run().dataframe[0].value["n-grams"].is_unique
+    assert len(set(re.findall(r"([\d,]+) n-grams", shown(app.run())))) == 5
     assert len(counted) == 5
 
 
