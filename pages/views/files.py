@@ -51,6 +51,7 @@ def against_models(
         dict.fromkeys(grid, "%,.2f" if measure == "perplexity" else "%.3f"),
         lambda: table,
         len(models),
+        column_config={"model": st.column_config.TextColumn(pinned=True)},
     )
     notes = [f"Scored on {counted(len(texts), texts.unit)}."]
     if missing := [file for file in files if f"on {file}" not in grid]:

@@ -1,6 +1,7 @@
 """A verdict for each held-out text, and how often it is right."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -16,10 +17,12 @@ from pages.ui.widgets import button, choice, named
 from pages.views.files import first_few
 from pages.workspace.choices import Pin
 from pages.workspace.held_out import TRUTH, Questions, questions
-from pages.workspace.source import has_lines_of_its_own
+from pages.workspace.source import has_lines_of_its_own, load
 
 MISTAKES, DECIDING_TOKENS, SHOWN_ROWS, SHOWN_CHARACTERS = 5, 6, 1000, 400
 OPENING = 32  # characters of a text, in a table
+HEADINGS = 40  # the characters that fit above the confusion matrix
+PIN_AGAIN = "pin a model for each label again."
 FEW = 0.1  # as a share of the texts
 
 
@@ -58,7 +61,7 @@ def on_held_out(
     except SettingsError as error:
         st.warning(text.escape(f"No verdicts on held-out text: {error}"))
         return
-    with top:
+    with top, st.container(horizontal=True, gap="medium", width="content"):
         _figures(result, asked)
     _caveats(live, result, asked)
     table = _with_files(result, asked.is_supplied and texts is asked.texts)
@@ -89,24 +92,30 @@ def _title(asked: Questions) -> str:
 
 def _who_competes(live: LiveWorkspace, rivals: Mapping[str, Pin]) -> None:
     work = live.workspace
-    each = [pin.recipe for pin in rivals.values() if pin.source.trained_on]
-    if each and not each[0].is_same(work.recipe):
-        st.info(
-            f"The pinned models keep the settings that they had ({text.escape(each[0].describe())}"
-            "). To use the current ones, pin a model for each again."
-        )
+    if first := next((pin for pin in rivals.values() if pin.source.trained_on), None):
+        counted_then = load(replace(first.source, trained_on=())).train
+        if not first.recipe.is_same(work.recipe):
+            st.info(
+                "The pinned models keep the settings that they had "
+                f"({text.escape(first.recipe.describe())}). For the current ones, {PIN_AGAIN}"
+            )
+        elif counted_then.cache_key != live.parts.train.cache_key:
+            st.info(
+                f"The pinned models keep the training text that they had. "
+                f"For the current one, {PIN_AGAIN}"
+            )
     if out := [f"“{pin.name}”" for pin in work.pins if pin.name not in rivals]:
         text.notes([f"Left out, having been trained on all labels: {first_few(out)}."])
 
 
 def _figures(result: Classification, asked: Questions) -> None:
     marked, unit = result.marked, result.texts.unit
-    st.metric(f"{asked.role.title()} {unit}s", f"{len(result.texts):,}", width="content")
     if result.accuracy is not None and result.baseline is not None:
         hint = f"{marked.correct.sum():,} right of {counted(len(marked), unit)}."
         st.metric("Accuracy", percent(result.accuracy), help=hint, width="content")
         hint = "The accuracy of always answering with the commonest truth among them."
         st.metric("Majority baseline", percent(result.baseline), help=hint, width="content")
+    st.metric(f"{asked.role.title()} {unit}s", f"{len(result.texts):,}", width="content")
 
 
 def _caveats(live: LiveWorkspace, result: Classification, asked: Questions) -> None:
@@ -132,7 +141,10 @@ def _caveats(live: LiveWorkspace, result: Classification, asked: Questions) -> N
     for why, times in rows["why no verdict"][rows.verdict.isna()].value_counts().items():
         notes.append(f"{str(why).capitalize()}: {counted(times, unit)}.")
     text.notes([*notes, _vocabulary(result)])
-    if seen := int(labelled["seen in training"].sum()):
+    seen = int(labelled["seen in training"].sum())
+    if seen and result.accuracy is None:
+        st.warning(f"There is no accuracy: every {unit} with a truth was seen in training.")
+    elif seen:
         st.info(
             f"The accuracy leaves out {counted(seen, unit)} that a model saw in training. "
             f"With those counted, it would be {percent(labelled.correct.mean())}."
@@ -161,7 +173,13 @@ def _confusion(result: Classification) -> None:
     st.subheader("Confusion matrix", anchor=False)
     table = result.confusion.melt(value_name="texts", ignore_index=False).reset_index()
     alt = "How many texts of each truth got each verdict"
-    charts.heat_map(table, ("verdict", "truth", "texts"), ("Verdict", "Truth", "Texts"), alt)
+    shown, across = table, "Verdict"
+    if max(map(len, result.models)) * len(result.models) > HEADINGS:
+        places = {name: str(place) for place, name in enumerate(result.models, start=1)}
+        numbered = table.truth.map(places) + ". " + table.truth
+        shown = table.assign(truth=numbered, verdict=table.verdict.map(places).fillna("none"))
+        across = "Verdict, by number"
+    charts.heat_map(shown, ("verdict", "truth", "texts"), (across, "Truth", "Texts"), alt)
     tables.download("confusion", lambda: table, "Download the matrix")
 
 
@@ -202,7 +220,7 @@ def _every_verdict(table: pd.DataFrame, models: int) -> None:
     if table.truth.isna().all():
         table = table.drop(columns=["truth", "correct"])
     shown = table.head(SHOWN_ROWS).filter(
-        ["number", "text", "verdict", "truth", *table.columns[-models:]]
+        ["number", "verdict", "text", "truth", *table.columns[-models:]]
     )
     openings = shown.text.str.slice(0, OPENING)
     tables.table(

@@ -113,7 +113,20 @@ def test_a_test_file_that_comes_after_the_pins_is_not_taken_for_one_models(downl
     pins = with_pin_for_each(Workspace(languages()), "file").pins
     app = start("compare_models", Workspace(languages(MIXED_FILE), pins=pins), TAB)
     assert "Accuracy" not in shown(app)
+    assert "keep the training text" not in shown(app)
     assert list(download("verdicts").verdict) == [f"{name}.txt" for name, _ in MIXED]
+
+
+def test_training_text_given_as_test_text_has_no_accuracy():
+    text = shown(pinned_each(languages(TRAINING_FILES)))
+    assert "Accuracy" not in text
+    assert "every line with a truth was seen in training" in text
+
+
+def test_pins_of_another_split_say_so():
+    pins = with_pin_for_each(Workspace(replace(REVIEWS, split_seed=1)), "sentiment").pins
+    app = start("compare_models", Workspace(REVIEWS, pins=pins), TAB)
+    assert "keep the training text that they had" in shown(app)
 
 
 def test_lines_that_were_cut_into_sentences_are_one_click_from_whole(download):
