@@ -167,7 +167,7 @@ def authorship(live: LiveWorkspace) -> None:
         if known.iloc[0] < known.max() or known.iloc[0] < 0.5:
             st.warning(
                 f"Do not trust this verdict: the winner knows only {percent(known.iloc[0])} of the "
-                "tokens. A model of little text keeps more probability for unknown ones, and can "
+                "tokens. A model of little text can keep more probability for unknown ones, and "
                 "win on those alone."
             )
         axis = Axis("Chance, if one of these wrote it", format="~%")

@@ -171,7 +171,7 @@ def _vocabulary(result: Classification) -> str:
 
 def _confusion(result: Classification) -> None:
     st.subheader("Confusion matrix", anchor=False)
-    table = result.confusion.melt(value_name="texts", ignore_index=False).reset_index()
+    table = pd.DataFrame({"texts": result.confusion.stack()}).reset_index()
     alt = "How many texts of each truth got each verdict"
     shown, across = table, "Verdict"
     if max(map(len, result.models)) * len(result.models) > HEADINGS:

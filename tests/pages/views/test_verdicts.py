@@ -141,10 +141,10 @@ def test_lines_that_were_cut_into_sentences_are_one_click_from_whole(download):
 
 
 def test_corpora_pinned_one_by_one_own_their_held_out_text(download):
-    pins = Pin("tales", Source(), Settings()), Pin("critics", REVIEWS, Settings())
+    pins = Pin("texts", Source(), Settings()), Pin("critics", REVIEWS, Settings())
     assert shown(start("compare_models", Workspace(REVIEWS, Settings(cutoff=1), pins=pins), TAB))
     table = download("verdicts")
-    assert list(table.filter(like="bits: ")) == ["bits: tales", "bits: critics"]
+    assert list(table.filter(like="bits: ")) == ["bits: texts", "bits: critics"]
     for pin in pins:
         assert list(table.text[table.truth == pin.name]) == list(load(pin.source).development)
 
