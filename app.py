@@ -6,8 +6,16 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from pages.ui import frame, internals, returning, server, sharing, sidebar, teacher, text
+from pages.ui.live import LiveWorkspace
+from pages.views import previews
 
 PAGES = Path(__file__).with_name("pages")
+
+
+def offer_report(live: LiveWorkspace) -> None:
+    from pages.views import report  # it imports Altair, which would delay the first page
+
+    report.offer(live)
 
 
 def main() -> None:
@@ -48,10 +56,10 @@ def main() -> None:
                 with st.container(), frame.refusals_shown(live, "sidebar"):
                     if name != "lessons":  # a lesson has a model and controls of its own
                         sidebar.draw(live)
-                sharing.draw(live)
+                sharing.draw(live, offer_report)
 
 
 internals.stay_offline()
 internals.never_skip_callbacks()
 cookies = [Middleware(returning.BrowserCookie), Middleware(teacher.TeacherCookie)]
-app = st.App(main, lifespan=server.housekeeping, middleware=cookies)
+app = st.App(main, lifespan=server.housekeeping, routes=[previews.ROUTE], middleware=cookies)

@@ -1,5 +1,6 @@
 """The figures of each file, where several make up one text."""
 
+import numpy as np
 import pandas as pd
 
 from lm_core.analysis.basis import evaluated
@@ -12,20 +13,14 @@ FILE = "file"  # the label column that reading several files adds
 
 
 def file_of_each(texts: Corpus) -> pd.Series:
-    """A single table may have a column of that name too, which is then no such label."""
-    if len(texts.readings) > 1 and FILE in texts.labels:
-        return pd.Series(texts.labels[FILE].to_pandas())
-    if len(texts.readings) == len(texts):  # each file is one text
-        return pd.Series([reading.file for reading in texts.readings])
-    return pd.Series(
-        texts.readings[0].file if len(texts.readings) == 1 else texts.name, range(len(texts))
-    )
+    names, edges = texts.files()
+    return pd.Series(names, dtype="str").repeat(np.diff(edges)).reset_index(drop=True)
 
 
 @cached
 def files_of(texts: Corpus) -> list[str]:
     """The files that these texts come from, in their order."""
-    return list(file_of_each(texts).unique())
+    return list(dict.fromkeys(texts.files()[0]))
 
 
 @cached

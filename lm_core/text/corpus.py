@@ -83,16 +83,15 @@ class Corpus:
 
     def by_file(self) -> Corpus:
         """One text for each file, made of its texts end to end."""
-        files = self.labels.get("file") if len(self.readings) > 1 else None
-        ends = pc.run_end_encode(files).run_ends.to_pylist() if files else [len(self)]
-        runs = pa.LargeListArray.from_arrays([0, *ends], self.texts)
+        runs = pa.LargeListArray.from_arrays(self.files()[1], self.texts)
         texts = pc.binary_join(runs, pa.scalar(" ", pa.large_string()))
         readings = tuple(replace(reading, unit="file") for reading in self.readings)
         return replace(self, texts=texts, labels={}, readings=readings)
 
     def files(self) -> tuple[list[str], list[int]]:
         """Each file's name, and the rows at which they start and at which the last one ends."""
-        if len(self.readings) != 1 and "file" in self.labels:
+        # A single table may have a column of that name too, which is then no such label.
+        if len(self.readings) > 1 and "file" in self.labels:
             runs = pc.run_end_encode(self.labels["file"])
             return runs.values.to_pylist(), [0, *runs.run_ends.to_pylist()]
         if self.unit == "file" and len(self.readings) == len(self) > 1:

@@ -144,7 +144,10 @@ def heat_map(titles: tuple[str, str, str], low_is_dark: bool, height: int, font_
     """Cells, from the columns column, row, shade (0 to 1, or -1), label, text and current."""
     base = alt.Chart().encode(
         x=alt.X(
-            "column:N", axis=_categories(titles[0], labelAngle=0, orient="top", labelOverlap=False)
+            "column:N",
+            axis=_categories(
+                titles[0], labelAngle=0, orient="top", labelOverlap=False, labelFlush=False
+            ),
         ),
         y=alt.Y("row:N", axis=_categories(titles[1], labelOverlap=False)),
         tooltip=[alt.Tooltip("label:N", title="for"), alt.Tooltip("text:N", title=titles[2])],

@@ -28,7 +28,7 @@ MAY_HAVE_READ = "A pretrained model may have read a published book, which would 
 TRAINING_BYTES = 3_000_000
 
 
-def _basis(live: LiveWorkspace, role: str | None = None) -> Basis[LanguageModel]:
+def basis_of(live: LiveWorkspace, role: str | None = None) -> Basis[LanguageModel]:
     nbytes = live.workspace.recipe.quick_bytes
     if role == "training" != live.parts.scored_role:
         nbytes = min(nbytes, TRAINING_BYTES)
@@ -37,7 +37,7 @@ def _basis(live: LiveWorkspace, role: str | None = None) -> Basis[LanguageModel]
 
 def headline(live: LiveWorkspace) -> Headline:
     """The chosen model, on the whole of the text that its figures are given on."""
-    return _figures(live, _basis(live))
+    return _figures(live, basis_of(live))
 
 
 def trial_headline(live: LiveWorkspace) -> Headline:
@@ -92,7 +92,7 @@ def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> Headline:
 
 def _test_figures(live: LiveWorkspace, tried: LanguageModel) -> Evaluation:
     with st.spinner("Scoring…"):
-        basis = _basis(live, "test")
+        basis = basis_of(live, "test")
         test = basis.result
     text.notes(basis.caveats)
     counting = ", with all training text counted" if tried.training != live.model.training else ""
@@ -144,7 +144,7 @@ def why_infinite(
         st.warning(f"{cause}. Choose smoothing that leaves room for the unseen, or a λ below 1.")
 
 
-def _measures(result: Evaluation, unit: str) -> dict[str, tuple[Any, Callable[[Any], str]]]:
+def measures_of(result: Evaluation, unit: str) -> dict[str, tuple[Any, Callable[[Any], str]]]:
     """Each one's value, and how to write it."""
     whole, two, four, six = (partial(number, decimals=places) for places in (0, 2, 4, 6))
     return {
@@ -169,12 +169,12 @@ def all_measures(live: LiveWorkspace) -> None:
     for role in live.parts.parts():
         if role == "test" != live.parts.scored_role and not live.views.test_figure:
             continue
-        basis = _basis(live, role)
+        basis = basis_of(live, role)
         text.notes(f"{role.title()} text: {caveat}" for caveat in basis.caveats)
         if several := files.together(basis):
             text.notes([f"The column “{role}” pools all of that text{several}."])
         with st.spinner("Scoring…"):
-            measures = _measures(basis.result, live.parts.train.unit)
+            measures = measures_of(basis.result, live.parts.train.unit)
         values[role] = {name: value for name, (value, _) in measures.items()}
         shown[role] = {name: write(value) for name, (value, write) in measures.items()}
         shown[role]["First n-gram of probability 0"] = (

@@ -21,12 +21,8 @@ FORMATS = {"rank": "%d", "chance": "percent", "coverage": "percent", "bits per b
 
 def _models(live: LiveWorkspace) -> dict[str, LanguageModel]:
     """Those models, at one N where that is needed or wanted."""
-    compared = pins.in_comparison(live)
-    models = {name: pin.unbuilt() for name, pin in compared.items()}
-    of_labels = {name: models[name] for name, pin in compared.items() if pin.source.trained_on}
-    models |= analysis.on_one_vocabulary(of_labels)
-    common = analysis.at_common_size(models)
-    always = len({model.vocab_size for model in common.values()}) > 1 and choice(
+    models = pins.models_of(live)
+    always = pins.sizes_differ(models) and choice(
         live,
         st.toggle,
         "Use one N for models of the same corpus too",

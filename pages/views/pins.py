@@ -1,12 +1,13 @@
 """Pinning models, to compare them later."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import streamlit as st
 
 from lm_core import analysis
 from lm_core.base.cache import key_of
+from lm_core.models import Unbuilt
 from pages.ui import text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice, show_refusal, submit_button
@@ -121,6 +122,19 @@ def in_comparison(live: LiveWorkspace) -> dict[str, Pin]:
         name = f"{CURRENT} (not pinned)" if CURRENT in pins else CURRENT
         pins[name] = Pin(name, work.source, work.recipe)
     return pins
+
+
+def models_of(live: LiveWorkspace) -> dict[str, Unbuilt]:
+    """Their models. Those of a column's labels are on one vocabulary."""
+    compared = in_comparison(live)
+    models = {name: pin.unbuilt() for name, pin in compared.items()}
+    of_labels = {name: models[name] for name, pin in compared.items() if pin.source.trained_on}
+    return models | analysis.on_one_vocabulary(of_labels)
+
+
+def sizes_differ(models: Mapping[str, Unbuilt]) -> bool:
+    """Whether N still differs once models of different corpora share one."""
+    return len({model.vocab_size for model in analysis.at_common_size(models).values()}) > 1
 
 
 def rivals(live: LiveWorkspace) -> dict[str, Pin]:

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from lm_core.analysis import draw_one, next_step
-from lm_core.tokens import END, MARKER_LABELS, START
+from lm_core.tokens import END, MARKER_LABELS, START, Subwords
 from pages.ui import bars, tables, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button
@@ -47,7 +47,7 @@ def step_by_step(live: LiveWorkspace) -> None:
     prompt, ids = model.tokenize(sampling.prompt), np.array(drawn, int)
     pieces = model.pieces(sampling.prompt, ids)
     typed = prompt
-    if not model.tokenizer.has_merges:  # whose tokens can share a character
+    if not isinstance(model.tokenizer, Subwords):  # whose tokens can share a character
         spans = zip(*model.tokenizer.spans(pieces[0]), strict=True)
         typed = [pieces[0][start:end] for start, end in spans]
     shown = [

@@ -222,8 +222,10 @@ _DEPENDENT: list[tuple[Callable[[Workspace], object], tuple[str, ...]]] = [
     (lambda w: w.views.game_text, ("guesses",)),
     (lambda w: (w.views.ngram_length, w.views.prefix, w.views.containing), ("ngram_row",)),
     (lambda w: (w.views.counted_in, *w.views.hiding), ("ngram_row",)),
-    (lambda w: (w.source.cache_key, w.views.phrase, w.views.match_case), ("hit_page", "passage")),
-    (lambda w: w.views.hit_order, ("hit_page",)),
+    (
+        lambda w: (w.source.cache_key, w.views.phrase, w.views.match_case, w.views.hit_order),
+        ("hit_page",),
+    ),
     (
         lambda w: (
             w.sentences,

@@ -128,6 +128,8 @@ def link_to(work: Workspace, page: str = "", typed: bool = False) -> Link:
     if work.source.development or work.source.test:
         link.parameters["held-out"] = OWN
         link.uploaded.append("your held-out files")
+    if work.views.student_names and page == "worksheets":
+        link.uploaded.append("the students' names")
     _add(link, "", changes(shown), is_own, typed)
     _add_pins(link, work.pins, typed)
     if place := work.places.get(page):

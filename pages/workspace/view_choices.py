@@ -75,7 +75,6 @@ class ViewChoices:
     match_case: bool = _one_of(False, True)
     hit_order: str = _one_of("position", "before", "match", "after")
     hit_page: int = _whole(1, 1)
-    passage: int = _whole(0, 0)  # the hit whose passage is open, from 1 in the corpus's order
     span: int = _whole(4, 1, MAX_SPAN)
     ngram_length: int = _whole(2, 1, MAX_ORDER)
     prefix: str = _text(MAX_SEARCH, Reach.TYPED, "searches")

@@ -231,7 +231,7 @@ def test_saved_work_is_not_taken_for_a_corpus():
         ("corpus", "", []),
         ("frequencies", "N-grams", []),
         ("frequencies", "Bigram grid", ["Ignore"]),
-        ("frequencies", "Tokens", ["Trust", "Ignore"]),
+        ("frequencies", "Tokens", []),
         ("tune", "", ["Tokens", "Trust", "Ignore"]),
         ("worksheets", "", []),
     ],

@@ -8,7 +8,8 @@ from lm_core import analysis
 from lm_core.base.formatting import counted, number
 from pages.ui import text
 from pages.ui.live import LiveWorkspace
-from pages.views.measures import MAY_HAVE_READ, _basis, _measures
+from pages.views import files
+from pages.views.measures import MAY_HAVE_READ, basis_of, measures_of
 from pages.views.report import paper
 from pages.views.samples import reshaping, sample_cards
 from pages.views.sentences import MAX_CARDS, typed_lines
@@ -21,13 +22,13 @@ def shows_test(live: LiveWorkspace) -> bool:
 def measures(live: LiveWorkspace) -> Iterator[str]:
     model, parts = live.model, live.parts
     roles = [role for role in parts.parts() if role != "test" or shows_test(live)]
-    bases = {role: _basis(live, role) for role in roles}
+    bases = {role: basis_of(live, role) for role in roles}
     main = bases[parts.scored_role]
     perplexity = number(main.result.perplexity, 3)
-    yield f"<p>Perplexity on {main.where}: <strong>{perplexity}</strong></p>"
+    yield f"<p>Perplexity on {main.where}{files.together(main)}: <strong>{perplexity}</strong></p>"
     columns, notes = {}, []
     for role, basis in bases.items():
-        found = _measures(basis.result, parts.train.unit)
+        found = measures_of(basis.result, parts.train.unit)
         columns[role.title()] = {name: write(value) for name, (value, write) in found.items()}
         notes += [f"{role.title()} text: {caveat}" for caveat in basis.caveats]
         if ngram := analysis.impossible_ngram(basis.result):

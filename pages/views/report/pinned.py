@@ -7,13 +7,11 @@ import pandas as pd
 
 from lm_core import LanguageModel, analysis
 from lm_core.base.formatting import counted, listed, number, percent
-from lm_core.models import Unbuilt
 from pages.ui import text
 from pages.ui.live import LiveWorkspace
-from pages.views import fair_texts
+from pages.views import fair_texts, pins
 from pages.views.fair_texts import Candidate
 from pages.views.measures import MAY_HAVE_READ
-from pages.views.pins import in_comparison
 from pages.views.report import paper, setup
 from pages.views.report.figures import shows_test
 from pages.workspace.source import load
@@ -32,7 +30,8 @@ def recipes(live: LiveWorkspace) -> Iterator[str]:
 def compared(live: LiveWorkspace) -> Iterator[str]:
     if not live.workspace.pins:
         return
-    models = _at_common_size(live)
+    unbuilt = pins.models_of(live)
+    models = analysis.at_common_size(unbuilt, live.views.common_size and pins.sizes_differ(unbuilt))
     if not (chosen := _chosen(live, models)):
         yield paper.notes(["There is no held-out text to rank on."])
         return
@@ -55,13 +54,6 @@ def compared(live: LiveWorkspace) -> Iterator[str]:
     yield paper.table(_written(table))
     read_before = [MAY_HAVE_READ] * any(model.training is None for model in models.values())
     yield paper.notes([*_caveats(table), *read_before])
-
-
-def _at_common_size(live: LiveWorkspace) -> dict[str, LanguageModel]:
-    pins = in_comparison(live).items()
-    models = {name: Unbuilt(pin.recipe, load(pin.source).train) for name, pin in pins}
-    sizes_differ = len({model.vocab_size for model in models.values()}) > 1
-    return analysis.at_common_size(models, sizes_differ and live.views.common_size)
 
 
 def _chosen(live: LiveWorkspace, models: Mapping[str, LanguageModel]) -> Candidate | None:

@@ -66,6 +66,8 @@ def reading(source: Source) -> dict[str, object]:
         chosen["Read"] = f"By {unit}{column}{rules}; {'cleaned' if source.clean else 'not cleaned'}"
     if source.label_values:
         chosen["Kept only"] = f"{source.label_column}: {', '.join(source.label_values)}"
+    if source.trained_on:
+        chosen["Trained only on"] = ": ".join(source.trained_on)
     return {**chosen, "Split": _split(source)}
 
 

@@ -37,7 +37,7 @@ def test_nothing_of_an_upload_goes_into_a_link():
 @pytest.mark.parametrize("choice", fields(ViewChoices), ids=lambda choice: choice.name)
 def test_each_choice_of_a_view_reaches_as_far_as_it_should(choice):
     others = {"grid": "smoothed", "step": "why", "sheet": "key", "measure": "entropy"}
-    others["merge_source"] = "exercise"
+    others |= {"merge_source": "exercise", "counted_in": "training", "hit_order": "after"}
     value = others.get(choice.name, {bool: True, int: 3}.get(type(choice.default), "a & b\n"))
     work = Workspace(views=ViewChoices(**{choice.name: value}))
     in_address, in_copy = (
