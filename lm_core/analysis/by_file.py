@@ -14,7 +14,7 @@ FILE = "file"  # the label column that reading several files adds
 
 def file_of_each(texts: Corpus) -> pd.Series:
     names, edges = texts.files()
-    return pd.Series(names, dtype="str").repeat(np.diff(edges)).reset_index(drop=True)
+    return pd.Series(names, dtype="str").repeat(np.diff(edges).tolist()).reset_index(drop=True)
 
 
 @cached
