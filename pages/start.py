@@ -30,5 +30,11 @@ with st.container(key="start", gap="xsmall"):
         kind_controls.kind(live)
     with st.container(horizontal=True, key="ways-on", vertical_alignment="center"):
         for page, (label, icon) in WAYS_ON.items():
-            st.page_link(Path(__file__).with_name(page), label=label, icon=f":material/{icon}:")
+            tab = {"view": "upload"} if page == "corpus.py" else None
+            st.page_link(
+                Path(__file__).with_name(page),
+                query_params=tab,
+                label=label,
+                icon=f":material/{icon}:",
+            )
         sharing.links_out(live, width="content")

@@ -22,7 +22,15 @@ def _essence(name: str) -> str:
 
 def _model_called(value: str, aliases: Aliases) -> str | None:
     """The one model with that very alias or, failing that, with one like it."""
-    for simplified in (str, _essence):
+    words = (
+        {word for alias in own for word in _essence(alias).split()} for own in aliases.values()
+    )
+    shared = set.intersection(*words)  # such as `langid` in LangId.English and LangId.French
+
+    def own_words(name: str) -> str:
+        return " ".join(word for word in _essence(name).split() if word not in shared)
+
+    for simplified in (str, _essence, own_words):
         wanted = simplified(value)
         if found := [name for name, own in aliases.items() if wanted in map(simplified, own)]:
             return found[0] if wanted and len(found) == 1 else None

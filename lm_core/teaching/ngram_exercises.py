@@ -98,14 +98,14 @@ def _cutoff(sheet: Worksheet, model_text: str) -> Exercise:
     model, ngrams = sheet.model(sheet.plan.methods[0], counts), sheet.asked_after_cut
     known, total = len(counts.tokens), counts.totals[()]
     known_name = f"The number of different known tokens, <i>K</i>, with {END}"
-    total_name = f"The number of tokens still counted, {T}, with each {END}"
+    total_name = f"The number of single tokens still counted, {T}, with each {END}"
     return Exercise(
         "Cut off rare tokens",
         f"<p>In this exercise only, a {sheet.unit} is known only if its count is above the "
         f"<b>cut-off of {sheet.cutoff}</b>. The markers are never cut. Count again, leaving out "
-        f"every <i>n</i>-gram that holds a cut {sheet.unit}, and do not close the gaps. Totals are "
-        f"of the <i>n</i>-grams that are left. A cut {sheet.unit} then has the count 0, like an "
-        f"unseen one, and {N} stays {sheet.vocab_size}.</p>{model_text}"
+        f"every <i>n</i>-gram that holds a cut {sheet.unit}, and do not close the gaps. Each total "
+        f"is the sum of the counts that are left at its own order. A cut {sheet.unit} then has the "
+        f"count 0, like an unseen one, and {N} stays {sheet.vocab_size}.</p>{model_text}"
         + _blanks([known_name, total_name, *map(_conditional, ngrams)]),
         f"<p>These are cut: {tokens(sheet.cut)}</p>"
         + html_list(

@@ -40,7 +40,9 @@ class Printable:
             byline += f"<span>Name {name}</span>"
         titles = (f"{n}. {each.title}" for n, each in enumerate(self.exercises, start=1))
         opening = corpus_section(sheet) if plan.has_ngrams else ""
-        return Page(f"{topic}: {kind}", byline, opening + "".join(map(section, titles, contents)))
+        # Every page of paper starts with an exercise, and so says whose it is.
+        numbered = (f'{each}<small class="sheet">Sheet {sheet.seed}</small>' for each in contents)
+        return Page(f"{topic}: {kind}", byline, opening + "".join(map(section, titles, numbered)))
 
 
 def questions_html(sheet: Worksheet) -> str:

@@ -19,7 +19,9 @@ h1 { font-size: 19pt; margin: 0 }
 h2 { font-size: 12.5pt; margin: 1.2em 0 .3em }
 article + article { break-before: page }
 @media screen { article + article { margin-top: 20mm } }
-section { break-inside: avoid }
+section { break-inside: avoid; position: relative }
+.sheet { position: absolute; top: .3em; right: 0; font-size: 8pt }
+@media screen { .sheet { display: none } }
 p, ul, ol { margin: .4em 0 }
 ol { list-style: lower-alpha }
 ol > li { margin: .7em 0 }

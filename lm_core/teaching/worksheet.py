@@ -146,6 +146,7 @@ def _around_cut(
     staying = list(filter(is_whole, ngrams)) or [(Marker.OPENING, Marker.CLOSING)]
     going = [ngram for ngram in ngrams if is_whole(ngram[:-1]) and ngram[-1] in cut]
     rivals = [(one, other) for one in staying for other in going if one[:-1] == other[:-1]]
+    rivals = [pair for pair in rivals if len(pair[0]) == order] or rivals
     return rng.choice(rivals) if rivals else (rng.choice(staying), rng.choice(going))
 
 

@@ -16,6 +16,7 @@ from lm_core.text.reading import (
 from lm_core.text.reading.content import MisreadError
 from lm_core.text.reading.headers import same_name
 from lm_core.text.reading.options import Options
+from lm_core.text.reading.origins import first_lines
 from lm_core.text.reading.sources import natural_order
 from lm_core.text.splitting import SMALLEST_TO_SPLIT, Split, split
 
@@ -33,6 +34,7 @@ __all__ = [
     "Reading",
     "Split",
     "Upload",
+    "first_lines",
     "natural_order",
     "read_corpus",
     "same_name",

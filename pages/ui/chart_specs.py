@@ -46,7 +46,7 @@ def _ticks(axis: Axis) -> alt.Axis:
 
 
 def _categories(title: str | None, **options: Any) -> alt.Axis:
-    return alt.Axis(title=title, labelExpr=_WITHOUT_PLACE, labelLimit=220, **options)
+    return alt.Axis(title=title, labelExpr=_WITHOUT_PLACE, labelLimit=220, maxExtent=240, **options)
 
 
 def _legend(series: tuple[str, ...], symbol: str) -> alt.Legend | None:

@@ -52,6 +52,8 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
         visit.refusals.clear()
         visit.is_paused, visit.unread, visit.to_play = False, None, 0
         visit.is_training = False
+        if tab := st.query_params.get("view"):  # a link on another page can name one
+            own.change(places={**own.workspace.places, page: tab})
     visit.page, visit.connection = page, internals.connection_id()
     visit.last_used = visit.last_connected = time.monotonic()
     returning.keep(browser(), visit)

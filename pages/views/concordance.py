@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lm_core import Upload
 from lm_core.analysis import concordance
 from lm_core.analysis.concordance import Hits
 from lm_core.base.formatting import counted, listed
@@ -17,7 +16,7 @@ from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import bound, button, choice, named
 from pages.views import counted_text
 from pages.workspace.choices import Workspace
-from pages.workspace.source import Uploads, given_files, given_parts, unsplit
+from pages.workspace.source import given_parts, original_files, unsplit
 from pages.workspace.view_choices import MAX_SEARCH, MAX_SPAN
 
 TAB = "concordance"
@@ -33,15 +32,9 @@ def _hits(work: Workspace) -> Hits:
     return concordance.search(unsplit(work.source), _query(work), work.views.match_case)
 
 
-def _originals(work: Workspace) -> tuple[Upload, ...]:
-    """Saved work holds the texts, but not their files."""
-    material, _ = given_files(work.source)["training"]
-    return material.files if isinstance(material, Uploads) else ()
-
-
 def _all_lines(work: Workspace) -> pd.DataFrame:
     hits = _hits(work)
-    return concordance.lines(hits, hits.in_order(work.views.hit_order), _originals(work))
+    return concordance.lines(hits, hits.in_order(work.views.hit_order), original_files(work.source))
 
 
 def link(live: LiveWorkspace, phrase: str, match_case: bool) -> None:
@@ -108,7 +101,7 @@ def _list(live: LiveWorkspace, hits: Hits) -> None:
     pages = -(-len(hits.starts) // PAGE)
     page = min(live.views.hit_page, pages)
     numbers = hits.in_order(order)[(page - 1) * PAGE : page * PAGE]
-    rows = concordance.lines(hits, numbers, _originals(live.workspace)).to_dict("records")
+    rows = concordance.lines(hits, numbers, original_files(live.source)).to_dict("records")
     names, _ = hits.corpus.files()
     shown = map(partial(_line, len(names) > 1), rows, concordance.passages(hits, numbers))
     # A list with another key starts at its top, and with every passage closed.

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import pandas as pd
 import streamlit as st
 
 from lm_core import Corpus, LanguageModel, analysis
@@ -36,6 +37,15 @@ class Candidate:
     @cached_property
     def fair(self) -> FairText:
         return analysis.fair_text(self.models, self.text, self.owners)
+
+    def for_each_file(
+        self, ranking: pd.DataFrame, ranked: bool
+    ) -> tuple[dict[str, LanguageModel], Corpus]:
+        """The models that compare, and all of the text that they can be scored on."""
+        unseen = analysis.fair_text(self.models, self.in_full, self.owners).text
+        comparable = set(ranking.model[ranking["differs in"] == ""])
+        models = {name: model for name, model in self.models.items() if name in comparable}
+        return models, unseen if ranked and unseen else self.in_full
 
 
 def candidates(live: LiveWorkspace, models: Mapping[str, LanguageModel]) -> list[Candidate]:

@@ -34,15 +34,22 @@ def of_one_model(basis: Basis[LanguageModel]) -> None:
             tables.table(shown, f"{basis.role}-files", alt, FORMATS, lambda: table)
 
 
-def against_models(
-    models: Mapping[str, LanguageModel], texts: Corpus, measure: str, files: Sequence[str]
-) -> None:
+def by_model_and_file(
+    models: Mapping[str, LanguageModel], texts: Corpus, measure: str
+) -> tuple[pd.DataFrame, dict[str, list[float]]]:
+    """A row for each pair with all its figures, and a column of one measure for each file."""
     each = {name: analysis.by_file(model, texts) for name, model in models.items()}
     table = pd.concat(each, names=["model"]).reset_index("model")
     # A file's name alone could be that of another column.
-    grid = {
+    return table, {
         f"on {file}": rows[measure].tolist() for file, rows in table.groupby("file", sort=False)
     }
+
+
+def against_models(
+    models: Mapping[str, LanguageModel], texts: Corpus, measure: str, files: Sequence[str]
+) -> None:
+    table, grid = by_model_and_file(models, texts, measure)
     st.subheader(f"{measure.capitalize()} on each file", anchor=False)
     tables.table(
         pd.DataFrame({"model": list(models), **grid}),

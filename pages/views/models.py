@@ -93,15 +93,8 @@ def on_one_text(live: LiveWorkspace) -> None:
         notes.append(MAY_HAVE_READ)
     text.notes(notes)
     _caveats(table)
-    if len(analysis.files_of(chosen.in_full)) > 1:
-        unseen = analysis.fair_text(models, chosen.in_full, chosen.owners).text
-        comparable = set(table.model[table["differs in"] == ""])
-        files.against_models(
-            {name: model for name, model in models.items() if name in comparable},
-            unseen if ranked and unseen else chosen.in_full,
-            measure,
-            analysis.files_of(chosen.in_full),
-        )
+    if len(names := analysis.files_of(chosen.in_full)) > 1:
+        files.against_models(*chosen.for_each_file(table, ranked), measure, names)
     _details(shown)
 
 

@@ -16,13 +16,13 @@ from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice, named
 from pages.views.files import first_few
 from pages.workspace.choices import Pin
-from pages.workspace.held_out import TRUTH, Questions, questions
-from pages.workspace.source import has_lines_of_its_own, load
+from pages.workspace.held_out import TRUTH, Questions, lines_in_files, questions
+from pages.workspace.source import load, uncut_unit
 
 MISTAKES, DECIDING_TOKENS, SHOWN_ROWS, SHOWN_CHARACTERS = 5, 6, 1000, 400
 OPENING = 32  # characters of a text, in a table
 HEADINGS = 40  # the characters that fit above the confusion matrix
-PIN_AGAIN = "pin a model for each label again."
+LINE = "line in the file"
 FEW = 0.1  # as a share of the texts
 
 
@@ -49,22 +49,21 @@ def on_held_out(
         st.info("These models have no held-out text. Upload a test file on the Corpus page.")
         return
     top = st.container(horizontal=True, vertical_alignment="center", gap="medium")
-    key = live.views.identified if live.views.identified in offered else next(iter(offered))
+    key = chosen_among(live, offered)
     if len(offered) > 1:
         labels = named({key: _title(each) for key, each in offered.items()})
         with top:
             choice(live, st.selectbox, "Identify", "identified", value=key, width=300, **labels)
     asked = offered[key]
-    texts = analysis.affordable(asked.texts, min(p.recipe.quick_bytes for p in rivals.values()))
     try:
-        result = classify(models, texts, TRUTH)
+        result = judged(rivals, models, asked)
     except SettingsError as error:
         st.warning(text.escape(f"No verdicts on held-out text: {error}"))
         return
     with top, st.container(horizontal=True, gap="medium", width="content"):
         _figures(result, asked)
     _caveats(live, result, asked)
-    table = _with_files(result, asked.is_supplied and texts is asked.texts)
+    table = _with_places(live, result, asked)
     if result.accuracy is None:
         _every_verdict(table, len(models))
         _shares(result)
@@ -74,13 +73,27 @@ def on_held_out(
         _every_verdict(table, len(models))
 
 
-def _with_files(result: Classification, are_whole: bool) -> pd.DataFrame:
-    """Each text's file, where there are several. Whole files are each numbered from 1."""
+def chosen_among(live: LiveWorkspace, offered: Mapping[str, Questions]) -> str:
+    return live.views.identified if live.views.identified in offered else next(iter(offered))
+
+
+def judged(
+    rivals: Mapping[str, Pin], models: Mapping[str, LanguageModel], asked: Questions
+) -> Classification:
+    nbytes = min(pin.recipe.quick_bytes for pin in rivals.values())
+    return classify(models, analysis.affordable(asked.texts, nbytes), TRUTH)
+
+
+def _with_places(live: LiveWorkspace, result: Classification, asked: Questions) -> pd.DataFrame:
+    """Each text's file, where there are several. In whole files, its number and its line there."""
     table, files = result.table, result.texts.labels[FILE].to_pandas()
+    if asked.is_supplied and result.texts is asked.texts:
+        table["number"] = table.groupby(files).cumcount() + 1
+        lines = lines_in_files(live.source, asked.role)
+        if (lines != table.number).any():
+            table.insert(1, LINE, lines)
     if files.nunique() > 1:
         table.insert(0, FILE, files)
-        if are_whole:
-            table["number"] = table.groupby(FILE).cumcount() + 1
     return table
 
 
@@ -93,16 +106,17 @@ def _title(asked: Questions) -> str:
 def _who_competes(live: LiveWorkspace, rivals: Mapping[str, Pin]) -> None:
     work = live.workspace
     if first := next((pin for pin in rivals.values() if pin.source.trained_on), None):
+        again = f"press “Pin a model for each {text.escape(first.source.trained_on[0])}” again."
         counted_then = load(replace(first.source, trained_on=())).train
         if not first.recipe.is_same(work.recipe):
             st.info(
                 "The pinned models keep the settings that they had "
-                f"({text.escape(first.recipe.describe())}). For the current ones, {PIN_AGAIN}"
+                f"({text.escape(first.recipe.describe())}). For the current ones, {again}"
             )
         elif counted_then.cache_key != live.parts.train.cache_key:
             st.info(
                 f"The pinned models keep the training text that they had. "
-                f"For the current one, {PIN_AGAIN}"
+                f"For the current one, {again}"
             )
     if out := [f"“{pin.name}”" for pin in work.pins if pin.name not in rivals]:
         text.notes([f"Left out, having been trained on all labels: {first_few(out)}."])
@@ -118,10 +132,16 @@ def _figures(result: Classification, asked: Questions) -> None:
     st.metric(f"{asked.role.title()} {unit}s", f"{len(result.texts):,}", width="content")
 
 
-def _caveats(live: LiveWorkspace, result: Classification, asked: Questions) -> None:
+def notes_on(result: Classification, asked: Questions) -> list[str]:
     rows, unit = result.verdicts, result.texts.unit
     labelled, notes = rows[rows.truth.notna()], []
-    if labelled.empty:
+    if labelled.empty and asked.untelling:
+        labels, names = ([f"“{n}”" for n in each] for each in (asked.untelling, result.models))
+        notes.append(
+            f"There is no accuracy: the labels are {first_few(labels)}, but the models are "
+            f"{first_few(names)}. Name the training files, or the pins, as the labels are named."
+        )
+    elif labelled.empty:
         notes.append(
             f"Nothing says whose these {unit}s are, so there is no accuracy. For one, give a "
             "table with the label column, or files named like the models (english-test.txt)."
@@ -140,7 +160,13 @@ def _caveats(live: LiveWorkspace, result: Classification, asked: Questions) -> N
     )
     for why, times in rows["why no verdict"][rows.verdict.isna()].value_counts().items():
         notes.append(f"{str(why).capitalize()}: {counted(times, unit)}.")
-    text.notes([*notes, _vocabulary(result)])
+    return [*notes, _vocabulary(result)]
+
+
+def _caveats(live: LiveWorkspace, result: Classification, asked: Questions) -> None:
+    rows, unit = result.verdicts, result.texts.unit
+    labelled = rows[rows.truth.notna()]
+    text.notes(notes_on(result, asked))
     seen = int(labelled["seen in training"].sum())
     if seen and result.accuracy is None:
         st.warning(f"There is no accuracy: every {unit} with a truth was seen in training.")
@@ -154,11 +180,11 @@ def _caveats(live: LiveWorkspace, result: Classification, asked: Questions) -> N
             f"For {counted(doubtful, unit)}, the winner knows under half of the tokens. Such a "
             "verdict can come from the smoothing alone."
         )
-    if asked.is_supplied and has_lines_of_its_own(live.source, asked.role):
+    if asked.is_supplied and (own := uncut_unit(live.source, asked.role)):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(f"This text was cut into {unit}s, as the training text was.")
-            by_line = partial(live.change_source, unit="line")
-            button(live, "Identify each line", "by-line", by_line)
+            uncut = partial(live.change_source, own_units=True)
+            button(live, f"Identify each {own}", "own-units", uncut)
 
 
 def _vocabulary(result: Classification) -> str:
@@ -220,7 +246,7 @@ def _every_verdict(table: pd.DataFrame, models: int) -> None:
     if table.truth.isna().all():
         table = table.drop(columns=["truth", "correct"])
     shown = table.head(SHOWN_ROWS).filter(
-        ["number", "verdict", "text", "truth", *table.columns[-models:]]
+        [LINE if LINE in table else "number", "verdict", "text", "truth", *table.columns[-models:]]
     )
     openings = shown.text.str.slice(0, OPENING)
     tables.table(
@@ -231,3 +257,5 @@ def _every_verdict(table: pd.DataFrame, models: int) -> None:
     )
     if len(table) > SHOWN_ROWS:
         st.caption(f"These are the first {SHOWN_ROWS:,}; the download has all {len(table):,}.")
+    elif (openings != shown.text).any():
+        st.caption("The download has each text whole.")

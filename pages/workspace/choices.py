@@ -102,7 +102,9 @@ def suggested_name(source: Source, recipe: Recipe, pins: Sequence[Pin]) -> str:
     )
     kind = recipe.describe().partition(" · ")[0].removeprefix("Word ")
     kind += " and counts" if isinstance(recipe, MixtureRecipe) else ""
-    name = f"{corpus[:30]}, {kind}" if recipe.learns else kind
+    name = (
+        f"{corpus if len(corpus) <= 34 else f'{corpus[:32]}…'}, {kind}" if recipe.learns else kind
+    )
     name = (source.trained_on[1] if source.trained_on else name)[: MAX_NAME - 3]
     taken = {pin.name for pin in pins}
     return next(

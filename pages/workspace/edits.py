@@ -158,7 +158,11 @@ def with_pin(work: Workspace, pin: Pin, place: int) -> Workspace:
 
 
 def with_pin_for_each(work: Workspace, column: str) -> Workspace:
-    """A pin for each value of a label column, in place of any that were pinned in this way."""
+    """A pin for each value of a label column, in place of any that were pinned in this way.
+
+    From then on, held-out files keep their lines or rows, since each is to get one verdict.
+    """
+    work = replace(work, source=replace(work.source, own_units=True))
     pins = [pin for pin in work.pins if not pin.source.trained_on]
     values = load(work.source).train.label_values(column)
     if len(pins) + len(values) > MAX_PINS:

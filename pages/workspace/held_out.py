@@ -9,8 +9,9 @@ import pyarrow as pa
 from lm_core import Corpus, analysis
 from lm_core.analysis import FILE
 from lm_core.base.cache import cached
+from lm_core.text import first_lines
 from pages.workspace.choices import Pin
-from pages.workspace.source import Source, load, title_of
+from pages.workspace.source import Source, load, original_files, title_of
 
 ROLES = "development", "test"
 TRUTH = "truth"
@@ -22,6 +23,7 @@ class Questions:
     texts: Corpus  # its label TRUTH holds the name of a model, where that is known
     told_by: tuple[str, ...]  # the label columns that gave the truth
     is_supplied: bool  # as files that the current corpus has in this role
+    untelling: tuple[str, ...] = ()  # their labels' values, where none names a model
 
 
 def questions(current: Source, rivals: Mapping[str, Pin]) -> dict[str, Questions]:
@@ -34,7 +36,9 @@ def questions(current: Source, rivals: Mapping[str, Pin]) -> dict[str, Questions
         files = load(current).parts()[role] if getattr(current, role) else None
         if files:
             told = _told(files, tuple(aliases.items()), usual, None)
-            supplied[f"{role}-files"] = Questions(role, *_joined([told]), is_supplied=True)
+            columns = [] if told[1] else [name for name in files.labels if name != FILE]
+            values = tuple(value for name in columns for value in files.label_values(name))
+            supplied[f"{role}-files"] = Questions(role, *_joined([told]), True, values)
         parts = [
             _told(part, tuple(aliases.items()), usual, owner)
             for part, owner in _held_out(rivals, role)
@@ -43,6 +47,13 @@ def questions(current: Source, rivals: Mapping[str, Pin]) -> dict[str, Questions
         if parts:
             others[role] = Questions(role, *_joined(parts), is_supplied=False)
     return supplied | others
+
+
+@cached
+def lines_in_files(source: Source, role: str) -> pd.Series:
+    """Blank lines and headers put a text's line past its number."""
+    texts = load(source).parts()[role]
+    return pd.Series(first_lines(texts, original_files(source, role)), dtype="Int64")
 
 
 def _aliases(pin: Pin) -> tuple[str, ...]:

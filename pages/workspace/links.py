@@ -74,6 +74,7 @@ _FIELDS = {
     "label": _Field("source", "label_column", str, *_LABELS),
     "only": _Field("source", "label_values", lambda text: tuple(text.split("\n")), *_LABELS),
     TRAINED_ON: _Field("source", "trained_on", lambda text: tuple(text.split("\n", 1)), *_LABELS),
+    "own-units": _Field("source", "own_units", _switch),
     "clean": _Field("source", "clean", _switch),
     "development": _Field("source", "development_percent", int),
     "test": _Field("source", "test_percent", int),

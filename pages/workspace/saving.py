@@ -104,7 +104,7 @@ class _Writer:
             role: self._corpus(part) for role, part in self.parts[source.cache_key].parts().items()
         }
         entry = source.main if isinstance(source.main, str) else None
-        options = {name: getattr(source, name) for name in (*_SPLITTING, "trained_on")}
+        options = {name: getattr(source, name) for name in (*_SPLITTING, "trained_on", "own_units")}
         reading = {name: getattr(source, name) for name in _READING}
         return {
             "corpus": {"texts": texts, "library": entry, "reading": reading, **options},
@@ -212,6 +212,7 @@ class _Reader:
         options = {name: saved["corpus"][name] for name in _SPLITTING}
         options["label_values"] = tuple(options["label_values"])
         options["trained_on"] = tuple(saved["corpus"].get("trained_on", ()))
+        options["own_units"] = saved["corpus"].get("own_units", False)
         texts = {role: self._corpus(**part) for role, part in saved["corpus"]["texts"].items()}
         source = Source(texts["training"], texts.get("development"), texts.get("test"), **options)
         load(source)

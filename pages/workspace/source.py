@@ -62,12 +62,14 @@ class Source:
     # A label column and one value. It narrows the training text alone, after the split, so that
     # the models of all values have the same held-out text.
     trained_on: tuple[str, ...] = ()
+    own_units: bool = False  # whether held-out files keep their lines or rows, to be identified
 
     def __post_init__(self) -> None:
         self.options()
         check_choice("The length of a column and its value", len(self.trained_on), (0, 2))
         check_length("The held-out text", self.typed_held_out, MAX_TYPED)
-        check_choice("clean", self.clean, (False, True))
+        for switch in (self.clean, self.own_units):
+            check_choice("A switch", switch, (False, True))
         for share in (self.development_percent, self.test_percent):
             check_number("A held-out percentage", share, 0, MAX_HELD_OUT_PERCENT, whole=True)
         check_number("The split's seed", self.split_seed, 0, 10**9, whole=True)
@@ -101,7 +103,10 @@ def given_files(source: Source) -> dict[str, tuple[Material, Options]]:
     files = {"training": (main, options)}
     for role, material in held_out.items():
         if material is not None:
-            files[role] = material, _suited(options, _read(main, options), material)
+            files[role] = (
+                material,
+                _suited(options, _read(main, options), material, source.own_units),
+            )
     return {
         role: (
             material,
@@ -119,12 +124,12 @@ def _joins(source: Source, material: Material, options: Options) -> bool:
     return bool(label_column_in(rows, source) and not label_column_in(whole, source))
 
 
-def _suited(options: Options, training: Corpus, held_out: Material) -> Options:
+def _suited(options: Options, training: Corpus, held_out: Material, own_units: bool) -> Options:
     """The training file's options, as far as they fit a held-out file."""
     suited = replace(options, column=None, encoding=None)
     kinds = {file.suffix for file in held_out.files} if isinstance(held_out, Uploads) else set()
     other_kinds = kinds - {Upload(reading.file, b"").suffix for reading in training.readings}
-    if options.unit == "auto" and training.readings:
+    if options.unit == "auto" and training.readings and not own_units:
         unit = training.unit if training.unit in UNITS else "line"
         # A PDF's lines end at its margin, and are nothing like the lines of another file.
         suited = replace(suited, unit="auto" if unit == "line" and ".pdf" in other_kinds else unit)
@@ -199,11 +204,18 @@ def load(source: Source) -> Split:
     return split(selected["training"], *shares, source.split_seed)
 
 
-def has_lines_of_its_own(source: Source, role: str) -> bool:
-    """Whether held-out files that were cut as the training text was would be read by line."""
+def uncut_unit(source: Source, role: str) -> str | None:
+    """`line` or `row`, where held-out files of such were cut as the training text was."""
     material, options = given_files(source)[role]
-    own = _read(material, replace(options, unit="auto"))
-    return source.unit == "auto" and own.unit == "line" != _read(material, options).unit
+    own = _read(material, replace(options, unit="auto")).unit
+    is_cut = source.unit == "auto" and own != _read(material, options).unit
+    return own if is_cut and own in ("line", "row") else None
+
+
+def original_files(source: Source, role: str = "training") -> tuple[Upload, ...]:
+    """Saved work holds the texts, but not their files."""
+    material, _ = given_files(source)[role]
+    return material.files if isinstance(material, Uploads) else ()
 
 
 def unsplit(source: Source) -> Corpus:

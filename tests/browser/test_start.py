@@ -62,6 +62,12 @@ def test_on_a_phone_a_late_tab_is_in_sight(new_screen, expect):
     expect(screen.main.get_by_role("tab", name="Two corpora")).to_be_in_viewport(ratio=0.9)
 
 
+def test_your_own_text_leads_to_upload(screen, expect):
+    screen.open("?corpus=reviews").do(screen.main.get_by_text("Explore your own text").click)
+    expect(screen.main.get_by_role("tab", selected=True)).to_have_text("Upload")
+    expect(screen.sidebar).to_contain_text("Film reviews")
+
+
 def test_a_taught_sentence_plays_back_as_yours(screen, expect):
     screen.open().type("Teach it something", "Purple walruses secretly govern Belgium.")
     screen.button("Play").click()

@@ -68,6 +68,15 @@ def origins(corpus: Corpus, uploads: Sequence[Upload]) -> Origins | None:
     return Origins(text_starts, offsets_of(lengths), lines_before) if lengths else None
 
 
+def first_lines(corpus: Corpus, uploads: Sequence[Upload]) -> list[int | None]:
+    """The line of its file on which each text starts, where that is certain."""
+    if (found := origins(corpus, uploads)) is None:
+        return [None] * len(corpus)
+    rows = np.arange(len(corpus))
+    lines = zip(found.lines(rows, np.zeros_like(rows)).tolist(), corpus, strict=True)
+    return [n if n != NOT_FOUND and letters(text.encode()) else None for n, text in lines]
+
+
 def _certain_starts(whole: bytes, texts: list[bytes]) -> Ints:
     """A title may stand in a removed header too. Then the searches from the two ends disagree."""
     earliest = _earliest_starts(whole, texts)

@@ -60,6 +60,7 @@ def as_html(work: Workspace, address: str = "") -> bytes:
         "Samples": figures.samples,
         "Pinned models": pinned.recipes,
         "The models on one text": pinned.compared,
+        "Which model wrote each text": pinned.identified,
         "To reproduce this": partial(_reproducing, address=address),
     }
     return paper.document({title: part(live) for title, part in parts.items()})

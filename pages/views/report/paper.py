@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from html import escape
 from pathlib import Path
@@ -14,7 +14,7 @@ from lm_core.teaching import typesetting
 from pages.ui import text
 from pages.ui.charts import Chart
 
-CHART_WIDTH, MAX_CELL, MAX_LABEL = 660, 300, 15
+CHART_WIDTH, MAX_CELL, MAX_LABEL, MAX_COLUMNS = 660, 300, 15, 5
 _STYLE = Path(__file__).with_name("paper.css").read_text(encoding="utf-8")
 _INK = {"range": {"category": ["#000", "#555"]}, "view": {"stroke": None}, "aria": False}
 
@@ -61,6 +61,12 @@ def table(frame: pd.DataFrame) -> str:
     """The first column heads the rows."""
     rows = ((_cell(first), map(_cell, rest)) for first, *rest in frame.itertuples(index=False))
     return typesetting.table(map(_cell, frame.columns), rows)
+
+
+def wide_table(frame: pd.DataFrame) -> Iterator[str]:
+    """Its index heads the rows. Columns that would not fit the paper go on in another table."""
+    for first in range(0, len(frame.columns), MAX_COLUMNS):
+        yield table(frame.iloc[:, first : first + MAX_COLUMNS].reset_index(allow_duplicates=True))
 
 
 def _cell(value: object) -> str:

@@ -9,17 +9,20 @@ from lm_core import LanguageModel, analysis
 from lm_core.base.formatting import counted, listed, number, percent
 from pages.ui import text
 from pages.ui.live import LiveWorkspace
-from pages.views import fair_texts, pins
+from pages.views import fair_texts, files, pins, verdicts
 from pages.views.fair_texts import Candidate
 from pages.views.measures import MAY_HAVE_READ
 from pages.views.report import paper, setup
 from pages.views.report.figures import shows_test
-from pages.workspace.source import load
+from pages.workspace.held_out import questions
+from pages.workspace.source import given_parts, load
 
 
 def recipes(live: LiveWorkspace) -> Iterator[str]:
     for pin in live.workspace.pins:
         chosen = {"Corpus": load(pin.source).train.name} | setup.reading(pin.source)
+        if given_parts(pin.source).held_out:  # the models are all scored on one text, named below
+            del chosen["Split"]
         facts = [
             f"{name}: {paper.isolated(str(value))}"
             for name, value in (chosen | setup.options(pin.recipe)).items()
@@ -54,6 +57,34 @@ def compared(live: LiveWorkspace) -> Iterator[str]:
     yield paper.table(_written(table))
     read_before = [MAY_HAVE_READ] * any(model.training is None for model in models.values())
     yield paper.notes([*_caveats(table), *read_before])
+    if len(analysis.files_of(chosen.in_full)) > 1:
+        (compared, texts), measure = chosen.for_each_file(table, ranked), table["ranked by"].iloc[0]
+        _, grid = files.by_model_and_file(compared, texts, measure)
+        yield paper.notes([f"{measure.capitalize()} on each file:"])
+        figures = pd.DataFrame(grid, pd.Index(compared, name="Model")).map(number, decimals=3)
+        yield from paper.wide_table(figures)
+
+
+def identified(live: LiveWorkspace) -> Iterator[str]:
+    """As “Which model wrote this?” has it, where the pins are of different texts."""
+    rivals = pins.rivals(live)
+    trainings = {load(pin.source).train.cache_key for pin in rivals.values()}
+    if len(trainings) < 2 or not (offered := questions(live.source, rivals)):
+        return
+    asked = offered[verdicts.chosen_among(live, offered)]
+    models = analysis.on_one_vocabulary({name: pin.unbuilt() for name, pin in rivals.items()})
+    result = verdicts.judged(rivals, models, asked)
+    unit = result.texts.unit
+    figures: dict[str, object] = {f"{asked.role.title()} {unit}s": f"{len(result.texts):,}"}
+    if result.accuracy is None or result.baseline is None:
+        given = result.verdicts.verdict.fillna(analysis.NO_VERDICT).value_counts()
+        yield paper.facts(figures | {f"Verdict: {name}": f"{n:,}" for name, n in given.items()})
+    else:
+        marked = f"{counted(len(result.marked), unit)} with a truth that no model saw"
+        figures["Accuracy"] = f"{percent(result.accuracy)}, of {marked}"
+        yield paper.facts(figures | {"Majority baseline": percent(result.baseline)})
+        yield from paper.wide_table(result.confusion.rename_axis("Truth ↓ Verdict →"))
+    yield paper.notes(verdicts.notes_on(result, asked))
 
 
 def _chosen(live: LiveWorkspace, models: Mapping[str, LanguageModel]) -> Candidate | None:

@@ -151,6 +151,7 @@ def test_bad_arguments_are_refused():
             "LangId.train.French",
         ),
         (["LangId.train.English", "LangId.train.French"], "LangId.test", ""),
+        (["LangId.train.English", "LangId.train.French"], "french.txt", "LangId.train.French"),
         (["english.txt", "french.txt"], "english-and-french.txt", ""),
         (["train.txt", "other.txt"], "test.txt", ""),
         (["en.txt", "en-train.txt"], "en-test.txt", ""),

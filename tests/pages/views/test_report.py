@@ -16,8 +16,18 @@ from pages.views.report import paper
 from pages.workspace.choices import Pin, Sampling, Workspace
 from pages.workspace.source import Source
 from pages.workspace.view_choices import ViewChoices
+from tests.languages import TEST_FILES
 from tests.lm_core.models.neural.tiny_models import write_model
-from tests.pages.driving import NOT_A_NUMBER, chart_data, go, labelled, source_of, start
+from tests.pages.driving import (
+    NOT_A_NUMBER,
+    chart_data,
+    go,
+    labelled,
+    source_of,
+    start,
+    workspace_of,
+)
+from tests.pages.views.test_verdicts import languages, pinned_each
 
 BIGRAM = Settings(order=2, smoothing=AddK(0.1), cutoff=1)
 NETWORK = NetworkRecipe(cutoff=4, rare="pool", context=2, steps=20)
@@ -48,6 +58,18 @@ def cards(node):
 
 def cards_on(app):
     return cards(LexborHTMLParser("".join(each.value for each in app.main.get("html"))))
+
+
+def test_verdicts_and_each_files_figures_are_those_on_screen():
+    app = pinned_each(languages(TEST_FILES))
+    found = sections(workspace_of(app))
+    assert labelled(app.metric, "Accuracy").value == "100%"
+    assert "Accuracy100%, of 5 lines" in found["Which model wrote each text"].text()
+    confusion = table_in(found["Which model wrote each text"])
+    assert confusion.to_numpy().astype(int).diagonal().tolist() == [2, 2, 1]
+    on_screen = go(app, "compare_models", "On one text").dataframe[1].value.set_index("model")
+    printed = table_in(found["The models on one text"].css("table")[1])
+    assert printed.to_dict() == on_screen.map(number, decimals=3).to_dict()
 
 
 @pytest.fixture

@@ -129,15 +129,35 @@ def test_pins_of_another_split_say_so():
     assert "keep the training text that they had" in shown(app)
 
 
-def test_lines_that_were_cut_into_sentences_are_one_click_from_whole(download):
-    prose = {
-        name: f"{'It is so. ' * 40}{text}." for name, text in {"a.txt": "A", "b.txt": "B"}.items()
-    }
-    lines = ["It is. It is so.", *(f"It is number {n}." for n in range(100))]
-    app = pinned_each(Source(uploads(prose), test=uploads({"t.txt": "\n".join(lines)})))
-    assert len(download("verdicts")) == len(lines) + 1
+PROSE = {f"{name}.txt": f"{'It is so. ' * 40}{name}." for name in "ab"}
+LINES = ["It is. It is so.", *(f"It is number {n}." for n in range(100))]
+
+
+@pytest.mark.parametrize(("name", "header"), [("t.txt", ""), ("t.csv", "text\n")])
+def test_each_line_or_row_gets_one_verdict_beside_its_line(download, name, header):
+    source = Source(uploads(PROSE), test=uploads({name: header + "\n\n".join(LINES)}))
+    work = workspace_of(pinned_each(source))
+    table = download("verdicts")
+    assert list(table.text) == LINES
+    assert list(table["line in the file"]) == [1 + bool(header) + 2 * n for n in range(101)]
+    assert list(load(work.source).train) == list(load(source).train)
+    assert list(load(open_saved(save(work)).source).test) == LINES
+
+
+def test_under_pins_made_one_by_one_whole_lines_are_one_click_away(download):
+    pins = tuple(Pin(name, Source(uploads({name: PROSE[name]})), Settings()) for name in PROSE)
+    source = replace(pins[0].source, test=uploads({"t.txt": "\n".join(LINES)}))
+    app = start("compare_models", Workspace(source, pins=pins), TAB)
+    assert len(download("verdicts")) == len(LINES) + 1
     labelled(app.button, "Identify each line").click().run()
-    assert list(download("verdicts").text) == lines
+    assert list(download("verdicts").text) == LINES
+    assert load(workspace_of(app).source).train.unit == "sentence"
+
+
+def test_labels_that_name_no_model_are_named():
+    table = "text,language\n" + "".join(f"{line},{name[:2]}\n" for name, line in MIXED)
+    said = shown(pinned_each(languages({"t.csv": table})))
+    assert "the labels are “en”, “fr” and “it”, but the models are “english.txt”" in said
 
 
 def test_corpora_pinned_one_by_one_own_their_held_out_text(download):
