@@ -22,7 +22,7 @@ from lm_core.analysis.comparison import (
 from lm_core.analysis.contrast import distinctive_ngrams
 from lm_core.analysis.cuttings import Cuttings, cuttings, merges_learnt
 from lm_core.analysis.examples import example_prompt, example_sentences
-from lm_core.analysis.hiding import Hiding
+from lm_core.analysis.hiding import FUNCTION_WORDS, Hiding
 from lm_core.analysis.ladder import COUNTED_ORDERS, Rung, ladder_recipes, rung
 from lm_core.analysis.merge_steps import MergeHistory, MergeStep, exercise_corpus, merge_history
 from lm_core.analysis.next_word import Prediction, Predictor, predictor
@@ -58,6 +58,7 @@ from lm_core.analysis.sentences import (
     working,
 )
 from lm_core.analysis.truth import named_in, telling_column
+from lm_core.analysis.typed_labels import typed_tokens
 from lm_core.analysis.vectors import (
     ENOUGH_TOKENS,
     Continuations,
@@ -75,6 +76,7 @@ __all__ = [
     "COUNTED_ORDERS",
     "ENOUGH_TOKENS",
     "FILE",
+    "FUNCTION_WORDS",
     "IMPOSSIBLE",
     "NO_VERDICT",
     "TIE",
@@ -143,6 +145,7 @@ __all__ = [
     "telling_column",
     "text_lengths",
     "train_each",
+    "typed_tokens",
     "unseen_examples",
     "vector_map",
     "whole",

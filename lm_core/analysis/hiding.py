@@ -12,6 +12,18 @@ from lm_core.base.arrays import Flags, Ints
 from lm_core.base.strings import lowered
 from lm_core.tokens import FIRST_TOKEN, Words
 
+FUNCTION_WORDS = (
+    "a an the this that these those some any no each every all both either neither such other "
+    "another much many more most few i me my mine myself you your yours yourself he him his "
+    "himself she her hers herself it its itself we us our ours ourselves they them their theirs "
+    "themselves one who whom whose which what am is are was were be been being have has had having "
+    "do does did will would shall should can could may might must 's 't 'll 're 've 'd 'm don didn "
+    "doesn isn wasn couldn wouldn about above after against among at before below between by down "
+    "during for from in into of off on onto out over through to towards under until up upon with "
+    "within without and but or nor so yet if because as than though although while when where why "
+    "how not very too also only just then there here now again ever never"
+)
+
 
 @dataclass(frozen=True)
 class Hiding:

@@ -21,6 +21,10 @@ from pages.workspace.view_choices import MAX_SEARCH, MAX_SPAN
 
 TAB = "concordance"
 ORDERS = {"position": "Position", "before": "Word before", "match": "Hit", "after": "Word after"}
+NO_LINE = (
+    " A token's number stands in where the line is not certain, as in saved work, a large "
+    "corpus or a format without lines."
+)
 PAGE, MOST_CURVES, LONGEST_QUOTE = 100, 3, 2000
 
 
@@ -70,6 +74,7 @@ def every_hit(live: LiveWorkspace) -> None:
             left, right = st.columns([9, 4], gap="medium")
         with left:
             _list(live, hits)
+            _by_file(hits)
         with right:
             _dispersion(hits)
             _collocates(live, hits)
@@ -89,7 +94,12 @@ def _summary(live: LiveWorkspace, hits: Hits) -> None:
             "put `*` on each side to find those."
         )
     if not hits.total:
-        said += f" `*` stands for any letters. A phrase must lie within one {corpus.unit}."
+        said += (
+            " Punctuation counts, so type it as in the text (`Mr. Darcy`), with no quotation "
+            "marks. `*` stands for any letters, and `|` for “or”."
+        )
+        if corpus.unit != "sentence":
+            said += f" A phrase must lie within one {corpus.unit}."
     st.write(said)
     if hits.total > len(hits.starts):
         st.info(f"The list, its download and the collocates have the first {len(hits.starts):,}.")
@@ -111,6 +121,7 @@ def _list(live: LiveWorkspace, hits: Hits) -> None:
     st.caption(
         f"Hits {first + 1:,} to {first + len(rows):,} of {hits.total:,}, "
         f"each with its place{file}. Click one for its passage."
+        + (NO_LINE if any(pd.isna(row["line"]) for row in rows) else "")
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         if pages > 1:
@@ -152,9 +163,11 @@ def _dispersion(hits: Hits) -> None:
     charts.curves(
         table, "through", series, *axes, alt, labels=labels, height=170 + 35 * len(series)
     )
-    if has_files:
-        by_file = concordance.hits_by_file(hits).rename(columns={"per 10,000 tokens": "per 10,000"})
-        tables.table(by_file, "hits-by-file", "Hits in each file, and per 10,000 tokens", rows=4)
+
+
+def _by_file(hits: Hits) -> None:
+    if len(table := concordance.hits_by_file(hits)) > 1:
+        tables.table(table, "hits-by-file", "Hits in each file, and per 10,000 tokens")
 
 
 def _collocates(live: LiveWorkspace, hits: Hits) -> None:

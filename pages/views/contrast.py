@@ -61,7 +61,7 @@ def two_corpora(live: LiveWorkspace) -> None:
     columns = st.columns(2, gap="medium")
     corpora: list[Corpus] = []
     labels = named({key: side.label for key, side in choices.items()})
-    hint = "To compare with an upload, pin a model of it on the Compare models page."
+    hint = "Upload several files to compare them, or pin a model of a corpus to keep it here."
     fields = {"first_corpus": "First", "second_corpus": "Second"}
     for column, (field, label), default in zip(columns, fields.items(), choices, strict=False):
         chosen = getattr(live.views, field) if getattr(live.views, field) in choices else default

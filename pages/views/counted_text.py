@@ -1,14 +1,15 @@
 """Which text Frequencies counts, and which of its tokens it hides."""
 
+from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
 
 from lm_core import Corpus, Model
-from lm_core.analysis import Hiding, counts
+from lm_core.analysis import FUNCTION_WORDS, Hiding, counts
 from lm_core.base.formatting import counted, listed
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import choice, named
+from pages.ui.widgets import button, choice, named
 from pages.workspace.choices import Workspace
 from pages.workspace.source import Source, load, unsplit
 from pages.workspace.view_choices import MAX_HIDDEN, MAX_STOP_LIST
@@ -64,9 +65,15 @@ def hide(live: LiveWorkspace, with_punctuation: bool = True) -> None:
         )
         box = {"max_chars": MAX_STOP_LIST, "placeholder": "said, Mr, Mrs", "height": 68}
         choice(live, st.text_area, "These words, in any letter case", "hide_typed", **box)
+        button(live, "Add English function words", "function-words", partial(_add_words, live))
         st.caption("For display only: no count, rank or model changes.")
     if any(hidden):
         st.caption(f"Hidden: {listed([each for each in hidden if each])}.")
+
+
+def _add_words(live: LiveWorkspace) -> None:
+    if FUNCTION_WORDS not in (typed := live.views.hide_typed):
+        live.change_views(hide_typed=f"{typed}\n{FUNCTION_WORDS}".strip())
 
 
 def controls(live: LiveWorkspace) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from lm_core import Model, SettingsError
-from lm_core.analysis import counts
+from lm_core.analysis import counts, typed_tokens
 from lm_core.analysis.counts import at_order
 from lm_core.base.formatting import counted
 from lm_core.tokens import FIRST_TOKEN
@@ -50,7 +50,10 @@ def commonest(live: LiveWorkspace) -> None:
     hiding = counted_text.hiding_of(work)
     table, matching = counts.commonest_ngrams(plain, prefix, token, hiding=hiding)
     if table.empty:
-        st.info(f"No n-gram of the {name} fits. Clear a filter, hide less, or change the length.")
+        remedy = "Clear a filter, hide less, or change the length."
+        if (typed := len(typed_tokens(plain, prefix))) > order:
+            remedy = f"“Starting with” has {typed} tokens, punctuation included. Raise the length."
+        st.info(f"No n-gram of the {name} fits. {remedy}")
         return
     left, right = st.columns([6, 5], gap="medium")
     with left:

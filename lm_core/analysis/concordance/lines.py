@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from lm_core.analysis.concordance.searching import Hits
+from lm_core.analysis.concordance.searching import MARKERS_PER_TEXT, Hits
 from lm_core.analysis.quoting import Quotation, quoted
 from lm_core.base.arrays import Ints, offsets_of
 from lm_core.base.cache import shared
@@ -16,7 +16,7 @@ from lm_core.text.reading.origins import NOT_FOUND, Origins, letters, origins
 QUOTED_AT_ONCE = 20_000
 PASSAGE_PHRASES, PASSAGE_CHARACTERS, PASSAGE_TEXTS = 16, 300, 3  # on each side
 RUNNING_UNITS = "sentence", "line"  # whose neighbours belong to the same passage
-MARKERS_PER_TEXT, SLICES = 2, 40
+SLICES = 40
 
 
 def lines(hits: Hits, numbers: Ints, originals: Sequence[Upload] = ()) -> pd.DataFrame:
@@ -37,13 +37,24 @@ def lines(hits: Hits, numbers: Ints, originals: Sequence[Upload] = ()) -> pd.Dat
     by_position = np.argsort(starts)  # so that each batch reads few texts
     batches = np.array_split(by_position, len(starts) // QUOTED_AT_ONCE + 1)
     words = pd.concat(
-        pd.DataFrame(
-            quoted(hits.corpus, hits.stream, starts[rows], ends[rows]), rows, Quotation._fields
-        )
+        pd.DataFrame(_quoted(hits, starts[rows], ends[rows]), rows, Quotation._fields)
         for rows in batches
     )
     table = pd.DataFrame(places).join(words)
     return table.assign(line=table.line.mask(table.line == NOT_FOUND))
+
+
+def _quoted(hits: Hits, starts: Ints, ends: Ints, reach: int | None = None) -> list[Quotation]:
+    """A hit that runs on into later sentences is put together from its parts."""
+    corpus, stream = hits.corpus, hits.stream
+    found = quoted(corpus, stream, starts, ends, reach)
+    firsts, lasts = stream.text_at(starts), stream.text_at(ends - 1)
+    split = np.flatnonzero(lasts > firsts)
+    tails = quoted(corpus, stream, stream.starts[lasts[split]], ends[split], reach)
+    for n, tail in zip(split.tolist(), tails, strict=True):
+        match = " ".join([found[n].match, *corpus[firsts[n] + 1 : lasts[n]], tail.match])
+        found[n] = Quotation(found[n].before, match, tail.after)
+    return found
 
 
 def _file_at(hits: Hits, positions: Ints) -> Ints:
@@ -82,11 +93,12 @@ def passages(hits: Hits, numbers: Ints) -> list[Quotation]:
         hits.ends[numbers],
     )
     reach = PASSAGE_PHRASES * stream.tokenizer.phrase_length
-    (opening, closing), rows = stream.bounds_at(starts), stream.text_at(starts).tolist()
+    opening, closing = stream.bounds_at(starts)[0], stream.bounds_at(ends - 1)[1]
+    rows, next_rows = stream.text_at(starts).tolist(), (stream.text_at(ends - 1) + 1).tolist()
     edges, files = corpus.files()[1], _file_at(hits, starts)
     texts = PASSAGE_TEXTS if corpus.unit in RUNNING_UNITS else 0
     between, found = "\n" if corpus.unit == "line" else " ", []
-    for n, (before, match, after) in enumerate(quoted(corpus, stream, starts, ends, reach)):
+    for n, (before, match, after) in enumerate(_quoted(hits, starts, ends, reach)):
         row, first, last = rows[n], edges[files[n]], edges[files[n] + 1]
         if starts[n] - reach > opening[n]:
             before = f"…{before}"
@@ -94,7 +106,7 @@ def passages(hits: Hits, numbers: Ints) -> list[Quotation]:
             before = f"{_shortened(earlier[::-1])[::-1]}{between}{before}"
         if ends[n] + reach < closing[n]:
             after = f"{after}…"
-        elif later := between.join(corpus[row + 1 : min(row + 1 + texts, last)]):
+        elif later := between.join(corpus[next_rows[n] : min(next_rows[n] + texts, last)]):
             after = f"{after}{between}{_shortened(later)}"
         found.append(Quotation(before, match, after))
     return found

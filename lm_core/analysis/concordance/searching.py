@@ -16,13 +16,13 @@ from lm_core.base.cache import cached
 from lm_core.base.errors import SettingsError, check_choice
 from lm_core.base.strings import lowered
 from lm_core.text import Corpus
-from lm_core.tokens import FIRST_TOKEN, START, Characters, Words
+from lm_core.tokens import END, FIRST_TOKEN, START, Characters, Words
 from lm_core.tokens.stream import Stream, shared_stream
 
 MAX_HITS = 1_000_000
 MAX_CHOICES, LONGEST_PHRASE = 10, 20
 ORDERS = "position", "before", "match", "after"
-SORTED_TOKENS = 3
+SORTED_TOKENS, MARKERS_PER_TEXT = 3, 2
 _ANY = "ꙮ"  # a letter of no living script, so that the tokenizer keeps `*` within its word
 _NAMES_LOOKED_AT = 2000
 
@@ -32,7 +32,7 @@ class Found(NamedTuple):
 
     phrase: str
     starts: Ints
-    length: int
+    lengths: Ints  # in the stream, so with the markers between two sentences
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +105,12 @@ class Hits:
 
     @property
     def nbytes(self) -> int:
-        own = self.starts, self.ends, *(found.starts for found in self.by_choice), *self.folding
+        own = (
+            self.starts,
+            self.ends,
+            *(a for found in self.by_choice for a in found[1:]),
+            *self.folding,
+        )
         return int(self.corpus.nbytes + self.stream.nbytes + sum(each.nbytes for each in own))
 
 
@@ -125,17 +130,18 @@ def search(corpus: Corpus, query: str, match_case: bool = False) -> Hits:
     phrases = list(dict.fromkeys(filter(None, map(str.strip, query.split("|"))))) or ["|"]
     if len(phrases) > MAX_CHOICES:
         raise SettingsError(f"Search for at most {MAX_CHOICES} words or phrases at once.")
-    by_choice = [_find(stream, folding, phrase, match_case) for phrase in phrases]
+    by_choice = [_find(corpus, phrase, match_case) for phrase in phrases]
     lengths = np.zeros(len(stream.ids), np.uint8)
-    for found in sorted(by_choice, key=lambda found: found.length):
-        lengths[found.starts] = found.length
+    for found in by_choice:
+        lengths[found.starts] = np.maximum(lengths[found.starts], found.lengths)
     every = np.flatnonzero(lengths > 0)
     starts = every[:MAX_HITS].copy()
     ends = starts + lengths[starts]
     return Hits(corpus, stream, folding, match_case, by_choice, len(every), starts, ends)
 
 
-def _find(stream: Stream, folding: Folding, phrase: str, match_case: bool) -> Found:
+def _find(corpus: Corpus, phrase: str, match_case: bool) -> Found:
+    stream, folding = _stream(corpus), _folding(corpus)
     patterns = stream.tokenizer.tokenize(re.sub(r"\*+", _ANY, phrase))
     if len(patterns) > (longest := LONGEST_PHRASE * stream.tokenizer.phrase_length // 5):
         raise SettingsError(f"Search for a phrase of at most {longest} tokens.")
@@ -143,10 +149,23 @@ def _find(stream: Stream, folding: Folding, phrase: str, match_case: bool) -> Fo
     fits = [
         _fitting(spellings, folding, each if match_case else lowered(each)) for each in patterns
     ]
-    starts = np.flatnonzero(fits[0].take(stream.ids))
-    for place, allowed in enumerate(fits[1:], start=1):
-        starts = starts[allowed.take(stream.ids[starts + place])]
-    return Found(phrase, starts, len(patterns))
+    lasts: Ints = np.flatnonzero(fits[0].take(stream.ids))
+    starts = lasts
+    for allowed in fits[1:]:
+        lasts = _following(corpus, stream, lasts)
+        goes_on = allowed.take(stream.ids[lasts])
+        starts, lasts = starts[goes_on], lasts[goes_on]
+    return Found(phrase, starts, (lasts - starts + 1).astype(np.uint8))
+
+
+def _following(corpus: Corpus, stream: Stream, positions: Ints) -> Ints:
+    """A phrase runs on into the next sentence of its file: “Mr.” can pass for the end of one."""
+    following = positions + 1
+    if corpus.unit == "sentence":
+        ends = np.flatnonzero(stream.ids[following] == END)
+        ends = ends[~np.isin(following[ends] + 1, stream.starts[corpus.files()[1]])]
+        following[ends] += MARKERS_PER_TEXT
+    return following
 
 
 def _fitting(spellings: pa.Array, folding: Folding, pattern: str) -> Flags:

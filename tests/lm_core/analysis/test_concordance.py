@@ -109,6 +109,24 @@ def test_compounds_are_pointed_out_and_can_be_found():
     assert concordance.search(corpus, "sister’s").total == 1
 
 
+def test_a_phrase_runs_on_into_the_next_sentence_but_not_the_next_file():
+    uploads = [Upload("a.txt", b"We sat. No. It fell down. We sat."), Upload("b.txt", b"No. So.")]
+    hits = concordance.search(read_corpus(uploads, unit="sentence"), "sat. no. it | sat. no")
+    assert every_line(hits).iloc[:, -3:].to_numpy().tolist() == [
+        ["We ", "sat. No. It", " fell down."]
+    ]
+    assert concordance.passages(hits, np.arange(1)) == [
+        ("We ", "sat. No. It", " fell down. We sat.")
+    ]
+    assert concordance.search(Corpus.from_texts(["We sat.", "No."]), "sat. no").total == 0
+
+
+def test_a_name_with_its_title_is_counted_as_in_the_file(test_data):
+    path = test_data / "corpora" / "pride-and-prejudice.txt"
+    plain = re.findall(r"Mr\._?\s+_?Darcy", path.read_text("utf-8"))
+    assert concordance.search(read_corpus(path), "Mr. Darcy").total == len(plain) == 273
+
+
 def test_a_script_without_spaces_is_searched_by_character():
     hits = concordance.search(Corpus.from_texts(["ฉันชอบกินข้าวผัด", "เขาชอบกินขนมปัง"]), "กิน")
     assert list(every_line(hits).before) == ["ฉันชอบ", "เขาชอบ"]

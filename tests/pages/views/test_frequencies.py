@@ -55,5 +55,15 @@ def test_an_ngram_opens_its_concordance():
     assert "word7 ` occurs **1 time** in the whole corpus." in shown(app.click().run())
 
 
+def test_one_click_leaves_the_content_words():
+    app = on("tokens", source_of("It's the owl, and I don't like it"), hide_punctuation=True)
+    labelled(app.button, "Add English function words").click().run()
+    assert set(app.dataframe[0].value.token) == {"owl", "like"}
+
+
+def test_an_opening_that_is_longer_than_the_ngram_is_named():
+    assert "has 3 tokens" in shown(on("n-grams", prefix="Mr. Darcy"))
+
+
 def test_hiding_everything_says_so():
     assert "Every token is hidden" in shown(on("tokens", hide_punctuation=True, hide_commonest=99))
