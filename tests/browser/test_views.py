@@ -1,5 +1,7 @@
 """Each view, used once."""
 
+import re
+
 import pytest
 
 from tests.protocol import PAGES
@@ -14,10 +16,10 @@ def test_frequencies(screen, expect):
 
     screen.tab("N-grams")
     screen.type("Starting with", "the")
-    before = screen.main.get_by_text("in the training text").last.inner_text()
+    before = screen.main.get_by_text("in the whole corpus").last.inner_text()
     grid = screen.main.get_by_test_id("stDataFrame").first
     screen.do(lambda: grid.click(position={"x": 18, "y": 123}, delay=100))
-    expect(screen.main.get_by_text("in the training text").last).not_to_have_text(before)
+    expect(screen.main.get_by_text("in the whole corpus").last).not_to_have_text(before)
 
     screen.tab("Bigram grid")
     screen.type("Tokens of the grid", "the film")
@@ -105,9 +107,9 @@ def test_compare_models(screen, expect):
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_nothing_spills_off_a_phone_and_every_chart_has_words(new_screen, page):
+def test_nothing_spills_off_a_phone_and_every_chart_has_words(new_screen, expect, page):
     screen = new_screen(width=390, height=800, color_scheme="dark").open(page)
     assert screen.main.evaluate("main => main.scrollWidth <= main.clientWidth")
     for chart in screen.charts.all():
         chart.locator("svg").first.wait_for()
-        assert len(chart.get_attribute("aria-label") or "") > 25
+        expect(chart).to_have_attribute("aria-label", re.compile(".{26}"))
