@@ -35,7 +35,7 @@ def distinctive_ngrams(
         ("contrast", ours.identity, theirs.identity, length, hiding, number),
         "Comparing",
         lambda _: _compared(ours, theirs, length, hiding, number),
-        lambda: (len(ours.ids) + len(theirs.ids)) * BYTES_PER_TOKEN,
+        lambda: (len(ours.ids) + len(theirs.ids)) * BYTES_PER_TOKEN if length > 1 else 0,
     )
 
 
@@ -55,17 +55,23 @@ def log_odds_scores(counts: Ints, totals: Ints) -> Floats:
 def _compared(
     ours: Stream, theirs: Stream, length: int, hiding: Hiding, number: int
 ) -> pd.DataFrame:
-    lexicon, frequencies, their_ids = _on_one_lexicon(ours, theirs)
-    shown = hiding.shown(lexicon.spellings, frequencies)
+    lexicon, counts, translation = _on_one_lexicon(ours, theirs)
+    shown = hiding.shown(lexicon.spellings, counts.sum(axis=0))
     shown[:FIRST_TOKEN] = False
-    hashes, counts = _counted((ours.ids, their_ids), shown, length)
+    if length == 1:  # these are counted already
+        ids = np.flatnonzero(shown)
+        counts = counts[:, ids]
+    else:
+        ids = np.concatenate((ours.ids, translation[theirs.ids]))
+        hashes, counts = _counted(np.split(ids, [len(ours.ids)]), shown, length)
     totals = [np.maximum(each.text_lengths() - length + 1, 0).sum() for each in (ours, theirs)]
     scores = log_odds_scores(counts, np.array(totals))
     rows = np.concatenate((_highest(scores, number), _highest(-scores, number)))
-    ids = np.concatenate((ours.ids, their_ids))
-    found, positions = occurrences(ids, hashes[rows], length)
-    starts = positions[found.searchsorted(hashes[rows])].tolist()
-    names = [lexicon.ngram_label(ids[start : start + length]) for start in starts]
+    starts = rows
+    if length > 1:
+        found, positions = occurrences(ids, hashes[rows], length)
+        starts = positions[found.searchsorted(hashes[rows])]
+    names = [lexicon.ngram_label(ids[start : start + length]) for start in starts.tolist()]
     return pd.DataFrame(
         {
             "token" if length == 1 else "n-gram": names,
@@ -77,21 +83,21 @@ def _compared(
 
 
 def _on_one_lexicon(ours: Stream, theirs: Stream) -> tuple[Lexicon, Ints, Ints]:
-    """Our tokens and then those that only they have, both sides' counts, and their stream."""
+    """Our tokens and then those that only they have, each side's counts, and their new ids."""
     ids = ours.translate(theirs)
     only_theirs = FIRST_TOKEN + np.flatnonzero(ids[FIRST_TOKEN:] == UNKNOWN)
     ids[only_theirs] = len(ours.spellings) + np.arange(len(only_theirs))
     spellings = pa.concat_arrays([ours.spellings, theirs.spellings.take(only_theirs)])
-    frequencies = np.pad(ours.frequencies, (0, len(only_theirs)))
-    frequencies[ids] += theirs.frequencies
-    return Lexicon(ours.tokenizer, spellings), frequencies, ids.astype(np.int32).take(theirs.ids)
+    counts = np.zeros((2, len(spellings)), np.int64)
+    counts[0, : len(ours.spellings)], counts[1, ids] = ours.frequencies, theirs.frequencies
+    return Lexicon(ours.tokenizer, spellings), counts, ids.astype(np.int32)
 
 
 def _counted(streams: Sequence[Ints], shown: Flags, length: int) -> tuple[np.ndarray, Ints]:
     """The hash of each n-gram that is made of shown tokens, and its count in each stream."""
     sides = []
     for ids in streams:
-        hashes, is_shown = window_hashes(ids, length), shown.take(ids)
+        hashes, is_shown = window_hashes(ids, length), shown[ids]
         is_whole = [is_shown[place : place + len(hashes)] for place in range(length)]
         sides.append(np.unique(hashes[np.logical_and.reduce(is_whole)], return_counts=True))
     both, _ = np.unique(np.concatenate([own for own, _ in sides]), return_counts=True)

@@ -70,8 +70,7 @@ def every_hit(live: LiveWorkspace) -> None:
     hits = _hits(work)
     _summary(live, hits)
     if hits.total:
-        with st.container(key="concordance"):
-            left, right = st.columns([9, 4], gap="medium")
+        left, right = st.columns([9, 4], gap="medium")
         with left:
             _list(live, hits)
             _by_file(hits)
@@ -178,12 +177,12 @@ def _collocates(live: LiveWorkspace, hits: Hits) -> None:
         st.write("No word stands near it twice or more, and more often than by chance.")
     else:
         shown, alt = table.iloc[:, :3], "Words near the hits, by log-likelihood"
-        tables.table(shown, "collocates", alt, {"G²": "%.1f"}, lambda: table, rows=5)
+        tables.table(shown, "collocates", alt, {"G²": "%.1f"}, lambda: table, rows=7)
     st.caption(
         f"Words within {counted(span, 'token')} of a hit, in its {hits.corpus.unit}, ranked by "
         "log-likelihood (G²) against the rest of the text. Below 11, it may well be chance."
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        limits = {"min_value": 1, "max_value": MAX_SPAN, "width": 120}
+        limits = {"min_value": 1, "max_value": MAX_SPAN, "width": 140}
         choice(live, st.number_input, "Tokens each side", "span", **limits)
         counted_text.hide(live, with_punctuation=False)

@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 from lm_core import library
 from tests.benchmarks.timing import best_seconds, large, print_header, print_row, published
-from tests.browser.screen import Screen
+from tests.browser.screen import Screen, file
 from tests.protocol import PAGES, Visitor
 from tests.serving import chromium, serve, streamlit_command
 
@@ -145,6 +145,27 @@ def searching(browser, name, path, limit):
     print_row(f"{name}: slowest search or sort ({slowest})", seconds[slowest], limit, at_most=1)
 
 
+def coursework(browser, novel):
+    """Three novels by author, then a report, then a class set."""
+    books = [novel, *map(published, ("alice.txt", "sherlock-holmes.txt"))]
+    with serve(OURS, LM_EXPLORER_CACHE=NO_DOWNLOADS.name) as server:
+        screen = Screen(browser, server.url).open("corpus?view=upload&order=2")
+        screen.upload("Training text", [file(book.name, book.read_bytes()) for book in books])
+        screen.go("Compare models")
+        seconds = {"a bigram for each": timed(screen.press, "Pin a model for each")}
+        seconds["their verdicts"] = timed(screen.tab, "Which model wrote this?")
+        screen.unfold("Save, open and export")
+        seconds["a server's first report"] = timed(screen.press, "Prepare printable report")
+        screen.go("Worksheets")
+        screen.tab("Class set")
+        screen.box("Students").fill("200")
+        seconds["making 200 sheets"] = timed(screen.do, lambda: screen.page.keyboard.press("Enter"))
+        seconds["downloading those"] = timed(screen.download, "Download the class set")
+        screen.context.close()
+    for work, each in seconds.items():
+        print_row(f"Three novels: {work}", each, 1, at_most=1)
+
+
 def timed(action, *arguments):
     started = time.perf_counter()
     action(*arguments)
@@ -226,6 +247,7 @@ def main(browser):
         typing(browser, novel)
         merging(browser, novel)
         searching(browser, "A novel", novel, limit=1)
+        coursework(browser, novel)
         any_action(novel)
     if corpus := large("large.train"):
         views(browser, "Large corpus", corpus, {"word trigram": "order=3"} | characters, limit=2)

@@ -149,7 +149,7 @@ def _find(corpus: Corpus, phrase: str, match_case: bool) -> Found:
     fits = [
         _fitting(spellings, folding, each if match_case else lowered(each)) for each in patterns
     ]
-    lasts: Ints = np.flatnonzero(fits[0].take(stream.ids))
+    lasts: Ints = np.flatnonzero(fits[0][stream.ids])
     starts = lasts
     for allowed in fits[1:]:
         lasts = _following(corpus, stream, lasts)
