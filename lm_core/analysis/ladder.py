@@ -43,4 +43,4 @@ def _bits(recipe: Recipe, training: Corpus, held_out: Corpus) -> float:
 @cached
 def _continuation(recipe: Recipe, training: Corpus, prompt: str, seed: int) -> str:
     (sample,) = recipe.build(training).sample(1, seed, prompt, WRITTEN_TOKENS)
-    return sample.text.removeprefix(sample.typed_prompt)
+    return sample.text.removeprefix(sample.typed_prompt) + ("…" if sample.ended == "limit" else "")

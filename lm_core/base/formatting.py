@@ -63,9 +63,9 @@ def probability(value: float) -> str:
 
 
 def latex(written: str) -> str:
-    """A number that one of these functions or `format` wrote, in LaTeX."""
+    """A number that one of these functions or `format` wrote, in LaTeX that does not wrap."""
     mantissa, _, exponent = written.replace(",", "{,}").replace("∞", r"\infty").partition("e")
-    return rf"({mantissa} \times 10^{{{int(exponent)}}})" if exponent else mantissa
+    return rf"{{({mantissa} \times 10^{{{int(exponent)}}})}}" if exponent else mantissa
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:

@@ -47,6 +47,12 @@ td { min-width: 2.2em }
 thead th { border-bottom-width: 2px }
 th:first-child { border-right-width: 2px }
 th .token { font-size: 9pt; white-space: normal; overflow-wrap: anywhere }
+@media screen and (max-width: 520px) {
+  td { min-width: 0 }
+  thead th .token { writing-mode: vertical-rl; white-space: pre }
+  th[scope="row"] .token { white-space: pre }
+  .blank { width: 8em }
+}
 """
 
 

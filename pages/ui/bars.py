@@ -40,11 +40,13 @@ def bars(rows: Sequence[Bar], reshaped_by: str = "") -> str:
     scale = max(max(bar.probability, bar.chance or 0) for bar in rows)
     shown = "".join(_row(bar, scale) for bar in rows)
     if any(bar.chance is not None for bar in rows):
-        shown += (
-            '<div class="lm-facts"><span><i class="lm-key"></i> The model\'s probability</span>'
+        legend = (
+            '<div class="lm-facts"><span><i class="lm-key"></i> The model\'s probability '
+            "(at the right)</span>"
             f'<span><i class="lm-key lm-second"></i> Chance of being drawn, '
             f"after {reshaped_by}</span></div>"
         )
+        shown = legend + shown
     widest = max(len(bar.figure) for bar in rows)  # so that every bar has the same room
     return f'<div class="lm-bars" style="--figure:{widest}">{shown}</div>'
 

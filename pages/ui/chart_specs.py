@@ -132,7 +132,9 @@ def scatter(height: int) -> str:
         y=alt.Y("y:Q", axis=None, scale=scale),
         text="label:N",
     )
-    others = base.transform_filter("!datum.current").mark_text(fontSize=14, color=NEUTRAL)
+    others = base.transform_filter("!datum.current").mark_text(
+        fontSize=14, color="currentColor", opacity=0.7
+    )
     near = base.transform_filter("datum.current").mark_text(
         fontSize=17, fontWeight="bold", color="#d9730d"
     )

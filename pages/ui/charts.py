@@ -13,6 +13,7 @@ from lm_core.base.formatting import number
 from pages.ui import chart_specs
 from pages.ui.chart_specs import Axis
 from pages.ui.frame import own_workspace
+from pages.ui.tables import LAPTOP_WIDTH, PHONE_WIDTH
 from pages.ui.widgets import bound
 
 HEIGHT = 300
@@ -20,7 +21,6 @@ MAX_LABEL, MAX_HEADING = 60, 30
 MANY_COLUMNS, SMALL_FONT_SIZE = 18, 11
 LABEL_ROOM = 0.13, 0.05  # as shares of a map's width and height
 LETTER_WIDTH = 0.5  # as a share of the font's size
-PHONE_WIDTH, LAPTOP_WIDTH = 330, 640  # the least that a page has, in pixels
 Series = Mapping[str, str]  # a column of the table, and its name in the legend
 
 

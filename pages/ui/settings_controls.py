@@ -141,7 +141,6 @@ def vocabulary_size(live: LiveWorkspace) -> None:
             min_value=1,
             max_value=MAX_NUMBER,
             step=1000,
-            label_visibility="collapsed",
         )
 
 

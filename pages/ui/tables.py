@@ -1,6 +1,7 @@
 """Tables, each with a download that is safe to open in a spreadsheet."""
 
-from collections.abc import Callable, Mapping
+import html
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,10 @@ import pandas as pd
 import streamlit as st
 
 from lm_core.base.formatting import csv_bytes, number
+from pages.ui.frame import own_workspace
 
-WIDEST_COLUMN = 560
+WIDEST_COLUMN, ROW_HEIGHT = 560, 35
+PHONE_WIDTH, LAPTOP_WIDTH = 330, 640  # the least that a page has, in pixels
 
 
 def download(name: str, make: Callable[[], pd.DataFrame], label: str = "Download CSV") -> None:
@@ -40,29 +43,87 @@ def table(
     **options: Any,
 ) -> Any:
     """`whole` makes the download where the page shows only a part."""
-    usual = {str(name): "localized" for name in frame.select_dtypes("integer")} | dict(
-        formats or {}
+    make = whole or frame.copy
+    answers = {True: "yes", False: "no"}
+    frame = frame.assign(**{str(n): frame[n].map(answers) for n in frame.select_dtypes("bool")})
+    usual = {
+        name: "localized" if cells.dtype.kind in "iu" else "%,.2f"
+        for name, cells in frame.select_dtypes("number").items()
+    }
+    usual |= {name: form for name, form in (formats or {}).items() if name in usual}
+    shown = None
+    if _is_too_wide_for_a_phone(frame, usual) and "on_select" not in options:
+        _listed(_written(frame, usual), alt, scrolls=len(frame) > rows)
+    else:
+        shown = _grid(frame, usual, alt, rows, **options)
+    download(name, make)
+    return shown
+
+
+def _written(frame: pd.DataFrame, formats: Mapping[Any, str]) -> pd.DataFrame:
+    """Each cell as text, as the grid would show it."""
+
+    def write(form: str | None, value: Any) -> str:
+        if pd.isna(value) or form is None:
+            return "–" if pd.isna(value) else str(value)
+        if np.isinf(value):
+            return number(value)
+        return format(value, {"localized": ",", "percent": ".2%", "%d": ".0f"}.get(form, form[1:]))
+
+    columns = {name: [write(formats.get(name), v) for v in cells] for name, cells in frame.items()}
+    return pd.DataFrame(columns, dtype="str")
+
+
+def _is_too_wide_for_a_phone(frame: pd.DataFrame, formats: Mapping[Any, str]) -> bool:
+    if not own_workspace().visit.is_narrow:
+        return False
+    columns = _written(frame.head(50), formats).items()
+    return sum(_width([title, *cells]) for title, cells in columns) > PHONE_WIDTH
+
+
+def _width(cells: Iterable[object]) -> int:
+    return max(25 + 7 * max(len(str(cell)) for cell in cells), 55)
+
+
+def _listed(cells: pd.DataFrame, alt: str, scrolls: bool) -> None:
+    """Rows that wrap, so that no column is out of sight."""
+    lines = []
+    for row in cells.map(html.escape).to_dict("records"):
+        facts = (
+            f"<span><small>{html.escape(str(title))}</small> <bdi>{cell}</bdi></span>"
+            for title, cell in row.items()
+            if cell
+        )
+        lines.append(f'<div class="lm-line" role="listitem">{"".join(facts)}</div>')
+    look = "lm-lines lm-rows" if scrolls else "lm-lines lm-rows lm-whole"
+    st.html(
+        f'<div class="{look}" role="list" tabindex="0" aria-label="{html.escape(alt)}">'
+        f"{''.join(lines)}</div>"
     )
+
+
+def _grid(
+    frame: pd.DataFrame, formats: Mapping[Any, str], alt: str, rows: int, **options: Any
+) -> Any:
     columns: dict[Any, Any] = {
-        name: st.column_config.NumberColumn(format=usual.get(str(name), "%,.2f"))
-        for name in frame.select_dtypes("number")
+        name: st.column_config.NumberColumn(format=form) for name, form in formats.items()
     }
     # Streamlit narrows text to fit the page. At its own width, the table scrolls instead.
     for title, cells in frame.select_dtypes(["object", "string"]).items():
-        if (longest := max(len(str(cell)) for cell in (title, *cells.head(200)))) > 12:
-            columns[title] = st.column_config.TextColumn(width=min(25 + 7 * longest, WIDEST_COLUMN))
+        if (width := _width([title, *cells.head(200)])) > 110:
+            columns[title] = st.column_config.TextColumn(width=min(width, WIDEST_COLUMN))
     infinite = [
         name for name in frame.select_dtypes("number") if np.isinf(frame[name].astype(float)).any()
     ]
     columns |= {name: st.column_config.TextColumn(alignment="right") for name in infinite}
-    shown = st.dataframe(
+    # Half a row more says that there are others below.
+    height = int(ROW_HEIGHT * (min(len(frame), rows + 0.5) + 1)) + 3
+    return st.dataframe(
         frame.assign(**{str(name): frame[name].map(number) for name in infinite}),
         hide_index=True,
-        height=35 * (min(len(frame), rows) + 1) + 3 if len(frame) else "auto",
+        height=height if len(frame) else "auto",
         column_config=columns | options.pop("column_config", {}),
         placeholder="–",
         alt=alt,
         **options,
     )
-    download(name, whole or (lambda: frame))
-    return shown

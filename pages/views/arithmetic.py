@@ -143,8 +143,8 @@ def to_perplexity(live: LiveWorkspace) -> Working:
     perplexity, entropy = latex(number(result.perplexity)), latex(number(result.entropy, 4))
     first, more = steps.head(MAX_FACTORS), [r"\ldots"] if len(steps) > MAX_FACTORS else []
     factors = [latex(probability(value)) for value in first.probability] + more
-    terms = [latex(number(bits)) for bits in first.surprise] + more
-    total, times = latex(number(abs(result.log2_likelihood))), r" \cdot "
+    terms = [latex(number(bits, 4)) for bits in first.surprise] + more
+    total, times = latex(number(abs(result.log2_likelihood), 4)), r" \cdot "
     multiplying = f"Multiply the {tokens:,} probabilities" if tokens > 1 else "The probability"
     routes = {
         "By multiplying": {
@@ -175,7 +175,9 @@ def to_perplexity(live: LiveWorkspace) -> Working:
             "Below 5e-324 a computer rounds the product to 0. Paste a long text to see that."
         )
     why_infinite(live, model, result, "this sentence")
-    formats = dict.fromkeys(["probability", "product in a float"], "%.4g")
+    # Written as the true product is, so that the two differ only where the float is wrong.
+    shown = steps.assign(**{"product in a float": steps["product in a float"].map(probability)})
+    formats = {"probability": "%.4g"}
     alt = "The running product and the running sum of surprise"
-    tables.table(steps, "product", alt, formats, whole=lambda: steps.drop(columns="true product"))
+    tables.table(shown, "product", alt, formats, whole=lambda: steps.drop(columns="true product"))
     return working

@@ -1,6 +1,7 @@
 """How much of a sample is copied from the training text."""
 
 import html
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,11 +10,12 @@ import streamlit as st
 from lm_core.analysis import counts
 from lm_core.analysis.counts import Copying, MarkedSample
 from lm_core.base.formatting import percent
+from lm_core.models import Sample
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import choice
-from pages.views.samples import models_by_order
+from pages.views.samples import STOP_NOTES, models_by_order
 from pages.views.sweeps import LOWEST_TOP_ORDER
 from pages.workspace.choices import Sampling
 from pages.workspace.view_choices import LONGEST_RUN
@@ -41,8 +43,8 @@ def copying(live: LiveWorkspace) -> Copying:
             f"Marked: runs of {shortest} tokens or more that stand word for word in the training "
             f"text, and shorter samples that are a whole {model.training.unit} of it.{prompt}"
         )
-        marked = counts.mark_copies(model, sampling.draw(model), shortest)
-        text.cards(_card(sample, model.training.unit) for sample in marked)
+        marked = counts.mark_copies(model, drawn_samples := sampling.draw(model), shortest)
+        text.cards(map(partial(_card, model.training.unit), marked, drawn_samples))
     with right, st.spinner("Sampling at each order…"):
         many = Sampling(SAMPLES_PER_ORDER, sampling.seed)
         models = [
@@ -65,7 +67,7 @@ def copying(live: LiveWorkspace) -> Copying:
     return Copying(shortest, table)
 
 
-def _card(sample: MarkedSample, unit: str) -> str:
+def _card(unit: str, sample: MarkedSample, drawn: Sample) -> str:
     pieces = []
     for piece, is_copied, is_prompt in sample.pieces:
         shown = (
@@ -76,5 +78,9 @@ def _card(sample: MarkedSample, unit: str) -> str:
         pieces.append(f"<mark>{shown}</mark>" if is_copied else shown)
     body = f'<bdi class="lm-text">{"".join(pieces)}</bdi>' if pieces else "<em>Empty</em>"
     sources = [f"Training {unit} {row:,}: {line}" for row, line in sample.sources]
-    facts = [f"{percent(sample.share)} copied", *sources[:SOURCES_IN_SIGHT]]
+    facts = [
+        f"{percent(sample.share)} copied",
+        STOP_NOTES[drawn.ended],
+        *sources[:SOURCES_IN_SIGHT],
+    ]
     return text.card(body, facts, folded=sources[SOURCES_IN_SIGHT:])

@@ -134,7 +134,10 @@ def laws(live: LiveWorkspace) -> None:
         growth, exponent = counts.vocabulary_growth(model)
         st.write(
             "**Heaps' law** says that new words keep coming, however much you read. "
-            + _measured("Here, different tokens grow as those read to the power", exponent)
+            + _measured(
+                "Fitted from the first token on, the curve grows with the power",
+                exponent,
+            )
         )
         axes = Axis("Tokens read", "zero", "~s"), Axis("Different tokens", "zero")
         alt = "The number of different tokens as the text is read"

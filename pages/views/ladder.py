@@ -67,9 +67,9 @@ def _table(rungs: dict[str, Rung]) -> pd.DataFrame:
 
 
 def _draw(rungs: dict[str, Rung], prompt: str) -> None:
-    left, right = st.columns([2, 3], gap="medium")
+    left, right = st.columns(2, gap="medium")
     with left:
-        axis, alt = Axis("Bits per byte (lower is better)"), "Each model's bits per byte"
+        axis, alt = Axis("Bits per byte"), "Each model's bits per byte"
         charts.bars(_table(rungs), "model", {"bits per byte": "bits per byte"}, axis, alt)
     with right:
         opening = f'<span class="lm-prompt">{text.plain(prompt)}</span>'

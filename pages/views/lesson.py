@@ -152,9 +152,15 @@ def explain(lesson: Lesson, live: LiveWorkspace) -> None:
     _controls(lesson, live)
     if lesson.findings:
         finding = _named("findings", lesson.findings, FINDINGS)
-        with st.spinner("Working out the figures…"), st.expander("The figures that this quotes"):
+        folded = st.empty()
+        with (
+            folded.container(),
+            st.spinner("Working out the figures…"),
+            st.expander("The figures that this quotes"),
+        ):
             results = [VIEWS[view](live) for view in finding.views]
         if any(result is None for result in results):
+            folded.empty()
             explanation.info("There is nothing to explain yet. See “Try it” for what it needs.")
             return
         figures = finding.figures(*results)

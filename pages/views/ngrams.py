@@ -102,11 +102,9 @@ def lines(model: Model, ngram: Sequence[int], where: str = "training text") -> s
 def grid(live: LiveWorkspace) -> None:
     model = live.ngram_model
     common = counts.commonest_tokens(model, 8)
-    left, right = st.columns([2, 3], vertical_alignment="bottom")
-    with left:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         box = {"max_chars": MAX_GRID, "placeholder": common[:80]}
         typed = choice(live, st.text_input, "Tokens of the grid", "grid_tokens", **box)
-    with right:
         kinds = named({kind: label for kind, (label, _) in GRIDS.items()})
         column = choice(
             live, st.segmented_control, "Show", "grid", required=True, wrap=True, **kinds

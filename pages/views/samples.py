@@ -11,7 +11,7 @@ from lm_core.analysis import NextStep
 from lm_core.analysis.counts import at_each_order
 from lm_core.base import formatting
 from lm_core.base.formatting import counted, listed, order_name, percent
-from lm_core.tokens import Subwords
+from lm_core.tokens import Subwords, Whitespace
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice, control, controls_for
@@ -168,7 +168,10 @@ def samples(live: LiveWorkspace) -> pd.DataFrame:
     opening = model.vocabulary.opening(model.tokenize(sampling.prompt))
     step = analysis.next_step(model, opening, sampling.shaping, sampling.unknown, limit=0)
     if step.possible:
-        text.notes([_how_drawn(sampling), f"For the first token, {what_can_be_drawn(step)}"])
+        notes = [_how_drawn(sampling), f"For the first token, {what_can_be_drawn(step)}"]
+        if isinstance(model.tokenizer, Whitespace):
+            notes.append("Tokens are split at spaces only, so punctuation stays on its word.")
+        text.notes(notes)
     tables.download("samples", lambda: table.drop(columns="retypes"))
     return table
 
@@ -201,8 +204,9 @@ def what_can_be_drawn(step: NextStep) -> str:
 
 def greedy_sample(live: LiveWorkspace) -> pd.DataFrame:
     model, sampling = live.model, replace(live.sampling, number=1, greedy=True)
-    st.write("And when it always takes the likeliest token:")
-    text.cards(sample_cards(table := sampling.table(model)))
+    with st.container(border=True):
+        st.write("When it always takes the likeliest token:")
+        text.cards(sample_cards(table := sampling.table(model)))
     (sample,) = sampling.draw(model)
     return table.assign(repeats=len(set(sample.ids)) < len(sample.ids))
 

@@ -18,7 +18,7 @@ from pages.workspace.view_choices import MAX_TYPED
 MAX_CARDS, EXTREMES = 30, 5
 LEGEND = (
     f"The more orange, the more a token surprised the model, up to {text.DEEPEST_SHADE_BITS} bits. "
-    "Dashed ones are unknown. Point at one for its probability."
+    "Dashed ones are unknown. With a mouse, point at one for its probability."
 )
 
 

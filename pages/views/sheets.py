@@ -35,7 +35,7 @@ def worksheet(live: LiveWorkspace) -> None:
         if teacher.keeps_keys():
             whose = "you: students do not see them" if "key" in kinds else "the teacher"
             st.caption(f"Answer keys are kept for {whose}.")
-    st.iframe(pages[shown], height=900, alt=f"{SHEETS[shown]} {seed}")
+    st.iframe(pages[shown], height="content", alt=f"{SHEETS[shown]} {seed}")
 
 
 def class_set(live: LiveWorkspace) -> None:

@@ -115,10 +115,11 @@ def methods(live: LiveWorkspace) -> Sweep:
         return sweep
     st.write(
         f"Each method as a {order_name(trial.model.order)} model, with any parameter tuned on "
-        f"{trial.where}. Add-one and your setting are not tuned."
+        f"{trial.where}. Add-one and your setting are not tuned. The bars are for that text, and "
+        "lower is better."
     )
     table, alt = sweep.table, "The perplexity of each smoothing method"
-    axis = Axis(f"Perplexity on {trial.where} (lower is better)")
+    axis = Axis("Perplexity")
     charts.bars(table, "method", {"held-out": "perplexity"}, axis, alt)
     infinite = [
         f"{row.method} is ∞: it gives “{row.impossible}” probability 0."

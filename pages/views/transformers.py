@@ -51,14 +51,16 @@ def _looks(
             choice(live, st.selectbox, field.title(), field, **options, **named(numbers))
             weights = weights[chosen - 1] if chosen else weights.mean(axis=0)
     # The start marker takes so much that it would wash the others out.
-    shades = np.minimum(weights / max(weights[1:].max(initial=0), 1e-9), 1)
+    shades = np.append(0, weights[1:] / max(weights[1:].max(initial=0), 1e-9))
     chips = "".join(
         f'<span class="lm-piece lm-shaded" style="--surprise:{shade:.2f}">'
         f"<bdi>{html.escape(label)}</bdi><small>{weight:.0%}</small></span>"
         for label, weight, shade in zip(labels, weights, shades, strict=True)
     )
     window = f"It can look at the last {model.context:,} tokens, and learns how much each matters"
-    resting = "Heads with nothing to look for tend to rest on the start marker."
+    resting = (
+        "Heads with nothing to look for tend to rest on the start marker, which is not shaded."
+    )
     before = model.tokenizer.join(model.tokenize(sentence)[:place])
     text.cards(
         [

@@ -133,14 +133,16 @@ def cutoff_curves(live: LiveWorkspace) -> Sweep:
     series = {"held-out": "perplexity"}
     if settings.size_follows_cutoff:
         series = {"held-out": "N follows the cut-off", "fixed N": "N fixed"}
-    draw(series, y=PERPLEXITY, alt=f"Perplexity of {trial.where} against the cut-off", height=210)
+    alt = f"Perplexity of {trial.where} against the cut-off"
+    draw(series, y=PERPLEXITY, alt=alt, height=340 if len(series) > 1 else 210)
     alt = f"Coverage of {trial.where} against the cut-off"
     draw({"coverage": "coverage"}, y=Axis("Coverage", "zero", "~%"), alt=alt, height=150)
     first, last = sweep.table.N.iloc[[0, -1]]
     if last < first:
         fixed = trial.model.with_settings(vocab_size="auto").vocab_size
         st.write(
-            f"Along this curve N falls from {first:,} to {last:,}, so its points do not compare. "
+            f"Where N follows the cut-off, it falls from {first:,} to {last:,}, so those "
+            "perplexities do not compare. "
             f"The **fixed N** curve, at N = {fixed:,}, says whether the model got better."
         )
     text.notes([f"These are figures for {trial.where}."])

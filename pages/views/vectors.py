@@ -51,7 +51,7 @@ def similar_words(live: LiveWorkspace) -> Neighbours | None:
         points = analysis.vector_map(network, MAPPED, also=[word, *near.token])
         charts.scatter(points, "token", [word, *near.token], "A map of the tokens' vectors")
         st.caption(
-            f"Common tokens, with those on the left in bold, moved apart. Each has "
+            f"Common tokens, with the nearest ones in bold, moved apart. Each has "
             f"{network.weights.vectors.shape[1]} numbers, so a flat map is only their shadow."
         )
     return Neighbours(word, near, analysis.is_too_small(network))

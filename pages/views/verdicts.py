@@ -20,7 +20,7 @@ from pages.workspace.held_out import TRUTH, Questions, lines_in_files, questions
 from pages.workspace.source import load, uncut_unit
 
 MISTAKES, DECIDING_TOKENS, SHOWN_ROWS, SHOWN_CHARACTERS = 5, 6, 1000, 400
-OPENING = 32  # characters of a text, in a table
+OPENING = 40  # characters of a text, in a table
 HEADINGS = 40  # the characters that fit above the confusion matrix
 LINE = "line in the file"
 FEW = 0.1  # as a share of the texts

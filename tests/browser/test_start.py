@@ -57,6 +57,13 @@ def test_a_preview_is_only_for_the_browser_that_owns_the_visit(screen, new_scree
     assert other.post(asked.value.url, data="he sat on the").text() == ""
 
 
+def test_on_a_phone_a_wide_table_shows_every_figure(new_screen, expect):
+    screen = new_screen(width=390, height=844).open("tune?view=all-measures")
+    row = screen.main.get_by_role("listitem").filter(has_text="Entropy, bits per token")
+    expect(row).to_contain_text(f"development {screen.metric('Entropy').inner_text()}")
+    assert row.evaluate("row => row.scrollWidth <= row.clientWidth")
+
+
 def test_on_a_phone_a_late_tab_is_in_sight(new_screen, expect):
     screen = new_screen(width=390, height=844).open("frequencies?view=two-corpora")
     expect(screen.main.get_by_role("tab", name="Two corpora")).to_be_in_viewport(ratio=0.9)
