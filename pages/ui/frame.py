@@ -52,7 +52,8 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
         visit.refusals.clear()
         visit.is_paused, visit.unread, visit.to_play = False, None, 0
         visit.is_training = False
-        if tab := st.query_params.get("view"):  # a link on another page can name one
+        # A link on another page can name a tab. That page's own tab is no such name.
+        if (tab := st.query_params.get("view")) and tab != visit.address.get("view"):
             own.change(places={**own.workspace.places, page: tab})
     visit.page, visit.connection = page, internals.connection_id()
     visit.last_used = visit.last_connected = time.monotonic()

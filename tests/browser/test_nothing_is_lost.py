@@ -136,7 +136,8 @@ def test_forget_my_work(screen, expect):
     screen.open("?view=upload").upload("Training text", file("essay.txt", ESSAY))
     address = screen.page.url
     screen.unfold("Save, open and export")
-    screen.button("Forget my work").click()
+    screen.do(screen.button("Forget my work").click)
+    screen.button("Forget my work").scroll_into_view_if_needed()  # the question follows it
     screen.press("Yes, forget it")
     expect(screen.button("Yes, forget it")).to_be_hidden()
     for again in (address, "", "tune?order=2"):

@@ -30,6 +30,7 @@ def test_frequencies(screen, expect):
     screen.tab("Rare events")
     expect(screen.charts).to_contain_text("Good-Turing")
     screen.tab("Two corpora")
+    screen.do(screen.main.get_by_text("Training text", exact=True).click)
     expect(screen.charts).to_contain_text(["nothing", "wonderful"])
 
 
