@@ -53,7 +53,7 @@ def split(corpus: Corpus, development: float = 0.1, test: float = 0.1, seed: int
     check_number("The seed", seed, 0, 2**64, whole=True)
     if development + test >= 1:
         raise SettingsError("That leaves nothing to train on. Hold out smaller shares.")
-    if len(corpus) < SMALLEST_TO_SPLIT:
+    if len(corpus) < SMALLEST_TO_SPLIT or development == test == 0:
         return Split(corpus)
     sizes = [max(int(share * len(corpus) + 1e-9), share > 0) for share in (test, development)]
     if sum(sizes) >= len(corpus):

@@ -127,12 +127,16 @@ def typing(browser, path):
 
 
 def searching(browser, name, path, limit):
-    """On a fresh server, so the first row includes cutting the whole corpus into words."""
+    """From Frequencies' first tab, which by default has cut the whole corpus into words."""
     environment, corpus = offering(path)
+    with serve(OURS, **environment) as server:
+        screen = Screen(browser, server.url).open(f"frequencies?{corpus}&counted-in=training")
+        uncut = timed(screen.tab, "Concordance")
+        screen.context.close()
     with serve(OURS, **environment) as server:
         screen = Screen(browser, server.url)
         screen.page.set_default_timeout(120_000)
-        screen.open(f"frequencies?{corpus}&counted-in=training")
+        screen.open(f"frequencies?{corpus}")
         first = timed(screen.tab, "Concordance")
         seconds = {}
         for query in ("water", "of the *", "*ing", "the", "*"):
@@ -141,8 +145,19 @@ def searching(browser, name, path, limit):
             seconds[f"sorting `{query}`"] = timed(screen.do, order.click)
         screen.context.close()
     print_row(f"{name}: opening the concordance", first, limit, at_most=1)
+    print_row(f"{name}: the same, with the whole corpus still to cut", uncut, limit, at_most=1)
     slowest = max(seconds, key=seconds.get)
     print_row(f"{name}: slowest search or sort ({slowest})", seconds[slowest], limit, at_most=1)
+
+
+def reporting(browser, path):
+    environment, corpus = offering(path)
+    with serve(OURS, **environment) as server:
+        screen = Screen(browser, server.url).open(f"tune?{corpus}&order=3")
+        screen.unfold("Save, open and export")
+        seconds = timed(screen.download, "Printable report")
+        screen.context.close()
+    print_row("A novel: a server's first report, of a trigram", seconds, 1, at_most=1)
 
 
 def coursework(browser, novel):
@@ -247,6 +262,7 @@ def main(browser):
         typing(browser, novel)
         merging(browser, novel)
         searching(browser, "A novel", novel, limit=1)
+        reporting(browser, novel)
         coursework(browser, novel)
         any_action(novel)
     if corpus := large("large.train"):
