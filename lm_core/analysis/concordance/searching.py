@@ -159,7 +159,7 @@ def _find(corpus: Corpus, phrase: str, match_case: bool) -> Found:
 
 
 def _following(corpus: Corpus, stream: Stream, positions: Ints) -> Ints:
-    """A phrase runs on into the next sentence of its file: “Mr.” can pass for the end of one."""
+    """A phrase runs on into the next sentence of its file: an abbreviation can pass for an end."""
     following = positions + 1
     if corpus.unit == "sentence":
         ends = np.flatnonzero(stream.ids[following] == END)

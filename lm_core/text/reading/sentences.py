@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from lm_core.text.reading.scanning import strings
 
 # sentencex keeps a quotation whole, which suits a remark but not a speech of a page.
-_LONGEST_QUOTATION = 200
+_LONGEST_QUOTATION, _LONGEST_WORD = 200, 12
 _UNQUOTED = re.compile(r"""(?:[^"“”„«»‹›「」『』()\[\]（）'‘’]|(?<=\w)['’](?=\w))+""")
 _END_AT_QUOTE = re.compile(r"""\w{4}[.!?](?:["'”’]+ +| +(?=["'“‘]))(?=["'“‘]*(\w))""")
+# sentencex does not know a title or an initial with a mark stuck to its front: “Mr., --Mr. or _Mr.
+_MARKED_LAST_WORD = re.compile(r"""(?:--|[—–_"“„«‹(\[]|(?<!\w)['‘])([^\W_]+\.\s+)$""")
 _BATCH = 10_000
 _WINDOW = 20_000  # sentencex takes time in the square of its text's length
 
@@ -46,10 +48,8 @@ def _by_window(text: str, language: str) -> list[str]:
 
 
 def _sentences(text: str, language: str) -> list[str]:
-    from sentencex import segment
-
     sentences = []
-    for sentence in segment(language, text):
+    for sentence in _segments(text, language):
         if len(sentence) <= _LONGEST_QUOTATION:
             sentences.append(sentence)
         else:
@@ -58,13 +58,24 @@ def _sentences(text: str, language: str) -> list[str]:
     return sentences
 
 
-def _ends_in_quotations(text: str, language: str) -> Iterator[int]:
-    """Where sentences end, between quotation marks and at them."""
+def _segments(text: str, language: str) -> list[str]:
     from sentencex import segment
 
+    sentences: list[str] = []
+    for sentence in segment(language, text):
+        word = sentences and _MARKED_LAST_WORD.search(sentences[-1][-_LONGEST_WORD:])
+        if word and word[1].istitle() and segment(language, word[1] + sentence)[0] != word[1]:
+            sentences[-1] += sentence
+        else:
+            sentences.append(sentence)
+    return sentences
+
+
+def _ends_in_quotations(text: str, language: str) -> Iterator[int]:
+    """Where sentences end, between quotation marks and at them."""
     for stretch in _UNQUOTED.finditer(text):
         position = stretch.start()
-        for before, after in pairwise(segment(language, stretch[0])):
+        for before, after in pairwise(_segments(stretch[0], language)):
             position = text.index(before, position) + len(before)
             if any(map(str.isalnum, before)) and after.strip():
                 yield position

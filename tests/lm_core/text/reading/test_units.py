@@ -8,7 +8,7 @@ from lm_core.text.reading import sentences
 STORY = [
     [
         "Dr. Amin carried the ladder across the yard before anyone else in the house was awake.",
-        "It was heavier than she cached.",
+        "It was heavier than she remembered.",
         "The pears at the top of the old tree had been ripe for a week, and the wasps knew it.",
     ],
     [
@@ -162,3 +162,19 @@ def test_footnote_numbers_do_not_hide_the_ends_of_sentences(read):
     assert (
         len(read("a.txt", "\n\n".join(p.replace(". ", ".[1] ") for p in PARAGRAPHS[1:] * 3))) == 6
     )
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["“Mr. Amin is here.", "He has the ladder."],
+        ['"Mrs. St. John is here.', "She has the ladder."],
+        ["There were two--Dr. Amin and his son.", "Both were late."],
+        ["It was _Mr. Amin_ after all.", "He had the ladder."],
+        ["There was one—Amin.", "He was late."],
+        ["They will put you to 't.", "I envy him."],
+    ],
+)
+def test_a_title_with_a_mark_before_it_ends_no_sentence(expected):
+    upload = Upload("story.txt", " ".join(expected).encode())
+    assert list(read_corpus(upload, unit="sentence")) == expected
