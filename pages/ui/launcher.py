@@ -1,4 +1,4 @@
-"""The `lm-explorer` command."""
+"""The `lm-explorer` command. In a wheel, `pages` cannot be imported until the app has started."""
 
 import argparse
 import os
@@ -84,6 +84,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     offered = [str(path.resolve()) for path in options.corpora]
     offered.append(os.environ.get("LM_EXPLORER_CORPORA", ""))
     os.environ["LM_EXPLORER_CORPORA"] = os.pathsep.join(offered)
+    if options.keep_keys:
+        os.environ["LM_EXPLORER_KEEP_KEYS"] = "1"
     flags = [f"--server.address={options.host}", "--browser.gatherUsageStats=false"]
     flags += ["--logger.hideWelcomeMessage=true"]
     flags += [f"--server.allowedHosts={name}" for name in options.allow_host]
@@ -94,10 +96,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     from streamlit.web import cli  # slow to import, and not needed for --help or --fetch
 
-    from pages.ui import teacher
-
-    if options.keep_keys:
-        os.environ[teacher.SWITCH] = "1"
     cli.main(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit")
 
 

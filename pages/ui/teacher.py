@@ -9,13 +9,12 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-SWITCH = "LM_EXPLORER_KEEP_KEYS"
 COOKIE, PARAMETER = "lm_explorer_teacher", "teacher"
 REFUSAL = "This is not the teacher's address. Use the one that lm-explorer printed when it started."
 
 
 def keeps_keys() -> bool:
-    return bool(os.environ.get(SWITCH))
+    return bool(os.environ.get("LM_EXPLORER_KEEP_KEYS"))
 
 
 def may_see_keys() -> bool:
