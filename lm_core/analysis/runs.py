@@ -3,6 +3,7 @@
 import numpy as np
 
 from lm_core.base.arrays import Ints
+from lm_core.base.threads import on_threads
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SIEVE_SHIFT = np.uint64(44)
@@ -10,11 +11,15 @@ _BLOCK = 100_000
 
 
 def window_hashes(ids: Ints, length: int) -> np.ndarray:
-    hashes = np.zeros(max(len(ids) - length + 1, 0), np.uint64)
-    wide = ids.astype(np.uint64)
-    for place in range(length):
-        hashes += wide[place : place + len(hashes)]
-        hashes *= _MULTIPLIER
+    """`a b c` has the hash a M³ + b M² + c M, so a run's hash comes from those of its halves."""
+    if length == 1:
+        return ids.astype(np.uint64) * _MULTIPLIER
+    half = length // 2
+    halves = window_hashes(ids, half)
+    hashes: np.ndarray = halves[:-half] * _MULTIPLIER ** np.array([half], np.uint64)
+    hashes += halves[half:]
+    if length % 2:
+        hashes = (hashes[:-1] + ids[length - 1 :].astype(np.uint64)) * _MULTIPLIER
     return hashes
 
 
@@ -22,14 +27,16 @@ def occurrences(training: Ints, wanted: np.ndarray, length: int) -> tuple[np.nda
     """The training windows that may have a wanted hash, sorted by hash, and their positions."""
     sieve = np.zeros(1 << (64 - int(_SIEVE_SHIFT)), bool)
     sieve[wanted >> _SIEVE_SHIFT] = True
-    found, positions = [], []
-    for first in range(0, max(len(training), 1), _BLOCK):
+
+    def in_block(first: int) -> tuple[np.ndarray, Ints]:
         hashes = window_hashes(training[first : first + _BLOCK + length - 1], length)
-        hits = np.flatnonzero(sieve[hashes >> _SIEVE_SHIFT])
-        found.append(hashes[hits])
-        positions.append(first + hits)
-    by_hash = np.argsort(np.concatenate(found), kind="stable")
-    return np.concatenate(found)[by_hash], np.concatenate(positions)[by_hash]
+        hits = np.flatnonzero(sieve.take((hashes >> _SIEVE_SHIFT).view(np.int64)))
+        return hashes[hits], first + hits
+
+    blocks = on_threads(in_block, range(0, max(len(training), 1), _BLOCK))
+    found, positions = map(np.concatenate, zip(*blocks, strict=True))
+    by_hash = np.argsort(found, kind="stable")
+    return found[by_hash], positions[by_hash]
 
 
 def starts_of(ids: Ints, run: Ints) -> Ints:

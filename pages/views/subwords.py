@@ -180,9 +180,9 @@ def curves_side_by_side(live: LiveWorkspace) -> None:
 def curves(
     live: LiveWorkspace, places: Sequence[DeltaGenerator] = (), heights: Sequence[int] = (210, 150)
 ) -> None:
-    settings = live.settings.changed(tokenizer=BytePairs.name, cutoff=0, lowercase=False)
+    settings = live.settings
     with jobs.taking_turns("Trying merges") as report:
-        sweep = counts.merge_curve(settings.build(live.parts.train), live.parts.development, report)
+        sweep = counts.merge_curve(settings, live.parts.train, live.parts.development, report)
     table, where = sweep.table, sweep.basis.where
     current = min(settings.merges, table.merges.max())
     for measure, place, height in zip(
@@ -204,7 +204,7 @@ def curves(
     if lowest := sweep.lowest("bits per byte"):
         bits = number(lowest["bits per byte"], 3)
         notes.append(f"The lowest point drawn is {bits} bits per byte, at {lowest['merges']:,.0f}.")
-    if live.settings.lowercase:
+    if settings.lowercase:
         notes.append("Letter case is kept here, or the tokens would not spell the text.")
     text.notes([*notes, *sweep.basis.caveats])
     tables.download("merge-curves", lambda: table)

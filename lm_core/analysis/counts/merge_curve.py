@@ -4,30 +4,33 @@ from dataclasses import replace
 
 import pandas as pd
 
+from lm_core.analysis.basis import affordable
 from lm_core.analysis.counts.sweeps import Sweep, reporting
-from lm_core.analysis.counts.trials import Trial, trial_for
+from lm_core.analysis.counts.trials import RECOUNTED_NGRAMS, Trial, trial_for
 from lm_core.base.cache import cached
 from lm_core.base.threads import Progress, no_progress
-from lm_core.models.ngram import Model
+from lm_core.models.ngram import Settings
 from lm_core.text import Corpus
 from lm_core.tokens import USUAL_MERGES, BytePairs, Whitespace
 from lm_core.tokens.stream import shared_fit, tokenize
 
 MERGE_GRID, POINTS = (1, 2, 5, 10, 20, 50, 100, 250, 500, 1000, 2000), 6
-BYTES_PER_WORD = 4  # roughly; with few merges there are so many times more tokens to count
 
 
 def merge_curve(
-    model: Model, development: Corpus | None, progress: Progress = no_progress
+    settings: Settings,
+    training: Corpus,
+    development: Corpus | None,
+    progress: Progress = no_progress,
 ) -> Sweep:
-    """The model's order and smoothing on subwords, whichever tokens it has itself.
+    """These settings' order and smoothing on subwords, whichever tokens they have themselves.
 
     The columns are `merges`, `N`, and of the held-out text `tokens per word` and `bits per byte`.
     A word is what stands between spaces. Letter case is kept, or there would be no bits per byte.
     """
-    trial = trial_for(model, development, model.order * BYTES_PER_WORD)
-    subwords = trial.model.with_settings(tokenizer=BytePairs.name, lowercase=False, cutoff=0)
-    trial = replace(trial, model=subwords)
+    subwords = settings.changed(tokenizer=BytePairs.name, lowercase=False, cutoff=0)
+    sample = affordable(training, RECOUNTED_NGRAMS // settings.order)  # at most a token a byte
+    trial = replace(trial_for(subwords.build(sample), development), training_texts=len(training))
     return Sweep(trial, _by_merges(trial, progress))
 
 

@@ -56,9 +56,8 @@ def merges(live: LiveWorkspace) -> Iterator[str]:
     settings = live.settings
     if not live.has_counts or not settings.unfitted_tokenizer.has_merges:
         return
-    cased = settings.changed(lowercase=False).build(live.parts.train)
     with jobs.taking_turns("Trying merges") as report:
-        sweep = counts.merge_curve(cased, live.parts.development, report)
+        sweep = counts.merge_curve(settings, live.parts.train, live.parts.development, report)
     current, series = min(settings.merges, sweep.table.merges.max()), {"bits per byte": "bits"}
     note = "Letter case is kept here." if settings.lowercase else ""
     yield _curve(sweep, "merges", series, MERGES, Axis("Bits per byte"), current, note)

@@ -1,10 +1,12 @@
 import random
+import sys
 
 import pytest
 
 from lm_core import Corpus, SettingsError, train
 from lm_core.analysis import cuttings, exercise_corpus, merge_history
-from lm_core.analysis.counts import merge_curve, trials
+from lm_core.analysis.counts import merge_curve
+from lm_core.models.ngram import Settings
 from lm_core.tokens import BytePairs
 from tests.reference import PlainBytePairs, awkward_texts
 
@@ -48,7 +50,7 @@ def test_the_winners_of_an_exercise():
 
 def test_the_curve_has_the_figures_of_models_trained_apart(stories):
     words, reported = train(stories.train, order=2, lowercase=True, cutoff=1), []
-    sweep = merge_curve(words, stories.development, reported.append)
+    sweep = merge_curve(words.settings, stories.train, stories.development, reported.append)
     assert (sweep.basis.caveats, len(reported)) == ([], len(sweep.table))
     assert 8 <= len(sweep.table) <= 9
     assert sweep.table["tokens per word"].is_monotonic_decreasing
@@ -61,14 +63,15 @@ def test_the_curve_has_the_figures_of_models_trained_apart(stories):
 
 
 def test_the_curve_of_an_exercise_ends_at_its_last_merge():
-    table = merge_curve(train(EXERCISE), Corpus.from_texts(["hug"])).table
+    table = merge_curve(Settings(), EXERCISE, Corpus.from_texts(["hug"])).table
     assert (list(table.merges), list(table["tokens per word"])) == ([0, 1, 2, 3], [3, 2, 1, 1])
 
 
 def test_the_curve_says_when_it_takes_a_sample(stories, monkeypatch):
-    monkeypatch.setattr(trials, "RECOUNTED_NGRAMS", 3000)
-    (caveat,) = merge_curve(train(stories.train), stories.development).basis.caveats
+    monkeypatch.setattr(sys.modules[merge_curve.__module__], "RECOUNTED_NGRAMS", 3000)
+    (caveat,) = merge_curve(Settings(), stories.train, stories.development).basis.caveats
     assert "counts a sample" in caveat
+    assert f"of {len(stories.train):,} training" in caveat
 
 
 @pytest.mark.parametrize(
