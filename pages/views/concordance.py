@@ -16,7 +16,7 @@ from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import bound, button, choice, named
 from pages.views import counted_text
 from pages.workspace.choices import Workspace
-from pages.workspace.source import given_parts, original_files, unsplit
+from pages.workspace.source import given_files, original_files, unsplit
 from pages.workspace.view_choices import MAX_SEARCH, MAX_SPAN
 
 TAB = "concordance"
@@ -81,7 +81,7 @@ def every_hit(live: LiveWorkspace) -> None:
 
 def _summary(live: LiveWorkspace, hits: Hits) -> None:
     query, corpus = _query(live.workspace), hits.corpus
-    where = "the training text" if given_parts(live.source).held_out else "the whole corpus"
+    where = "the training text" if len(given_files(live.source)) > 1 else "the whole corpus"
     case = "" if live.views.match_case else ", in any letter case"
     times = counted(hits.total, "time")
     said = f"{text.code(query[:MAX_SEARCH])} occurs **{times}** in {where}{case}."
