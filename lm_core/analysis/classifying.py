@@ -186,6 +186,6 @@ def _seen(model: LanguageModel, texts: Corpus) -> Flags:
     """Texts that were cut as the training text was can only have been seen whole."""
     if model.training is None:
         return np.zeros(len(texts), bool)
-    return (seen_whole if model.training.unit == texts.unit else seen_in_part)(
-        model.training, texts
-    )
+    units = {model.training.unit, texts.unit}
+    is_cut_alike = len(units) == 1 or units == {"line", "row"}
+    return (seen_whole if is_cut_alike else seen_in_part)(model.training, texts)

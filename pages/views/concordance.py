@@ -25,7 +25,7 @@ NO_LINE = (
     " A token's number stands in where the line is not certain, as in saved work, a large "
     "corpus or a format without lines."
 )
-PAGE, MOST_CURVES, LONGEST_QUOTE = 100, 3, 2000
+PAGE, MOST_CURVES, NAMED_FILES, LONGEST_QUOTE = 100, 3, 4, 2000
 
 
 def _query(work: Workspace) -> str:
@@ -162,6 +162,11 @@ def _dispersion(hits: Hits) -> None:
     charts.curves(
         table, "through", series, *axes, alt, labels=labels, height=170 + 35 * len(series)
     )
+    if has_files:
+        ends = concordance.file_ends(hits)
+        named_ends = [f"{text.code(name[:40])} to {end:.0%}" for name, end in ends[:NAMED_FILES]]
+        more = ", and so on" if ends[NAMED_FILES:] else ""
+        st.caption(f"The files follow each other: {', '.join(named_ends)}{more}.")
 
 
 def _by_file(hits: Hits) -> None:

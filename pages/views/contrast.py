@@ -52,7 +52,7 @@ def two_corpora(live: LiveWorkspace) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         length = ngram_length(live, "contrast_length")
         counted_text.which_text(live, always=True)
-        counted_text.hide(live)
+        counted_text.hide(live, among=" of both together")
     kind = "token" if length == 1 else "n-gram"
     st.write(
         f"The {kind}s that take a larger share of one text than of the other. "

@@ -49,11 +49,11 @@ def which_text(live: LiveWorkspace, always: bool = False) -> None:
         choice(live, st.segmented_control, "Count the", "counted_in", **options)
 
 
-def hide(live: LiveWorkspace, with_punctuation: bool = True) -> None:
+def hide(live: LiveWorkspace, with_punctuation: bool = True, among: str = "") -> None:
     hiding = hiding_of(live.workspace)
     hidden = [
         "punctuation" if hiding.punctuation and with_punctuation else "",
-        f"the commonest {counted(hiding.commonest, 'word')}" if hiding.commonest else "",
+        f"the commonest {counted(hiding.commonest, 'word')}{among}" if hiding.commonest else "",
         "your list" if hiding.typed.strip() else "",
     ]
     with st.popover("Hide words", icon=":material/filter_list:", key="hiding"):

@@ -154,10 +154,15 @@ def authorship(live: LiveWorkspace) -> None:
         st.write(f"Most likely: {' or '.join(map(text.code, best))}")
         known = table[table["rank"].notna()].coverage
         if known.iloc[0] < known.max() or known.iloc[0] < 0.5:
+            rival = (
+                f", and another model {percent(known.max())}"
+                if known.idxmax() != known.index[0]
+                else ""
+            )
             st.warning(
-                f"Do not trust this verdict: the winner knows only {percent(known.iloc[0])} of the "
-                "tokens. A model of little text can keep more probability for unknown ones, and "
-                "win on those alone."
+                f"Do not trust this verdict: the winner knows {percent(known.iloc[0])} of the "
+                f"tokens{rival}. A model of little text can keep more probability for unknown "
+                "ones, and win on those alone."
             )
         axis = Axis("Chance, if one of these wrote it", format="~%")
         charts.bars(

@@ -1,7 +1,7 @@
 """Every place where a word or phrase occurs, where that is in its file, and what stands near."""
 
 from lm_core.analysis.concordance.collocates import SHORTEST_HABIT, collocates
-from lm_core.analysis.concordance.lines import dispersion, hits_by_file, lines, passages
+from lm_core.analysis.concordance.lines import dispersion, file_ends, hits_by_file, lines, passages
 from lm_core.analysis.concordance.searching import MAX_HITS, Hits, example_query, search
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "collocates",
     "dispersion",
     "example_query",
+    "file_ends",
     "hits_by_file",
     "lines",
     "passages",

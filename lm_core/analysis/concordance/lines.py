@@ -25,8 +25,7 @@ def lines(hits: Hits, numbers: Ints, originals: Sequence[Upload] = ()) -> pd.Dat
     With the files that the corpus was read from, `line` is its line there, where that is certain.
     """
     starts, ends = hits.starts[numbers], hits.ends[numbers]
-    names, edges = hits.corpus.files()
-    file, file_starts = _file_at(hits, starts), _tokens_before(hits, hits.stream.starts[edges] + 1)
+    (names, _), file, file_starts = hits.corpus.files(), _file_at(hits, starts), _file_starts(hits)
     before = _tokens_before(hits, starts) - file_starts[file]
     places = {
         "file": pa.array(names).take(file).to_pandas(),
@@ -118,10 +117,20 @@ def _shortened(text: str) -> str:
     return f"{text[:PASSAGE_CHARACTERS].rsplit(' ', 1)[0]}…"
 
 
+def _file_starts(hits: Hits) -> Ints:
+    """The tokens before each file, and then all of them."""
+    return _tokens_before(hits, hits.stream.starts[hits.corpus.files()[1]] + 1)
+
+
+def file_ends(hits: Hits) -> list[tuple[str, float]]:
+    """Each file, and the share of the corpus that is read by its end."""
+    ends = _file_starts(hits)[1:]
+    return list(zip(hits.corpus.files()[0], (ends / ends[-1]).tolist(), strict=True))
+
+
 def hits_by_file(hits: Hits) -> pd.DataFrame:
     """Of the hits that are listed."""
-    names, edges = hits.corpus.files()
-    tokens = np.diff(_tokens_before(hits, hits.stream.starts[edges] + 1))
+    (names, _), tokens = hits.corpus.files(), np.diff(_file_starts(hits))
     found = np.bincount(_file_at(hits, hits.starts), minlength=len(names))
     return pd.DataFrame({"file": names, "hits": found, "per 10,000 tokens": 1e4 * found / tokens})
 

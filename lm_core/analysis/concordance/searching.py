@@ -23,6 +23,7 @@ MAX_HITS = 1_000_000
 MAX_CHOICES, LONGEST_PHRASE = 10, 20
 ORDERS = "position", "before", "match", "after"
 SORTED_TOKENS, MARKERS_PER_TEXT = 3, 2
+ITALICS = "_"  # as plain-text books mark them
 _ANY = "ꙮ"  # a letter of no living script, so that the tokenizer keeps `*` within its word
 _NAMES_LOOKED_AT = 2000
 
@@ -151,8 +152,12 @@ def _find(corpus: Corpus, phrase: str, match_case: bool) -> Found:
     ]
     lasts: Ints = np.flatnonzero(fits[0][stream.ids])
     starts = lasts
+    is_italics = np.asarray(pc.equal(spellings, ITALICS)) & (not stream.tokenizer.keeps_spaces)
     for allowed in fits[1:]:
-        lasts = _following(corpus, stream, lasts)
+        lasts, is_passed = _following(corpus, stream, lasts), is_italics & ~allowed
+        for _ in range(2):  # one stretch can close, and the next open
+            marks = np.flatnonzero(is_passed.take(stream.ids[lasts]))
+            lasts[marks] = _following(corpus, stream, lasts[marks])
         goes_on = allowed.take(stream.ids[lasts])
         starts, lasts = starts[goes_on], lasts[goes_on]
     return Found(phrase, starts, (lasts - starts + 1).astype(np.uint8))

@@ -174,3 +174,9 @@ def test_each_file_has_the_figures_that_it_would_have_alone(stories, tokenizer):
         expected = [alone.perplexity, alone.coverage, alone.bits_per_byte or np.nan]
         found = [row["perplexity"], row["coverage"], row["bits per byte"]]
         assert found == pytest.approx(expected, nan_ok=True)
+
+
+def test_a_row_is_seen_only_if_it_is_a_whole_training_line():
+    models = lm.train_each(files({"es.txt": "ella lee un libro\nhola", "en.txt": "a book"}))
+    rows = files({"test.csv": "text,who\nun libro,es\nhola,es\n"})
+    assert list(lm.classify(models, rows).table["seen in training"]) == [False, True]

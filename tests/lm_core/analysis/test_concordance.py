@@ -199,3 +199,16 @@ def test_a_name_is_found_on_the_lines_that_hold_it(test_data, book, name):
     expected = [n + 1 for n, line in enumerate(lines) for _ in re.finditer(pattern, line)]
     hits = concordance.search(corpus, name, match_case=True)
     assert list(every_line(hits, originals=[upload]).line) == expected
+
+
+def test_a_phrase_is_found_across_the_marks_of_italics():
+    texts = ["to tempt _me_ now", "_to_ _tempt me_", "to tempt __me", "to tempt, me", "to _"]
+    corpus = Corpus.from_texts(texts)
+    found = every_line(concordance.search(corpus, "to tempt me")).match
+    assert list(found) == ["to tempt _me", "to_ _tempt me", "to tempt __me"]
+    assert concordance.search(corpus, "tempt _me_").total == 1
+
+
+def test_where_each_file_ends():
+    corpus = read_corpus([Upload("a.txt", b"a b\nc"), Upload("b.txt", b"a")])
+    assert concordance.file_ends(concordance.search(corpus, "a")) == [("a.txt", 0.75), ("b.txt", 1)]

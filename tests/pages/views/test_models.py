@@ -78,6 +78,7 @@ def test_a_model_that_wins_on_tokens_that_it_does_not_know_is_not_trusted():
     text = shown(start("compare_models", workspace, "Which model wrote this?"))
     assert "Most likely: ` Current model `" in text
     assert "Do not trust this verdict" in text
+    assert "knows 20% of the tokens, and another model 40%" in text
 
 
 def test_a_redraw_counts_nothing_though_the_pins_outgrow_the_cache(monkeypatch):
