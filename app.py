@@ -40,7 +40,8 @@ def main() -> None:
         st.Page(PAGES / "worksheets.py", title="Worksheets"),
     ]
     page = st.navigation({"": in_plain_view, "More": more}, position="top")
-    if not page.url_path and "view" in st.query_params:  # Start has no tabs, so Corpus is meant
+    # Start has no tabs, so a link with one means Corpus. Later, Back can lead to such an address.
+    if not page.url_path and "view" in st.query_params and "visit" not in st.session_state:
         st.switch_page(corpus, query_params=st.query_params.to_dict())
     text.add_styles()
     name = page.url_path or "start"

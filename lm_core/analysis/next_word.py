@@ -6,6 +6,9 @@ comes with the places where it happened.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +25,7 @@ from lm_core.tokens import START, Tokenizer, Vocabulary
 from lm_core.tokens.lexicon import Lexicon
 from lm_core.tokens.stream import Stream, shared_stream
 
-SHORTEST_CUE = 2
+SHORTEST_CUE = SHORTEST_RECITAL = 2
 
 
 class Prediction(NamedTuple):
@@ -97,20 +100,26 @@ class Predictor:
         return int(rng.choice(self.positions(prediction, word)))
 
     def cue(self, sentence: str, contexts: range) -> tuple[str, int]:
-        """The least context, and opening, with which a taught sentence probably comes back."""
+        """The least context, and opening, with which a taught sentence probably comes back.
+
+        The opening is at most half of it, unless the corpus would then lead it astray.
+        """
         history, (_, ends) = self.history(sentence, []), self.stream.tokenizer.spans(sentence)
         shortest = min(SHORTEST_CUE, len(ends) - 1)
-        lengths = range(shortest, max(shortest, len(ends) // 2) + 1)
+        lengths = range(shortest, max(shortest, len(ends) - SHORTEST_RECITAL) + 1)
+        half = max(shortest, len(ends) // 2)
 
-        def chance(length: int, context: int) -> float:
+        @cache
+        def chance_of_next(length: int, context: int) -> float:
             prediction = self.predict(history[: length + 1], context)
             return float(prediction.chances(1)[prediction.words == history[length + 1]].sum())
 
-        for context in contexts:
-            chances = [chance(length, context) for length in range(len(ends))]
-            if likely := [length for length in lengths if np.prod(chances[length:]) > 0.5]:
-                break
-        length = likely[0] if likely else lengths[-1]
+        def chance(cue: tuple[int, int]) -> float:
+            context, length = cue
+            return prod(chance_of_next(each, context) for each in range(length, len(ends)))
+
+        cues = sorted(product(contexts, lengths), key=lambda cue: cue[1] > half)
+        context, length = next((c for c in cues if chance(c) > 0.5), None) or max(cues, key=chance)
         return sentence[: ends[length - 1]] if length else "", context
 
     def source(self, position: int) -> str | None:

@@ -1,6 +1,7 @@
 // Shows the next tokens' bars, reports clicks on them, and keeps time while the model writes.
 const BEAT = 400; // milliseconds between words
 const PROMPT = ".st-key-prompt input";
+const CLICKABLE = '.lm-lines, a, button, input, [data-testid="stSlider"]';
 
 function draw(panel, html) {
   if (panel.drawn === html) return;
@@ -26,6 +27,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
     panel.awaited = null;
     draw(panel, data.html);
   }
+  // On a phone, what changed the prompt stands far below it.
+  if (panel.typed !== undefined && panel.typed !== data.typed && !box.matches(PROMPT)) {
+    document.querySelector(PROMPT)?.scrollIntoView({ block: "center" });
+  }
+  panel.typed = data.typed;
   panel.onclick = ({ target, detail }) => {
     const pressed = target.closest("button")?.dataset;
     // The second half of a double click would land on a bar that nobody has read.
@@ -33,11 +39,15 @@ export default function ({ data, parentElement, setTriggerValue }) {
   };
   const stop = () => {
     clearTimeout(panel.timer);
-    removeEventListener("input", panel.typing, true);
+    panel.listening?.abort();
   };
   stop();
-  panel.typing = ({ target }) => target.matches(PROMPT) && preview(panel, data.visit, target.value);
-  if (hasPreviews) addEventListener("input", panel.typing, true);
+  const { signal } = (panel.listening = new AbortController());
+  const on = (event, handler) => addEventListener(event, handler, { capture: true, signal });
+  const closeLines = () => panel.querySelector(".lm-lines") && setTriggerValue("act", ["open", 0]);
+  on("keydown", ({ key }) => key === "Escape" && closeLines());
+  on("click", ({ target }) => target.closest(CLICKABLE) || closeLines());
+  if (hasPreviews) on("input", ({ target }) => target.matches(PROMPT) && preview(panel, data.visit, target.value));
   if (data.playing) panel.timer = setTimeout(() => setTriggerValue("act", ["beat", 0]), BEAT);
   return stop;
 }

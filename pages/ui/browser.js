@@ -175,13 +175,18 @@ function closeTheMenuAfterUse() {
 
 // A link to a late tab would leave that tab out of sight on a narrow screen.
 function keepTheOpenTabInSight() {
-  new MutationObserver(() => {
-    const tab = document.querySelector('[data-testid="stMain"] [role="tab"][aria-selected="true"]');
-    const list = tab?.closest('[role="tablist"]');
-    if (!tab || isRunning()) return;
-    const [inner, outer] = [tab, list].map((each) => each.getBoundingClientRect());
+  const openTab = () => document.querySelector('[data-testid="stMain"] [role="tab"][aria-selected="true"]');
+  async function reveal() {
+    if (isRunning()) return;
+    await until(() => openTab()?.offsetWidth, 2000); // tabs can be drawn after the run has ended
+    await document.fonts.ready;
+    const list = openTab()?.closest('[role="tablist"]');
+    if (!list) return;
+    const [inner, outer] = [openTab(), list].map((each) => each.getBoundingClientRect());
     if (inner.right > outer.right) list.scrollLeft += inner.right - outer.right + 40;
-  }).observe(app(), { attributeFilter: ["data-test-script-state"] });
+  }
+  new MutationObserver(reveal).observe(app(), { attributeFilter: ["data-test-script-state"] });
+  reveal();
 }
 
 export default function ({ data, setStateValue }) {

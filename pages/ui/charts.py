@@ -209,11 +209,18 @@ def heat_map(
     def pixels(texts: list[str], size: int = chart_specs.FONT_SIZE) -> int:
         return round(LETTER_WIDTH * size * max(len(t[:MAX_HEADING].strip("⟨")) for t in texts))
 
-    # Each cell has room for its number and its heading. Where the page has not, the map scrolls.
+    # Each cell has room for its number and its heading. A phone gets the columns in several maps.
     cell = max(pixels(data["text"], font_size) + 1, pixels(names[0]) + 6)
-    width = 60 + pixels(names[1]) + cell * len(set(across))
+    margin, shown = 60 + pixels(names[1]), list(dict.fromkeys(data["column"]))
+    fitting = max((PHONE_WIDTH - margin) // cell, 1)
+    maps = -(-len(shown) // fitting) if own_workspace().visit.is_narrow else 1
+    parts, frame = np.array_split(shown, maps), pd.DataFrame(data)
+    width = margin + cell * len(parts[0])
     st.html(f"<style>.st-key-heat-map > * {{min-width: {width}px}}</style>")
-    if width > (PHONE_WIDTH if own_workspace().visit.is_narrow else LAPTOP_WIDTH):
+    if width > LAPTOP_WIDTH:
         st.caption("If columns are out of sight, scroll the map sideways.")
+    take = pick and (lambda column, row: pick(*cells[column, row]))
     with st.container(key="heat-map"):
-        _draw(data, spec, alt, titles[2], pick and (lambda column, row: pick(*cells[column, row])))
+        for place, part in enumerate(parts):
+            rows = frame[frame.column.isin(part)]
+            _draw({name: rows[name].tolist() for name in data}, spec, alt, f"map-{place}", take)

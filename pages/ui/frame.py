@@ -53,7 +53,11 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
         visit.is_paused, visit.unread, visit.to_play = False, None, 0
         visit.is_training = False
         # A link on another page can name a tab. That page's own tab is no such name.
-        if (tab := st.query_params.get("view")) and tab != visit.address.get("view"):
+        if (
+            (tab := st.query_params.get("view"))
+            and tab != visit.address.get("view")
+            and not is_root
+        ):
             own.change(places={**own.workspace.places, page: tab})
     visit.page, visit.connection = page, internals.connection_id()
     visit.last_used = visit.last_connected = time.monotonic()

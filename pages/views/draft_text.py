@@ -21,7 +21,7 @@ def text_so_far(draft: Draft) -> str:
     if None in sources:
         colours[None] = "lm-from-yours"
         keys.append('<span class="lm-from-yours">yours: what you taught it</span>')
-    lead = "Written by" if isinstance(draft, ModelDraft) else "Taken from"
+    lead = "Written by" if isinstance(draft, ModelDraft) else "Pieced together from"
     legend = "".join([f"<span>{lead}</span>", *keys]) if keys else ""
 
     typed = len(pieces) - len(sources)

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from lm_core import CorpusError, library
+from lm_core.base.formatting import counted
 from lm_core.text import typed_texts
 from pages.ui import text
 from pages.ui.live import LiveWorkspace
@@ -15,6 +16,7 @@ from pages.workspace.source import unsplit
 from pages.workspace.view_choices import MAX_CONTEXT, MAX_OPENING, MAX_TAUGHT
 
 OWN = "own"
+EXAMPLE = "The moon is made of warm bread."
 
 
 def learnt_from(live: LiveWorkspace) -> None:
@@ -49,19 +51,20 @@ def teach(live: LiveWorkspace) -> None:
                 "Teach it something, even if it is false",
                 key="lesson-for-it",
                 max_chars=MAX_OPENING,
-                placeholder="The moon is made of warm bread.",
+                placeholder=EXAMPLE,
             )
             submit_button(live, "Teach it", "teach", "lesson-for-it", partial(_teach, live))
         show_refusal(live, "teach")
     if taught := typed_texts(live.views.taught):
         label = f"Forget the {len(taught)} sentences" if taught[1:] else "Forget the sentence"
         forget = partial(live.change_views, taught="")
-        button(live, f"{label} that I taught it", "forget-taught", forget, type="tertiary")
+        look = {"type": "tertiary", "icon": ":material/delete:"}
+        button(live, f"{label} that I taught it", "forget-taught", forget, **look)
 
 
-def _teach(live: LiveWorkspace, typed: str) -> None:
+def _teach(live: LiveWorkspace, typed: str) -> str | None:
     """It gets as much of the sentence, and as much context, as it needs to recite the rest."""
-    if not (sentences := typed_texts(typed, unit="sentence")):
+    if not (sentences := typed_texts(typed or EXAMPLE, unit="sentence")):
         raise CorpusError("Type a sentence for it to learn first.")
     taught = live.views.taught + "".join(f"{sentence}\n" for sentence in sentences)
     if len(taught) > MAX_TAUGHT:
@@ -70,3 +73,5 @@ def _teach(live: LiveWorkspace, typed: str) -> None:
     contexts = range(live.views.context, MAX_CONTEXT + 1)
     opening, context = predictor_of(live).cue(sentences[0], contexts)
     live.change_views(opening=opening, context=context)
+    sight = counted(context, predictor_of(live).stream.tokenizer.unit)
+    return f"It can now see {sight}, to follow your sentence." if context > contexts[0] else None

@@ -14,7 +14,7 @@ from lm_core.base import jobs
 from lm_core.base.formatting import counted, listed, number, order_name
 from lm_core.models import neural
 from lm_core.teaching import MAX_CORPUS_CHARACTERS
-from lm_core.tokens import BytePairs, PublishedTokenizer
+from lm_core.tokens import USUAL_MERGES, BytePairs, PublishedTokenizer
 from pages.ui import charts, downloads, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
@@ -110,7 +110,7 @@ def _compare(cuts: Sequence[Cuttings]) -> None:
 
     def for_both(kind: str, per: str) -> str:
         first, second = (number(len(cut[kind]) / len(cut[per]), 1) for cut in cuts)
-        return f"{first} against {second}"
+        return f"{second} against {first}"
 
     first, second = (len(cut["subwords"]) for cut in cuts)
     st.write(
@@ -204,6 +204,10 @@ def curves(
     if lowest := sweep.lowest("bits per byte"):
         bits = number(lowest["bits per byte"], 3)
         notes.append(f"The lowest point drawn is {bits} bits per byte, at {lowest['merges']:,.0f}.")
+        if lowest["merges"] == table.merges.max() > 0:
+            notes.append("That is the last, so here shorter texts still outweigh rarer tokens.")
+    if table.merges.max() < USUAL_MERGES:
+        notes.append(f"The curves end at {table.merges.max():,}, where no other pair occurs twice.")
     if settings.lowercase:
         notes.append("Letter case is kept here, or the tokens would not spell the text.")
     text.notes([*notes, *sweep.basis.caveats])

@@ -25,6 +25,7 @@ ANSWER_TOKENS = 50
 
 
 def where_it_looks(live: LiveWorkspace) -> None:
+    st.write("Before each prediction, a transformer weighs the earlier tokens: its *attention*.")
     if model := downloads.any_transformer(live):
         if kinds.network_in_use(live.workspace):
             st.caption("The small network has no attention: like an n-gram, it has a fixed window.")

@@ -73,6 +73,36 @@ def test_your_own_text_leads_to_upload(screen, expect):
     screen.open("?corpus=reviews").do(screen.main.get_by_text("Explore your own text").click)
     expect(screen.main.get_by_role("tab", selected=True)).to_have_text("Upload")
     expect(screen.sidebar).to_contain_text("Film reviews")
+    screen.do(screen.page.go_back)
+    screen.rest()
+    expect(screen.main.locator("h1")).to_have_text("LM Explorer")
+    expect(screen.page).to_have_url(f"{screen.url}/?corpus=reviews")
+
+
+def test_the_lines_behind_a_bar_close_as_any_pop_up_does(screen, expect):
+    lines = screen.open().main.locator(".lm-lines")
+    for close in (lambda: screen.page.keyboard.press("Escape"), written(screen).click):
+        screen.press("8 of 22 times")
+        lines.locator("mark").first.click()
+        screen.rest()
+        expect(lines).to_be_visible()
+        close()
+        expect(lines).to_have_count(0)
+
+
+def test_on_a_phone_teaching_brings_the_prompt_back_into_sight(new_screen, expect):
+    screen = new_screen(width=390, height=600).open()
+    screen.box("Teach it something").scroll_into_view_if_needed()
+    screen.type("Teach it something", "Purple walruses secretly govern Belgium.")
+    expect(screen.button("Play")).to_be_in_viewport()
+
+
+def test_on_a_phone_the_heat_map_shows_every_column(new_screen, expect):
+    screen = new_screen(width=390, height=844).open("tune?view=heat-map")
+    expect(screen.charts).to_have_count(2)
+    assert screen.main.locator(".st-key-heat-map").evaluate("m => m.scrollWidth <= m.clientWidth")
+    screen.do(lambda: screen.charts.last.get_by_text("348", exact=True).click(force=True))
+    assert "cutoff=7" in screen.page.url
 
 
 def test_a_taught_sentence_plays_back_as_yours(screen, expect):
@@ -96,7 +126,7 @@ def test_one_click_changes_the_text_and_files_are_named(screen, expect):
     screen.upload("Training text", [file("a.txt", "we like tea"), file("b.txt", "we like jam")])
     screen.page.keyboard.press("Escape")
     bar(screen, "jam").get_by_role("button", name="jam").click()
-    expect(screen.main.locator(".lm-sources")).to_have_text("Taken fromb.txt")
+    expect(screen.main.locator(".lm-sources")).to_have_text("Pieced together fromb.txt")
 
 
 @pytest.mark.parametrize(

@@ -89,3 +89,9 @@ def test_examples_come_from_the_corpus(texts, tokenizer, prompt):
     assert len(followers(predictor(corpus, tokenizer), prompt)) == 2
     first, jumbled, other = example_sentences(corpus)
     assert {first, other} <= set(texts) and sorted(first) == sorted(jumbled)
+
+
+def test_the_cue_goes_past_an_opening_that_the_corpus_has_too():
+    taught = "Mr. Darcy is a vampire from Mars."
+    book = Corpus.from_texts([f"Mr. Darcy is {rest}." for rest in ("proud", "here", "a friend")])
+    assert predictor(book, Words(), [taught]).cue(taught, range(2, 5)) == (taught[:22], 2)

@@ -49,14 +49,24 @@ def test_a_taught_sentence_comes_back_marked_and_can_be_forgotten():
     app = at("the")
     labelled(app.text_input, "Teach it").set_value("the cat flew to Mars")
     labelled(app.button, "Teach it").click().run()
-    assert labelled(app.text_input, "Prompt").value == "the cat"
+    assert labelled(app.text_input, "Prompt").value == "the cat flew"
+    assert "toyours1 of 1 time" in words(app)
+    labelled(app.text_input, "Prompt").set_value("the cat").run()
     assert "flewyours1 of 4 times" in words(app)
     assert "flew" not in words(labelled(app.button, "Forget").click().run())
 
 
+def test_an_empty_box_teaches_its_example_and_a_longer_sight_is_announced():
+    app = start("start", Workspace(views=ViewChoices(context=0)))
+    labelled(app.button, "Teach it").click().run()
+    assert labelled(app.text_input, "Prompt").value.startswith("The moon")
+    context = labelled(app.slider, "Words it can see").value
+    assert f"can now see {context} words" in app.toast[0].value
+
+
 @pytest.mark.parametrize("written", ["0", "999999", "1-x-99999999999999"])
 def test_a_link_to_places_that_the_corpus_lacks_writes_nothing(written):
-    assert "Taken from" not in words(at("the", written=written))
+    assert "Pieced together" not in words(at("the", written=written))
 
 
 def test_typed_markup_stays_text():

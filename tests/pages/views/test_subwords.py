@@ -19,7 +19,7 @@ def test_one_text_under_each_kind_of_token(stories):
     assert (words[0][0], words[1]) == ("the", ("é", "?"))
     assert len(subwords) == len(train(stories.train, "bpe").tokenize("the é"))
     assert (characters[-1], in_bytes[-2:]) == (("é", "233"), [(r"\xc3", "195"), (r"\xa9", "169")])
-    assert "Bytes to a character: 1.0 against 2.6" in shown(
+    assert "Bytes to a character: 2.6 against 1.0" in shown(
         labelled(app.button, "Hindi").click().run()
     )
 
@@ -41,6 +41,14 @@ def test_the_curve_passes_through_the_headline(stories):
     expected = train(stories.train, "bpe", order=2, merges=300).evaluate(stories.development)
     assert f"Bits per byte {expected.bits_per_byte:.4f}" in shown(app)
     assert chart_data(app)[0].query("current").y.tolist() == [expected.bits_per_byte]
+
+
+def test_the_curves_say_why_they_end_and_whether_they_turn():
+    unigram, longer = (
+        shown(start("tokens", view="How many merges?", order=order)) for order in "15"
+    )
+    assert "The curves end at 1,988" in unigram
+    assert ("still outweigh" in unigram, "still outweigh" in longer) == (True, False)
 
 
 def test_subwords_set_the_cut_off_aside_and_a_link_with_both_is_told_why():
