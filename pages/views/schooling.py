@@ -64,7 +64,9 @@ def teach(live: LiveWorkspace) -> None:
 
 def _teach(live: LiveWorkspace, typed: str) -> str | None:
     """It gets as much of the sentence, and as much context, as it needs to recite the rest."""
-    if not (sentences := typed_texts(typed or EXAMPLE, unit="sentence")):
+    if not typed and not live.views.taught:  # later, an empty box is a second press
+        typed = EXAMPLE
+    if not (sentences := typed_texts(typed, unit="sentence")):
         raise CorpusError("Type a sentence for it to learn first.")
     taught = live.views.taught + "".join(f"{sentence}\n" for sentence in sentences)
     if len(taught) > MAX_TAUGHT:

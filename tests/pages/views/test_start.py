@@ -64,6 +64,15 @@ def test_an_empty_box_teaches_its_example_and_a_longer_sight_is_announced():
     assert f"can now see {context} words" in app.toast[0].value
 
 
+def test_pressing_teach_again_leaves_the_visitors_sentence_alone():
+    app = at("the")
+    for typed in ("the cat flew to Mars", ""):
+        labelled(app.text_input, "Teach it").set_value(typed)
+        labelled(app.button, "Teach it").click().run()
+    assert labelled(app.text_input, "Prompt").value == "the cat flew"
+    assert "Type a sentence" in app.error[0].value
+
+
 @pytest.mark.parametrize("written", ["0", "999999", "1-x-99999999999999"])
 def test_a_link_to_places_that_the_corpus_lacks_writes_nothing(written):
     assert "Pieced together" not in words(at("the", written=written))
