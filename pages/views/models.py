@@ -153,14 +153,11 @@ def authorship(live: LiveWorkspace) -> None:
         best = table[table["rank"] == 1].model
         st.write(f"Most likely: {' or '.join(map(text.code, best))}")
         known = table[table["rank"].notna()].coverage
-        if known.iloc[0] < known.max() or known.iloc[0] < 0.5:
-            rival = (
-                f", and another model {percent(known.max())}"
-                if known.idxmax() != known.index[0]
-                else ""
-            )
+        winner, most = known.iloc[0], known.max()
+        if winner < most or winner < 0.5:
+            rival = f", and another model {percent(most)}" if winner < most else ""
             st.warning(
-                f"Do not trust this verdict: the winner knows {percent(known.iloc[0])} of the "
+                f"Do not trust this verdict: the winner knows {percent(winner)} of the "
                 f"tokens{rival}. A model of little text can keep more probability for unknown "
                 "ones, and win on those alone."
             )

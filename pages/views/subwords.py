@@ -184,7 +184,8 @@ def curves(
     with jobs.taking_turns("Trying merges") as report:
         sweep = counts.merge_curve(settings, live.parts.train, live.parts.development, report)
     table, where = sweep.table, sweep.basis.where
-    current = min(settings.merges, table.merges.max())
+    last = table.merges.max()
+    current = min(settings.merges, last)
     for measure, place, height in zip(
         ("bits per byte", "tokens per word"), places or [st.container()] * 2, heights, strict=True
     ):
@@ -204,10 +205,10 @@ def curves(
     if lowest := sweep.lowest("bits per byte"):
         bits = number(lowest["bits per byte"], 3)
         notes.append(f"The lowest point drawn is {bits} bits per byte, at {lowest['merges']:,.0f}.")
-        if lowest["merges"] == table.merges.max() > 0:
+        if lowest["merges"] == last > 0:
             notes.append("That is the last, so here shorter texts still outweigh rarer tokens.")
-    if table.merges.max() < USUAL_MERGES:
-        notes.append(f"The curves end at {table.merges.max():,}, where no other pair occurs twice.")
+    if last < USUAL_MERGES:
+        notes.append(f"The curves end at {last:,}, where no other pair occurs twice.")
     if settings.lowercase:
         notes.append("Letter case is kept here, or the tokens would not spell the text.")
     text.notes([*notes, *sweep.basis.caveats])

@@ -10,9 +10,8 @@ def test_runs_share_a_hash_only_if_they_are_equal(length):
     windows = [tuple(ids[at : at + length]) for at in range(len(ids) - length + 1)]
     hashes = runs.window_hashes(ids, length).tolist()
     assert len(set(windows)) == len(set(hashes)) == len(set(zip(windows, hashes, strict=True)))
-    assert [len(runs.window_hashes(ids[:n], length)) for n in range(length + 1)] == [0] * length + [
-        1
-    ]
+    assert not any(len(runs.window_hashes(ids[:n], length)) for n in range(length))
+    assert len(runs.window_hashes(ids[:length], length)) == 1
 
 
 def test_occurrences_are_found_across_the_edges_of_blocks(monkeypatch):
