@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from lm_core.base.cache import cached
 from lm_core.base.formatting import counted
@@ -10,7 +10,6 @@ from lm_core.models import Evaluation, LanguageModel, Recipe
 from lm_core.text import Corpus, Split
 from lm_core.text.splitting import at_most
 
-AnyModel = TypeVar("AnyModel", bound=LanguageModel, covariant=True)
 STAND_IN = "held-out training"
 
 
@@ -30,7 +29,7 @@ def affordable(corpus: Corpus, nbytes: int) -> Corpus:
 
 
 @dataclass(frozen=True)
-class Basis(Generic[AnyModel]):
+class Basis[AnyModel: LanguageModel]:
     model: AnyModel
     text: Corpus
     role: str  # development, test, training or STAND_IN

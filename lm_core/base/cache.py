@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from functools import partial, wraps
 from numbers import Number
-from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
+from typing import Any, NamedTuple, cast
 from weakref import WeakValueDictionary
 
 import pandas as pd
@@ -20,8 +20,6 @@ import pandas as pd
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.waiting import status_of, wait
 
-Arguments = ParamSpec("Arguments")
-Value = TypeVar("Value")
 DEFAULT_BUDGET_MB = 3000
 SPARE_SHARE = 0.02
 ENTRY_BYTES = 2000  # a key and a small value
@@ -50,7 +48,7 @@ class Cache:
         self._dropped: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
         self._lock = threading.RLock()
 
-    def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+    def get[Value](self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Threads that ask at the same time share one result, or one refusal."""
         while True:
             with self._lock:
@@ -64,7 +62,9 @@ class Cache:
             with suppress(_InterruptedError):
                 return wait(future, partial(status_of, thread))
 
-    def _compute(self, key: Hashable, compute: Callable[[], Value], future: Future[Value]) -> Value:
+    def _compute[Value](
+        self, key: Hashable, compute: Callable[[], Value], future: Future[Value]
+    ) -> Value:
         outcome: Callable[[], None] = partial(future.set_exception, _InterruptedError())
         try:
             value = compute()
@@ -179,7 +179,7 @@ lookups = Cache(200_000_000)  # what scoring a short text looked up, to score it
 _WATCHERS = "progress", "show"  # arguments that do not change a result
 
 
-def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+def cached[**Arguments, Value](function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
     """Keep the function's results in the shared cache. Callers must not change them."""
     signature = inspect.signature(function)
 

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 from weakref import WeakSet
 
 from lm_core.base.cache import shared
@@ -21,8 +21,7 @@ from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.threads import THREADS, Progress
 from lm_core.base.waiting import GLANCE_SECONDS, Status, wait, watcher
 
-Value = TypeVar("Value")
-Work = Callable[[Progress], Value]
+type Work[Value] = Callable[[Progress], Value]
 
 LARGE_BYTES = 150_000_000
 QUICK_SECONDS, ABANDONED_SECONDS = 0.01, 0.7
@@ -80,7 +79,7 @@ _models: WeakSet[Sized] = WeakSet()
 _running: ContextVar[_Job | None] = ContextVar("running", default=None)
 
 
-def run(
+def run[Value](
     key: Hashable,
     label: str,
     work: Work[Value],
@@ -97,7 +96,7 @@ def run(
     return _run_in(_LONG if is_long else lane, key, label, work, nbytes or 0, keep)
 
 
-def run_transformer(key: Hashable, label: str, work: Work[Value], nbytes: int) -> Value:
+def run_transformer[Value](key: Hashable, label: str, work: Work[Value], nbytes: int) -> Value:
     """The same in a queue of its own. Asked for by a job of that queue, it is part of that job."""
     if (job := _running.get()) and job.lane is _TRANSFORMER:
         return work(lambda _: job.report(job.done))
@@ -110,7 +109,7 @@ def report_draft(texts: list[str]) -> None:
         job.draft = tuple(texts)
 
 
-def _run_in(
+def _run_in[Value](
     lane: ThreadPoolExecutor, key: Hashable, label: str, work: Work[Value], nbytes: int, keep: bool
 ) -> Value:
     while True:
@@ -129,7 +128,7 @@ def _run_in(
                 job.waiters -= 1
 
 
-def cached_run(
+def cached_run[Value](
     key: Hashable, label: str, work: Work[Value], nbytes: Callable[[], int], is_long: bool = False
 ) -> Value:
     """The same, with the result kept in the shared cache."""

@@ -3,12 +3,9 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 Progress = Callable[[float], object]
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # Each thread holds its own temporary arrays, so more would cost much memory for little time.
 THREADS = min(os.cpu_count() or 1, 8)
@@ -18,7 +15,7 @@ def no_progress(_share_done: float) -> None:
     """The default for callers that show no progress."""
 
 
-def on_threads(
+def on_threads[Item, Result](
     work: Callable[[Item], Result], items: Sequence[Item], progress: Progress = no_progress
 ) -> list[Result]:
     """`work` on each item, in order. NumPy and Arrow release the GIL, so threads help."""

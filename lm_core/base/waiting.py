@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator
 from concurrent import futures
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-Value = TypeVar("Value")
 GLANCE_SECONDS = 0.1
 
 
@@ -25,7 +24,7 @@ watcher: ContextVar[Callable[[Status | None], object]] = ContextVar(
 _statuses: dict[int, Callable[[], Status]] = {}
 
 
-def wait(future: futures.Future[Value], status: Callable[[], Status]) -> Value:
+def wait[Value](future: futures.Future[Value], status: Callable[[], Status]) -> Value:
     thread, has_waited = threading.get_ident(), False
     _statuses[thread] = status
     try:

@@ -1,7 +1,5 @@
 """A language model is anything that gives the next token's probabilities."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any

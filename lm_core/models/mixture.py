@@ -1,7 +1,5 @@
 """A mixture: the weighted sum of several models' probabilities."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 

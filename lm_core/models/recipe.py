@@ -1,7 +1,5 @@
 """A recipe says how to make a model of some kind. It is small, so it can be kept and saved."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass

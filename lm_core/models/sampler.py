@@ -1,7 +1,5 @@
 """Drawing the next token of several texts, for any model."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np

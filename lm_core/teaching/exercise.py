@@ -15,7 +15,7 @@ class Mark(NamedTuple):
     decimal: float | None = None
 
     @classmethod
-    def number(cls, part: str, asked: str, value: Fraction | int) -> "Mark":
+    def number(cls, part: str, asked: str, value: Fraction | int) -> Mark:
         return cls(part, asked, quotient(value), float(value))
 
 

@@ -61,7 +61,7 @@ class Sums(NamedTuple):
     sentences: int
 
     @classmethod
-    def of(cls, surprise: Floats, sentences: int) -> "Sums":
+    def of(cls, surprise: Floats, sentences: int) -> Sums:
         possible = surprise[np.isfinite(surprise)]  # 0 log 0 is 0
         weighted = float(np.exp2(-possible) @ possible)
         return cls(float(surprise.sum()), weighted, len(surprise), sentences)

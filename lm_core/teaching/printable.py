@@ -42,7 +42,11 @@ class Printable:
         opening = corpus_section(sheet) if plan.has_ngrams else ""
         # Every page of paper starts with an exercise, and so says whose it is.
         numbered = (f'{each}<small class="sheet">Sheet {sheet.seed}</small>' for each in contents)
-        return Page(f"{topic}: {kind}", byline, opening + "".join(map(section, titles, numbered)))
+        return Page(
+            f"{topic}: {kind}",
+            byline,
+            opening + "".join(map(section, titles, numbered, strict=True)),
+        )
 
 
 def questions_html(sheet: Worksheet) -> str:

@@ -13,27 +13,27 @@ class Term:
     is_sum: bool = False
 
     @classmethod
-    def number(cls, value: Fraction | int) -> "Term":
+    def number(cls, value: Fraction | int) -> Term:
         return cls(value, fraction(value))
 
     @classmethod
-    def symbol(cls, html: str) -> "Term":
+    def symbol(cls, html: str) -> Term:
         """For a general formula, of which only the written form is used."""
         return cls(1, html)
 
-    def __add__(self, other: "Term") -> "Term":
+    def __add__(self, other: Term) -> Term:
         return Term(self.value + other.value, f"{self.html} + {other.html}", is_sum=True)
 
-    def __sub__(self, other: "Term") -> "Term":
+    def __sub__(self, other: Term) -> Term:
         return Term(self.value - other.value, f"{self.html} − {other._bracketed}", is_sum=True)
 
-    def __mul__(self, other: "Term") -> "Term":
+    def __mul__(self, other: Term) -> Term:
         return Term(self.value * other.value, f"{self._bracketed} × {other._bracketed}")
 
-    def __truediv__(self, other: "Term") -> "Term":
+    def __truediv__(self, other: Term) -> Term:
         return Term(Fraction(self.value, other.value), over(self.html, other.html))
 
-    def at_least_zero(self) -> "Term":
+    def at_least_zero(self) -> Term:
         return Term(max(self.value, 0), f"max({self.html}, 0)")
 
     @property

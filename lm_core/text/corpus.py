@@ -1,7 +1,5 @@
 """A corpus: an immutable list of texts, held in one Arrow array."""
 
-from __future__ import annotations
-
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping

@@ -53,10 +53,10 @@ class BytePairs(Subwords):
         check_merges(self.merges)
 
     @classmethod
-    def chosen(cls, lowercase: bool, merges: int) -> "BytePairs":
+    def chosen(cls, lowercase: bool, merges: int) -> BytePairs:
         return cls(lowercase, merges)
 
-    def fit(self, corpus: Corpus, progress: Progress = no_progress) -> "BytePairs":
+    def fit(self, corpus: Corpus, progress: Progress = no_progress) -> BytePairs:
         """One that has its merges already keeps them."""
         if len(self.learnt) == self.merges:
             return self

@@ -38,7 +38,7 @@ class Lexicon:
         codes: Ints = wanted.indices.to_numpy()
         return self._find_distinct(wanted.dictionary).take(codes)
 
-    def translate(self, other: "Lexicon") -> Ints:
+    def translate(self, other: Lexicon) -> Ints:
         """For each id of the other lexicon, the id that its token has here."""
         found = self._find_distinct(other.spellings[FIRST_TOKEN:])
         return np.concatenate((np.arange(FIRST_TOKEN), found))

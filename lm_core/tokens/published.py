@@ -1,7 +1,5 @@
 """The byte-level BPE that comes with a pretrained model, as a `tokenizer.json`."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import unicodedata

@@ -40,7 +40,7 @@ class _Votes(NamedTuple):
     margins: Ints  # each one's gaps without a space, less those with one
 
     @classmethod
-    def of(cls, contexts: Ints, glued: Flags) -> "_Votes":
+    def of(cls, contexts: Ints, glued: Flags) -> _Votes:
         seen, rows = np.unique(_hashed(contexts), return_inverse=True)
         return cls(seen, np.bincount(rows, np.where(glued, 1, -1)).astype(np.int32))
 

@@ -1,13 +1,11 @@
 """Texts as one stream of token ids, with the markers in place."""
 
-from __future__ import annotations
-
 import operator
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TypeVar, cast
+from typing import cast
 from uuid import uuid4
 
 import numpy as np
@@ -22,7 +20,6 @@ from lm_core.tokens.lexicon import Lexicon
 from lm_core.tokens.markers import END, FIRST_TOKEN, MARKER_SPELLINGS, START
 from lm_core.tokens.tokenizer import Cut, Tokenizer
 
-Fitted = TypeVar("Fitted", bound=Tokenizer)
 BYTES_PER_BYTE = 5  # the memory that cutting takes
 
 
@@ -78,7 +75,7 @@ def training_stream(
     )
 
 
-def shared_fit(corpus: Corpus, tokenizer: Fitted) -> Fitted:
+def shared_fit[Fitted: Tokenizer](corpus: Corpus, tokenizer: Fitted) -> Fitted:
     """Only the fitting, as a job."""
     fitted = jobs.cached_run(
         ("fitted", corpus.cache_key, tokenizer),

@@ -45,15 +45,15 @@ class Tokenizer(ABC):
     sentence_lengths: ClassVar[tuple[int, int]] = 6, 16  # of a short but whole sentence
 
     @classmethod
-    def chosen(cls, lowercase: bool, merges: int) -> "Tokenizer":
+    def chosen(cls, lowercase: bool, merges: int) -> Tokenizer:
         """With those of a model's settings that apply to it."""
         return cls(lowercase)
 
-    def fit(self, corpus: Corpus, progress: Progress = no_progress) -> "Tokenizer":
+    def fit(self, corpus: Corpus, progress: Progress = no_progress) -> Tokenizer:
         """The tokenizer for this training text. One that only follows rules learns nothing."""
         return self
 
-    def notes(self, asked: "Tokenizer") -> list[str]:
+    def notes(self, asked: Tokenizer) -> list[str]:
         """How fitting fell short of the tokenizer that was asked for."""
         return []
 

@@ -1,7 +1,5 @@
 """Which tokens a model knows (K), how many it assumes to exist (N), and texts in its ids."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -36,7 +34,8 @@ class Encoded:
     def longest_order(self, order: int) -> Ints:
         """For each token, the length of the longest n-gram up to this order that ends there."""
         starts = self.stream.starts
-        return np.minimum(np.arange(len(self.ids)) - starts[:-1].repeat(np.diff(starts)) + 1, order)
+        before: Ints = np.arange(len(self.ids)) - starts[:-1].repeat(np.diff(starts))
+        return np.minimum(before + 1, order)
 
 
 @dataclass(frozen=True, eq=False)

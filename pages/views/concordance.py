@@ -112,7 +112,9 @@ def _list(live: LiveWorkspace, hits: Hits) -> None:
     numbers = hits.in_order(order)[(page - 1) * PAGE : page * PAGE]
     rows = concordance.lines(hits, numbers, original_files(live.source)).to_dict("records")
     names, _ = hits.corpus.files()
-    shown = map(partial(_line, len(names) > 1), rows, concordance.passages(hits, numbers))
+    shown = map(
+        partial(_line, len(names) > 1), rows, concordance.passages(hits, numbers), strict=True
+    )
     # A list with another key starts at its top, and with every passage closed.
     with st.container(key=f"hits-{hash((hits.cache_key, order, page))}"):
         st.html(f'<div class="lm-lines lm-hits" tabindex="0">{"".join(shown)}</div>')

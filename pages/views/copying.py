@@ -44,7 +44,7 @@ def copying(live: LiveWorkspace) -> Copying:
             f"text, and shorter samples that are a whole {model.training.unit} of it.{prompt}"
         )
         marked = counts.mark_copies(model, drawn_samples := sampling.draw(model), shortest)
-        text.cards(map(partial(_card, model.training.unit), marked, drawn_samples))
+        text.cards(map(partial(_card, model.training.unit), marked, drawn_samples, strict=True))
     with right, st.spinner("Sampling at each order…"):
         many = Sampling(SAMPLES_PER_ORDER, sampling.seed)
         models = [

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import streamlit as st
 
@@ -35,8 +34,6 @@ from pages.workspace.choices import Workspace
 from pages.workspace.links import LESSONS
 from pages.workspace.source import Source
 from pages.workspace.view_choices import ViewChoices
-
-Named = TypeVar("Named")
 
 VIEWS: dict[str, View] = {
     "tokens": frequencies.tokens,
@@ -73,7 +70,7 @@ CONTROLS: dict[str, View] = {
 }
 
 
-def _named(kind: str, name: str, choices: Mapping[str, Named]) -> Named:
+def _named[Named](kind: str, name: str, choices: Mapping[str, Named]) -> Named:
     check_choice(f"A lesson's {kind}", name, choices)
     return choices[name]
 

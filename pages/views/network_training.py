@@ -77,7 +77,7 @@ def _watch(live: LiveWorkspace, recipe: NetworkRecipe) -> Network:
     try:
         with watching(draw):
             return recipe.build(corpus)
-    except (CorpusError, SettingsError):
+    except CorpusError, SettingsError:
         live.visit.is_training = False
         raise
 

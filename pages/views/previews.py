@@ -23,7 +23,7 @@ async def _answer(request: Request) -> Response:
     prompt = (await request.body()).decode(errors="replace")
     try:
         markup = await run_in_threadpool(predicting.preview, visit.workspace, prompt)
-    except (CorpusError, SettingsError):  # the page says why
+    except CorpusError, SettingsError:  # the page says why
         return Response(status_code=204)
     return PlainTextResponse(markup)
 

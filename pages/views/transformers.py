@@ -52,7 +52,7 @@ def _looks(
             choice(live, st.selectbox, field.title(), field, **options, **named(numbers))
             weights = weights[chosen - 1] if chosen else weights.mean(axis=0)
     # The start marker takes so much that it would wash the others out.
-    shades = np.append(0, weights[1:] / max(weights[1:].max(initial=0), 1e-9))
+    shades = np.append(0, weights[1:] / weights[1:].max(initial=1e-9))
     chips = "".join(
         f'<span class="lm-piece lm-shaded" style="--surprise:{shade:.2f}">'
         f"<bdi>{html.escape(label)}</bdi><small>{weight:.0%}</small></span>"

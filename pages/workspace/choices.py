@@ -186,7 +186,7 @@ class Workspace:
         parts = load(self.source)
         return "\n".join(example_sentences(parts.held_out or parts.train))
 
-    def changed(self, **changes: Any) -> "Workspace":
+    def changed(self, **changes: Any) -> Workspace:
         """With these parts replaced, and without the choices that only made sense before."""
         new = replace(self, **changes)
         stale = [

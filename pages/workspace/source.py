@@ -1,7 +1,5 @@
 """Where a corpus comes from, and how it is read and split. Enough to rebuild it at any time."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace

@@ -152,6 +152,6 @@ class ViewChoices:
     def are_defaults(self, *names: str) -> bool:
         return all(getattr(self, name) == getattr(ViewChoices, name) for name in names)
 
-    def without(self, *names: str) -> "ViewChoices":
+    def without(self, *names: str) -> ViewChoices:
         """With these back at their defaults."""
         return replace(self, **{name: getattr(ViewChoices, name) for name in names})

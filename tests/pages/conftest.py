@@ -1,5 +1,6 @@
 import pytest
 
+from pages.ui import returning
 from pages.workspace.source import Source
 from tests.pages.driving import uploads_of
 
@@ -8,6 +9,12 @@ from tests.pages.driving import uploads_of
 def _nothing_downloaded(tmp_path, monkeypatch):
     """So that no page depends on the books and models that this machine happens to have."""
     monkeypatch.setenv("LM_EXPLORER_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture(autouse=True)
+def _no_earlier_visits(monkeypatch):
+    """AppTest's cookie is a mock's address in memory, which a later test can get again."""
+    monkeypatch.setattr(returning, "keep", lambda browser, visit: None)
 
 
 @pytest.fixture

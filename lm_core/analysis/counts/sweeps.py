@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,8 +19,6 @@ from lm_core.models.ngram.one_order import perplexities
 from lm_core.text import Corpus
 from lm_core.text.splitting import shuffled
 from lm_core.tokens import FIRST_TOKEN
-
-Item = TypeVar("Item")
 
 UNIGRAM_CUTOFFS = (0, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
 RECOUNTED_CUTOFFS = (0, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)
@@ -51,7 +49,7 @@ class Sweep:
         return {str(name): row[name] for name in row} if np.isfinite(row[column]) else None
 
 
-def reporting(items: Sequence[Item], progress: Progress) -> Iterator[Item]:
+def reporting[Item](items: Sequence[Item], progress: Progress) -> Iterator[Item]:
     for done, item in enumerate(items):
         progress(done / len(items))
         yield item

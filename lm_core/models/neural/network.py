@@ -7,8 +7,6 @@ have similar vectors, so what it learns about one context carries over to others
 Shapes: B examples, C tokens of context, D numbers in a vector, H hidden units, V token ids.
 """
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple

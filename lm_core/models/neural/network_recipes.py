@@ -1,7 +1,5 @@
 """Every choice that defines a network, or its mixture with counts, and building them as jobs."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass, field, fields, replace
 from functools import partial

@@ -1,7 +1,5 @@
 """The training text as a network reads it: a capped vocabulary, and a part that is held out."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 

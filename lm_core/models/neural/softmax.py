@@ -1,14 +1,12 @@
 """The last step of every neural model here, and the heart of attention."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Float = TypeVar("Float", bound=np.floating[Any])
 
-
-def softmax(scores: NDArray[Float]) -> NDArray[Float]:
+def softmax[Float: np.floating[Any]](scores: NDArray[Float]) -> NDArray[Float]:
     """Scores become shares that sum to 1, in place. [..., choices] → [..., choices]"""
     scores -= scores.max(axis=-1, keepdims=True)  # the same result, with no overflow
     np.exp(scores, out=scores)

@@ -1,7 +1,5 @@
 """Counts and smoothing together: the probabilities of an n-gram model, for arrays of token ids."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple

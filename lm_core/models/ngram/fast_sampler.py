@@ -69,7 +69,7 @@ class FastSampler(Sampler):
         """
         estimator, size = self.estimator, self.model.vocab_size
         contexts, pending = self.contexts, texts
-        tokens = np.full(len(contexts[0]), NO_FOLLOWER)
+        tokens: Ints = np.full(len(contexts[0]), NO_FOLLOWER)
         for order in reversed(estimator.orders_used(len(contexts))):
             table, tally = estimator.table(order), estimator.tally(order)
             seen = pending[table.is_followed(contexts[order - 1].take(pending))]

@@ -1,7 +1,5 @@
 """What a smoothing method must say about itself. The methods are in `smoothing.py`."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass

@@ -1,7 +1,5 @@
 """The n-gram model: a `LanguageModel` whose probabilities come from smoothed counts."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property

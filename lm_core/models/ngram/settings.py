@@ -105,7 +105,7 @@ class Settings(Recipe):
         """The merges count only for a tokenizer that has them."""
         return tuple((vars(self) | {"merges": self.unfitted_tokenizer}).values())
 
-    def changed(self, **changes: Any) -> "Settings":
+    def changed(self, **changes: Any) -> Settings:
         """These settings with some replaced. Per-order parameters follow a new order."""
         if "order" in changes and "smoothing" not in changes:
             check_number("The order", changes["order"], 1, MAX_ORDER, whole=True)
@@ -121,7 +121,7 @@ class Settings(Recipe):
         """The value of each parameter."""
         return self.smoothing.values(self.order)
 
-    def with_value(self, which: int, value: float) -> "Settings":
+    def with_value(self, which: int, value: float) -> Settings:
         values = [*self.values[:which], value, *self.values[which + 1 :]]
         return replace(self, smoothing=self.smoothing.with_values(values))
 
@@ -167,7 +167,7 @@ class Settings(Recipe):
         return vars(self) | {"smoothing": smoothing}
 
     @classmethod
-    def from_plain(cls, plain: dict[str, Any]) -> "Settings":
+    def from_plain(cls, plain: dict[str, Any]) -> Settings:
         fields: dict[str, Any] = plain | {"smoothing": smoothing_named(**plain["smoothing"])}
         return cls(**fields)
 

@@ -29,7 +29,7 @@ def with_regular_quotes(data: bytes, separator: str) -> bytes:
     is_row = matches(lines[1:], "\t" if separator == "\t" else rf"^\d+{mark}")
     if not is_row.all() and is_regular(""):
         return data
-    quotes_all = matches(lines, rf'(^|{mark})"').mean() > 0.9
+    quotes_all = bool(matches(lines, rf'(^|{mark})"').mean() > 0.9)
     return _requoted(data.decode(), mark, r"\n" if is_row.all() else "", quotes_all).encode()
 
 

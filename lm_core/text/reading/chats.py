@@ -50,7 +50,7 @@ def read_telegram_json(root: Any) -> Rows | None:
                 for m in messages
             ]
         )
-    except (KeyError, TypeError, AttributeError):
+    except KeyError, TypeError, AttributeError:
         return None
 
 

@@ -26,7 +26,7 @@ class Prose:
     is_markup: bool = False  # then a tag or an entity that is still there was meant to be seen
 
     @classmethod
-    def of_paragraphs(cls, paragraphs: Iterable[str], removed: tuple[str, ...] = ()) -> "Prose":
+    def of_paragraphs(cls, paragraphs: Iterable[str], removed: tuple[str, ...] = ()) -> Prose:
         return cls(split_lines("\n\n".join(paragraphs).encode()), removed)
 
 
@@ -46,7 +46,7 @@ class Rows:
     @classmethod
     def of_turns(
         cls, turns: Sequence[tuple[str | None, str]], unit: str, removed: tuple[str, ...] = ()
-    ) -> "Rows":
+    ) -> Rows:
         """From each speaker, where known, and what they said."""
         speakers = strings(speaker or None for speaker, _ in turns)
         labels = {"speaker": speakers} if speakers.null_count < len(speakers) else {}

@@ -41,7 +41,7 @@ class Origins(NamedTuple):
     def lines(self, rows: Ints, letters_before: Ints) -> Ints:
         """The line, from 1, of a letter in each of these texts; or NOT_FOUND."""
         starts = self.text_starts[rows]
-        lines = self.line_starts.searchsorted(starts + letters_before, "right")
+        lines: Ints = self.line_starts.searchsorted(starts + letters_before, "right")
         return np.where(starts == NOT_FOUND, NOT_FOUND, lines - self.lines_before[rows])
 
 

@@ -36,7 +36,7 @@ def parsing(kind: str) -> Iterator[None]:
     """Report a parser's failure as damage: on broken bytes, parsers raise errors of any type."""
     try:
         yield
-    except (CorpusError, MemoryError):
+    except CorpusError, MemoryError:
         raise
     except Exception as error:
         raise CorpusError(

@@ -41,7 +41,7 @@ class Merges:
     def __hash__(self) -> int:
         return hash((len(self), self.in_order[-1:]))  # it is in many cache keys, so must be quick
 
-    def first(self, number: int) -> "Merges":
+    def first(self, number: int) -> Merges:
         return self if number >= len(self) else Merges(self.in_order[:number])
 
     @property

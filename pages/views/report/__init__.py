@@ -41,7 +41,7 @@ def _is_slow(live: LiveWorkspace) -> bool:
         orders += pin.recipe.order
     try:
         return load(live.source).nbytes * orders > QUICK_BYTES
-    except (CorpusError, SettingsError):  # the page says what is wrong with the corpus
+    except CorpusError, SettingsError:  # the page says what is wrong with the corpus
         return True
 
 

@@ -130,7 +130,7 @@ def _plain_errors(entry: ModelEntry) -> Iterator[None]:
 
     try:
         yield
-    except (CorpusError, SettingsError):
+    except CorpusError, SettingsError:
         raise
     except (OSError, ValueError, KeyError, TypeError, httpx2.HTTPError) as error:
         raise _failure(entry, _cause(error)) from error

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from contextlib import nullcontext
 from hashlib import sha256
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -28,7 +28,6 @@ from lm_core.models.sampler import Sampler
 from lm_core.models.shaping import Shaping
 from lm_core.tokens import FIRST_TOKEN, START, PublishedTokenizer, Vocabulary
 
-Value = TypeVar("Value")
 # The most samples that are written side by side, and the memory of their keys and values.
 GROUP_TEXTS, GROUP_BYTES = 32, 200_000_000
 
@@ -214,7 +213,7 @@ class PretrainedModel(LanguageModel):
     def _shares(self, logits: Array) -> Floats:
         return by_vocabulary_id(softmax(logits.astype(np.float64)), self.config)
 
-    def _job(self, key: Hashable, label: str, work: jobs.Work[Value], tokens: int) -> Value:
+    def _job[Value](self, key: Hashable, label: str, work: jobs.Work[Value], tokens: int) -> Value:
         """`tokens` is how many it holds keys and values for. Growing them takes a copy."""
         config = self.config
         logits = min(tokens, BATCH_TOKENS) * config.tokens

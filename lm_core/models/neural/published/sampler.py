@@ -1,7 +1,5 @@
 """Drawing from a transformer: several texts share each pass over the weights."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -49,7 +47,7 @@ class TransformerSampler(Sampler):
         else:
             self.past = self.past or self.model.shared_past(self.texts)
             rows = list(self.model.next_of_several(self.texts, self.past))
-        return np.array(list(map(self._choose, rows, self.randoms)), np.int64)
+        return np.array(list(map(self._choose, rows, self.randoms, strict=True)), np.int64)
 
     def advance(self, going_on: Ints, tokens: Ints) -> None:
         if self.past and len(going_on) < len(self.texts):

@@ -41,7 +41,7 @@ def is_ready(entry: ModelEntry) -> bool:
         return CONFIG in files and all(
             (folder / name).stat().st_size == file["size"] for name, file in files.items()
         )
-    except (CorpusError, OSError, KeyError, TypeError):
+    except CorpusError, OSError, KeyError, TypeError:
         return False
 
 

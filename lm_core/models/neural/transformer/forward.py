@@ -1,7 +1,5 @@
 """What GPT-2 and Llama have in common: layers of attention, each with a feed-forward block."""
 
-from __future__ import annotations
-
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping

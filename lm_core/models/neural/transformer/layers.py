@@ -14,7 +14,8 @@ Array = NDArray[np.float32]
 def linear(x: Array, weights: Array) -> Array:
     """[..., inputs] and [inputs, outputs] → [..., outputs]"""
     # As one matrix, all the tokens share one pass over the weights.
-    return (x.reshape(-1, x.shape[-1]) @ weights).reshape(*x.shape[:-1], -1)
+    product: Array = x.reshape(-1, x.shape[-1]) @ weights
+    return product.reshape(*x.shape[:-1], -1)
 
 
 def rms_norm(x: Array, gain: Array, epsilon: float) -> Array:
@@ -109,4 +110,5 @@ def blend(weights: Array, values: Array) -> Array:
 def _by_group(of_heads: Array, of_key_heads: Array) -> Array:
     """A matrix product in which neighbouring heads share one head's keys or values."""
     grouped = of_heads.reshape(*of_key_heads.shape[:2], -1, of_heads.shape[-1])
-    return (grouped @ of_key_heads).reshape(*of_heads.shape[:3], -1)
+    product: Array = grouped @ of_key_heads
+    return product.reshape(*of_heads.shape[:3], -1)

@@ -1,7 +1,5 @@
 """Keys and values of the tokens that were read, kept so that one more token costs one token."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager

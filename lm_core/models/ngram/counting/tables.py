@@ -40,7 +40,7 @@ class Tally:
         return running[1:] - running[:-1]
 
     @cached_property
-    def small_counts(self) -> tuple["Tally", "Tally", tuple[int, ...]]:
+    def small_counts(self) -> tuple[Tally, Tally, tuple[int, ...]]:
         """Tallies of the counts that are 1 and 2, and how many counts are 1, 2, 3 and 4."""
         counts = self.counts()
         counts_of_counts = tuple(int(np.count_nonzero(counts == k)) for k in (1, 2, 3, 4))

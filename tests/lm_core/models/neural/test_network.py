@@ -85,7 +85,7 @@ def test_it_keeps_the_best_checkpoint_and_expects_unknown_tokens(short, stories)
 
 def test_one_seed_gives_one_model():
     first, again, other = (lm.train_network(TOY, seed=seed, steps=8) for seed in (1, 1, 2))
-    assert all(map(np.array_equal, first.weights, again.weights))
+    assert all(map(np.array_equal, first.weights, again.weights, strict=True))
     assert not np.array_equal(first.weights.output, other.weights.output)
     assert first.cache_key == again.cache_key != other.cache_key
 

@@ -69,7 +69,7 @@ def test_training_can_be_watched_and_stopped_while_counting_goes_on(short, monke
     cache.shared.drop_idle(0)
     rebuilt = stopping.build(short)
     assert rebuilt is not stopped and rebuilt.history == seen and rebuilt.step > 0
-    assert all(map(np.array_equal, rebuilt.weights, stopped.weights))
+    assert all(map(np.array_equal, rebuilt.weights, stopped.weights, strict=True))
 
 
 @pytest.mark.parametrize("options", [{"tokenizer": "characters"}, {"cutoff": 1}])
