@@ -6,16 +6,8 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from pages.ui import frame, internals, returning, server, sharing, sidebar, teacher, text
-from pages.ui.live import LiveWorkspace
-from pages.views import previews
 
 PAGES = Path(__file__).with_name("pages")
-
-
-def offer_report(live: LiveWorkspace) -> None:
-    from pages.views import report  # it imports Altair, which would delay the first page
-
-    report.offer(live)
 
 
 def main() -> None:
@@ -32,12 +24,14 @@ def main() -> None:
         st.Page(PAGES / "compare_sentences.py", title="Compare sentences"),
     ]
     more = [
-        st.Page(PAGES / "tokens.py", title="Tokens"),
+        st.Page(PAGES / "tokens.py", title="Tokenizers"),
         st.Page(PAGES / "neural_network.py", title="Neural network"),
         st.Page(PAGES / "compare_models.py", title="Compare models"),
         st.Page(PAGES / "guided_lessons.py", title="Lessons", url_path="lessons"),
         st.Page(PAGES / "beat_the_model.py", title="Game"),
         st.Page(PAGES / "worksheets.py", title="Worksheets"),
+        st.Page(PAGES / "teach.py", title="Teach a class"),
+        st.Page(PAGES / "report.py", title="Report", visibility="hidden"),
     ]
     page = st.navigation({"": in_plain_view, "More": more}, position="top")
     # Start has no tabs, so a link with one means Corpus. Later, Back can lead to such an address.
@@ -52,15 +46,15 @@ def main() -> None:
                 frame.paused(live)
             else:
                 page.run()
-        if name != "start":
+        if name not in ("start", "report"):
             with st.sidebar:
                 with st.container(), frame.refusals_shown(live, "sidebar"):
                     if name != "lessons":  # a lesson has a model and controls of its own
                         sidebar.draw(live)
-                sharing.draw(live, offer_report)
+                sharing.draw(live)
 
 
 internals.stay_offline()
 internals.never_skip_callbacks()
 cookies = [Middleware(returning.BrowserCookie), Middleware(teacher.TeacherCookie)]
-app = st.App(main, lifespan=server.housekeeping, routes=[previews.ROUTE], middleware=cookies)
+app = st.App(main, lifespan=server.housekeeping, middleware=cookies)

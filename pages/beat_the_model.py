@@ -9,12 +9,11 @@ st.title("Beat the model")
 is_new = "the model has never seen" if live.workspace.recipe.learns else "was held out"
 st.write(
     f"Guess the next {live.model.tokenizer.unit} of a {live.parts.train.unit} that {is_new}. "
-    "You both get three guesses: 3 points for the first, 2 for the second, 1 for the "
-    "third. Punctuation is filled in for you."
+    "You both get three guesses, worth 3, 2 and 1 points. Punctuation is given."
 )
 if not live.workspace.recipe.learns:
     st.caption(MAY_HAVE_READ)
-sidebar.offer(live, sidebar.Acts.MODEL)
+sidebar.offer(live, sidebar.Acts.MODEL_IN_BRIEF)
 reading.held_out_typing(live, hidden=True)
 if held_out := live.parts.held_out:
     game.play(live, held_out)

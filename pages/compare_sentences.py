@@ -1,36 +1,15 @@
 import streamlit as st
 
-from pages.ui import frame, tabs
-from pages.ui.sidebar import Acts
-from pages.ui.tabs import Tab
-from pages.views import arithmetic, sentences, transformers
+from pages.ui import frame, sidebar, tabs
+from pages.views import sentences, typed_sentences
 
 live = frame.own_workspace()
 st.title("Compare sentences")
-if live.workspace.places.get("compare_sentences") != "easiest-and-hardest":
-    sentences.typing(live)
-tabs.draw(
-    live,
-    "compare_sentences",
-    [
-        Tab("ranking", "Ranking", sentences.ranked),
-        Tab(
-            "one-token-s-arithmetic",
-            "One token's arithmetic",
-            arithmetic.one_token,
-            needs_counts=True,
-        ),
-        Tab(
-            "from-probability-to-perplexity",
-            "From probability to perplexity",
-            arithmetic.to_perplexity,
-        ),
-        Tab("easiest-and-hardest", "Easiest and hardest", sentences.extremes),
-        Tab(
-            "where-it-looks",
-            "Where it looks",
-            transformers.where_it_looks,
-            acts=Acts.KIND | Acts.ORDER,
-        ),
-    ],
-)
+view = tabs.place(live, sentences.PAGE, sentences.VIEWS)
+if view != sentences.HELD_OUT:
+    typed_sentences.typing(live)
+sidebar.offer(live, sidebar.Acts.MODEL_IN_BRIEF)
+if view == sentences.HELD_OUT:
+    sentences.extremes(live)
+else:
+    sentences.ranked(live)

@@ -7,8 +7,6 @@ from pages.views import choosing, guesses, reading
 
 live = frame.own_workspace()
 st.title("Corpus")
-st.write("A language model learns by counting. Choose the text that it counts.")
-
 tabs.draw(
     live,
     "corpus",
@@ -20,5 +18,4 @@ tabs.draw(
 )
 reading.summary(live)
 guesses.how_it_was_read(live)
-reading.splitting(live)
 reading.tokenised(live)

@@ -18,3 +18,5 @@ with (
     frame.refusals_shown(live, "lesson"),
 ):
     {"predict": lesson.predict, "try-it": lesson.try_it, "why": lesson.explain}[step](current, live)
+if step == "why":
+    lesson.next_lesson(own)

@@ -11,7 +11,6 @@ tabs.draw(
     "neural_network",
     [
         Tab("training", "Training", network_training.training, acts=Acts.NETWORK),
-        Tab("similar-words", "Similar words", vectors.similar_words, acts=Acts.NETWORK),
-        Tab("a-new-context", "A new context", vectors.new_context, acts=Acts.NETWORK),
+        Tab("similar-words", "Embeddings", vectors.embeddings, acts=Acts.NETWORK),
     ],
 )

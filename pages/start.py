@@ -1,15 +1,8 @@
-from pathlib import Path
-
 import streamlit as st
 
 from pages.ui import frame, kind_controls, sharing
+from pages.ui.widgets import page_link
 from pages.views import predicting, schooling
-
-WAYS_ON = {
-    "corpus.py": ("Explore your own text", "upload"),
-    "guided_lessons.py": ("Take the lessons", "school"),
-    "worksheets.py": ("Teach a class", "groups"),
-}
 
 live = frame.own_workspace()
 with st.container(key="start", gap="xsmall"):
@@ -29,12 +22,12 @@ with st.container(key="start", gap="xsmall"):
             schooling.teach(live)
         kind_controls.kind(live)
     with st.container(horizontal=True, key="ways-on", vertical_alignment="center"):
-        for page, (label, icon) in WAYS_ON.items():
-            tab = {"view": "upload"} if page == "corpus.py" else None
-            st.page_link(
-                Path(__file__).with_name(page),
-                query_params=tab,
-                label=label,
-                icon=f":material/{icon}:",
-            )
+        page_link("corpus", "Explore your own text", "upload", query_params={"view": "upload"})
+        page_link("guided_lessons", "Take the lessons", "school")
+        page_link("teach", "Teach a class", "groups")
+        icon = ":material/folder_open:"
+        saved = st.popover("Open saved work", icon=icon, key="open-saved-work", on_change="rerun")
+        if saved.open:
+            with saved:
+                sharing.open_saved_work(live)
         sharing.links_out(live, width="content")

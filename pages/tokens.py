@@ -5,18 +5,14 @@ from pages.ui.sidebar import Acts
 from pages.ui.tabs import Tab
 from pages.views import subwords
 
-st.title("Tokens")
+st.title("Tokenizers")
 tabs.draw(
     frame.own_workspace(),
     "tokens",
     [
         Tab("side-by-side", "Side by side", subwords.side_by_side, acts=Acts.MERGES),
-        Tab("merge-by-merge", "Merge by merge", subwords.merge_by_merge, acts=Acts.NOTHING),
         Tab(
-            "how-many-merges",
-            "How many merges?",
-            subwords.curves_side_by_side,
-            acts=Acts.MERGES | Acts.ORDER | Acts.SMOOTHING,
+            "merge-by-merge", "Merges", subwords.merges, acts=Acts.NOTHING, also=["how-many-merges"]
         ),
     ],
 )

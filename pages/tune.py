@@ -2,21 +2,17 @@ import streamlit as st
 
 from pages.ui import frame, tabs
 from pages.ui.tabs import Tab
-from pages.views import measures, sweeps, tuning
+from pages.views import measures, sweeps
 
 live = frame.own_workspace()
 st.title("Tune")
 measures.headline(live)
+curves = [*sweeps.VARIED, measures.ALL_MEASURES]
 tabs.draw(
     live,
     "tune",
     [
-        Tab("curves", "Curves", tuning.curves, needs_counts=True),
-        Tab("heat-map", "Heat map", tuning.heat_map, needs_counts=True),
-        Tab("seen-and-unseen", "Seen and unseen", sweeps.unseen, needs_counts=True),
-        Tab("order", "Order", sweeps.orders, needs_counts=True),
-        Tab("more-text", "More text", sweeps.learning, needs_counts=True),
-        Tab("methods", "Methods", sweeps.methods, needs_counts=True),
-        Tab("all-measures", "All measures", measures.all_measures),
+        Tab("curves", "Curves", sweeps.curves, needs_counts=True, also=curves),
+        Tab("methods", "Methods", sweeps.methods_tab, needs_counts=True, also=["seen-and-unseen"]),
     ],
 )

@@ -10,11 +10,10 @@ tabs.draw(
     frame.own_workspace(),
     "worksheets",
     [
-        Tab("make-a-worksheet", "Make a worksheet", sheets.worksheet, acts=Acts.NOTHING),
-        Tab("class-set", "Class set", sheets.class_set, acts=Acts.NOTHING),
+        Tab(sheets.ONE_SHEET, "Make", sheets.make, acts=Acts.NOTHING, also=[sheets.CLASS_SET]),
         Tab(
             "why-is-my-number-different",
-            "Why is my number different?",
+            "Check an answer",
             exercises.diagnosis,
             acts=Acts.NGRAM if teacher.may_see_keys() else Acts.NOTHING,
         ),

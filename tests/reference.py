@@ -156,7 +156,7 @@ class Reference:
 
 
 def plain_bits(trainings, texts, **options):
-    """For each text, its −log₂ P under each name's model, with N the union of their tokens + 1."""
+    """For each text, its −log₂ P under each name's model, with V the union of their tokens + 1."""
     everything = [text for own in trainings.values() for text in own]
     size = Reference(everything, **options | {"order": 1, "vocab_size": "auto"}).size
     models = {

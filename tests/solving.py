@@ -107,7 +107,7 @@ def solve(html, probability=Model.probability, merges=plain_merges):
         corpus = as_text(re.search('"corpus">(.*?)<ul>', html)[1])
         texts = [tuple(line.split()) for line in corpus.splitlines() if line]
         order = ["Uni", "Bi", "Tri"].index(re.search(r"<h1>(\w+)gram", html)[1]) + 1
-        plain = Model(texts, order, int(re.search(r"N = (\d+)", whole)[1]))
+        plain = Model(texts, order, int(re.search(r"V = (\d+)", whole)[1]))
     for number, title, body in exercises(html):
         text = as_text(body)
         if "byte-pair" in title:

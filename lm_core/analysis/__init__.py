@@ -23,7 +23,7 @@ from lm_core.analysis.contrast import distinctive_ngrams
 from lm_core.analysis.cuttings import Cuttings, cuttings, merges_learnt
 from lm_core.analysis.examples import example_prompt, example_sentences
 from lm_core.analysis.hiding import FUNCTION_WORDS, Hiding
-from lm_core.analysis.ladder import COUNTED_ORDERS, Rung, ladder_recipes, rung
+from lm_core.analysis.ladder import LADDER, MIXTURE, subword_costs
 from lm_core.analysis.merge_steps import MergeHistory, MergeStep, exercise_corpus, merge_history
 from lm_core.analysis.next_word import Prediction, Predictor, predictor
 from lm_core.analysis.overview import (
@@ -53,6 +53,7 @@ from lm_core.analysis.sentences import (
     extremes,
     first_unknown,
     impossible_ngram,
+    likeliest_at,
     ranking,
     scored_tokens,
     working,
@@ -73,11 +74,12 @@ from lm_core.analysis.vectors import (
 )
 
 __all__ = [
-    "COUNTED_ORDERS",
     "ENOUGH_TOKENS",
     "FILE",
     "FUNCTION_WORDS",
     "IMPOSSIBLE",
+    "LADDER",
+    "MIXTURE",
     "NO_VERDICT",
     "TIE",
     "Basis",
@@ -94,7 +96,6 @@ __all__ = [
     "Prediction",
     "Predictor",
     "Ranking",
-    "Rung",
     "UnseenExamples",
     "Working",
     "affordable",
@@ -125,8 +126,8 @@ __all__ = [
     "impossible_ngram",
     "is_too_small",
     "is_unspaced",
-    "ladder_recipes",
     "last_text",
+    "likeliest_at",
     "looks_tokenised",
     "merge_history",
     "merges_learnt",
@@ -138,10 +139,10 @@ __all__ = [
     "predictor",
     "quoted",
     "ranking",
-    "rung",
     "sample_table",
     "scored_tokens",
     "size_of_training",
+    "subword_costs",
     "telling_column",
     "text_lengths",
     "train_each",

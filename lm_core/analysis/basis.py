@@ -35,7 +35,7 @@ class Basis[AnyModel: LanguageModel]:
     role: str  # development, test, training or STAND_IN
     texts_in_role: int  # of which `text` may be a sample
     training_texts: int = 0  # of which the model may have counted fewer
-    size_raised: bool = False  # whether N is above the one that was chosen
+    size_raised: bool = False  # whether V is above the one that was chosen
 
     @property
     def cache_key(self) -> Hashable:
@@ -70,7 +70,7 @@ class Basis[AnyModel: LanguageModel]:
             caveats.append(f"For speed, this scores a sample: {sampled}.")
         if self.size_raised:
             caveats.append(
-                f"N is {self.model.vocab_size:,} here, to leave room for unknown tokens."
+                f"V is {self.model.vocab_size:,} here, to leave room for unknown tokens."
             )
         return caveats
 

@@ -27,7 +27,7 @@ from lm_core.models.language_model import Texts, as_corpus
 from lm_core.models.ngram import Settings, default_smoothing
 from lm_core.text import Corpus
 
-NO_VERDICT = "⟨no verdict⟩"
+NO_VERDICT = "⟨no prediction⟩"
 TIE, IMPOSSIBLE = "tie", "impossible under every model"
 
 
@@ -42,7 +42,7 @@ def train_each(corpus: Corpus, column: str = "file", **options: Any) -> dict[str
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Classification:
-    models: Mapping[str, LanguageModel]  # as they were scored: at one N
+    models: Mapping[str, LanguageModel]  # as they were scored: at one V
     texts: Corpus
     bits: pd.DataFrame  # −log₂ P, with a row per text and a column per model
     verdicts: pd.DataFrame  # a row per text

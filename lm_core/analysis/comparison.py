@@ -29,14 +29,14 @@ def _conventions(model: LanguageModel) -> dict[str, object]:
         "tokenizer": replace(model.tokenizer, lowercase=False),
         "letter case": model.tokenizer.lowercase,
         "markers": model.vocabulary.markers,
-        "N": model.vocab_size,
+        "V": model.vocab_size,
     }
 
 
 def at_common_size(
     models: Mapping[str, LanguageModel], always: bool = False
 ) -> dict[str, LanguageModel]:
-    """Models that tokenise alike get one N if their corpora differ, or if `always`."""
+    """Models that tokenise alike get one V if their corpora differ, or if `always`."""
     groups: dict[object, dict[str, LanguageModel]] = {}
     for name, model in models.items():
         if not model.tokenizer.is_closed:
@@ -50,7 +50,7 @@ def at_common_size(
 
 
 def on_one_vocabulary(models: Mapping[str, Unbuilt]) -> dict[str, Unbuilt]:
-    """Models of one recipe get the tokens that it learns from all their texts, and one N."""
+    """Models of one recipe get the tokens that it learns from all their texts, and one V."""
     shared = {}
     for name, model in models.items():
         trainings = [other.corpus for other in models.values() if other.recipe == model.recipe]
@@ -60,7 +60,7 @@ def on_one_vocabulary(models: Mapping[str, Unbuilt]) -> dict[str, Unbuilt]:
 
 @cached
 def _common_size(models: Sequence[LanguageModel]) -> int:
-    """The union of the vocabularies plus one, or the largest N if that is more."""
+    """The union of the vocabularies plus one, or the largest V if that is more."""
     tokens = pa.chunked_array([model.vocabulary.spellings[FIRST_TOKEN:] for model in models])
     markers = len(MARKERS[models[0].vocabulary.markers])
     return max(len(tokens.unique()) + markers + 1, *(model.vocab_size for model in models))
@@ -105,7 +105,7 @@ def compare(models: Mapping[str, LanguageModel], text: Corpus, ranked: bool = Tr
     rows = {
         name: {
             "settings": model.describe(),
-            "N": model.vocab_size,
+            "V": model.vocab_size,
             **model.facts(),
             PERPLEXITY: results[name].perplexity,
             "entropy": results[name].entropy,
@@ -165,8 +165,8 @@ def _differences(models: Mapping[str, LanguageModel]) -> dict[str, str]:
     differences = {}
     for name, own in conventions.items():
         differing = [setting for setting, value in usual if own[setting] != value]
-        # Another tokenizer brings another N, which is then no news.
-        differences[name] = ", ".join([s for s in differing if s != "N"] or differing)
+        # Another tokenizer brings another V, which is then no news.
+        differences[name] = ", ".join([s for s in differing if s != "V"] or differing)
     return differences
 
 

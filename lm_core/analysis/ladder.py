@@ -1,46 +1,44 @@
-"""From counting to transformers on one scale: each model's bits per byte, and what it writes."""
+"""The ladder: ever better models of one corpus, on subwords so that bits per byte compare."""
 
 from typing import NamedTuple
 
-from lm_core.base.cache import cached
-from lm_core.base.formatting import order_name
-from lm_core.models import Recipe, neural
+import numpy as np
+import pyarrow.compute as pc
+
+from lm_core.base.arrays import Flags
+from lm_core.models import Evaluation, LanguageModel
+from lm_core.models.neural import MixtureRecipe, NetworkRecipe
 from lm_core.models.ngram import Settings, default_smoothing
 from lm_core.text import Corpus
-from lm_core.tokens import BytePairs
+from lm_core.tokens import START, BytePairs
 
-COUNTED_ORDERS, WRITTEN_TOKENS = (1, 2, 5), 24
+MERGES = 4000  # with 1,000, mixing in the network gains next to nothing on a novel
+_COUNTED = [
+    Settings(BytePairs.name, order=order, smoothing=default_smoothing(order), merges=MERGES)
+    for order in (1, 2, 5)
+]
+MIXTURE = MixtureRecipe(NetworkRecipe.like(_COUNTED[0]))
+LADDER = (*_COUNTED, MIXTURE)
 
 
-class Rung(NamedTuple):
+class Costs(NamedTuple):
     bits_per_byte: float
-    continuation: str  # of the prompt, without it
+    inside_words: float  # the bits for all subwords that continue a word
+    elsewhere: float  # the bits for all other tokens
 
 
-def ladder_recipes(merges: int) -> dict[str, Recipe]:
-    """Those that learn from the corpus use subwords, since words have no bits per byte."""
-    subwords = Settings(BytePairs.name, merges=merges)
-    recipes: dict[str, Recipe] = {
-        order_name(order).capitalize(): subwords.changed(
-            order=order, smoothing=default_smoothing(order)
-        )
-        for order in COUNTED_ORDERS
-    }
-    recipes["Small network"] = neural.NetworkRecipe.like(subwords)
-    at_hand = filter(neural.is_ready, neural.entries())
-    return recipes | {entry.title: neural.PretrainedRecipe(entry.key) for entry in at_hand}
+def subword_costs(model: LanguageModel, text: Corpus) -> Costs:
+    """Return what a subword model spends on finishing words, and on everything else."""
+    result = model.evaluate(text)
+    inside = _continues_a_word(result)
+    bits = result.surprise
+    return Costs(result.bits_per_byte or 0, float(bits[inside].sum()), float(bits[~inside].sum()))
 
 
-def rung(recipe: Recipe, training: Corpus, held_out: Corpus, prompt: str, seed: int) -> Rung:
-    return Rung(_bits(recipe, training, held_out), _continuation(recipe, training, prompt, seed))
-
-
-@cached
-def _bits(recipe: Recipe, training: Corpus, held_out: Corpus) -> float:
-    return float(recipe.build(training).evaluate(held_out).bits_per_byte or 0)
-
-
-@cached
-def _continuation(recipe: Recipe, training: Corpus, prompt: str, seed: int) -> str:
-    (sample,) = recipe.build(training).sample(1, seed, prompt, WRITTEN_TOKENS)
-    return sample.text.removeprefix(sample.typed_prompt) + ("…" if sample.ended == "limit" else "")
+def _continues_a_word(result: Evaluation) -> Flags:
+    ids, spellings = result.stream.ids[:-1], result.stream.spellings
+    opens, closes = (
+        np.asarray(pc.match_substring_regex(spellings, letter)) for letter in (r"^\pL", r"\pL$")
+    )
+    inside: Flags = opens[ids] & np.roll(closes[ids], 1)
+    return inside[ids != START]

@@ -68,11 +68,20 @@ def scored_tokens(result: Evaluation, text: int = 0) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
+def likeliest_at(model: LanguageModel, sentence: str, token: int, number: int) -> pd.DataFrame:
+    """Return the likeliest known tokens in place of a sentence's scored token, counted from 0."""
+    encoded = model.encode(model.typed([sentence]))
+    table = model.tokens_after(encoded.ids[: np.flatnonzero(encoded.scored)[token]])
+    table = table[table.probability > 0].head(number)
+    labels = model.vocabulary.labels(table.id.to_numpy()).to_pandas()
+    return pd.DataFrame({"token": labels, "probability": table.probability})
+
+
 def each_tokens_surprise(result: Evaluation) -> pd.DataFrame:
     """A row for each scored token of each text, numbered from 1."""
     texts = {text + 1: scored_tokens(result, text) for text in range(result.texts)}
     table = pd.concat(texts, names=["sentence"]).reset_index("sentence")
-    return table.rename(columns={"label": "token", "surprise": "surprise in bits"})
+    return table.rename(columns={"label": "token", "surprise": "surprisal in bits"})
 
 
 def chance_of_word(model: LanguageModel, context: str, word: str) -> float:
@@ -110,8 +119,8 @@ def working(model: LanguageModel, sentence: str) -> Working:
         "probability": tokens.probability,
         "product in a float": product,
         "true product": bits.map(formatting.probability_from_bits),
-        "surprise": tokens.surprise,
-        "total surprise": bits,
+        "surprisal": tokens.surprise,
+        "total surprisal": bits,
     }
     lost = np.flatnonzero((product == 0) & np.isfinite(bits))
     return Working(pd.DataFrame(steps), result, int(lost[0]) if len(lost) else None)

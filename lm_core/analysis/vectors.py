@@ -93,7 +93,7 @@ def _id_of(network: Network, word: str) -> int:
         if is_one_token and FIRST_TOKEN <= found < vocabulary.seen_width:
             return int(found)
     raise CorpusError(
-        "The network has no vector for that. Type one token that is common in the training text."
+        "The network has no embedding for that. Type one token that is common in the training text."
     )
 
 

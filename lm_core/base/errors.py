@@ -16,7 +16,7 @@ class SettingsError(ValueError):
 
 
 class VocabularySizeError(SettingsError):
-    """N is too small for this corpus."""
+    """V is too small for this corpus."""
 
 
 def check_choice(name: str, value: object, choices: Collection[object]) -> None:

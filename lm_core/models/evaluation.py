@@ -22,7 +22,7 @@ class Evaluation:
     stream: Stream
     context: int | None  # how many earlier tokens the model sees; None for all
     text_bytes: Ints  # each text's length in UTF-8
-    unknown_types: int  # N - K
+    unknown_types: int  # V minus the known tokens
 
     @property
     def tokens(self) -> int:

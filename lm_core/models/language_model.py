@@ -83,7 +83,7 @@ class LanguageModel(ABC):
         return {}
 
     def with_vocab_size(self, size: int) -> LanguageModel:
-        """The model at another N, or itself if its N cannot change."""
+        """The model at another V, or itself if its V cannot change."""
         return self
 
     # What a kind may do faster, with the same results.
@@ -121,12 +121,12 @@ class LanguageModel(ABC):
 
     @property
     def known_tokens(self) -> int:
-        """K: the tokens above the cut-off, and the markers that are scored."""
+        """Count the tokens above the cut-off, and the markers that are scored."""
         return self.vocabulary.known_tokens
 
     @property
     def vocab_size(self) -> int:
-        """N: the assumed size of the whole vocabulary, known and unknown."""
+        """Return V, the assumed size of the whole vocabulary, known and unknown."""
         return self.vocabulary.size
 
     def evaluate(self, corpus: Texts) -> Evaluation:

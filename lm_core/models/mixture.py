@@ -126,10 +126,10 @@ def _own_ids(own: Vocabulary, first: Vocabulary) -> Ints:
     differences = {
         "tokenizer, merges or letter case": own.tokenizer != first.tokenizer,
         "markers": own.markers != first.markers,
-        f"known tokens (K = {first.known_tokens:,} and {own.known_tokens:,})": (
+        f"known tokens ({first.known_tokens:,} and {own.known_tokens:,})": (
             own.width != first.width or UNKNOWN in ids[first.known_ids]
         ),
-        f"N ({first.size:,} and {own.size:,})": own.size != first.size,
+        f"V ({first.size:,} and {own.size:,})": own.size != first.size,
     }
     for difference, applies in differences.items():
         if applies:

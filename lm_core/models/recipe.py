@@ -33,7 +33,7 @@ class Recipe(ABC):
     def describe(self) -> str: ...
 
     def vocabulary(self, training: Corpus, size: int | None) -> Vocabulary:
-        """The model's, at this N if it can take it. Override this where it needs no building."""
+        """The model's, at this V if it can take it. Override this where it needs no building."""
         model = self.build(training)
         return (model.with_vocab_size(size) if size else model).vocabulary
 

@@ -19,7 +19,7 @@ from lm_core.tokens import Vocabulary
 class Unbuilt(LanguageModel):
     recipe: Recipe
     corpus: Corpus
-    size: int | None = None  # in place of the recipe's own N
+    size: int | None = None  # in place of the recipe's own V
 
     def built(self) -> LanguageModel:
         model = self.recipe.build(self.corpus)

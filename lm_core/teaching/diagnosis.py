@@ -24,7 +24,7 @@ MAX_DIFFERENCES = 4
 class Explanation:
     differences: tuple[str, ...]  # a Markdown sentence each, with markers as code
     value: float  # what they give together
-    vocab_size: int  # the N that goes with them
+    vocab_size: int  # the V that goes with them
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def _words(differences: Differences) -> tuple[str, ...]:
 
 
 def _simplest(matches: dict[Differences, Explanation]) -> tuple[Explanation, ...]:
-    """The matches that need every one of their differences, each under one name for its N."""
+    """The matches that need every one of their differences, each under one name for its V."""
     needed: list[set[object]] = []
     distinct: dict[object, Explanation] = {}
     for differences in sorted(matches, key=len):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Difference:
-    """Known by its topic and choice: the words may quote an N that other differences change."""
+    """Known by its topic and choice: the words may quote an V that other differences change."""
 
     topic: str
     choice: object

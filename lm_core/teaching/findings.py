@@ -72,7 +72,8 @@ def held_out(headline: Headline, curve: Sweep) -> Figures:
 
 
 def cutoff(curve: Sweep) -> Figures:
-    rows = curve.table.rename(columns={"held-out": "perplexity"}).to_dict("records")
+    names = {"held-out": "perplexity", "V": "N", "fixed V": "fixed N"}  # as lesson files have them
+    rows = curve.table.rename(columns=names).to_dict("records")
     return {"uncut": rows[0], "cut": rows[-1], "best": min(rows, key=lambda row: row["fixed N"])}
 
 

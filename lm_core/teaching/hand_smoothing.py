@@ -15,8 +15,8 @@ class Inputs(NamedTuple):
     seen: Term  # c(h, w)
     total: Term  # c(h)
     followers: Term  # u(h)
-    lower: Term  # P(w | h′), or 1/N below the unigram
-    size: Term  # N
+    lower: Term  # P(w | h′), or 1/V below the unigram
+    size: Term  # V
     parameter: Term
 
 

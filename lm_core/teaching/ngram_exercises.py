@@ -9,7 +9,7 @@ from lm_core.base.formatting import order_name
 from lm_core.teaching.exercise import BLANK, Exercise, Mark, quotient
 from lm_core.teaching.hand_counts import HandCounts, Ngram, scored_ngrams, with_markers
 from lm_core.teaching.hand_smoothing import UNSMOOTHED, HandModel, Method
-from lm_core.teaching.notation import END, H, N, T, W, count_symbols, definition, formulas
+from lm_core.teaching.notation import END, H, T, V, W, count_symbols, definition, formulas
 from lm_core.teaching.typesetting import (
     boxed,
     formula,
@@ -105,7 +105,7 @@ def _cutoff(sheet: Worksheet, model_text: str) -> Exercise:
         f"<b>cut-off of {sheet.cutoff}</b>. The markers are never cut. Count again, leaving out "
         f"every <i>n</i>-gram that holds a cut {sheet.unit}, and do not close the gaps. Each total "
         f"is the sum of the counts that are left at its own order. A cut {sheet.unit} then has the "
-        f"count 0, like an unseen one, and {N} stays {sheet.vocab_size}.</p>{model_text}"
+        f"count 0, like an unseen one, and {V} stays {sheet.vocab_size}.</p>{model_text}"
         + _blanks([known_name, total_name, *map(_conditional, ngrams)]),
         f"<p>These are cut: {tokens(sheet.cut)}</p>"
         + html_list(

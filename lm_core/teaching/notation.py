@@ -7,7 +7,7 @@ from lm_core.teaching.terms import ONE, Term
 from lm_core.teaching.typesetting import formula, fraction, html_list, section, token, tokens
 from lm_core.teaching.worksheet import Worksheet
 
-H, W, N, T = (f"<i>{symbol}</i>" for symbol in "hwNT")
+H, W, V, T = (f"<i>{symbol}</i>" for symbol in "hwVT")
 SHORTER = f"{H}′"
 START, END = token(Marker.OPENING), token(Marker.CLOSING)
 
@@ -30,7 +30,7 @@ def corpus_section(sheet: Worksheet) -> str:
         f"{START} only opens a line: it is never counted as a token or scored. "
         f"{END} is counted and scored like any {unit}.",
         histories,
-        f"The vocabulary size is <b>{N} = {sheet.vocab_size}</b>. It includes {END} and leaves "
+        f"The vocabulary size is <b>{V} = {sheet.vocab_size}</b>. It includes {END} and leaves "
         f"room for unseen {unit}s.",
         "Give probabilities as exact fractions.",
     ]
@@ -58,7 +58,7 @@ def definition(sheet: Worksheet, method: Method) -> str:
 
 def formulas(order: int, method: Method) -> list[str]:
     """One for each order that the method uses, shortest history first."""
-    size, written = Term.symbol(N), []
+    size, written = Term.symbol(V), []
     lower = ONE / size
     for n in range(1 if method.interpolates else order, order + 1):
         history = _history(n, order)

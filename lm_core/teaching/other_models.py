@@ -40,7 +40,7 @@ class _WithRoom(Vocabulary):
 
 
 class ByHand(Model):
-    """Puts any N into the formulas, as a student does, even if the sum is then more than 1."""
+    """Puts any V into the formulas, as a student does, even if the sum is then more than 1."""
 
     def __post_init__(self) -> None:
         pass
@@ -53,7 +53,7 @@ class ByHand(Model):
 
 @dataclass(frozen=True)
 class _WrongDenominator(AddK):
-    """(c(h,w) + k) / (c(h) + below), where kN belongs below."""
+    """(c(h,w) + k) / (c(h) + below), where kV belongs below."""
 
     below: float = 0
 
@@ -71,7 +71,7 @@ def _denominator_slips(smoothing: Smoothing) -> Iterator[tuple[Difference, Smoot
     if smoothing.name != AddK.name:
         return
     (k,) = smoothing.arguments
-    due = "N" if k == 1 else "k × N"
+    due = "V" if k == 1 else "k × V"
     slips = {
         f"You added {k:g} to each count, but did not add {due} to the denominator.": 0,
         f"You added {k:g} to the denominator, where {due} belongs.": k,
@@ -81,7 +81,7 @@ def _denominator_slips(smoothing: Smoothing) -> Iterator[tuple[Difference, Smoot
 
 
 def model_variants(ours: Model) -> Iterator[tuple[Differences, Model]]:
-    """Our model, and those that other markers, case, tokens and N give."""
+    """Our model, and those that other markers, case, tokens and V give."""
     choices = [
         _setting_choices(ours.settings, "markers", MARKER_WORDS),
         _setting_choices(ours.settings, "lowercase", CASE_WORDS),
@@ -91,7 +91,7 @@ def model_variants(ours: Model) -> Iterator[tuple[Differences, Model]]:
         differences = tuple(difference for own in chosen for difference in own)
         changes = {difference.topic: difference.choice for difference in differences}
         counted = ours.with_settings(vocab_size="auto", **changes)
-        with suppress(SettingsError):  # our N may be too small for these tokens
+        with suppress(SettingsError):  # our V may be too small for these tokens
             yield differences, counted.with_settings(vocab_size=ours.settings.vocab_size)
         for slip, smoothing in _denominator_slips(ours.smoothing):
             yield (*differences, slip), counted.with_settings(smoothing=smoothing, vocab_size=None)
@@ -111,9 +111,9 @@ def _size_variants(model: Model) -> Iterator[tuple[Difference, Model]]:
     length, texts = int(model.counts.stream.frequencies[FIRST_TOKEN:].sum()), len(model.training)
     sizes = {
         "the distinct tokens without any marker": plain,
-        "K, the known tokens, with no place for an unknown one": known,
-        "K + 1, the known tokens and one more, for `<unk>` or `<s>`": known + 1,
-        "K + 2, the known tokens and two more, such as `<unk>` and `<s>`": known + 2,
+        "the known tokens, with no place for an unknown one": known,
+        "the known tokens and one more, for `<unk>` or `<s>`": known + 1,
+        "the known tokens and two more, such as `<unk>` and `<s>`": known + 2,
         "the distinct tokens without any marker, and one more": plain + 1,
         "how many tokens the corpus has, not how many different ones": length,
         "how many tokens the corpus has with each `</s>`, not how many different ones": length
@@ -123,9 +123,9 @@ def _size_variants(model: Model) -> Iterator[tuple[Difference, Model]]:
     }
     for choice, size in sizes.items():
         if size:
-            words = f"You used the vocabulary size N = {size:,}: {choice}."
+            words = f"You used the vocabulary size V = {size:,}: {choice}."
             by_hand = ByHand(model.counts, replace(model.settings, vocab_size=size))
             yield Difference("vocab_size", choice, words), by_hand
     with suppress(SettingsError):  # pooled tokens need room
-        words = f"You closed the vocabulary at N = K = {known:,}: an unknown token is impossible."
+        words = f"You closed the vocabulary at V = {known:,}: an unknown token is impossible."
         yield Difference("vocab_size", "closed", words), model.with_settings(vocab_size="closed")

@@ -39,7 +39,7 @@ class Tokenizer(ABC):
     title: ClassVar[str]
     unit: ClassVar[str] = "word"  # what to call a token
     keeps_spaces: ClassVar[bool] = False  # otherwise white space only separates tokens
-    is_closed: ClassVar[bool] = False  # it knows every token there is: no cut-off, no choice of N
+    is_closed: ClassVar[bool] = False  # it knows every token there is: no cut-off, no choice of V
     has_merges: ClassVar[bool] = False  # whether the setting `merges` applies
     phrase_length: ClassVar[int] = 5  # two texts seldom share this many tokens in a row by chance
     sentence_lengths: ClassVar[tuple[int, int]] = 6, 16  # of a short but whole sentence

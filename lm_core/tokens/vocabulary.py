@@ -1,4 +1,4 @@
-"""Which tokens a model knows (K), how many it assumes to exist (N), and texts in its ids."""
+"""Which tokens a model knows, how many it assumes to exist (V), and texts in its ids."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
@@ -46,12 +46,12 @@ class Vocabulary(Lexicon):
     markers: str
     width: int
     known_ids: Ints  # the tokens above the cut-off, and the markers that are scored
-    size: int  # N
+    size: int  # V
     identity: str = field(default_factory=lambda: uuid4().hex)
 
     @classmethod
     def of(cls, training: Stream, cutoff: int = 0, markers: str = "end") -> Vocabulary:
-        """The tokens whose count is above the cut-off, with the automatic N.
+        """The tokens whose count is above the cut-off, with the automatic V.
 
         A closed tokenizer's other tokens are known too, and get the ids after those of the stream.
         """
@@ -71,7 +71,7 @@ class Vocabulary(Lexicon):
         return cls(tokenizer, spellings, training, markers, width, known_ids, size)
 
     def sized(self, vocab_size: VocabSize) -> Vocabulary:
-        """The same tokens, with N given as a number or by a rule. If it is closed, N stays K."""
+        """Return the same tokens with another V. A closed tokenizer's V cannot change."""
         if self.tokenizer.is_closed:
             return self
         rules: dict[VocabSize, int] = {
@@ -82,27 +82,27 @@ class Vocabulary(Lexicon):
         return replace(self, size=vocab_size if isinstance(vocab_size, int) else rules[vocab_size])
 
     def check_size(self, pooled: bool) -> None:
-        """N must hold the known tokens, and one more if any token was `pooled`."""
+        """V must hold the known tokens, and one more if any token was `pooled`."""
         size, known = self.size, self.known_tokens
         if size < max(known, 1):
             raise VocabularySizeError(
-                f"The vocabulary size N = {size:,} is too small for the {known:,} known tokens. "
-                f"Raise N to {known + 1:,} or more, or choose the automatic size."
+                f"The vocabulary size V = {size:,} is too small for the {known:,} known tokens. "
+                f"Raise V to {known + 1:,} or more, or choose the automatic size."
             )
         if size == known and pooled:
             raise VocabularySizeError(
-                f"N = K = {known:,} leaves no room for the pooled rare tokens. "
-                f"Raise N to {known + 1:,} or more, or drop rare tokens instead of pooling them."
+                f"V = {known:,} leaves no room for the pooled rare tokens. "
+                f"Raise V to {known + 1:,} or more, or drop rare tokens instead of pooling them."
             )
 
     @property
     def known_tokens(self) -> int:
-        """K"""
+        """Count the known tokens, with the markers that are scored."""
         return len(self.known_ids)
 
     @property
     def unknown_tokens(self) -> int:
-        """N - K"""
+        """Count the tokens that V leaves room for, beyond the known ones."""
         return self.size - self.known_tokens
 
     @property
@@ -157,5 +157,5 @@ class Vocabulary(Lexicon):
 
 
 def _automatic_size(training: Lexicon, markers: str) -> int:
-    """One more than K would be with no cut-off."""
+    """Return one more than the number of known tokens with no cut-off."""
     return len(training.spellings) - FIRST_TOKEN + len(MARKERS[markers]) + 1

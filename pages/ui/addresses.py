@@ -7,6 +7,7 @@ import threading
 import webbrowser
 from contextlib import suppress
 from typing import Literal
+from urllib.parse import urljoin, urlsplit
 
 import ifaddr
 import streamlit as st
@@ -20,7 +21,7 @@ _EVERYWHERE = ("0.0.0.0", "::", None)
 def _is_loopback(host: str | None) -> bool:
     with suppress(ValueError):
         return ipaddress.ip_address(host or "").is_loopback
-    return host == "localhost"
+    return f".{host}".endswith(".localhost")
 
 
 def _url(host: str) -> str:
@@ -70,11 +71,17 @@ def announce() -> None:
         threading.Thread(target=webbrowser.open, args=[own], daemon=True).start()
 
 
-def invitation(width: Literal["stretch", "content"]) -> None:
+def to_invite() -> list[str]:
+    """Return the addresses for a class. Behind a proxy, only the browser knows the address."""
+    own = urljoin(st.context.url or "", ".")
+    return for_students() or ([] if _is_loopback(urlsplit(own).hostname or "localhost") else [own])
+
+
+def invitation(width: Literal["stretch", "content"], key: str = "invite") -> None:
     """Where a class is served: its address, large and as a QR code."""
-    if not (urls := for_students()):
+    if not (urls := to_invite()):
         return
-    if st.button("Invite the class", icon=":material/qr_code:", width=width):
+    if st.button("Invite the class", key, icon=":material/qr_code:", width=width):
         _show(urls)
 
 

@@ -11,24 +11,11 @@ function draw(panel, html) {
   if (place >= 0) buttons[Math.min(place, buttons.length - 1)]?.focus(); // for the keyboard
 }
 
-async function preview(panel, visit, prompt) {
-  const asked = (panel.awaited = {});
-  const answer = await fetch(`preview/${visit}`, { method: "POST", body: prompt }).catch(() => null);
-  const html = answer?.status === 200 && (await answer.text());
-  if (html && panel.awaited === asked) draw(panel, html);
-}
-
 export default function ({ data, parentElement, setTriggerValue }) {
   const panel = parentElement.querySelector(".lm-next");
-  const hasPreviews = typeof data.typed === "string";
-  const box = document.activeElement;
-  const isOvertaken = hasPreviews && panel.drawn && box.matches(PROMPT) && box.value !== data.typed;
-  if (!isOvertaken) {
-    panel.awaited = null;
-    draw(panel, data.html);
-  }
+  draw(panel, data.html);
   // On a phone, what changed the prompt stands far below it.
-  if (panel.typed !== undefined && panel.typed !== data.typed && !box.matches(PROMPT)) {
+  if (panel.typed !== undefined && panel.typed !== data.typed && !document.activeElement.matches(PROMPT)) {
     document.querySelector(PROMPT)?.scrollIntoView({ block: "center" });
   }
   panel.typed = data.typed;
@@ -47,7 +34,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const closeLines = () => panel.querySelector(".lm-lines") && setTriggerValue("act", ["open", 0]);
   on("keydown", ({ key }) => key === "Escape" && closeLines());
   on("click", ({ target }) => target.closest(CLICKABLE) || closeLines());
-  if (hasPreviews) on("input", ({ target }) => target.matches(PROMPT) && preview(panel, data.visit, target.value));
   if (data.playing) panel.timer = setTimeout(() => setTriggerValue("act", ["beat", 0]), BEAT);
   return stop;
 }

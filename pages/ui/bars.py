@@ -2,17 +2,13 @@
 
 import html
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import streamlit as st
-
 from lm_core.analysis import NextStep
 from lm_core.base.formatting import percent
-from pages.ui import internals
 from pages.ui.live import LiveWorkspace
-from pages.ui.visit import Intent
+from pages.ui.widgets import component
 
 _SCRIPT = Path(__file__).with_name("bars.js").read_text(encoding="utf-8")
 MAX_LABEL = 40
@@ -78,23 +74,13 @@ def _row(bar: Bar, scale: float) -> str:
 def show(
     live: LiveWorkspace,
     markup: str,
-    acts: Mapping[str, Callable[[int], object]],
+    acts: Mapping[str, Callable[..., object]],
     playing: int = 0,
     typed: str | None = None,
 ) -> None:
     """While `playing` counts down, the act `beat` comes a moment after each drawing.
 
-    Given the prompt that the markup is for, each key press in its box asks for a preview.
+    When `typed`, the prompt, is changed from elsewhere, its box is scrolled into sight.
     """
-    key = live.key("next-tokens")
-
-    def record() -> None:
-        act, number = internals.widget_value(key).get("act") or ("", 0)
-        if act in acts and isinstance(number, int):
-            live.visit.intend(Intent(key, partial(acts[act], number)))
-
-    component = st.components.v2.component(
-        "lm_next_tokens", html='<div class="lm-next"></div>', js=_SCRIPT, isolate_styles=False
-    )
-    data = {"html": markup, "playing": playing, "typed": typed, "visit": live.visit.id}
-    component(key=key, data=data, on_act_change=record)
+    data = {"html": markup, "playing": playing, "typed": typed}
+    component(live, "next-tokens", _SCRIPT, acts, data, '<div class="lm-next"></div>')

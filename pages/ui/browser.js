@@ -9,7 +9,7 @@ const BUTTONS = ':is([data-testid="stButton"], [data-testid="stFormSubmitButton"
 const DRAFTS = "lm-explorer-drafts";
 const SLIDER_DELAY = 400; // a slider reports a moment after it has stopped
 const PATIENCE = 30_000;
-const PHONE = matchMedia("(max-width: 767px)"); // where Streamlit hides the sidebar
+const PHONE = matchMedia("screen and (max-width: 767px)"); // where Streamlit hides the sidebar
 
 const app = () => document.querySelector('[data-testid="stApp"]');
 const isRunning = () => app().dataset.testScriptState !== "notRunning";
@@ -164,6 +164,10 @@ function copyLinks() {
   });
 }
 
+function printTheReport() {
+  on("click", ({ target }) => target.closest?.(".st-key-print-report button") && print());
+}
+
 // On a phone the menu covers the page that was just chosen.
 function closeTheMenuAfterUse() {
   on("click", ({ target }) => {
@@ -209,5 +213,6 @@ export default function ({ data, setStateValue }) {
   keepOneHistoryEntryPerPage();
   redrawWhenNeeded(state);
   copyLinks();
+  printTheReport();
   keepTheOpenTabInSight();
 }

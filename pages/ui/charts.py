@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,14 +24,6 @@ LETTER_WIDTH = 0.5  # as a share of the font's size
 Series = Mapping[str, str]  # a column of the table, and its name in the legend
 
 
-class Chart(NamedTuple):
-    """For the screen or for paper."""
-
-    data: Mapping[str, Any]
-    spec: str
-    caption: str = ""
-
-
 def _draw(
     data: Mapping[str, Any],
     spec: str,
@@ -40,7 +32,7 @@ def _draw(
     pick: Callable[..., object] | None = None,
 ) -> None:
     frame = pa.table(dict(data))
-    if pick is None:
+    if pick is None or own_workspace().visit.is_printing:
         st.vega_lite_chart(frame, json.loads(spec), width="stretch", alt=alt)
         return
     # It always shows an empty selection, so the same point can be picked again.
@@ -84,14 +76,9 @@ def _categories(labels: list[str]) -> list[str]:
 
 
 def bars(table: pd.DataFrame, label: str, series: Series, value: Axis, alt: str) -> None:
-    if chart := bar_chart(table, label, series, value):
-        _draw(chart.data, chart.spec, alt)
-
-
-def bar_chart(table: pd.DataFrame, label: str, series: Series, value: Axis) -> Chart | None:
     table = table[np.isfinite(_values(table, series)).any(axis=0)]
     if table.empty:
-        return None
+        return
     rows, data = _long(table, series, value)
     labels = [str(text) for text in table[label]]
     categories = _categories(labels)
@@ -102,7 +89,7 @@ def bar_chart(table: pd.DataFrame, label: str, series: Series, value: Axis) -> C
     grouped = len(series) > 1
     row_height = 20 if len(table) > 8 else 30
     height = 110 + len(table) * (row_height + 10) if grouped else 60 + len(table) * row_height
-    return Chart(data, chart_specs.bars(value, tuple(series.values()), grouped, height))
+    _draw(data, chart_specs.bars(value, tuple(series.values()), grouped, height), alt)
 
 
 def curves(
@@ -118,27 +105,10 @@ def curves(
     height: int = HEIGHT,
 ) -> None:
     """`current` marks an x with a line; `pick` is told the x that a click chooses."""
-    data, spec, caption = curve_chart(table, across, series, x, y, current, labels, height)
-    if data:
-        _draw(data, spec, alt, f"{x.title}-{y.title}", pick and (lambda x: pick(x)))
-    if caption:
-        st.caption(caption)
-
-
-def curve_chart(
-    table: pd.DataFrame,
-    across: str,
-    series: Series,
-    x: Axis,
-    y: Axis,
-    current: float | None = None,
-    labels: str | None = None,
-    height: int = HEIGHT,
-) -> Chart:
-    """With no finite value it has no data, and its caption says so."""
     rows, data = _long(table, series, y)
     if not len(rows):
-        return Chart({}, "", f"There is no curve of {y.title.lower()} to draw: every value is ∞.")
+        st.caption(f"There is no curve of {y.title.lower()} to draw: every value is ∞.")
+        return
     if y.scale == "linear" and data["y"].max() > 4 * data["y"].min() > 0:
         y = y._replace(scale="log")
     xs = table[across].to_numpy(float)[rows]
@@ -146,11 +116,11 @@ def curve_chart(
     data |= {"x": xs, "current": xs == current}
     data["label"] = [f"{_spelt(at, x)} {n[:MAX_LABEL]}" for at, n in zip(xs, names, strict=True)]
     spec = chart_specs.curves(x, y, tuple(series.values()), len(table) < 40, height)
-    if not np.isinf(_values(table, series)).any():
-        return Chart(data, spec)
-    infinite = [name for column, name in series.items() if np.isinf(table[column]).all()]
-    whole = f" That is all of “{infinite[0]}”." if infinite else ""
-    return Chart(data, spec, f"Points where the value is ∞ are left out.{whole}")
+    _draw(data, spec, alt, f"{x.title}-{y.title}", pick and (lambda x: pick(x)))
+    if np.isinf(_values(table, series)).any():
+        infinite = [name for column, name in series.items() if np.isinf(table[column]).all()]
+        whole = f" That is all of “{infinite[0]}”." if infinite else ""
+        st.caption(f"Points where the value is ∞ are left out.{whole}")
 
 
 def scatter(table: pd.DataFrame, label: str, marked: Collection[str], alt: str) -> None:

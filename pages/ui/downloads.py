@@ -35,12 +35,17 @@ def _fetch(entry: ModelEntry) -> str:
     return f"{entry.title} is ready, also for use offline."
 
 
+def smallest_transformer() -> ModelEntry:
+    """Return the smallest base model that is downloaded, or else the smallest on offer."""
+    entries = sorted(neural.entries(), key=lambda e: (e.chats, e.download_bytes or float("inf")))
+    return next(filter(neural.is_ready, entries), entries[0])
+
+
 def any_transformer(live: LiveWorkspace) -> PretrainedModel | None:
-    """The chosen one, or else the smallest base model that is here. With none, one is offered."""
+    """Return the chosen transformer or the smallest. If none is downloaded, offer one."""
     if isinstance(chosen := live.workspace.recipe, PretrainedRecipe):
         return chosen.build()
-    entries = sorted(neural.entries(), key=lambda e: (e.chats, e.download_bytes or float("inf")))
-    if ready := next(filter(neural.is_ready, entries), None):
-        return PretrainedRecipe(ready.key).build()
-    offer(live, entries[0], "any")
+    if neural.is_ready(entry := smallest_transformer()):
+        return PretrainedRecipe(entry.key).build()
+    offer(live, entry, "any")
     return None

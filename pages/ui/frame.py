@@ -217,7 +217,7 @@ def refusals_shown(own: LiveWorkspace, where: str = "page") -> Iterator[None]:
         if isinstance(error, VocabularySizeError):
             button(
                 own,
-                "Use the automatic N",
+                "Use the automatic V",
                 f"{where}-automatic-n",
                 lambda: own.change_settings(vocab_size="auto"),
             )

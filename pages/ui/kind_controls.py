@@ -19,22 +19,22 @@ def kind(live: LiveWorkspace) -> None:
     control(
         live,
         st.selectbox,
-        "Kind of model",
+        "Model",
         "kind",
         chosen,
         lambda new: live.take(kinds.with_kind(live.workspace, new)),
         **named(
             titles if chosen in titles else titles | {chosen: live.workspace.recipe.describe()}
         ),
-        help="A network is trained on your corpus, in seconds. A pretrained model learnt from the "
-        "web, and is downloaded only when you ask.",
+        help="N-grams are counted in your corpus, and a network is trained on it. A pretrained "
+        "model learnt from the web, and is downloaded only when you ask.",
     )
 
 
 def network_context(live: LiveWorkspace) -> None:
-    hint = "The network trains again when this changes."
+    hint = "How many earlier tokens the network sees. It trains again when this changes."
     limits = {"min_value": 1, "max_value": MAX_CONTEXT}
-    _option(live, st.slider, "Tokens it can see (context)", "context", help=hint, **limits)
+    _option(live, st.slider, "Context length", "context", help=hint, **limits)
 
 
 def network(live: LiveWorkspace) -> None:
@@ -42,15 +42,15 @@ def network(live: LiveWorkspace) -> None:
     network_context(live)
     if not TOKENIZERS[recipe.tokenizer].is_closed:
         steps = stepped(CUTOFFS, recipe.cutoff)
-        hint = "Tokens that occur no more often than this share one vector, as ⟨unk⟩."
-        _option(live, st.select_slider, "Pool rare tokens (cut-off)", "cutoff", help=hint, **steps)
+        hint = "Tokens that occur no more often than this share one embedding, as ⟨unk⟩."
+        _option(live, st.select_slider, "Cut-off", "cutoff", help=hint, **steps)
 
     def change_tokens(name: str) -> None:
         live.take(kinds.with_network(live.workspace, kinds.suited_network(live.workspace, name)))
 
     titles = named({name: each.title for name, each in TOKENIZERS.items()})
     control(
-        live, st.selectbox, "Tokens", "network-tokens", recipe.tokenizer, change_tokens, **titles
+        live, st.selectbox, "Tokenizer", "network-tokens", recipe.tokenizer, change_tokens, **titles
     )
 
 

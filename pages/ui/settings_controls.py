@@ -16,7 +16,12 @@ from pages.workspace import edits
 
 MARKER_NAMES = {"end": "End marker", "both": "Start and end markers", "none": "No markers"}
 RARE_NAMES = {"drop": "Drop them", "pool": "Pool them as ⟨unk⟩"}
-SIZES = {"auto": "Automatic", "open": "K + 1", "closed": "K (no unknown tokens)", "own": "A number"}
+SIZES = {
+    "auto": "Automatic",
+    "open": "Known tokens + 1",
+    "closed": "Known tokens only",
+    "own": "A number",
+}
 LOG_STEPS = [float(f"{digit}e{power}") for power in range(-15, 16) for digit in (1, 2, 5)]
 CUTOFFS = (*range(11), 15, 20, 30, 50, 100, 200, 500, 1000, 10**4, 10**5, 10**6)
 MERGES = (0, 10, 20, 50, 100, 250, 500, 1000, 2000, 4000, 8000, 16_000, 32_000, MAX_MERGES)
@@ -26,7 +31,7 @@ def tokenizer(live: LiveWorkspace) -> None:
     control(
         live,
         st.selectbox,
-        "Tokens",
+        "Tokenizer",
         "tokenizer",
         live.settings.tokenizer,
         lambda name: live.take(edits.with_tokenizer(live.workspace, name)),
@@ -39,13 +44,14 @@ def order(live: LiveWorkspace) -> None:
     control(
         live,
         st.slider,
-        "Tokens at a time (order)",
+        "N-gram order",
         "order",
         live.settings.order,
         lambda chosen: _change_model(live, chosen, live.settings.smoothing.name),
         min_value=1,
         max_value=MAX_ORDER,
-        help="Order 1 ignores context. Order 3 predicts each token from the two before it.",
+        help="How many tokens in a row are counted. The context is one token shorter: order 1 "
+        "ignores it, and order 3 predicts each token from the two before it.",
     )
 
 
@@ -53,7 +59,7 @@ def method(live: LiveWorkspace) -> None:
     control(
         live,
         st.selectbox,
-        "Room for the unseen (smoothing)",
+        "Smoothing",
         "method",
         live.settings.smoothing.name,
         lambda name: _change_model(live, live.settings.order, name),
@@ -101,20 +107,21 @@ def _slider(parameter: Parameter, value: float) -> tuple[Callable[..., Any], dic
 def cutoff(live: LiveWorkspace) -> None:
     controls_for(live, "settings")(
         st.select_slider,
-        "Ignore rare tokens (cut-off)",
+        "Cut-off",
         "cutoff",
         **stepped(CUTOFFS, live.settings.cutoff),
-        help="A token is known only if its training count is greater than this.",
+        help="Ignores rare tokens. A token is known only if its training count is above this.",
     )
 
 
 def merges(live: LiveWorkspace) -> None:
     controls_for(live, "settings")(
         st.select_slider,
-        "Subwords to learn (merges)",
+        "BPE merges",
         "merges",
         **stepped(MERGES, live.settings.merges),
-        help="Each merge joins the commonest pair of tokens into one. With 0, tokens are bytes.",
+        help="How many subwords to learn. Each merge joins the commonest pair of tokens into one. "
+        "With 0, tokens are bytes.",
     )
 
 
@@ -125,18 +132,18 @@ def vocabulary_size(live: LiveWorkspace) -> None:
     control(
         live,
         st.selectbox,
-        "Vocabulary size (N)",
+        "Vocabulary size V",
         "size-rule",
         "own" if isinstance(size, int) else size or "open",
         lambda rule: live.take(edits.with_vocab_size(live.workspace, sizes[rule])),
         **named(SIZES),
-        help="How many tokens exist, known (K) and unknown. Many books call it V. Automatic is one "
-        "more than K would be with no cut-off, so it stays fixed when the cut-off moves.",
+        help="How many different tokens exist, known and unknown. Automatic is one more than are "
+        "known with no cut-off, so it stays fixed when the cut-off moves.",
     )
     if isinstance(size, int):
         controls_for(live, "settings")(
             st.number_input,
-            "N",
+            "V",
             "vocab_size",
             min_value=1,
             max_value=MAX_NUMBER,
@@ -146,25 +153,25 @@ def vocabulary_size(live: LiveWorkspace) -> None:
 
 def lowercase(live: LiveWorkspace) -> None:
     setting = controls_for(live, "settings")
-    setting(st.toggle, "Ignore letter case", "lowercase", help="Count “The” and “the” as one.")
+    setting(st.toggle, "Lowercase", "lowercase", help="Count “The” and “the” as one.")
 
 
 def markers(live: LiveWorkspace) -> None:
     controls_for(live, "settings")(
         st.selectbox,
-        "What is scored besides tokens",
+        "Sentence markers",
         "markers",
         **named(MARKER_NAMES),
-        help="The end marker ⟨/s⟩ lets a model learn when a text stops.",
+        help="What is scored besides the tokens. The end marker ⟨/s⟩ teaches when a text stops.",
     )
 
 
 def rare(live: LiveWorkspace) -> None:
     controls_for(live, "settings")(
         st.selectbox,
-        "Tokens below the cut-off",
+        "Rare tokens",
         "rare",
         **named(RARE_NAMES),
-        help="Dropped tokens are not counted. Pooled ones are counted together, and all unknown "
-        "tokens share that count.",
+        help="Those that the cut-off removes. Dropped ones are not counted. Pooled ones are "
+        "counted together, and all unknown tokens share that count.",
     )

@@ -1,10 +1,10 @@
 """Taking work elsewhere: a link, a saved file, a report, an exported model, or Python."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 from urllib.parse import urlencode, urljoin
 
 import streamlit as st
@@ -15,7 +15,7 @@ from lm_core.base.formatting import csv_bytes, listed
 from pages.ui import addresses, earlier_work, text
 from pages.ui.frame import browser, forget_my_work
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import View, admit, button, uploader
+from pages.ui.widgets import admit, button, page_link, uploader
 from pages.workspace import links
 from pages.workspace.choices import Workspace
 from pages.workspace.saving import open_saved, save
@@ -25,9 +25,6 @@ from pages.workspace.source import title_of
 MAX_EXPORTED_NGRAMS = 5_000_000  # the browser's download is built in the server's memory
 BYTES_PER_NGRAM, KENLM_ORDER = 250, 6
 MAX_LINK = 7500  # proxies commonly refuse an address of 8 kB
-PREPARED = "prepared"  # a slow file with the work that it shows, while its button is in sight
-# Called while a page is drawn. What it returns may run later, when there is no page to ask.
-Maker = Callable[[Workspace], Callable[[], bytes]]
 
 
 def links_out(live: LiveWorkspace, width: Literal["stretch", "content"] = "stretch") -> None:
@@ -40,15 +37,12 @@ def links_out(live: LiveWorkspace, width: Literal["stretch", "content"] = "stret
     addresses.invitation(width)
 
 
-def draw(live: LiveWorkspace, *offers: View) -> None:
-    """`offers` are further downloads, which are made from views and so cannot be named here."""
+def draw(live: LiveWorkspace) -> None:
     links_out(live)
     folded = st.expander("Save, open and export", key="sharing", on_change="rerun")
     if folded.open:
         with folded:
-            _saving(live, offers)
-    else:
-        st.session_state.pop(PREPARED, None)
+            _saving(live)
 
 
 def address_of(page: str, link: links.Link) -> str:
@@ -76,17 +70,22 @@ def _link(live: LiveWorkspace) -> None:
     st.container(key="link").code(address, language=None, wrap_lines=True)
 
 
-def _saving(live: LiveWorkspace, offers: Sequence[View]) -> None:
-    hint = "The corpus, settings, pinned models and all that you typed, in one file."
-    _download("Save my work", lambda: _saved(live), SAVED_FILE, hint)
+def open_saved_work(live: LiveWorkspace) -> None:
     uploader(live, "Open saved work", "saved", lambda files: _ask_to_open(live, files))
     if opening := live.visit.opening:
         st.warning("Opening that file discards pinned models or uploads that you have not saved.")
         button(live, "Open it anyway", "open-anyway", lambda: _open(live, opening), type="primary")
         button(live, "Keep my work", "keep-work", lambda: setattr(live.visit, "opening", None))
+
+
+def _saving(live: LiveWorkspace) -> None:
+    hint = "The corpus, settings, pinned models and all that you typed, in one file."
+    _download("Save my work", lambda: _saved(live), SAVED_FILE, hint)
+    open_saved_work(live)
     if not live.visit.is_paused:
-        for offer in offers:
-            offer(live)
+        hint = "Your corpus, settings, figures, charts and pinned models, on one page to print."
+        with st.container(key="to-report"):
+            page_link("report", "Printable report", "print", help=hint, width="stretch")
         if st.button("Copy as Python", icon=":material/code:", width="stretch"):
             _python(live)
     if live.has_counts and not live.visit.is_paused:
@@ -146,25 +145,6 @@ def _download(label: str, make: Callable[[], bytes], file: str, hint: str) -> No
         icon=":material/download:",
         width="stretch",
     )
-
-
-def offer_file(
-    live: LiveWorkspace, label: str, maker: Maker, file: str, hint: str, is_slow: bool
-) -> None:
-    """A file of the whole workspace. A slow one is prepared first, with progress and Cancel."""
-
-    def prepare() -> None:  # text that was typed just before the click has arrived by now
-        st.session_state[PREPARED] = file, live.workspace, maker(live.workspace)()
-
-    prepared = st.session_state.pop(PREPARED, None)
-    if prepared and prepared[:2] == (file, live.workspace):
-        st.session_state[PREPARED] = prepared
-        _download(label, lambda: prepared[2], file, hint)
-    elif is_slow:
-        options: dict[str, Any] = {"help": hint, "width": "stretch"}
-        button(live, f"Prepare {label.lower()}", f"prepare-{file}", prepare, **options)
-    else:
-        _download(label, maker(live.workspace), file, hint)
 
 
 @st.dialog("Copy as Python", width="medium")

@@ -8,7 +8,7 @@ import streamlit as st
 from pages.ui import kind_controls, text
 from pages.ui import settings_controls as controls
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import button
+from pages.ui.widgets import button, fold
 from pages.workspace import edits, kinds
 from pages.workspace.choices import PRESETS
 from pages.workspace.source import title_of
@@ -21,15 +21,17 @@ class Acts(Flag):
     TOKENS = auto()
     MARKERS = auto()
     CUTOFF = auto()
-    SMOOTHING = auto()  # with N, which it spreads probability over
+    SMOOTHING = auto()  # with V, which it spreads probability over
     ORDER = auto()
     MERGES = auto()  # even while the model has other tokens
     KIND = auto()  # then the other groups are those of the n-gram model only if that is in use
     NETWORK = auto()
+    BRIEF = auto()  # the cut-off and the tokenizer are then folded away
     COUNTS = TOKENS | MARKERS
     ANY_ORDER = COUNTS | CUTOFF | SMOOTHING
     NGRAM = ANY_ORDER | ORDER
     MODEL = NGRAM | KIND
+    MODEL_IN_BRIEF = MODEL | BRIEF
 
 
 def offer(live: LiveWorkspace, acts: Acts) -> None:
@@ -57,36 +59,45 @@ def draw(live: LiveWorkspace) -> None:
     offered = st.session_state.pop("acts", None)
     acts = Acts.MODEL if offered is None else offered
     name_the_work(live, Acts.MODEL in acts)
+    settings(live, acts, with_sliders=offered is None or not live.visit.is_narrow)
+
+
+def settings(live: LiveWorkspace, acts: Acts, with_sliders: bool = True) -> None:
     if Acts.KIND in acts:
         kind_controls.kind(live)
     if Acts.NETWORK in acts or (Acts.KIND in acts and kinds.network_in_use(live.workspace)):
         kind_controls.network(live)
     if Acts.KIND in acts and not live.has_counts:
         return
-    with_sliders = offered is None or not live.visit.is_narrow
     if Acts.ORDER in acts and with_sliders:
         controls.order(live)
     if Acts.SMOOTHING in acts:
         controls.method(live)
     if with_sliders:
         _tuning(live, acts)
-    # Keyed, so that a fold stays open while sliders above it come and go.
     if Acts.TOKENS in acts:
-        controls.tokenizer(live)
-        with st.expander("More options", key="more-options"):
+        if Acts.BRIEF not in acts:
+            controls.tokenizer(live)
+        # Keyed, so that it stays open while sliders above it come and go.
+        with fold(live, "More options and presets", key="more-options"):
             _conventions(live, acts)
-        with st.expander("Presets", key="presets"), st.container(gap="xsmall"):
-            st.caption("Each sets every option at once.")
-            for place, preset in enumerate(PRESETS):
-                take = partial(_take_preset, live, preset)
-                button(live, preset, f"preset-{place}", take, width="stretch")
+            if not live.visit.is_printing:
+                _presets(live)
+
+
+def _presets(live: LiveWorkspace) -> None:
+    with st.container(gap="xsmall"):
+        st.caption("A preset sets every option at once.")
+        for place, preset in enumerate(PRESETS):
+            take = partial(_take_preset, live, preset)
+            button(live, preset, f"preset-{place}", take, width="stretch")
 
 
 def _tuning(live: LiveWorkspace, acts: Acts) -> None:
     if Acts.SMOOTHING in acts:
         controls.parameters(live)
     tokenizer = live.settings.unfitted_tokenizer
-    if Acts.CUTOFF in acts and not tokenizer.is_closed:
+    if Acts.CUTOFF in acts and Acts.BRIEF not in acts and not tokenizer.is_closed:
         controls.cutoff(live)
     if Acts.MERGES in acts or (Acts.TOKENS in acts and tokenizer.has_merges):
         controls.merges(live)
@@ -94,6 +105,10 @@ def _tuning(live: LiveWorkspace, acts: Acts) -> None:
 
 def _conventions(live: LiveWorkspace, acts: Acts) -> None:
     has_unknown = Acts.SMOOTHING in acts and not live.settings.unfitted_tokenizer.is_closed
+    if Acts.BRIEF in acts:
+        controls.tokenizer(live)
+        if has_unknown:
+            controls.cutoff(live)
     controls.lowercase(live)
     if has_unknown:
         controls.vocabulary_size(live)

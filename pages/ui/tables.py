@@ -11,7 +11,7 @@ import streamlit as st
 from lm_core.base.formatting import csv_bytes, number
 from pages.ui.frame import own_workspace
 
-WIDEST_COLUMN, ROW_HEIGHT = 560, 35
+WIDEST_COLUMN, ROW_HEIGHT, PRINTED_ROWS = 560, 35, 35
 PHONE_WIDTH, LAPTOP_WIDTH = 330, 640  # the least that a page has, in pixels
 
 
@@ -21,6 +21,8 @@ def download(name: str, make: Callable[[], pd.DataFrame], label: str = "Download
     Streamlit keeps `make` while the page is open, so it must hold no model: the cache could not
     free that. Use `live.workspace.model()` inside it.
     """
+    if own_workspace().visit.is_printing:
+        return
     st.download_button(
         label,
         lambda: csv_bytes(make()),
@@ -52,7 +54,9 @@ def table(
     }
     usual |= {name: form for name, form in (formats or {}).items() if name in usual}
     shown = None
-    if _is_too_wide_for_a_phone(frame, usual) and "on_select" not in options:
+    if own_workspace().visit.is_printing:
+        _printed(_written(frame.head(PRINTED_ROWS), usual), len(frame))
+    elif _is_too_wide_for_a_phone(frame, usual) and "on_select" not in options:
         _listed(_written(frame, usual), alt, scrolls=len(frame) > rows)
     else:
         shown = _grid(frame, usual, alt, rows, **options)
@@ -72,6 +76,13 @@ def _written(frame: pd.DataFrame, formats: Mapping[Any, str]) -> pd.DataFrame:
 
     columns = {name: [write(formats.get(name), v) for v in cells] for name, cells in frame.items()}
     return pd.DataFrame(columns, dtype="str")
+
+
+def _printed(cells: pd.DataFrame, rows: int) -> None:
+    """The grid scrolls, so paper would get only a part of it."""
+    st.html(cells.to_html(index=False, border=0, classes="lm-table"))
+    if rows > len(cells):
+        st.caption(f"These are the first {len(cells)} of {rows:,} rows.")
 
 
 def _is_too_wide_for_a_phone(frame: pd.DataFrame, formats: Mapping[Any, str]) -> bool:

@@ -1,6 +1,6 @@
 """A page's tabs. Only the open one is computed, and only its controls are shown."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from pages.ui import sidebar
 from pages.ui.live import LiveWorkspace
 from pages.ui.sidebar import Acts
-from pages.ui.widgets import View, bound
+from pages.ui.widgets import View, bound, control, named
 from pages.workspace import links
 
 
@@ -20,6 +20,7 @@ class Tab(NamedTuple):
     view: View
     needs_counts: bool = False
     acts: Acts = Acts.MODEL  # the settings that change what it shows
+    also: Collection[str] = ()  # the ids of the other views that it holds
 
 
 def place(live: LiveWorkspace, page: str, ids: Sequence[str]) -> str:
@@ -36,15 +37,37 @@ def go_to(live: LiveWorkspace, page: str, place_id: str) -> None:
 
 
 def draw(live: LiveWorkspace, page: str, all_tabs: Sequence[Tab]) -> None:
-    offered = {tab.id: tab for tab in all_tabs if live.has_counts or not tab.needs_counts}
-    opened = (
-        place(live, page, [tab.id for tab in all_tabs]) if page in live.workspace.places else ""
-    )
-    opened = opened if opened in offered else next(iter(offered))
-    labels = {id_: tab.label for id_, tab in offered.items()}
-    sidebar.offer(live, offered[opened].acts)
-    with open_tab(live, f"{page}-tab", labels, opened, partial(go_to, live, page)):
-        offered[opened].view(live)
+    holder = {id_: tab for tab in all_tabs for id_ in (tab.id, *tab.also)}
+    view_id = place(live, page, list(holder))
+    offered = [tab for tab in all_tabs if live.has_counts or not tab.needs_counts]
+    if not offered:
+        sidebar.offer(live, Acts.MODEL)
+        return
+    opened = holder[view_id] if holder[view_id] in offered else offered[0]
+
+    def switch(tab_id: str) -> None:
+        """Each tab comes back with the view that it last showed."""
+        places = dict(live.workspace.places)
+        if (left := places.get(page)) in holder and left != holder[left].id:
+            places[f"{page}/{holder[left].id}"] = left
+        places[page] = places.pop(f"{page}/{tab_id}", tab_id)
+        live.change(places=places)
+
+    sidebar.offer(live, opened.acts)
+    with open_tab(live, f"{page}-tab", {tab.id: tab.label for tab in offered}, opened.id, switch):
+        opened.view(live)
+
+
+def choose_view(live: LiveWorkspace, page: str, label: str, titles: Mapping[str, str]) -> str:
+    """Draw a list of the views that one tab holds, and return the id of the chosen one."""
+    chosen = live.workspace.places.get(page, "")
+    chosen = chosen if chosen in titles else next(iter(titles))
+    if not live.visit.is_printing:
+        name = f"{page}-view-{hash(tuple(titles.values()))}"  # a list ignores a renamed entry
+        options = {"label_visibility": "collapsed", "width": 280, "filter_mode": None}
+        change = partial(go_to, live, page)
+        control(live, st.selectbox, label, name, chosen, change, **options, **named(titles))
+    return chosen
 
 
 def open_tab(

@@ -15,7 +15,7 @@ DEEPEST_SHADE_BITS = 16
 MAX_SHADED_TOKENS = 6000
 _STYLES = "".join(
     Path(__file__).with_name(name).read_text(encoding="utf-8")
-    for name in ("styles.css", "bars.css")
+    for name in ("styles.css", "bars.css", "report.css")
 )
 # Letters, digits and mild punctuation, with nothing that starts a link, a dash or an emoji.
 _HARMLESS = re.compile(
@@ -50,29 +50,33 @@ def chips(labels: Iterable[str]) -> str:
     return "".join(f'<bdi class="lm-token">{html.escape(label)}</bdi>' for label in labels)
 
 
-def shaded(tokens: pd.DataFrame) -> str:
-    """HTML for a sentence's scored tokens, darker where they surprise the model more."""
+def shaded(tokens: pd.DataFrame, sentence: int) -> str:
+    """Return HTML for a sentence's tokens as buttons, darker for a higher surprisal."""
     shown, spans = tokens.head(MAX_SHADED_TOKENS), []
     columns = shown[["label", "probability", "surprise", "known", "marker"]]
-    for label, probability, bits, known, marker in columns.itertuples(index=False):
+    for place, label, probability, bits, known, marker in columns.itertuples():
         kinds = "lm-token lm-marker" if marker else "lm-token" if known else "lm-token lm-unknown"
-        hint = f"P = {formatting.probability(probability)}, {formatting.number(bits)} bits"
+        hint = (
+            f"P = {formatting.probability(probability)}, surprisal {formatting.number(bits)} bits"
+        )
         spans.append(
-            f'<bdi class="{kinds}" style="--surprise:{min(bits / DEEPEST_SHADE_BITS, 1):.2f}" '
+            f'<button class="{kinds}" data-token="{sentence}-{place + 1}" dir="auto" '
+            f'style="--surprise:{min(bits / DEEPEST_SHADE_BITS, 1):.2f}" '
             f'title="{hint}{"" if known else ", unknown"}">{html.escape(label)}'
-            f"{'<sup>∞</sup>' if math.isinf(bits) else ''}</bdi>"
+            f"{'<sup>∞</sup>' if math.isinf(bits) else ''}</button>"
         )
     if len(tokens) > len(shown):
         spans.append(f"… and {len(tokens) - len(shown):,} more")
     return f'<div class="lm-tokens" dir="auto">{"".join(spans)}</div>'
 
 
-def card(body: str, facts: Iterable[str], lead: str = "", folded: Sequence[str] = ()) -> str:
-    """HTML for a box of HTML `body`, with plain-text facts below it, and more behind a click."""
+def card(body: str, facts: Iterable[str], lead: str = "", sources: Sequence[str] = ()) -> str:
+    """HTML for a box of HTML `body`, with plain-text facts below it, and sources behind a click."""
     listed = "".join(f"<span>{html.escape(fact)}</span>" for fact in facts if fact)
-    if folded:
-        more = "".join(f"<div>{html.escape(fact)}</div>" for fact in folded)
-        listed += f"<details><summary>{len(folded):,} more</summary>{more}</details>"
+    if sources:
+        more = "".join(f"<div>{html.escape(fact)}</div>" for fact in sources)
+        summary = formatting.counted(len(sources), "source")
+        listed += f"<details><summary>{summary}</summary>{more}</details>"
     opening = f'<div class="lm-lead">{html.escape(lead)}</div>' if lead else ""
     return (
         f'<div class="lm-card">{opening}<div class="lm-body"><div class="lm-main">{body}</div>'
@@ -98,5 +102,5 @@ def concordance(lines: Iterable[tuple[str, str, str]]) -> None:
 
 
 def notes(lines: Iterable[str]) -> None:
-    if joined := " ".join(lines):
+    if joined := " ".join(filter(None, lines)):
         st.caption(escape(joined))

@@ -39,6 +39,7 @@ class Visit:
     address: dict[str, str] = field(default_factory=dict)  # as it was last sent to the browser
     connection: str = ""
     is_narrow: bool = False  # as on a phone, where the sidebar is out of sight
+    is_printing: bool = False  # while the report is drawn, where controls only state their values
     last_used: float = field(default_factory=time.monotonic)
     last_connected: float = field(default_factory=time.monotonic)
     saved: set[object] = field(default_factory=set)  # the pins and uploads that a saved file holds

@@ -5,7 +5,9 @@ link, a saved file and a click on a chart can all set it.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -13,7 +15,7 @@ import streamlit as st
 from lm_core import Corpus, CorpusError, Upload
 from pages.ui import internals
 from pages.ui.live import LiveWorkspace
-from pages.ui.text import escape
+from pages.ui.text import escape, plain
 from pages.ui.visit import Action, Intent
 from pages.workspace import quota
 
@@ -50,6 +52,9 @@ def control(
     /,
     **options: Any,
 ) -> None:
+    if live.visit.is_printing:
+        _print_value(label, value, options)
+        return
     key, record = bound(live, name, value, change)
     # The value is the widget's default, since one that appears late reports its default.
     if widget.__name__ == "selectbox":
@@ -60,6 +65,26 @@ def control(
         options["value"] = value
     widget(label, key=key, on_change=record, **options)
     show_refusal(live, name)
+
+
+def _print_value(label: str, value: object, options: Mapping[str, Any]) -> None:
+    write = options.get("format_func", lambda each: options.get("format", "%s") % each)
+    if isinstance(value, bool):
+        written = "yes" if value else "no"
+    else:
+        written = ", ".join(map(write, value)) if isinstance(value, list) else write(value)
+    if written and value is not None:
+        st.html(f"<small>{plain(label)}:</small> {plain(written, 300)}", width="content")
+
+
+def fold(live: LiveWorkspace, label: str, **options: Any) -> AbstractContextManager[object]:
+    """Return an expander, or nothing in the report, where all must be in sight."""
+    return nullcontext() if live.visit.is_printing else st.expander(label, **options)
+
+
+def on_screen(live: LiveWorkspace, sentence: str) -> str:
+    """Return a sentence about clicking or downloading, or nothing in the report."""
+    return "" if live.visit.is_printing else sentence
 
 
 def controls_for(live: LiveWorkspace, part: str) -> Callable[..., Any]:
@@ -93,9 +118,16 @@ def named(labels: Mapping[Any, str]) -> dict[str, Any]:
 
 def button(live: LiveWorkspace, label: str, name: str, action: Action, **options: Any) -> None:
     """A double click presses it once, unless its name holds “repeatable”."""
+    if live.visit.is_printing:
+        return
     intent = Intent(live.key(name), action)
     st.button(label, intent.control, on_click=partial(live.visit.intend, intent), **options)
     show_refusal(live, name)
+
+
+def page_link(page: str, label: str, icon: str, **options: Any) -> None:
+    script = Path(__file__).parents[1] / f"{page}.py"
+    st.page_link(script, label=label, icon=f":material/{icon}:", **options)
 
 
 def submit_button(
@@ -112,6 +144,26 @@ def submit_button(
         live.visit.intend(Intent(live.key(name), partial(action, internals.widget_value(box))))
 
     st.form_submit_button(label, on_click=record, **options)
+
+
+def component(
+    live: LiveWorkspace,
+    name: str,
+    script: str,
+    acts: Mapping[str, Callable[..., object]],
+    data: object = None,
+    markup: str | None = None,
+) -> None:
+    """Run a script in the browser. It triggers `act` with an act's name and its numbers."""
+    key = live.key(name)
+
+    def record() -> None:
+        act, *numbers = internals.widget_value(key).get("act") or [""]
+        if act in acts and all(isinstance(number, int) for number in numbers):
+            live.visit.intend(Intent(key, partial(acts[act], *numbers)))
+
+    mount = st.components.v2.component(f"lm-{name}", html=markup, js=script, isolate_styles=False)
+    mount(key=key, data=data, on_act_change=record)
 
 
 def show_refusal(live: LiveWorkspace, name: str) -> None:

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from lm_core import Model, analysis
+from lm_core import LanguageModel, Model, analysis
 from lm_core.analysis import Working
 from lm_core.analysis.counts import Arithmetic, token_arithmetic
 from lm_core.base.formatting import (
@@ -17,73 +17,36 @@ from lm_core.base.formatting import (
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import choice, named
 from pages.views import ngrams
 from pages.views.measures import why_infinite
-from pages.views.sentences import typed
+from pages.views.typed_sentences import chosen_sentence
 
-MAX_PILLS, MAX_FACTORS = 60, 3
-
-
-def chosen_sentence(live: LiveWorkspace) -> str:
-    sentences = list(dict.fromkeys(typed(live)))
-    if len(sentences) == 1:
-        return sentences[0]
-    numbered = {n: f"{n}. {sentence[:100]}" for n, sentence in enumerate(sentences, start=1)}
-    chosen = min(live.views.sentence, len(sentences))
-    options = {"value": chosen, "label_visibility": "collapsed", **named(numbered)}
-    choice(live, st.selectbox, "Sentence", "sentence", **options)
-    return sentences[chosen - 1]
+MAX_FACTORS, LIKELIEST = 3, 10
 
 
-def chosen_token(live: LiveWorkspace, labels: list[str], usual: int = 2) -> int:
-    chosen = min(live.views.token or usual, len(labels))
-    if len(labels) > MAX_PILLS:
-        limits = {"min_value": 1, "max_value": len(labels)}
-        choice(live, st.number_input, "Token number", "token", value=chosen, **limits)
-    else:
-        # Zero-width spaces make repeated tokens different options.
-        pills = {n: text.code(label[:40]) + "\u200b" * n for n, label in enumerate(labels, start=1)}
-        choice(
-            live, st.pills, "Select a token", "token", value=chosen, required=True, **named(pills)
-        )
-    return chosen - 1
-
-
-def one_token(live: LiveWorkspace) -> None:
-    model, sentence = live.ngram_model, chosen_sentence(live)
-    labels = analysis.scored_tokens(model.evaluate(model.typed([sentence]))).label.tolist()
-    token = chosen_token(live, labels)
+def one_token(model: Model, sentence: str, token: int) -> None:
+    """Work out the probability of the scored token at this place, counted from 0."""
     worked = token_arithmetic(model, sentence, token)
-    rank = ""
     if worked.rank:
-        shared = (
-            f", as {'do' if worked.ties > 1 else 'does'} {worked.ties:,} more"
-            if worked.ties
-            else ""
-        )
-        rank = (
-            f"It ranks **{worked.rank:,}** of {counted(model.known_tokens, 'known token')}{shared}."
-        )
-    st.write(
-        f"{text.code(labels[token][:100])} has probability **{probability(worked.probability)}** "
-        f"here, which is {number(worked.bits)} bits of surprise. {rank}"
-    )
+        tie = f", tied with {worked.ties:,} more" if worked.ties else ""
+        st.write(f"It ranks {worked.rank:,} of {counted(model.known_tokens, 'known token')}{tie}.")
     _unknown_tokens(model, worked)
     _formulas(model, worked)
     left, right = st.columns(2, gap="medium")
     with left:
         _contributions(worked)
     with right:
-        is_empty = worked.expected.empty
-        st.caption(
-            "No known token is possible here." if is_empty else "The likeliest known tokens here"
-        )
-        alt = "The likeliest tokens at this point of the sentence"
-        series = {"probability": "probability"}
-        charts.bars(worked.expected, "token", series, Axis("Probability", format="~%"), alt)
+        likeliest(model, sentence, token)
     if len(worked.matched):
         ngrams.lines(model, worked.matched.tolist())
+
+
+def likeliest(model: LanguageModel, sentence: str, token: int) -> None:
+    table = analysis.likeliest_at(model, sentence, token, LIKELIEST)
+    st.caption("The likeliest known tokens here" if len(table) else "No known token is possible.")
+    alt = "The likeliest tokens at this point of the sentence"
+    axis = Axis("Probability", format="~%")
+    charts.bars(table, "token", {"probability": "probability"}, axis, alt)
 
 
 def _unknown_tokens(model: Model, worked: Arithmetic) -> None:
@@ -99,10 +62,10 @@ def _unknown_tokens(model: Model, worked: Arithmetic) -> None:
     if model.counts_unknown_tokens:
         counting = (
             "whose counts are those of all cut tokens together. "
-            f"The N − K = {model.vocabulary.unknown_tokens:,} unknown tokens share them equally"
+            f"The {model.vocabulary.unknown_tokens:,} unknown tokens share them equally"
         )
     elif not model.vocabulary.unknown_tokens:
-        counting = "for which N = K leaves no probability"
+        counting = "for which this V leaves no probability"
     st.info(f"{' '.join(causes)} The model reads such a token as ⟨unk⟩, {counting}.")
 
 
@@ -115,7 +78,7 @@ def _formulas(model: Model, worked: Arithmetic) -> None:
             result = latex(probability(step.probability))
             st.write(rf"$\displaystyle P_{{{step.order}}} = {step.formula} = {result}$")
             continue
-        fate = "every token gets 1/N" if step.probability else "the probability is 0"
+        fate = "every token gets 1/V" if step.probability else "the probability is 0"
         if model.smoothing.interpolates:
             fate = "this order changes nothing"
         st.write(f"{name}: nothing was counted after this history, so {fate}.")
@@ -129,7 +92,7 @@ def _formulas(model: Model, worked: Arithmetic) -> None:
 def _contributions(worked: Arithmetic) -> None:
     st.caption("What each order contributes, after the higher ones have taken their share")
     parts = {f"{order_name(s.order)} counts": s.contribution for s in reversed(worked.steps)}
-    parts |= {"uniform share, 1/N": worked.floor, "sum": worked.probability}
+    parts |= {"uniform share, 1/V": worked.floor, "sum": worked.probability}
     table = pd.DataFrame({"part": parts.keys(), "contribution": parts.values()})
     alt = "What each order contributes to the probability"
     tables.table(table, "contributions", alt, {"contribution": "%.6g"}, rows=len(table))
@@ -143,7 +106,7 @@ def to_perplexity(live: LiveWorkspace) -> Working:
     perplexity, entropy = latex(number(result.perplexity)), latex(number(result.entropy, 4))
     first, more = steps.head(MAX_FACTORS), [r"\ldots"] if len(steps) > MAX_FACTORS else []
     factors = [latex(probability(value)) for value in first.probability] + more
-    terms = [latex(number(bits, 4)) for bits in first.surprise] + more
+    terms = [latex(number(bits, 4)) for bits in first.surprisal] + more
     total, times = latex(number(abs(result.log2_likelihood), 4)), r" \cdot "
     multiplying = f"Multiply the {tokens:,} probabilities" if tokens > 1 else "The probability"
     routes = {
@@ -155,7 +118,7 @@ def to_perplexity(live: LiveWorkspace) -> Working:
             "Perplexity is 1 over that": rf"1 \div {mean} = {perplexity}",
         },
         "By logarithms": {
-            "Add each token's surprise, −log₂ P": rf"{' + '.join(terms)} = {total} \text{{ bits}}",
+            "Add each token's surprisal, −log₂ P": rf"{' + '.join(terms)} = {total} \text{{ bits}}",
             "The mean is the entropy": rf"{total} \div {tokens} = {entropy} \text{{ bits}}",
             "Perplexity is 2 to that power": f"2^{{{entropy}}} = {perplexity}",
         },
@@ -178,6 +141,6 @@ def to_perplexity(live: LiveWorkspace) -> Working:
     # Written as the true product is, so that the two differ only where the float is wrong.
     shown = steps.assign(**{"product in a float": steps["product in a float"].map(probability)})
     formats = {"probability": "%.4g"}
-    alt = "The running product and the running sum of surprise"
+    alt = "The running product and the running sum of surprisal"
     tables.table(shown, "product", alt, formats, whole=lambda: steps.drop(columns="true product"))
     return working

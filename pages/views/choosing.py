@@ -15,7 +15,7 @@ from pages.views.files import first_few
 from pages.workspace import edits
 from pages.workspace.choices import Workspace
 from pages.workspace.saving import is_saved_work
-from pages.workspace.source import PASTED, Source, Uploads
+from pages.workspace.source import PASTED, Source, Uploads, title_of
 from pages.workspace.view_choices import MAX_PASTED
 
 ENTRY_KINDS = {"sample": "sample", "book": "book", "local": "from your teacher"}
@@ -67,21 +67,26 @@ def take_entry(live: LiveWorkspace, key: str) -> None:
     _take(live, edits.with_corpus(live.workspace, Source(key)))
 
 
-def from_library(live: LiveWorkspace) -> None:
+def library_list(live: LiveWorkspace, label: str) -> library.Entry | None:
+    """Draw the list of samples and books, and return the one in use."""
     entries = {entry.key: entry for entry in library.entries()}
     current = entries.get(live.source.main) if isinstance(live.source.main, str) else None
     control(
         live,
         st.selectbox,
-        "Samples and books",
+        label,
         "entry",
         current and current.key,
         lambda key: take_entry(live, key) if key else None,
         **named({key: entry_label(entry) for key, entry in entries.items()}),
-        placeholder="Choose a text",
+        placeholder=title_of(live.source)[:60],
         help="Samples work offline. A book is downloaded once, when it is first chosen.",
     )
-    if current:
+    return current
+
+
+def from_library(live: LiveWorkspace) -> None:
+    if current := library_list(live, "Samples and books"):
         st.caption(text.escape(f"{current.credit}."))
 
 

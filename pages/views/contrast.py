@@ -47,7 +47,7 @@ def _choices(live: LiveWorkspace) -> dict[str, _Side]:
     return sides
 
 
-def two_corpora(live: LiveWorkspace) -> None:
+def keywords(live: LiveWorkspace) -> None:
     choices, settings = _choices(live), live.settings
     with st.container(horizontal=True, vertical_alignment="bottom"):
         length = ngram_length(live, "contrast_length")
@@ -55,7 +55,7 @@ def two_corpora(live: LiveWorkspace) -> None:
         counted_text.hide(live, among=" of both together")
     kind = "token" if length == 1 else "n-gram"
     st.write(
-        f"The {kind}s that take a larger share of one text than of the other. "
+        f"Keywords are the {kind}s that take a larger share of one text than of the other. "
         "A score below 2 may well be chance."
     )
     columns = st.columns(2, gap="medium")
@@ -76,9 +76,9 @@ def two_corpora(live: LiveWorkspace) -> None:
     for column, corpus, sign in zip(columns, corpora, (1, -1), strict=True):
         with column:
             size = analysis.size_of_training(corpus, settings)
-            st.caption(f"{counted(size.tokens, 'token')}, {size.distinct:,} different")
+            st.caption(f"{counted(size.tokens, 'token')}, {counted(size.distinct, 'type')}")
             own = table[table.score * sign > 0].assign(score=lambda rows: rows.score.abs())
-            axis = Axis("Distinctiveness (z-score of the log odds)", top=table.score.abs().max())
+            axis = Axis("Keyness (z-score of the log odds)", top=table.score.abs().max())
             charts.bars(
                 own, kind, {"score": "score"}, axis, f"This side's most distinctive {kind}s"
             )

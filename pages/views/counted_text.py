@@ -74,9 +74,3 @@ def hide(live: LiveWorkspace, with_punctuation: bool = True, among: str = "") ->
 def _add_words(live: LiveWorkspace) -> None:
     if FUNCTION_WORDS not in (typed := live.views.hide_typed):
         live.change_views(hide_typed=f"{typed}\n{FUNCTION_WORDS}".strip())
-
-
-def controls(live: LiveWorkspace) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        which_text(live)
-        hide(live)

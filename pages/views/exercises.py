@@ -37,7 +37,7 @@ def diagnosis(live: LiveWorkspace) -> None:
     settings = live.settings
     texts = Corpus.from_texts(typed_texts(corpus))
     found = teaching.diagnose(texts, typed_texts(sentences), settings, answer, measure)
-    ours = f"{settings.describe()}, with N = {found.vocab_size:,}, gives {_spelt(found.value)}."
+    ours = f"{settings.describe()}, with V = {found.vocab_size:,}, gives {_spelt(found.value)}."
     if found.agrees:
         st.success(f"Your answer agrees with ours. {ours}")
     elif not found.explanations:

@@ -16,7 +16,7 @@ from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import choice
 from pages.views.files import first_few
 from pages.views.pins import in_comparison
-from pages.views.sentences import typed_lines
+from pages.views.typed_sentences import typed_lines
 from pages.workspace.source import load
 
 SCORED_BYTES = 500_000

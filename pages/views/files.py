@@ -9,6 +9,8 @@ from lm_core import Corpus, LanguageModel, analysis
 from lm_core.analysis import Basis
 from lm_core.base.formatting import counted, listed
 from pages.ui import tables, text
+from pages.ui.live import LiveWorkspace
+from pages.ui.widgets import fold
 
 FORMATS = {"coverage": "percent", "perplexity": "%,.3f", "entropy": "%.6f", "bits per byte": "%.4f"}
 
@@ -25,31 +27,23 @@ def together(basis: Basis[LanguageModel]) -> str:
     return f" ({number:,} files)" if number > 1 else ""
 
 
-def of_one_model(basis: Basis[LanguageModel]) -> None:
+def of_one_model(live: LiveWorkspace, basis: Basis[LanguageModel]) -> None:
     if together(basis):
         table = analysis.by_file(basis.model, basis.text).dropna(axis="columns", how="all")
-        with st.expander(f"Each file's figures on {basis.where}"):
+        with fold(live, f"Each file's figures on {basis.where}"):
             shown = table.drop(columns=["texts", "tokens"])
             alt = f"The figures of each file of {basis.where}"
             tables.table(shown, f"{basis.role}-files", alt, FORMATS, lambda: table)
 
 
-def by_model_and_file(
-    models: Mapping[str, LanguageModel], texts: Corpus, measure: str
-) -> tuple[pd.DataFrame, dict[str, list[float]]]:
-    """A row for each pair with all its figures, and a column of one measure for each file."""
-    each = {name: analysis.by_file(model, texts) for name, model in models.items()}
-    table = pd.concat(each, names=["model"]).reset_index("model")
-    # A file's name alone could be that of another column.
-    return table, {
-        f"on {file}": rows[measure].tolist() for file, rows in table.groupby("file", sort=False)
-    }
-
-
 def against_models(
     models: Mapping[str, LanguageModel], texts: Corpus, measure: str, files: Sequence[str]
 ) -> None:
-    table, grid = by_model_and_file(models, texts, measure)
+    each = {name: analysis.by_file(model, texts) for name, model in models.items()}
+    table = pd.concat(each, names=["model"]).reset_index("model")
+    # A file's name alone could be that of another column.
+    by_file = table.groupby("file", sort=False)
+    grid = {f"on {file}": rows[measure].tolist() for file, rows in by_file}
     st.subheader(f"{measure.capitalize()} on each file", anchor=False)
     tables.table(
         pd.DataFrame({"model": list(models), **grid}),

@@ -4,12 +4,12 @@ import pandas as pd
 import streamlit as st
 
 from lm_core import Model
-from lm_core.analysis import counts
+from lm_core.analysis import counts, size_of_training
 from lm_core.analysis.counts import Frequencies
 from lm_core.base.formatting import counted, number, order_name, percent
 from lm_core.models.ngram import MAX_ORDER
 from lm_core.tokens import MARKERS
-from pages.ui import charts, tables, text
+from pages.ui import charts, tables, tabs, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import choice
@@ -19,6 +19,12 @@ from pages.workspace.view_choices import MAX_SEARCH
 
 TOP_TOKENS, TABLE_ROWS = 15, 1000
 LEGEND = {"⟨s⟩": "the start of a {}", "⟨/s⟩": "the end of a {}", "␣": "a space"}
+CHARTS = {  # by their ids in links
+    "tokens": "Zipf's law",
+    "zipf-and-growth": "Vocabulary growth (Heaps' law)",
+    "rare-events": "Rare events (Good-Turing)",
+}
+CHART_HEIGHT = 360
 RANK, COUNT = Axis("Rank", "log"), Axis("Count", "log")
 
 
@@ -35,22 +41,31 @@ def _table(work: Workspace, limit: int | None = None) -> pd.DataFrame:
     return table if is_training else table.drop(columns=["probability", "known"])
 
 
-def tokens_with_controls(live: LiveWorkspace) -> None:
-    counted_text.controls(live)
-    tokens(live, linked=True)
+def tokens_tab(live: LiveWorkspace) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        counted_text.which_text(live)
+        counted_text.hide(live)
+        st.space("stretch")
+        chart = tabs.choose_view(live, "frequencies", "Second chart", CHARTS)
+    bars_and_curve(live, chart)
+    _search(live, linked=True)
 
 
-def tokens(live: LiveWorkspace, linked: bool = False) -> Frequencies:
+def tokens(live: LiveWorkspace) -> Frequencies:
+    drawn = bars_and_curve(live)
+    _search(live, linked=False)
+    return drawn
+
+
+def bars_and_curve(live: LiveWorkspace, chart: str = "tokens") -> Frequencies:
     work = live.workspace
-    model, (_, name, is_training) = _model(work), counted_text.text_of(work)
+    model, name = _model(work), counted_text.text_of(work).name
     drawn = counts.token_frequencies(model, TOP_TOKENS, counted_text.hiding_of(work))
     size, top = drawn.size, drawn.top
-    markers = len(MARKERS[model.settings.markers]) * len(model.training)
     st.write(
-        f"The **{name}** has {counted(size.tokens, 'token')}, of which {size.distinct:,} "
-        f"are different. Of those, {size.seen_once:,} ({percent(size.seen_once / size.distinct)}) "
-        "occur only once."
-        + (f" The counts include {counted(markers, 'marker')} as well." if markers else "")
+        f"The **{name}** has {counted(size.tokens, 'token')} of {counted(size.distinct, 'type')}. "
+        f"Of these different tokens, {size.seen_once:,} "
+        f"({percent(size.seen_once / size.distinct)}) occur only once."
     )
     left, right = st.columns(2, gap="medium")
     with left:
@@ -61,18 +76,20 @@ def tokens(live: LiveWorkspace, linked: bool = False) -> Frequencies:
             for label, meaning in LEGEND.items()
             if label in {*top.token}
         ]
-        held = f"These bars hold {percent(top.share.sum())} of all counts."
-        text.notes([held if len(top) else "Every token is hidden.", *legend])
+        held = f"These bars hold {percent(top.share.sum())} of all counts"
+        if markers := len(MARKERS[model.settings.markers]) * len(model.training):
+            held += f", which include {counted(markers, 'marker')}"
+        text.notes([f"{held}." if len(top) else "Every token is hidden.", *legend])
     with right:
-        _ranks(model, drawn, is_training)
-    _search(live, is_training, linked)
+        {"tokens": zipf, "zipf-and-growth": growth, "rare-events": rare_events}[chart](live)
     return drawn
 
 
-def _ranks(model: Model, drawn: Frequencies, is_training: bool) -> None:
-    size, _, law = drawn
+def zipf(live: LiveWorkspace) -> None:
+    model = _model(live.workspace)
+    size, (points, slope) = size_of_training(model.training, model.settings), counts.zipf(model)
     last_known, notes = 0, []
-    if not is_training:
+    if not counted_text.text_of(live.workspace).is_training:
         if model.tokenizer.has_merges:
             notes.append("These subwords are learnt from the whole corpus, unlike the model's.")
     elif model.tokenizer.is_closed:
@@ -84,18 +101,65 @@ def _ranks(model: Model, drawn: Frequencies, is_training: bool) -> None:
             f"The cut-off of {model.settings.cutoff:,}{', the grey line,' if last_known else ''} "
             f"keeps {counted(last_known, 'token')} and cuts {size.cut:,}."
         )
-    alt, series = "Each token's count against its rank, on logarithmic axes", {"count": "count"}
+    alt = "Each token's count against its rank, on logarithmic axes, with a fitted line"
+    series = {"count": "Counted", "fit": "Fitted line"}
     charts.curves(
-        law.points, "rank", series, RANK, COUNT, alt, last_known, labels="token", height=360
+        points, "rank", series, RANK, COUNT, alt, last_known, labels="token", height=CHART_HEIGHT
     )
+    if slope is not None:
+        notes.insert(0, f"The line's slope is {number(slope)}. Zipf's law says about −1 for words.")
     if MARKERS[model.settings.markers]:
-        notes.append("These ranks leave the markers out.")
-    if law.exponent is not None:
-        notes.append(f"A straight line through the curve has the slope {number(law.exponent)}.")
+        notes.append("Markers have no rank here.")
     text.notes(notes)
+    tables.download("zipf", lambda: points)
 
 
-def _search(live: LiveWorkspace, is_training: bool, linked: bool) -> None:
+def growth(live: LiveWorkspace) -> None:
+    points, exponent = counts.vocabulary_growth(counted_text.plain_counts(live.workspace))
+    axes = Axis("Tokens read", "zero", "~s"), Axis("Types", "zero")
+    alt = "The number of different tokens as the text is read"
+    charts.curves(points, "tokens", {"distinct": "types"}, *axes, alt, height=CHART_HEIGHT)
+    fitted = "" if exponent is None else f" Here the fitted power is {number(exponent)}."
+    st.caption(f"Heaps' law says that types grow as a power of the tokens read.{fitted}")
+    tables.download("vocabulary-growth", lambda: points)
+
+
+def laws(live: LiveWorkspace) -> None:
+    counted_text.which_text(live)
+    for column, law in zip(st.columns(2, gap="medium"), (zipf, growth), strict=True):
+        with column:
+            law(live)
+
+
+def rare_events(live: LiveWorkspace) -> None:
+    order, held_out = ngram_length(live, "rare_length"), live.parts.held_out
+    table = counts.good_turing(counts.uncut(live.ngram_model, order), held_out)
+    if table.empty:
+        st.info(f"No {order_name(order)} is rare here. Choose another length or corpus.")
+        return
+    series = {"Good-Turing": "Good-Turing", "held-out mean": "Held-out", "r": "Training"}
+    charts.curves(
+        table.assign(r=table["count"]),
+        "count",
+        {column: name for column, name in series.items() if column in {*table, "r"}},
+        Axis("Count in training (r)", "steps"),
+        Axis("Expected count", "zero"),
+        "The Good-Turing estimate beside the mean count in held-out text",
+    )
+    check = "Type held-out text on the Corpus page to check it."
+    if held_out:
+        check = f"Held-out counts are the {live.parts.scored_role} text's, scaled to that size."
+    st.caption(
+        f"How often does a {order_name(order)} seen r times in the training text turn up in as "
+        "much new text? Good-Turing says (r + 1) × N(r + 1) / N(r), where N(r) of them were seen "
+        f"r times. {check}"
+    )
+    names = {"count": "count r", "n-grams": "N(r)"}
+    tables.table(table.rename(columns=names), "good-turing", "Counts of counts and estimates")
+
+
+def _search(live: LiveWorkspace, linked: bool) -> None:
+    is_training = counted_text.text_of(live.workspace).is_training
     with st.container(horizontal=True, vertical_alignment="bottom"):
         search = choice(live, st.text_input, "Search the tokens", "search", max_chars=MAX_SEARCH)
         if linked:
@@ -116,76 +180,7 @@ def _search(live: LiveWorkspace, is_training: bool, linked: bool) -> None:
     )
 
 
-def laws(live: LiveWorkspace) -> None:
-    counted_text.which_text(live)
-    model = counted_text.plain_counts(live.workspace)
-    left, right = st.columns(2, gap="medium")
-    with left:
-        points, slope = counts.zipf(model)
-        st.write(
-            "**Zipf's law** says that the word of rank 10 is about a tenth as common as the first: "
-            f"a slope of −1. {_measured('For these tokens the slope is', slope)}"
-        )
-        series = {"count": "Counted", "fit": "Fitted line"}
-        alt = "Count against rank, beside the fitted straight line"
-        charts.curves(points, "rank", series, RANK, COUNT, alt, labels="token", height=360)
-        tables.download("zipf", lambda: points)
-    with right:
-        growth, exponent = counts.vocabulary_growth(model)
-        st.write(
-            "**Heaps' law** says that new words keep coming, however much you read. "
-            + _measured(
-                "Fitted from the first token on, the curve grows with the power",
-                exponent,
-            )
-        )
-        axes = Axis("Tokens read", "zero", "~s"), Axis("Different tokens", "zero")
-        alt = "The number of different tokens as the text is read"
-        charts.curves(growth, "tokens", {"distinct": "different"}, *axes, alt, height=360)
-        tables.download("vocabulary-growth", lambda: growth)
-
-
-def _measured(words: str, value: float | None) -> str:
-    return (
-        "One point is too few to test that." if value is None else f"{words} **{number(value)}**."
-    )
-
-
 def ngram_length(live: LiveWorkspace, field: str) -> int:
-    limits = {"min_value": 1, "max_value": MAX_ORDER, "width": 170}
-    return int(choice(live, st.number_input, "Tokens in an n-gram", field, **limits))
-
-
-def rare_events(live: LiveWorkspace) -> None:
-    st.write(
-        "How often does an n-gram seen r times in training turn up in as much new text? "
-        "Good-Turing predicts it from the counts of counts: (r + 1) × N(r + 1) / N(r)."
-    )
-    left, right = st.columns(2, gap="medium")
-    with right:
-        order = ngram_length(live, "rare_length")
-        plain = counts.uncut(live.ngram_model, order)
-        table = counts.good_turing(plain, live.parts.held_out)
-        names = {"count": "count r", "n-grams": "n-grams N(r)"}
-        tables.table(table.rename(columns=names), "good-turing", "Counts of counts and estimates")
-    with left:
-        if table.empty:
-            st.info(f"No {order_name(order)} is rare here. Choose another length or corpus.")
-            return
-        series = {"Good-Turing": "Good-Turing", "held-out mean": "Held-out", "r": "Training"}
-        charts.curves(
-            table.assign(r=table["count"]),
-            "count",
-            {column: name for column, name in series.items() if column in {*table, "r"}},
-            Axis("Count in training (r)", "steps"),
-            Axis("Expected count", "zero"),
-            "The Good-Turing estimate beside the mean count in held-out text",
-            height=360,
-        )
-        if live.parts.held_out:
-            role = live.parts.scored_role
-            st.caption(
-                f"Held-out counts are the {role} text's, scaled to the training text's size."
-            )
-        else:
-            st.caption("Type held-out text on the Corpus page to check the estimate against it.")
+    limits = {"min_value": 1, "max_value": MAX_ORDER, "width": 150}
+    hint = "How many tokens in a row to count here. The model's own order stays."
+    return int(choice(live, st.number_input, "N-gram length", field, help=hint, **limits))

@@ -68,7 +68,7 @@ def play(live: LiveWorkspace, held_out: Corpus) -> None:
         rounds = pd.DataFrame(_row(played, tokenizer) for played in reversed(game.rounds))
         tables.table(rounds, "game", "Each token with both players' guesses, latest first", rows=6)
     if live.model.context == 0:
-        st.caption("At order 1 the model ignores context. Raise the order for a real contest.")
+        st.caption("A unigram ignores context. Raise the order for a real contest.")
 
 
 def _entropies(live: LiveWorkspace, game: Game) -> None:

@@ -12,7 +12,8 @@ from lm_core.base.formatting import counted
 from lm_core.text import ENCODINGS, FORMATS, LANGUAGES, SEPARATORS, UNITS, Reading
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import control, named
+from pages.ui.widgets import control, fold, named
+from pages.views import reading
 from pages.workspace import edits
 from pages.workspace.source import Source, Uploads, given_files, given_parts, given_rows
 
@@ -51,27 +52,33 @@ _GUESSES = {
 def how_it_was_read(live: LiveWorkspace) -> None:
     source = live.source
     corpus = given_parts(source).train
-    with st.expander("How it was read", expanded=isinstance(source.main, Uploads)):
+    with fold(live, "How it was read and split", expanded=isinstance(source.main, Uploads)):
         left, right = st.columns(2, gap="medium")
-        with left:
+        with st.container() if live.visit.is_printing else left:
             if isinstance(source.main, Corpus):
                 st.caption("To read saved texts in another way, upload their files again.")
             else:
                 _controls(live, corpus.readings)
-        with right:
-            for role, part in given_parts(source).parts().items():
-                whose = "" if role == "training" else f" of the {role} text"
-                st.caption(f"The first of {counted(len(part), part.unit)}{whose}")
-                first = part[: PREVIEWED if role == "training" else 2]
-                text.cards(text.card(text.plain(each, 200), []) for each in first)
+        if not live.visit.is_printing:
+            with right:
+                _first_texts(source)
         if len(corpus.readings) > 1:
             tables.table(analysis.files_read(corpus), "files", "How each file was read")
+        reading.splitting(live)
     rows = corpus
     if source.unit == "file" and not isinstance(source.main, Corpus):
         rows = given_rows(replace(source, unit="line"))["training"]
     if rows.labels:
         with st.container(horizontal=True):
             _labels(live, rows)
+
+
+def _first_texts(source: Source) -> None:
+    for role, part in given_parts(source).parts().items():
+        whose = "" if role == "training" else f" of the {role} text"
+        st.caption(f"The first of {counted(len(part), part.unit)}{whose}")
+        first = part[: PREVIEWED if role == "training" else 2]
+        text.cards(text.card(text.plain(each, 200), []) for each in first)
 
 
 def _controls(live: LiveWorkspace, readings: Sequence[Reading]) -> None:

@@ -1,79 +1,94 @@
-"""The ladder: counts, a network and pretrained models, on one text and one scale."""
+"""The ladder: one button that pins models from a unigram to a transformer."""
 
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
-from lm_core import analysis
-from lm_core.analysis import Rung
-from lm_core.base.formatting import counted, number
-from lm_core.models import Unbuilt, neural
-from pages.ui import charts, downloads, tables, text
-from pages.ui.chart_specs import Axis
+from lm_core import Corpus, analysis
+from lm_core.analysis import LADDER, MIXTURE
+from lm_core.base.formatting import number
+from lm_core.models import Recipe, Unbuilt, neural
+from pages.ui import downloads, tabs
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import button, choice
-from pages.views.measures import BITS_PER_BYTE, MAY_HAVE_READ
-from pages.views.reading import held_out_typing
-from pages.workspace.view_choices import MAX_CUT
+from pages.ui.text import escape
+from pages.ui.widgets import button
+from pages.workspace import edits
+from pages.workspace.choices import Pin, Workspace, suggested_name
+
+RANKING, VIEW = "on-one-text", "the-ladder"  # ids in links
 
 
-def ladder(live: LiveWorkspace) -> None:
-    st.write("From counting single tokens to a transformer, each model scores the same new text.")
-    held_out_typing(live)
-    if not live.views.ladder:
-        climb = partial(live.change_views, ladder=True)
-        button(live, "Climb the ladder", "climb", climb, type="primary")
-    elif live.parts.held_out:
-        _climb(live)
-    if missing := [entry for entry in neural.entries() if not neural.is_ready(entry)]:
-        with st.expander("Add a pretrained model", len(missing) == len(neural.entries())):
-            for entry in missing:
-                downloads.offer(live, entry, "ladder")
+def _is_pinned(work: Workspace, recipe: Recipe) -> bool:
+    return any(pin.makes(work.source, recipe) for pin in work.pins)
 
 
-def _climb(live: LiveWorkspace) -> None:
-    training, recipes = live.parts.train, analysis.ladder_recipes(live.settings.merges)
-    name, lowest = next(iter(recipes.items()))
-    counting = Unbuilt(lowest, training)
-    # The same text with or without pretrained models, so that a download moves no other figure.
-    basis = analysis.whole(counting, live.parts, nbytes=neural.PretrainedRecipe.quick_bytes)
-    if (unseen := analysis.fair_text({name: counting}, basis.text, [name]).text) is None:
-        st.error("All of the held-out text is in the training text too. Give other held-out text.")
-        return
-    example = analysis.example_prompt(training)
-    box = {"max_chars": MAX_CUT, "placeholder": example}
-    prompt = choice(live, st.text_input, "A prompt for them all", "ladder_prompt", **box) or example
-    place, rungs = st.empty(), {}
-    for name, recipe in recipes.items():
-        rungs[name] = analysis.rung(recipe, training, unseen, prompt, live.sampling.seed)
-        if len(rungs) >= len(analysis.COUNTED_ORDERS):  # the slow ones appear one by one
-            with place.container():
-                _draw(rungs, prompt)
-    text.notes(
-        [
-            f"Bits per byte, on {counted(len(unseen), unseen.unit)} of the {basis.role} text.",
-            BITS_PER_BYTE,
-            "The counts and the network learn from your corpus, cut into its own subwords.",
-            *([] if recipe.learns else [MAY_HAVE_READ]),
-        ]
+def _has_transformer(work: Workspace) -> bool:
+    return not all(pin.recipe.learns for pin in work.pins)
+
+
+def _missing(work: Workspace) -> list[Recipe]:
+    recipes = [recipe for recipe in LADDER if not _is_pinned(work, recipe)]
+    if not _has_transformer(work) and neural.is_ready(entry := downloads.smallest_transformer()):
+        return [*recipes, neural.PretrainedRecipe(entry.key)]
+    return recipes
+
+
+def is_offered(work: Workspace) -> bool:
+    """Say whether the ranking opens with the offer, rather than the row of pins having it."""
+    return not work.pins or work.places.get("compare_models") == VIEW
+
+
+def offer(live: LiveWorkspace) -> None:
+    st.write(
+        "The **ladder** ranks a unigram, a bigram, a 5-gram, that 5-gram mixed with a neural "
+        "network, and a transformer, all on the same held-out text."
     )
-    tables.download("ladder", partial(_table, rungs))
+    pin_button(live, type="primary")
 
 
-def _table(rungs: dict[str, Rung]) -> pd.DataFrame:
-    rows = [(name, *rung) for name, rung in rungs.items()]
-    return pd.DataFrame(rows, columns=["model", "bits per byte", "continuation"])
+def pin_button(live: LiveWorkspace, **look: str) -> None:
+    if _missing(live.workspace):
+        button(live, "Pin the ladder", "pin-ladder", partial(_pin, live), **look)
 
 
-def _draw(rungs: dict[str, Rung], prompt: str) -> None:
-    left, right = st.columns(2, gap="medium")
-    with left:
-        axis, alt = Axis("Bits per byte"), "Each model's bits per byte"
-        charts.bars(_table(rungs), "model", {"bits per byte": "bits per byte"}, axis, alt)
-    with right:
-        opening = f'<span class="lm-prompt">{text.plain(prompt)}</span>'
-        text.cards(
-            text.card(opening + text.plain(" ".join(written.split("\n"))), [name], number(bits))
-            for name, (bits, written) in rungs.items()
+def _pin(live: LiveWorkspace) -> None:
+    work = live.workspace
+    for recipe in _missing(work):
+        pin = Pin(suggested_name(work.source, recipe, work.pins), work.source, recipe)
+        work = edits.with_pin(work, pin, len(work.pins))
+    for pin in work.pins[len(live.workspace.pins) :]:
+        pin.model()  # one that cannot be built is refused here, not on every later page
+    live.workspace = work
+    tabs.go_to(live, "compare_models", RANKING)
+
+
+def explain(live: LiveWorkspace, text: Corpus) -> None:
+    """Where the ladder is pinned, say why its network is mixed, and offer a missing top step."""
+    work = live.workspace
+    if not _is_pinned(work, MIXTURE):
+        return
+    network, counts = (
+        analysis.subword_costs(Unbuilt(recipe, live.parts.train), text)
+        for recipe in (MIXTURE.network, MIXTURE.network.asked)
+    )
+    said = (
+        f"Alone, the network takes {number(network.bits_per_byte, 3)} bits per byte, "
+        f"against the 5-gram's {number(counts.bits_per_byte, 3)}."
+    )
+    inside, elsewhere = (
+        ours - theirs for ours, theirs in zip(network[1:], counts[1:], strict=True)
+    )
+    if network.bits_per_byte > counts.bits_per_byte and inside > max(elsewhere, 0):
+        said += (
+            " It loses where a subword finishes a word, since counts know spellings by heart: "
+            f"{network.inside_words:,.0f} bits against {counts.inside_words:,.0f}. Everywhere else "
+            f"it takes {network.elsewhere:,.0f} against {counts.elsewhere:,.0f}. With whole words "
+            "as tokens there is nothing to spell, so there it often wins."
         )
+    st.write(said)
+    if _has_transformer(work) or live.visit.is_printing:
+        return
+    if neural.is_ready(entry := downloads.smallest_transformer()):
+        button(live, f"Pin {escape(entry.title)} too", "pin-transformer", partial(_pin, live))
+    else:
+        downloads.offer(live, entry, "ladder")

@@ -18,9 +18,9 @@ from pages.ui.tabs import go_to, place
 from pages.ui.widgets import View, button, choice, control, named
 from pages.views import (
     arithmetic,
-    copying,
     frequencies,
     measures,
+    orders,
     samples,
     sentences,
     stepping,
@@ -28,6 +28,7 @@ from pages.views import (
     sweeps,
     transformers,
     tuning,
+    typed_sentences,
     vectors,
 )
 from pages.workspace.choices import Workspace
@@ -41,8 +42,8 @@ VIEWS: dict[str, View] = {
     "samples": samples.samples,
     "greedy sample": samples.greedy_sample,
     "step by step": stepping.step_by_step,
-    "copying": copying.copying,
-    "typing": sentences.typing,
+    "copying": orders.side_by_side,
+    "typing": typed_sentences.typing,
     "ranking": sentences.ranked,
     "working": arithmetic.to_perplexity,
     "figures": measures.trial_headline,
@@ -52,11 +53,12 @@ VIEWS: dict[str, View] = {
     "orders": sweeps.orders,
     "methods": sweeps.methods,
     "kinds of token": subwords.side_by_side,
-    "similar words": vectors.similar_words,
+    "similar words": vectors.embeddings,
+    "unseen context": vectors.new_context,
     "long context": transformers.long_context,
     "chat": transformers.chat,
 }
-WITHOUT_COUNTS = {"kinds of token", "similar words", "chat"}
+WITHOUT_COUNTS = {"kinds of token", "similar words", "unseen context", "chat"}
 CONTROLS: dict[str, View] = {
     "tokenizer": controls.tokenizer,
     "order": controls.order,
@@ -65,8 +67,9 @@ CONTROLS: dict[str, View] = {
     "cut-off": controls.cutoff,
     "merges": controls.merges,
     "N": controls.vocabulary_size,
-    "draw again": samples.draw_again,
+    "draw again": samples.generate,
     "greedy": samples.greedy,
+    "no smoothing": samples.no_smoothing,
 }
 
 
@@ -84,15 +87,8 @@ def choose(own: LiveWorkspace) -> tuple[Lesson, LiveWorkspace]:
     lessons = {_id_of(path): lesson_files.read(path) for path in lesson_files.files()}
     name = place(own, LESSONS, list(lessons))
     lesson, numbers = lessons[name], {each: n for n, each in enumerate(lessons, start=1)}
-
-    def open_lesson(chosen: str) -> None:
-        go_to(own, LESSONS, chosen)
-        own.change_views(step=ViewChoices.step)
-
     titles = {each: f"{numbers[each]}. {lessons[each].title}" for each in lessons}
-    control(own, st.selectbox, "Lesson", "lesson", name, open_lesson, **named(titles))
-    following = list(lessons)[numbers[name] % len(lessons)]
-    button(own, "Next lesson", "next-lesson", lambda: open_lesson(following))
+    control(own, st.selectbox, "Lesson", "lesson", name, partial(_open, own), **named(titles))
     on_sample = replace(own.source, typed_held_out="") != Source() and choice(
         own,
         st.toggle,
@@ -104,6 +100,18 @@ def choose(own: LiveWorkspace) -> tuple[Lesson, LiveWorkspace]:
         own.visit, name, lesson.work(Workspace() if on_sample else own.workspace)
     )
     return lesson, live
+
+
+def _open(own: LiveWorkspace, lesson_id: str) -> None:
+    go_to(own, LESSONS, lesson_id)
+    own.change_views(step=ViewChoices.step)
+
+
+def next_lesson(own: LiveWorkspace) -> None:
+    ids = list(map(_id_of, lesson_files.files()))
+    following = ids[(ids.index(place(own, LESSONS, ids)) + 1) % len(ids)]
+    onward = partial(_open, own, following)
+    button(own, "Next lesson", "next-lesson", onward, icon=":material/arrow_forward:")
 
 
 def _controls(lesson: Lesson, live: LiveWorkspace) -> None:

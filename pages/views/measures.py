@@ -7,18 +7,20 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lm_core import LanguageModel, analysis
 from lm_core.analysis import Basis, Headline
-from lm_core.base.formatting import counted, exact_percent, number
+from lm_core.base.formatting import counted, exact_percent, number, percent
 from lm_core.models import Evaluation
 from lm_core.tokens import FIRST_TOKEN
-from pages.ui import tables, text
+from pages.ui import tables, tabs, text
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import button, choice
+from pages.ui.widgets import button, choice, control
 from pages.views import files
 from pages.views.reading import held_out_typing
 
+ALL_MEASURES = "all-measures"  # its id in links
 SENDING_SECONDS = 0.02
 BITS_PER_BYTE = (
     "The bits that it takes to spell the text, markers aside, for each of its bytes in UTF-8. "
@@ -35,48 +37,62 @@ def basis_of(live: LiveWorkspace, role: str | None = None) -> Basis[LanguageMode
     return analysis.whole(live.model, live.parts, role, nbytes)
 
 
-def headline(live: LiveWorkspace) -> Headline:
-    """The chosen model, on the whole of the text that its figures are given on."""
-    return _figures(live, basis_of(live))
+def headline(live: LiveWorkspace) -> None:
+    """Show the chosen model on all of the text that its figures are given on."""
+    is_open = live.views.all_measures or live.workspace.places.get("tune") == ALL_MEASURES
+
+    def toggle(is_on: bool) -> None:
+        live.change_views(all_measures=is_on)
+        if live.workspace.places.get("tune") == ALL_MEASURES:
+            tabs.go_to(live, "tune", "curves")
+
+    row = _figures(live, basis_of(live))[1]
+    if not live.visit.is_printing:
+        with row:
+            hint = "Log-likelihood, bits and nats, on each part of the corpus, with every digit."
+            control(live, st.toggle, "All measures", "all_measures", is_open, toggle, help=hint)
+    if is_open or live.visit.is_printing:
+        _all_measures(live)
 
 
 def trial_headline(live: LiveWorkspace) -> Headline:
-    """The same, on the text that settings are tried out on."""
-    return _figures(live, live.trial())
+    """Show the chosen model on the text that settings are tried out on."""
+    return _figures(live, live.trial())[0]
 
 
-def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> Headline:
+def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> tuple[Headline, DeltaGenerator]:
+    """Draw the headline. Return it, and the row of switches below it."""
     model, result = basis.model, basis.result
     st.session_state["headline"] = basis.cache_key
     with st.container(horizontal=True):
         _perplexity(basis)
         st.metric(
             "Entropy, bits per token",
-            number(result.entropy, 6),
-            help=f"The mean of −log₂ P: {number(abs(result.log2_likelihood))} bits of surprise, "
+            number(result.entropy),
+            help=f"The mean surprisal, −log₂ P: {number(abs(result.log2_likelihood))} bits, "
             f"divided by {counted(result.tokens, 'scored token')}.",
         )
         st.metric(
             "Coverage",
-            exact_percent(result.coverage),
+            percent(result.coverage),
             help=f"The share of tokens that the model knows: "
             f"{result.tokens - result.unknown_tokens:,} of {result.tokens:,}.",
         )
         if result.bits_per_byte is not None:
-            st.metric("Bits per byte", number(result.bits_per_byte, 4), help=BITS_PER_BYTE)
+            st.metric("Bits per byte", number(result.bits_per_byte, 3), help=BITS_PER_BYTE)
     # Without a pause, the figures wait in one batch with the charts, which are slower to draw.
     time.sleep(SENDING_SECONDS)
-    size = f"K = {model.known_tokens:,} of N = {model.vocab_size:,} tokens (many books call N “V”)"
+    size = f"Vocabulary size V = {model.vocab_size:,}, of which {model.known_tokens:,} known."
     read_before = [] if live.workspace.recipe.learns else [MAY_HAVE_READ]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        text.notes([*basis.caveats, f"The model knows {size}.", *model.notes, *read_before])
+    with (row := st.container(horizontal=True, vertical_alignment="center")):
+        text.notes([*basis.caveats, size, *model.notes, *read_before])
         hint = "Choosing settings by it would spoil it as a fair final figure."
         shows_test = (
             live.parts.test
             and basis.role != "test"
             and choice(live, st.toggle, "Show the test figure", "test_figure", help=hint)
         )
-    files.of_one_model(basis)
+    files.of_one_model(live, basis)
     test = _test_figures(live, model) if shows_test else None
     if test and not result.impossible_tokens:
         why_infinite(live, model, test, "test text")
@@ -87,7 +103,7 @@ def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> Headline:
             "No token's count is above the cut-off, so only markers are known. Lower the cut-off."
         )
     held_out_typing(live)
-    return Headline(basis, test)
+    return Headline(basis, test), row
 
 
 def _test_figures(live: LiveWorkspace, tried: LanguageModel) -> Evaluation:
@@ -98,18 +114,18 @@ def _test_figures(live: LiveWorkspace, tried: LanguageModel) -> Evaluation:
     counting = ", with all training text counted" if tried.training != live.model.training else ""
     st.write(
         f"Test text{files.together(basis)}, for the final report only{counting}: perplexity "
-        f"{number(test.perplexity, 3)}, entropy {number(test.entropy, 6)}, "
-        f"coverage {exact_percent(test.coverage)}."
+        f"{number(test.perplexity)}, entropy {number(test.entropy)}, "
+        f"coverage {percent(test.coverage)}."
     )
-    files.of_one_model(basis)
+    files.of_one_model(live, basis)
     return test
 
 
 def _perplexity(basis: Basis[LanguageModel]) -> None:
     st.metric(
         f"Perplexity on {basis.where}{files.together(basis)}",
-        number(basis.result.perplexity, 3),
-        help=f"2 to the power of the entropy, 2 ^ {number(basis.result.entropy, 6)}. The model is "
+        number(basis.result.perplexity),
+        help=f"2 to the power of the entropy, 2 ^ {number(basis.result.entropy, 4)}. The model is "
         "as unsure as if it chose among this many equally likely tokens. Lower is better.",
     )
 
@@ -122,7 +138,7 @@ def stand_on(basis: Basis[LanguageModel]) -> None:
         with figure:
             _perplexity(basis)
         with words:
-            text.notes(["The chart below stands on this figure.", *basis.caveats])
+            text.notes(["At your setting, the chart below gives this figure.", *basis.caveats])
 
 
 def why_infinite(
@@ -137,15 +153,15 @@ def why_infinite(
     if not live.has_counts:
         st.warning(f"{cause}.")
     elif not model.vocabulary.unknown_tokens and result.unknown_tokens:
-        st.warning(f"{cause}. With N = K there is no room for an unknown token.")
+        st.warning(f"{cause}. This V has no room for an unknown token.")
         room = partial(live.change_settings, vocab_size=None)
-        button(live, "Use N = K + 1", f"make-room-{lead}", room)
+        button(live, "Add one to V", f"make-room-{lead}", room)
     else:
         st.warning(f"{cause}. Choose smoothing that leaves room for the unseen, or a λ below 1.")
 
 
-def measures_of(result: Evaluation, unit: str) -> dict[str, tuple[Any, Callable[[Any], str]]]:
-    """Each one's value, and how to write it."""
+def _measures_of(result: Evaluation, unit: str) -> dict[str, tuple[Any, Callable[[Any], str]]]:
+    """Return each measure's value, and a function that writes it."""
     whole, two, four, six = (partial(number, decimals=places) for places in (0, 2, 4, 6))
     return {
         f"{unit.title()}s": (result.texts, whole),
@@ -164,7 +180,7 @@ def measures_of(result: Evaluation, unit: str) -> dict[str, tuple[Any, Callable[
     }
 
 
-def all_measures(live: LiveWorkspace) -> None:
+def _all_measures(live: LiveWorkspace) -> None:
     values, shown = {}, {}
     for role in live.parts.parts():
         if role == "test" != live.parts.scored_role and not live.views.test_figure:
@@ -174,7 +190,7 @@ def all_measures(live: LiveWorkspace) -> None:
         if several := files.together(basis):
             text.notes([f"The column “{role}” pools all of that text{several}."])
         with st.spinner("Scoring…"):
-            measures = measures_of(basis.result, live.parts.train.unit)
+            measures = _measures_of(basis.result, live.parts.train.unit)
         values[role] = {name: value for name, (value, _) in measures.items()}
         shown[role] = {name: write(value) for name, (value, write) in measures.items()}
         shown[role]["First n-gram of probability 0"] = (

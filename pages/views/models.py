@@ -1,43 +1,55 @@
 """Pinned models, compared on one text."""
 
 from functools import partial
+from os.path import commonprefix
 
 import pandas as pd
 import streamlit as st
 
 from lm_core import LanguageModel, analysis
 from lm_core.base.formatting import counted, number, percent
+from lm_core.models import Unbuilt
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import choice, control, named
-from pages.views import fair_texts, files, pins, verdicts
+from pages.ui.widgets import choice, control, fold, named
+from pages.views import fair_texts, files, ladder, pins, verdicts
 from pages.views.measures import BITS_PER_BYTE, MAY_HAVE_READ
 from pages.workspace.choices import MAX_PINS
+from pages.workspace.source import title_of
 from pages.workspace.view_choices import MAX_TYPED
 
 FORMATS = {"rank": "%d", "chance": "percent", "coverage": "percent", "bits per byte": "%.3f"}
 
 
 def _models(live: LiveWorkspace) -> dict[str, LanguageModel]:
-    """Those models, at one N where that is needed or wanted."""
+    """Those models, at one V where that is needed or wanted."""
     models = pins.models_of(live)
     always = pins.sizes_differ(models) and choice(
         live,
         st.toggle,
-        "Use one N for models of the same corpus too",
+        "Use one V for models of the same corpus too",
         "common_size",
-        help="Models of different corpora always share one N.",
+        help="Models of different corpora always share one V.",
     )
     common = analysis.at_common_size(models, always)
     sizes = {common[n].vocab_size for n in models if common[n].vocab_size != models[n].vocab_size}
     text.notes(
-        f"Scored at the common N = {size:,}, so that they can be compared." for size in sizes
+        f"Scored at the common V = {size:,}, so that they can be compared." for size in sizes
     )
     return common
 
 
-def on_one_text(live: LiveWorkspace) -> None:
+def ranking_tab(live: LiveWorkspace) -> None:
+    if ladder.is_offered(live.workspace):
+        ladder.offer(live)
+    if len(pins.in_comparison(live)) > 1:
+        ranking(live)
+    elif live.workspace.pins:
+        st.info("Now change the corpus or a setting, to have a second model to compare.")
+
+
+def ranking(live: LiveWorkspace) -> None:
     chooser, models = st.container(), _models(live)
     found = fair_texts.candidates(live, models)
     candidates = {f"{each.role}-{number}": each for number, each in enumerate(found, start=1)}
@@ -68,6 +80,13 @@ def on_one_text(live: LiveWorkspace) -> None:
         return
     table = analysis.compare(models, scored, ranked)
     measure = table["ranked by"].iloc[0]
+    # Beside a ranking of pins, a current model that cannot join it would only be in the way.
+    is_pinned = table.model.isin([pin.name for pin in live.workspace.pins])
+    has_ranks = bool(table["rank"].notna().any())
+    left_out = table[~is_pinned & (table["differs in"] != "") & has_ranks]
+    table = table.drop(left_out.index)
+    if has_ranks:
+        _worst_to_best(table.dropna(subset="rank"), measure)
     write = partial(number, decimals=2 if measure == "perplexity" else 3)
     gaps = zip(table.low, table.high, strict=True)
     intervals = ["" if pd.isna(low) else f"{write(low)} to {write(high)}" for low, high in gaps]
@@ -91,26 +110,46 @@ def on_one_text(live: LiveWorkspace) -> None:
         )
     if any(model.training is None for model in models.values()):
         notes.append(MAY_HAVE_READ)
+    notes += [
+        f"The current model is left out, as it differs in {difference}."
+        for difference in left_out["differs in"]
+    ]
+    ladder.explain(live, scored)
     text.notes(notes)
     _caveats(table)
     if len(names := analysis.files_of(chosen.in_full)) > 1:
         files.against_models(*chosen.for_each_file(table, ranked), measure, names)
-    _details(shown)
+    _details(live, shown)
 
 
-def _details(table: pd.DataFrame) -> None:
+def _worst_to_best(table: pd.DataFrame, measure: str) -> None:
+    # Suggested names open alike, with the corpus, and a label has room only for what differs.
+    alike = [name for name in table.model if ", " in name]
+    opening = commonprefix(alike).rpartition(" ")[0] if len(alike) > 1 else ""
+    names = table.model.str.removeprefix(f"{opening} ") if "," in opening else table.model
+    if names.is_unique:
+        table = table.assign(model=names)
+    axis = Axis(f"{measure.capitalize()} (lower is better)")
+    charts.bars(table[::-1], "model", {measure: measure}, axis, f"Each model's {measure}")
+
+
+def _details(live: LiveWorkspace, table: pd.DataFrame) -> None:
     """What would make the ranking too wide for a small screen. Cards wrap."""
-    boxes = []
+    boxes, compared = [], pins.in_comparison(live)
     for row in table.to_dict("records"):
-        facts = [row["settings"], f"coverage {percent(row['coverage'])}"]
+        facts = [
+            row["settings"],
+            title_of(compared[row["model"]].source),
+            f"coverage {percent(row['coverage'])}",
+        ]
         if row["ranked by"] == "perplexity" and pd.notna(row.get("bits per byte")):
             facts.append(f"{number(row['bits per byte'], 3)} bits per byte")
-        sizes = {"cut-off": "cut-off {}", "N": "N = {}", "n-grams": "{} n-grams"}
+        sizes = {"cut-off": "cut-off {}", "V": "V = {}", "n-grams": "{} n-grams"}
         facts += [
             form.format(number(row[n], 0)) for n, form in sizes.items() if pd.notna(row.get(n))
         ]
         boxes.append(text.card(text.plain(row["model"]), facts))
-    with st.expander("Each model's settings and size", len(boxes) <= pins.MOST_IN_SIGHT):
+    with fold(live, "Each model's settings and size"):
         text.cards(boxes)
 
 
@@ -129,7 +168,7 @@ def _caveats(table: pd.DataFrame) -> None:
             verdict = "Nothing is ranked:" if unranked else "Not ranked:"
             differs = f"differs from the others in **{row['differs in']}**"
             if has_other_tokens and not remedy and not unranked:
-                remedy = "To rank them all, give the others subwords (BPE), or open “The ladder”."
+                remedy = "To rank them all, give the others subwords (BPE)."
             st.info(f"{verdict} {name} {differs}. {remedy}")
         elif remedy and unranked:
             st.info(f"{name}: {remedy}")
@@ -139,14 +178,25 @@ def _caveats(table: pd.DataFrame) -> None:
             st.caption(f"{name} was trained on this very sentence, which flatters it.")
 
 
-def authorship(live: LiveWorkspace) -> None:
-    rivals = pins.rivals(live)
-    models = analysis.on_one_vocabulary({name: pin.unbuilt() for name, pin in rivals.items()})
-    if len(models) > 1:
-        verdicts.on_held_out(live, rivals, models)
-        st.subheader("A sentence of your own", anchor=False)
-    else:
+def _rival_models(live: LiveWorkspace) -> dict[str, Unbuilt]:
+    return analysis.on_one_vocabulary({n: pin.unbuilt() for n, pin in pins.rivals(live).items()})
+
+
+def can_classify(live: LiveWorkspace) -> bool:
+    """Say whether the competing models are of different texts."""
+    return len({pin.source.cache_key for pin in pins.rivals(live).values()}) > 1
+
+
+def classify_held_out(live: LiveWorkspace) -> None:
+    verdicts.on_held_out(live, pins.rivals(live), _rival_models(live))
+
+
+def classify(live: LiveWorkspace) -> None:
+    if len(models := _rival_models(live)) < 2:
         verdicts.how_to_begin(live)
+        return
+    classify_held_out(live)
+    st.subheader("A sentence of your own", anchor=False)
     sentence = choice(live, st.text_input, "A sentence", "authored", max_chars=MAX_TYPED)
     table = analysis.authorship(analysis.at_common_size(models, always=True), sentence)
     if table.chance.notna().any():
@@ -157,11 +207,11 @@ def authorship(live: LiveWorkspace) -> None:
         if winner < most or winner < 0.5:
             rival = f", and another model {percent(most)}" if winner < most else ""
             st.warning(
-                f"Do not trust this verdict: the winner knows {percent(winner)} of the "
+                f"Do not trust this prediction: the winner knows {percent(winner)} of the "
                 f"tokens{rival}. A model of little text can keep more probability for unknown "
                 "ones, and win on those alone."
             )
-        axis = Axis("Chance, if one of these wrote it", format="~%")
+        axis = Axis("Posterior probability, with an equal prior", format="~%")
         charts.bars(
             table, "model", {"chance": "chance"}, axis, "Each model's chance of being the author"
         )

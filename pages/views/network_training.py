@@ -36,8 +36,8 @@ def trained(live: LiveWorkspace) -> Network | None:
     live.visit.is_training = False
     if network is None:
         st.write(
-            "The network starts with random numbers for each token. Again and again it guesses the "
-            f"next token from the last {recipe.context}, and nudges its numbers to guess better."
+            f"The network predicts each token from the last {recipe.context}. It starts with "
+            "random weights, and training nudges them to predict better."
         )
         button(live, "Train", "train", partial(_train, live), type="primary")
     return network
@@ -108,16 +108,16 @@ def training(live: LiveWorkspace) -> None:
         return
     recipe = kinds.network_of(live.workspace)
     rival, loss = recipe.kneser_ney_loss(live.parts.train), _loss_of(network)
-    kept = f"These {network.parameters:,} numbers are those of step {network.step:,}"
-    if recipe.steps is not None:
-        kept = f"Training was stopped early. {kept}"
+    stopped = "" if recipe.steps is None else "Training was stopped early. "
+    size = f"The network has {network.parameters:,} parameters"
     if rival is None or loss is None:
-        st.write(f"{kept}.")
+        st.write(f"{stopped}{size}, and was trained for {counted(network.step, 'step')}.")
     else:
-        verdict = "better than" if loss < rival else "no better than"
+        verdict = "beats" if loss < rival else "does not beat"
         st.write(
-            f"{kept}, where held-out loss was lowest: **{number(loss)} bits** per token, {verdict} "
-            f"the **{number(rival)}** of a Kneser-Ney 5-gram with the same text and vocabulary."
+            f"{stopped}{size}. It did best after {counted(network.step, 'step')}, with a held-out "
+            f"loss of **{number(loss)} bits** per token. That {verdict} a Kneser-Ney 5-gram's "
+            f"**{number(rival)}**, on the same text and vocabulary."
         )
     with st.container(horizontal=True):
         again = {"seed": recipe.seed + (recipe.steps is None)}

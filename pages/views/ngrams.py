@@ -11,34 +11,40 @@ from lm_core.analysis import counts, typed_tokens
 from lm_core.analysis.counts import at_order
 from lm_core.base.formatting import counted
 from lm_core.tokens import FIRST_TOKEN
-from pages.ui import charts, tables, text
+from pages.ui import charts, tables, tabs, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import bound, choice, named
 from pages.views import concordance, counted_text
 from pages.views.frequencies import ngram_length
 from pages.workspace.view_choices import MAX_GRID, MAX_SEARCH
 
+GRID = "bigram-grid"
 GRIDS = {
     "count": (
         "Counts",
         "How often the token on the left is followed by the one on top.",
     ),
-    "unsmoothed": (
-        "Before smoothing",
-        "Each count, divided by how often the token on the left is followed by anything.",
-    ),
+    "unsmoothed": ("Before smoothing", "Each count, divided by its row's total."),
     "smoothed": ("After smoothing", "The probability under a bigram model with your smoothing."),
     "reconstituted": (
         "Reconstituted counts",
-        "The smoothed probability, times how often the token on the left is followed by anything: "
-        "what smoothing has done to the counts.",
+        "The smoothed probability, times its row's total: what smoothing has done to the counts.",
     ),
 }
 SMOOTHED = ("smoothed", "reconstituted")
 
 
-def commonest(live: LiveWorkspace) -> None:
-    counted_text.controls(live)
+def list_or_grid(live: LiveWorkspace) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        titles = {"n-grams": "List of the commonest", GRID: "Grid of bigrams"}
+        is_grid = tabs.choose_view(live, "frequencies", "Show as", titles) == GRID
+        if not is_grid:
+            counted_text.which_text(live)
+            counted_text.hide(live)
+    (_grid if is_grid else _commonest)(live)
+
+
+def _commonest(live: LiveWorkspace) -> None:
     with st.container(horizontal=True):
         order = ngram_length(live, "ngram_length")
         prefix = choice(live, st.text_input, "Starting with", "prefix", max_chars=MAX_SEARCH)
@@ -99,7 +105,7 @@ def lines(model: Model, ngram: Sequence[int], where: str = "training text") -> s
     return str(found["match"].iloc[0]) if occurrences else ""
 
 
-def grid(live: LiveWorkspace) -> None:
+def _grid(live: LiveWorkspace) -> None:
     model = live.ngram_model
     common = counts.commonest_tokens(model, 8)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -116,7 +122,11 @@ def grid(live: LiveWorkspace) -> None:
     except SettingsError as error:
         st.info(str(error))
         return
-    notes = [meaning, "The grid is always of the training text."]
+    notes = [
+        meaning,
+        "A row's total is how often any token follows, in the training text. "
+        f"The vocabulary size is V = {bigrams.vocab_size:,}.",
+    ]
     if column in SMOOTHED:
         notes.append(f"Model: {bigrams.describe()}.")
     if not table.known.all():
@@ -125,5 +135,7 @@ def grid(live: LiveWorkspace) -> None:
             "cut-off. The model reads both as ⟨unk⟩, and does not use their own counts."
         )
     text.notes(notes)
-    charts.heat_map(table, ("second", "first", column), ("next token", "after", column), meaning)
+    rows = table["first"].str[: charts.MAX_HEADING] + table.total.map(" ({:,})".format)
+    titles = "Next token", "After (row total)", column
+    charts.heat_map(table.assign(row=rows), ("second", "row", column), titles, meaning)
     tables.download("bigram-grid", lambda: table)

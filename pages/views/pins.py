@@ -11,17 +11,19 @@ from lm_core.models import Unbuilt
 from pages.ui import text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice, show_refusal, submit_button
+from pages.views import ladder
 from pages.workspace import edits
-from pages.workspace.choices import MAX_NAME, Pin, Workspace, suggested_name
+from pages.workspace.choices import MAX_NAME, Pin, suggested_name
 from pages.workspace.source import Source
 
 CURRENT = "Current model"
-MOST_IN_SIGHT = 6
+MOST_IN_SIGHT = 3
 
 
 def pinning(live: LiveWorkspace) -> None:
-    st.write("Pin this model, change the corpus or the settings, and see which does better.")
     work = live.workspace
+    if not work.pins:
+        st.write("Pin this model, change the corpus or the settings, and see which does better.")
     with st.form("pinning", clear_on_submit=True, border=False):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             suggested = suggested_name(work.source, work.recipe, work.pins)
@@ -32,6 +34,8 @@ def pinning(live: LiveWorkspace) -> None:
         show_refusal(live, "pin")
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
         _pinning_each(live)
+        if not ladder.is_offered(work):
+            ladder.pin_button(live)
         if len(work.pins) <= MOST_IN_SIGHT:
             _unpinning(live)
     if len(work.pins) > MOST_IN_SIGHT:
@@ -89,13 +93,9 @@ def _take_back(live: LiveWorkspace, before: Sequence[Pin], after: Sequence[Pin])
     live.change(pins=(*before, *since))
 
 
-def _is_current(work: Workspace, pin: Pin) -> bool:
-    return pin.source.cache_key == work.source.cache_key and pin.recipe.is_same(work.recipe)
-
-
 def _pin(live: LiveWorkspace, name: str) -> str | None:
     work = live.workspace
-    if not name.strip() and any(_is_current(work, pin) for pin in work.pins):
+    if not name.strip() and any(pin.makes(work.source, work.recipe) for pin in work.pins):
         return "This model is pinned already."
     name = name.strip() or suggested_name(work.source, work.recipe, work.pins)
     pin = Pin(name, work.source, work.recipe)
@@ -118,7 +118,7 @@ def in_comparison(live: LiveWorkspace) -> dict[str, Pin]:
     """The pinned models, and the current one unless it is among them."""
     work = live.workspace
     pins = {pin.name: pin for pin in work.pins}
-    if not any(_is_current(work, pin) for pin in work.pins):
+    if not any(pin.makes(work.source, work.recipe) for pin in work.pins):
         name = f"{CURRENT} (not pinned)" if CURRENT in pins else CURRENT
         pins[name] = Pin(name, work.source, work.recipe)
     return pins
@@ -133,8 +133,9 @@ def models_of(live: LiveWorkspace) -> dict[str, Unbuilt]:
 
 
 def sizes_differ(models: Mapping[str, Unbuilt]) -> bool:
-    """Whether N still differs once models of different corpora share one."""
-    return len({model.vocab_size for model in analysis.at_common_size(models).values()}) > 1
+    """Say whether models of one corpus and tokenizer differ in V, which one V would mend."""
+    usual, common = (analysis.at_common_size(models, always) for always in (False, True))
+    return any(usual[name].vocab_size != common[name].vocab_size for name in models)
 
 
 def rivals(live: LiveWorkspace) -> dict[str, Pin]:

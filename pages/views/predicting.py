@@ -14,13 +14,11 @@ from lm_core.text import typed_texts
 from lm_core.tokens import Characters, Words
 from pages.ui import bars, kind_controls
 from pages.ui.live import LiveWorkspace
-from pages.ui.visit import Visit
 from pages.ui.widgets import button, choice, control
 from pages.views import samples
 from pages.views.draft_text import text_so_far
 from pages.views.drafts import CountedDraft, Draft, ModelDraft
 from pages.workspace import kinds
-from pages.workspace.choices import Workspace
 from pages.workspace.edits import is_read_by_letter
 from pages.workspace.source import DEFAULT_ENTRY, Source, unsplit
 from pages.workspace.view_choices import MAX_CONTEXT, MAX_OPENING
@@ -97,20 +95,18 @@ def _write_on(live: LiveWorkspace) -> None:
 def controls(live: LiveWorkspace) -> None:
     with st.container(horizontal=True, key="start-sliders", gap="medium"):
         if live.has_counts:
-            label = f"{predictor_of(live).stream.tokenizer.unit.title()}s it can see"
-            hint = "The highlighted ones, punctuation included. It has forgotten all before them."
-            choice(live, st.slider, label, "context", min_value=0, max_value=MAX_CONTEXT, help=hint)
+            hint = (
+                f"How many earlier {predictor_of(live).stream.tokenizer.unit}s the model sees, "
+                "punctuation included. A context of 2 is a trigram: n-gram order 3."
+            )
+            limits = {"min_value": 0, "max_value": MAX_CONTEXT}
+            choice(live, st.slider, "Context length", "context", help=hint, **limits)
         elif kinds.network_in_use(live.workspace):
             kind_controls.network_context(live)
         samples.temperature(live)
 
 
-def _typed(live: LiveWorkspace, draft: Draft) -> str:
-    return draft.prompt if live.views.opening is None else live.views.opening
-
-
-def _prompt_and_buttons(live: LiveWorkspace, draft: Draft) -> None:
-    typed = _typed(live, draft)
+def _prompt_and_buttons(live: LiveWorkspace, draft: Draft, typed: str) -> None:
     box = {"max_chars": MAX_OPENING, "placeholder": "Type a few words", "autocomplete": "off"}
     box |= {"live": "0ms", "label_visibility": "collapsed"}
     control(live, st.text_input, "Prompt", "opening", typed, partial(_type, live), **box)
@@ -123,26 +119,16 @@ def _prompt_and_buttons(live: LiveWorkspace, draft: Draft) -> None:
 
 def next_word(live: LiveWorkspace) -> None:
     draft = _draft(live)
+    typed = draft.prompt if live.views.opening is None else live.views.opening
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="prompt"):
-        _prompt_and_buttons(live, draft)
+        _prompt_and_buttons(live, draft, typed)
     acts: dict[str, Callable[[int], object]] = {
         "take": partial(_take, live),
         "open": lambda word: live.change_views(lines_of=0 if word == live.views.lines_of else word),
         "beat": lambda _: _write_on(live),
     }
-    typed = _typed(live, draft) if live.has_counts else None
-    bars.show(live, _markup(live, draft), acts, live.visit.to_play, typed)
-
-
-def _markup(live: LiveWorkspace, draft: Draft) -> str:
     why = FULL if len(draft.written) >= MAX_WRITTEN else draft.why()
     markup = f'{text_so_far(draft)}<p class="lm-why"><span>{why}</span></p>'
-    rows = draft.bars(live.views.lines_of)
-    return markup + bars.bars(rows, "temperature") if rows else markup
-
-
-def preview(work: Workspace, prompt: str) -> str:
-    """The HTML that `next_word` will show once the prompt has been typed."""
-    live = LiveWorkspace(Visit(work))
-    _type(live, prompt)
-    return _markup(live, _draft(live))
+    if rows := draft.bars(live.views.lines_of):
+        markup += bars.bars(rows, "temperature")
+    bars.show(live, markup, acts, live.visit.to_play, typed)

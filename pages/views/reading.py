@@ -38,10 +38,11 @@ def summary(live: LiveWorkspace) -> None:
     figures = {f"{units.title()} in all": sum(sizes.values())}
     if len(sizes) > 1:
         figures |= {role.title(): number for role, number in sizes.items()}
-    figures |= {"Training tokens": size.tokens, "Different tokens": size.distinct}
+    figures |= {"Training tokens": size.tokens, "Types": size.distinct}
     with st.container(horizontal=True):
         for name, figure in figures.items():
-            st.metric(name, f"{figure:,}", width=128)
+            hint = "The different tokens of the training text." if name == "Types" else None
+            st.metric(name, f"{figure:,}", width=128, help=hint)
     facts = [f"It was read {_how_read(corpus)}."]
     for role, part in list(parts.parts().items())[1:]:
         if role in given:
@@ -52,8 +53,8 @@ def summary(live: LiveWorkspace) -> None:
             facts.append(f"The {role} text, {_origin(part)}, was read {_how_read(part)}{whole}.")
             if len(analysis.files_of(part)) > 1:
                 facts.append("Tune and Compare models have each file's figures.")
-        repeated = analysis.also_in_training(parts.train, part)
-        facts.append(f"{role.title()} {units} that are in the training text too: {repeated:,}.")
+        if repeated := analysis.also_in_training(parts.train, part):
+            facts.append(f"{role.title()} {units} that are in the training text too: {repeated:,}.")
     st.caption(text.escape(" ".join(facts)))
     if removed := list(dict.fromkeys(item for file in corpus.readings for item in file.removed)):
         st.caption(text.escape(f"Removed: {'; '.join(removed[:12])}{'…' if removed[12:] else ''}."))
@@ -121,30 +122,22 @@ def held_out_typing(live: LiveWorkspace, hidden: bool = False) -> None:
 def splitting(live: LiveWorkspace) -> None:
     given, option = given_parts(live.source), controls_for(live, "source")
     units = f"{given.train.unit}s"
-    with st.expander("Change the split"):
-        st.caption(
-            "The model counts the training text. Settings are chosen on the development text, "
-            "and the test text is kept for the final figure."
-        )
-        if given.held_out:
-            st.write("This corpus has held-out files of its own, so its training text is whole.")
-            return
-        if selected_texts(live.source) < SMALLEST_TO_SPLIT:
-            st.write(f"A corpus of under {SMALLEST_TO_SPLIT} {units} is trained on whole.")
-            return
-        with st.container(horizontal=True):
-            for role in ("development", "test"):
-                option(
-                    st.slider,
-                    f"{role.title()} text",
-                    f"{role}_percent",
-                    min_value=0,
-                    max_value=MAX_HELD_OUT_PERCENT,
-                    format="%d%%",
-                    help=f"The share of {units} that is held out, chosen at random.",
-                )
-            hint = f"Another seed holds out other {units}."
-            option(st.number_input, "Seed", "split_seed", min_value=0, max_value=10**9, help=hint)
+    if given.held_out:
+        st.caption("This corpus has held-out files of its own, so its training text is whole.")
+        return
+    if selected_texts(live.source) < SMALLEST_TO_SPLIT:
+        st.caption(f"A corpus of under {SMALLEST_TO_SPLIT} {units} is trained on whole.")
+        return
+    hints = {
+        "development": f"The share of {units} held out at random, to choose settings on.",
+        "test": f"The share of {units} held out at random, for the final figure.",
+    }
+    limits = {"min_value": 0, "max_value": MAX_HELD_OUT_PERCENT, "format": "%d%%"}
+    with st.container(horizontal=True):
+        for role, hint in hints.items():
+            option(st.slider, f"{role.title()} text", f"{role}_percent", help=hint, **limits)
+        hint = f"Another seed holds out other {units}."
+        option(st.number_input, "Seed", "split_seed", min_value=0, max_value=10**9, help=hint)
 
 
 def tokenised(live: LiveWorkspace) -> None:

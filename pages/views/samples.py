@@ -1,21 +1,20 @@
-"""Sampling: its controls, the samples, and the same prompt at each order."""
+"""Generating whole texts, and the options of decoding."""
 
 from dataclasses import replace
-from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from lm_core import MaximumLikelihood, Model, analysis
+from lm_core import Interpolation, LanguageModel, analysis
 from lm_core.analysis import NextStep
-from lm_core.analysis.counts import at_each_order
 from lm_core.base import formatting
-from lm_core.base.formatting import counted, listed, order_name, percent
+from lm_core.base.formatting import counted, listed, percent
 from lm_core.tokens import Subwords, Whitespace
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import button, choice, control, controls_for
-from pages.workspace import choices, edits
+from pages.ui.widgets import button, choice, control, controls_for, fold
+from pages.views.word_order import offer_trigram
+from pages.workspace import choices
 from pages.workspace.choices import Sampling
 
 STOP_NOTES = {
@@ -24,7 +23,8 @@ STOP_NOTES = {
     "no follower": "stopped: nothing can follow",
 }
 RETYPED = "pasted elsewhere, it would get other tokens and another score"
-COLUMNS, SAMPLES_BY_ORDER = 4, 2
+UNSMOOTHED = Interpolation(1)  # unlike maximum likelihood, it backs off from an unseen prompt
+SCORED_WITH_SMOOTHING = "With “No smoothing” on, your smoothing changes only the perplexities."
 _NUMBERS = {
     "number": ("Samples", 1, choices.MAX_SAMPLES, "How many to draw."),
     "max_tokens": ("Length limit", 1, choices.MAX_LENGTH, "The most tokens to draw for each."),
@@ -32,69 +32,64 @@ _NUMBERS = {
 }
 
 
-def controls(live: LiveWorkspace, whole_samples: bool = True) -> None:
-    """A view that draws one token at a time has no use for the size of the samples."""
+def controls(live: LiveWorkspace, whole_samples: bool = True, by_order: bool = False) -> None:
+    """Draw the prompt and the decoding options. Drawing by steps has no use for samples' sizes."""
     option = controls_for(live, "sampling")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        hint = "The model continues these words."
-        option(
-            st.text_input, "Start with (prompt)", "prompt", max_chars=choices.MAX_PROMPT, help=hint
-        )
-        if live.has_counts and live.settings.order > 1:
-            _longest_context(live)
+        box = {"max_chars": choices.MAX_PROMPT, "help": "The model continues these words."}
+        option(st.text_input, "Prompt", "prompt", **box)
+        if by_order or (live.has_counts and live.settings.order > 1):
+            no_smoothing(live)
         if whole_samples:
-            draw_again(live)
-    if live.sampling.prompt and live.has_counts and live.settings.order == 1:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.info("At order 1 the model sees no earlier word, so it ignores your prompt.")
-            button(live, "Use order 2", "use-order-2", partial(_use_order_two, live))
+            generate(live)
     if live.sampling.prompt.endswith(" ") and isinstance(live.model.tokenizer, Subwords):
         st.info(
             "Your prompt ends in a space. A subword holds the space before it, so after a lone "
             "one the model expects something rare. Delete it to get the next word."
         )
-    with st.expander("How the text is drawn: temperature, top-k, top-p, seed", key="drawing"):
+    with fold(live, "Decoding: temperature, top-k, top-p", key="drawing"):
         _shaping(live)
         with st.container(horizontal=True):
             for field, (label, lowest, highest, hint) in _NUMBERS.items():
                 if whole_samples or field == "seed":
                     limits = {"min_value": lowest, "max_value": highest}
                     option(st.number_input, label, field, help=hint, width=130, **limits)
+    if not by_order:
+        result = "and so your prompt" if live.sampling.prompt else "so its text is a jumble"
+        offer_trigram(live, result)
 
 
-def _longest_context(live: LiveWorkspace) -> None:
-    control(
-        live,
-        st.toggle,
-        "Use the longest context it has seen",
-        "longest-context",
-        edits.uses_longest_context(live.settings),
-        lambda is_on: live.take(edits.with_longest_context(live.workspace, is_on)),
-        help="As on Start. It reads better than smoothing does, but scores new text badly. "
-        "This is interpolation with λ = 1, and sets the model on every page.",
+def no_smoothing(live: LiveWorkspace) -> None:
+    hint = (
+        "Draws only what followed the longest context that the model has seen, as on Start. "
+        "That reads better, and copies more. The other pages keep your smoothing."
     )
+    choice(live, st.toggle, "No smoothing", "unsmoothed", help=hint)
 
 
-def _use_order_two(live: LiveWorkspace) -> None:
-    live.workspace = edits.with_order_and_method(live.workspace, 2, live.settings.smoothing.name)
+def writing_model(live: LiveWorkspace) -> LanguageModel:
+    """Return the model that tokens are drawn from."""
+    if live.workspace.generates_unsmoothed:
+        return live.ngram_model.with_smoothing(UNSMOOTHED)
+    return live.model
 
 
-def draw_again(live: LiveWorkspace) -> None:
+def generate(live: LiveWorkspace) -> None:
     def next_seed() -> None:
         live.change_sampling(seed=(live.sampling.seed + 1) % choices.MAX_SEED)
 
-    button(live, "Draw again", "repeatable-draw", next_seed, type="primary")
+    button(live, "Generate", "repeatable-draw", next_seed, type="primary")
 
 
 def greedy(live: LiveWorkspace) -> None:
     option = controls_for(live, "sampling")
-    option(st.toggle, "Always the likeliest (greedy)", "greedy", help="No chance is involved.")
+    option(st.toggle, "Greedy decoding", "greedy", help="Always takes the likeliest token.")
 
 
 def temperature(live: LiveWorkspace, disabled: bool = False) -> None:
     controls_for(live, "sampling")(
         st.slider,
-        "Boldness (temperature)",
+        "Temperature",
         "temperature",
         value=float(live.sampling.temperature),
         min_value=0.05,
@@ -112,19 +107,19 @@ def _shaping(live: LiveWorkspace) -> None:
         control(
             live,
             st.number_input,
-            "Only the likeliest (top-k)",
+            "Top-k",
             "top-k",
             sampling.top_k or 0,
             lambda value: live.change_sampling(top_k=value or None),
             min_value=0,
             max_value=choices.MAX_TOP_K,
             disabled=sampling.greedy,
-            help="Draw from this many tokens only. 0 keeps them all.",
+            help="Draw only from this many of the likeliest tokens. 0 keeps them all.",
         )
         control(
             live,
             st.slider,
-            "Only the top share (top-p)",
+            "Top-p",
             "top-p",
             float(sampling.top_p),
             lambda value: live.change_sampling(top_p=value),
@@ -139,13 +134,13 @@ def _shaping(live: LiveWorkspace) -> None:
             option(st.toggle, "Draw unknown tokens too", "unknown", help="They are shown as ⁇.")
 
 
-def sample_cards(table: pd.DataFrame) -> list[str]:
+def _cards(table: pd.DataFrame) -> list[str]:
     return [
         text.card(
             text.plain(sample) if tokens else "<em>Empty: the text ended at once.</em>",
             [
                 f"Perplexity {formatting.number(perplexity)}",
-                counted(tokens, "token") + (" and the end" if ended == "end" else ""),
+                counted(tokens, "token"),
                 STOP_NOTES[ended],
                 "" if retypes else RETYPED,
             ],
@@ -155,20 +150,23 @@ def sample_cards(table: pd.DataFrame) -> list[str]:
 
 
 def samples(live: LiveWorkspace) -> pd.DataFrame:
-    model, sampling = live.model, live.sampling
+    model, sampling = writing_model(live), live.sampling
     place = st.empty()
 
     def show(texts: list[str]) -> None:
         with place:
             text.cards(text.card(text.plain(each), ["Writing…"]) for each in texts)
 
-    table = sampling.table(model, None if live.has_counts else show)
+    drawn = sampling.draw(model, None if live.has_counts else show)
+    table = analysis.sample_table(live.model, drawn)
     with place:
-        text.cards(sample_cards(table))
+        text.cards(_cards(table))
     opening = model.vocabulary.opening(model.tokenize(sampling.prompt))
     step = analysis.next_step(model, opening, sampling.shaping, sampling.unknown, limit=0)
     if step.possible:
-        notes = [_how_drawn(sampling), f"For the first token, {what_can_be_drawn(step)}"]
+        notes = [_how_drawn(sampling), f"At the first step, {what_can_be_drawn(step)}"]
+        if live.workspace.generates_unsmoothed:
+            notes.append(SCORED_WITH_SMOOTHING)
         if isinstance(model.tokenizer, Whitespace):
             notes.append("Tokens are split at spaces only, so punctuation stays on its word.")
         text.notes(notes)
@@ -196,42 +194,16 @@ def reshaping(sampling: Sampling) -> str:
 
 
 def what_can_be_drawn(step: NextStep) -> str:
-    choices = f"the draw has {counted(step.possible, 'choice')}"
+    possible = f"{counted(step.possible, 'token')} can be drawn"
     if not step.left_out:
-        return f"{choices}."
-    return f"{choices}, which leaves out {percent(step.left_out)} of the model's probability."
+        return f"{possible}."
+    return f"{possible}, which leaves out {percent(step.left_out)} of the model's probability."
 
 
 def greedy_sample(live: LiveWorkspace) -> pd.DataFrame:
     model, sampling = live.model, replace(live.sampling, number=1, greedy=True)
     with st.container(border=True):
         st.write("When it always takes the likeliest token:")
-        text.cards(sample_cards(table := sampling.table(model)))
-    (sample,) = sampling.draw(model)
+        (sample,) = sampling.draw(model)
+        text.cards(_cards(table := analysis.sample_table(model, [sample])))
     return table.assign(repeats=len(set(sample.ids)) < len(sample.ids))
-
-
-def models_by_order(live: LiveWorkspace, lowest_top: int, smoothed: bool) -> list[Model]:
-    highest = max(live.settings.order, lowest_top)
-    model = live.ngram_model if smoothed else live.ngram_model.with_smoothing(MaximumLikelihood())
-    return at_each_order(model, highest, live.parts.development)
-
-
-def by_order(live: LiveWorkspace) -> None:
-    with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
-        st.markdown("The first samples of this prompt and seed, at each order.", width="content")
-        hint = "Smoothing often drops back to a shorter context, which hides what order does."
-        plain = choice(live, st.toggle, "Without smoothing", "unsmoothed", help=hint)
-    sampling = replace(live.sampling, number=min(live.sampling.number, SAMPLES_BY_ORDER))
-    models = models_by_order(live, COLUMNS, smoothed=not plain)
-    by_model = {model.order: sampling.table(model) for model in models}
-    for order, table in by_model.items():
-        if (order - 1) % COLUMNS == 0:
-            columns = iter(st.columns(COLUMNS))
-        with next(columns):
-            st.subheader(order_name(order).capitalize(), anchor=False)
-            text.cards(sample_cards(table))
-    tables.download(
-        "samples-by-order",
-        lambda: pd.concat(by_model, names=["order"]).reset_index(0).drop(columns="retypes"),
-    )

@@ -4,40 +4,21 @@ from functools import partial
 
 import streamlit as st
 
-from lm_core import CorpusError, library
+from lm_core import CorpusError
 from lm_core.base.formatting import counted
 from lm_core.text import typed_texts
-from pages.ui import text
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import button, control, named, show_refusal, submit_button
+from pages.ui.widgets import button, show_refusal, submit_button
 from pages.views import choosing
 from pages.views.predicting import predictor_of
-from pages.workspace.source import unsplit
 from pages.workspace.view_choices import MAX_CONTEXT, MAX_OPENING, MAX_TAUGHT
 
-OWN = "own"
 EXAMPLE = "The moon is made of warm bread."
 
 
 def learnt_from(live: LiveWorkspace) -> None:
-    main = live.source.main
-    titles = {e.key: e.short_title for e in library.entries() if e.key != "toy" or e.key == main}
-    if not isinstance(main, str):
-        titles = {OWN: unsplit(live.source).name[:40]} | titles
-    with st.container(key="learnt-from"):
-        control(
-            live,
-            st.pills,
-            "It learnt from",
-            "learnt-from",
-            main if isinstance(main, str) else OWN,
-            lambda key: None if key == OWN else choosing.take_entry(live, key),
-            **named({key: text.escape(title) for key, title in titles.items()}),
-            required=True,
-            wrap=True,
-            help="A book is downloaded once, when it is first chosen.",
-        )
-    own = st.popover("Your own text…", icon=":material/upload:", key="own-text", on_change="rerun")
+    choosing.library_list(live, "Training corpus")
+    own = st.popover("Upload or paste", icon=":material/upload:", key="own-text", on_change="rerun")
     if own.open:
         with own:
             choosing.training_files(live)
@@ -76,4 +57,8 @@ def _teach(live: LiveWorkspace, typed: str) -> str | None:
     opening, context = predictor_of(live).cue(sentences[0], contexts)
     live.change_views(opening=opening, context=context)
     sight = counted(context, predictor_of(live).stream.tokenizer.unit)
-    return f"It can now see {sight}, to follow your sentence." if context > contexts[0] else None
+    return (
+        f"The context is now {sight}, so that it can follow your sentence."
+        if context > contexts[0]
+        else None
+    )

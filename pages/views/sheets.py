@@ -5,68 +5,91 @@ from dataclasses import replace
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lm_core import SettingsError, teaching
 from lm_core.base.formatting import order_name
 from lm_core.teaching import SHEET_EXERCISES, SHEET_ORDERS, SHEET_SMOOTHINGS, USUAL_PLAN, SheetPlan
-from pages.ui import teacher
+from pages.ui import tabs, teacher
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import choice, control, controls_for, named
 from pages.workspace import links
 from pages.workspace.choices import MAX_SEED
 from pages.workspace.view_choices import MAX_STUDENTS, MAX_TYPED
 
+ONE_SHEET, CLASS_SET = "make-a-worksheet", "class-set"  # ids in links
 SHEETS = {"questions": "Worksheet", "key": "Answer key"}
 RENDERERS = {"questions": teaching.questions_html, "key": teaching.answers_html}
 
 
-def worksheet(live: LiveWorkspace) -> None:
-    plan, seed = _controls(live), live.sampling.seed
-    sheet = teaching.make_worksheet(live.parts.train, seed, plan)
-    kinds = list(SHEETS) if teacher.may_see_keys() else ["questions"]
-    pages, shown = {kind: RENDERERS[kind](sheet) for kind in kinds}, "questions"
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if "key" in kinds:
-            options = {"required": True, "label_visibility": "collapsed", **named(SHEETS)}
-            shown = choice(live, st.segmented_control, "Show", "sheet", **options)
-        for kind, html in pages.items():
-            file = f"{SHEETS[kind].lower().replace(' ', '-')}-{seed}.html"
-            _download(f"{SHEETS[kind]} to print", kind, html, file, "text/html")
-        if teacher.keeps_keys():
-            whose = "you: students do not see them" if "key" in kinds else "the teacher"
-            st.caption(f"Answer keys are kept for {whose}.")
-    st.iframe(pages[shown], height="content", alt=f"{SHEETS[shown]} {seed}")
-
-
-def class_set(live: LiveWorkspace) -> None:
+def make(live: LiveWorkspace) -> None:
+    plan, row = _controls(live)
+    is_set = live.workspace.places.get("worksheets") == CLASS_SET
     if not teacher.may_see_keys():
-        st.info("A class set comes with its answer keys, so it is kept for the teacher.")
+        if is_set:
+            st.info("A class set comes with its answer keys, so it is kept for the teacher.")
+        _one_sheet(live, plan)
         return
-    plan = _controls(live)
-    left, right = st.columns(2, gap="medium")
+    names = live.views.student_names.strip().splitlines()
+    number = (sum(bool(name.strip()) for name in names) or live.views.students) if is_set else 1
+    with row:
+        hint = "More than one gives a class set: a different sheet for each student."
+        limits = {"min_value": 1, "max_value": MAX_STUDENTS, "width": 130, "help": hint}
+        shown, change = min(number, MAX_STUDENTS), partial(_set_number, live)
+        control(live, st.number_input, "Sheets", "students", shown, change, **limits)
+    if is_set:
+        _class_set(live, plan)
+    else:
+        _one_sheet(live, plan)
+
+
+def _set_number(live: LiveWorkspace, number: int) -> None:
+    was_set = live.workspace.places.get("worksheets") == CLASS_SET
+    if number > 1 and was_set and live.views.student_names.strip():
+        raise SettingsError("There is a sheet for each name. Change the names, or give 1.")
+    tabs.go_to(live, "worksheets", CLASS_SET if number > 1 else ONE_SHEET)
+    if number > 1:
+        live.change_views(students=number)
+
+
+def _one_sheet(live: LiveWorkspace, plan: SheetPlan) -> None:
+    seed, kind = live.sampling.seed, "questions"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if teacher.may_see_keys():
+            options = {"required": True, "label_visibility": "collapsed", **named(SHEETS)}
+            kind = choice(live, st.segmented_control, "Show", "sheet", **options)
+        html = RENDERERS[kind](teaching.make_worksheet(live.parts.train, seed, plan))
+        file = f"{SHEETS[kind].lower().replace(' ', '-')}-{seed}.html"
+        _download("Download to print", "sheet", html, file, "text/html")
+        if teacher.keeps_keys():
+            whose = "you: students do not see them" if teacher.may_see_keys() else "the teacher"
+            st.caption(f"Answer keys are kept for {whose}.")
+    st.iframe(html, height="content", alt=f"{SHEETS[kind]} {seed}")
+
+
+def _class_set(live: LiveWorkspace, plan: SheetPlan) -> None:
+    left, right = st.columns(2, gap="medium", vertical_alignment="center")
     with left:
         label = "Names, one on each line (optional)"
-        hint = "Each is printed on its sheet. Names are in saved work, but never in a link."
+        hint = "Each gets a sheet with its name. Names are in saved work, but never in a link."
         box = {"max_chars": MAX_TYPED, "height": 150, "help": hint}
         typed = choice(live, st.text_area, label, "student_names", **box)
     with right:
         names = teaching.class_list(typed, MAX_STUDENTS)
-        limits = {"min_value": 1, "max_value": MAX_STUDENTS, "width": 130}
-        # The download keeps its place and label, so that a click straight after typing finds it.
-        shown = {"value": len(names) or live.views.students, "disabled": bool(names)}
-        students = choice(live, st.number_input, "Students", "students", **limits, **shown)
-        sheets = teaching.class_set(live.parts.train, live.sampling.seed, plan, students)
-        first, make = sheets[0].sheet.seed, partial(teaching.class_zip, sheets, names)
+        number = len(names) or live.views.students
+        sheets = teaching.class_set(live.parts.train, live.sampling.seed, plan, number)
+        first, make_zip = sheets[0].sheet.seed, partial(teaching.class_zip, sheets, names)
         file = f"worksheets-from-{first}.zip"
-        _download("Download the class set", "class", make, file, "application/zip")
+        _download("Download the class set", "class", make_zip, file, "application/zip")
         st.caption(
             "A zip file of sheets that all differ, their keys, and a table to mark from. To see "
-            f"one sheet or key again, give its number, such as {first}, as the seed under “Make "
-            "a worksheet”, with the same corpus and choices."
+            f"one sheet or key again, ask for 1 sheet with its number, such as {first}, as the "
+            "seed. Keep the corpus and the choices the same."
         )
 
 
-def _controls(live: LiveWorkspace) -> SheetPlan:
+def _controls(live: LiveWorkspace) -> tuple[SheetPlan, DeltaGenerator]:
+    """Draw the choices of a sheet. Return its plan, and the last row of controls."""
     plan = _plan(live)
 
     def choose(exercises: list[str]) -> None:
@@ -77,7 +100,7 @@ def _controls(live: LiveWorkspace) -> SheetPlan:
 
     options = {"selection_mode": "multi", **named(SHEET_EXERCISES)}
     control(live, st.pills, "Exercises", "sheet_exercises", list(plan.exercises), choose, **options)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with (row := st.container(horizontal=True, vertical_alignment="bottom")):
         if plan.has_ngrams:
             orders = named({order: order_name(order).title() for order in SHEET_ORDERS})
             choice(live, st.selectbox, "Order", "sheet_order", width=130, **orders)
@@ -100,7 +123,7 @@ def _controls(live: LiveWorkspace) -> SheetPlan:
         controls_for(live, "sampling")(
             st.number_input, "Seed", "seed", help=hint, width=150, **limits
         )
-    return plan
+    return plan, row
 
 
 def _plan(live: LiveWorkspace) -> SheetPlan:

@@ -11,7 +11,7 @@ from lm_core.tokens import END, MARKER_LABELS, START, Subwords
 from pages.ui import bars, tables, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button
-from pages.views.samples import reshaping, what_can_be_drawn
+from pages.views.samples import reshaping, what_can_be_drawn, writing_model
 
 CANDIDATES = 8
 
@@ -32,7 +32,7 @@ def _pick(live: LiveWorkspace, token: int) -> None:
 
 
 def _draw(live: LiveWorkspace) -> None:
-    model, sampling, drawn = live.model, live.sampling, _drawn_so_far(live)
+    model, sampling, drawn = writing_model(live), live.sampling, _drawn_so_far(live)
     opening = np.array([*model.vocabulary.opening(model.tokenize(sampling.prompt)), *drawn])
     # Counting the draws lets an undone token come out differently.
     live.change_views(draws=live.views.draws + 1)
@@ -43,7 +43,7 @@ def _draw(live: LiveWorkspace) -> None:
 
 
 def step_by_step(live: LiveWorkspace) -> None:
-    model, sampling, drawn = live.model, live.sampling, _drawn_so_far(live)
+    model, sampling, drawn = writing_model(live), live.sampling, _drawn_so_far(live)
     prompt, ids = model.tokenize(sampling.prompt), np.array(drawn, int)
     pieces = model.pieces(sampling.prompt, ids)
     typed = prompt
@@ -63,7 +63,7 @@ def step_by_step(live: LiveWorkspace) -> None:
     is_stuck = finished or not step.possible
     with st.container(horizontal=True):
         draw = partial(_draw, live)
-        button(live, "Draw a token", "repeatable-step", draw, type="primary", disabled=is_stuck)
+        button(live, "Sample a token", "repeatable-step", draw, type="primary", disabled=is_stuck)
         undo = partial(_keep, live, drawn[:-1])
         button(live, "Undo", "repeatable-undo", undo, disabled=not drawn)
         button(live, "Start again", "start-again", partial(_keep, live, []), disabled=not drawn)
@@ -71,7 +71,7 @@ def step_by_step(live: LiveWorkspace) -> None:
         st.info("The text has ended." if finished else "No token can follow this history.")
         return
     rows = bars.of_step(step)
-    markup = bars.bars(rows, "greedy choice" if sampling.greedy else reshaping(sampling))
+    markup = bars.bars(rows, "greedy decoding" if sampling.greedy else reshaping(sampling))
     bars.show(live, markup, {"take": partial(_pick, live)})
     st.caption(f"Click a bar to take its token. Here {what_can_be_drawn(step)}")
     tables.download("next-tokens", lambda: step.candidates.drop(columns="id"))

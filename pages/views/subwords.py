@@ -15,16 +15,17 @@ from lm_core.base.formatting import counted, listed, number, order_name
 from lm_core.models import neural
 from lm_core.teaching import MAX_CORPUS_CHARACTERS
 from lm_core.tokens import USUAL_MERGES, BytePairs, PublishedTokenizer
-from pages.ui import charts, downloads, tables, text
+from pages.ui import charts, downloads, frame, sidebar, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
+from pages.ui.sidebar import Acts
 from pages.ui.widgets import button, choice, named
 from pages.workspace import edits
 from pages.workspace.view_choices import MAX_CUT
 
 KINDS = {
-    "words": ("word token", "Ids by frequency in the training text; ? is a word that it lacks."),
-    "subwords": ("subword", r"Ids 0 to 255 are single bytes, such as \xe0. The rest are merges."),
+    "words": ("word token", "Ids are by frequency; ? is unknown."),
+    "subwords": ("subword", r"Ids below 256 are bytes, such as \xe0; the rest are merges."),
     "characters": ("character", "Ids are Unicode code points."),
     "bytes": ("byte", "As UTF-8 stores the text."),
 }
@@ -58,16 +59,16 @@ def _text_box(live: LiveWorkspace, label: str, field: str, **options: object) ->
 def side_by_side(live: LiveWorkspace) -> Cuttings | None:
     left, right = st.columns(2)
     with left:
-        typed = [_text_box(live, "Type anything", "cut_text")]
+        typed = [_text_box(live, "Text", "cut_text")]
     with right, st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         typed.append(_text_box(live, "A text to compare", "other_text", placeholder="Optional"))
         for language, other in TRANSLATIONS.items():
             example = partial(live.change_views, cut_text=ENGLISH, other_text=other)
             hint = f"Fills both boxes with one sentence, in English and in {language}."
             button(live, f"{language} example", f"in-{language}", example, help=hint)
-    training, merges = live.parts.train, live.settings.merges
+    training, asked = live.parts.train, live.settings.merges
     typed = [each for each in typed if each.strip()]
-    cuts = [analysis.cuttings(training, each, merges) for each in typed]
+    cuts = [analysis.cuttings(training, each, asked) for each in typed]
     if not cuts:
         st.info("Type a few words to see their tokens.")
         return None
@@ -78,8 +79,8 @@ def side_by_side(live: LiveWorkspace) -> Cuttings | None:
                 _card(cut[kind], unit, ids if cut is cuts[0] else "")
         if kind == "subwords":
             _pretrained(live, typed)
-    learnt = analysis.merges_learnt(training, merges)
-    short = f" That is all that it allows, of the {merges:,} asked for." if learnt < merges else ""
+    learnt = analysis.merges_learnt(training, asked)
+    short = f" That is all that it allows, of the {asked:,} asked for." if learnt < asked else ""
     st.caption(f"The subwords come from {counted(learnt, 'merge')} of the training text.{short}")
     tables.download("pieces", partial(_all_pieces, cuts))
     return cuts[0]
@@ -90,7 +91,7 @@ def _pretrained(live: LiveWorkspace, typed: Sequence[str]) -> None:
     for entry in filter(neural.is_ready, neural.entries()):
         titles.setdefault(neural.tokenizer_of(entry), []).append(entry.title)
     for tokenizer, models in titles.items():
-        note = f"The {len(tokenizer.all_tokens):,} of {listed(models)}, with their real ids."
+        note = f"Of {len(tokenizer.all_tokens):,} in {listed(models)}."
         for column, each in zip(st.columns(len(typed)), typed, strict=True):
             with column:
                 _card(tokenizer.table(each), "pretrained token", note if each is typed[0] else "")
@@ -120,7 +121,7 @@ def _compare(cuts: Sequence[Cuttings]) -> None:
     )
 
 
-def merge_by_merge(live: LiveWorkspace) -> None:
+def _merge_by_merge(live: LiveWorkspace) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kinds = {"required": True, **named(SOURCES)}
         source = choice(live, st.segmented_control, "Learn from", "merge_source", **kinds)
@@ -164,8 +165,12 @@ def _next_merge(live: LiveWorkspace) -> None:
     live.change_views(merge_step=live.views.merge_step + 1)
 
 
-def curves_side_by_side(live: LiveWorkspace) -> None:
-    st.write("More merges make a text shorter, but each token rarer and harder to count.")
+def merges(live: LiveWorkspace) -> None:
+    with frame.refusals_shown(live, "merges"):
+        _merge_by_merge(live)
+    st.subheader("How many merges?", anchor=False)
+    st.write("More merges make the corpus shorter, but each token rarer and harder to count.")
+    sidebar.offer(live, Acts.MERGES | Acts.ORDER | Acts.SMOOTHING)
     curves(live, st.columns(2, gap="medium"), (charts.HEIGHT, charts.HEIGHT))
     if not live.settings.unfitted_tokenizer.has_merges:
         use = partial(edits.with_tokenizer, name=BytePairs.name)
@@ -178,7 +183,7 @@ def curves_side_by_side(live: LiveWorkspace) -> None:
 
 
 def curves(
-    live: LiveWorkspace, places: Sequence[DeltaGenerator] = (), heights: Sequence[int] = (210, 150)
+    live: LiveWorkspace, places: Sequence[DeltaGenerator] = (), heights: Sequence[int] = (180, 135)
 ) -> None:
     settings = live.settings
     with jobs.taking_turns("Trying merges") as report:

@@ -6,17 +6,51 @@ from lm_core import analysis
 from lm_core.analysis import counts
 from lm_core.analysis.counts import Sweep
 from lm_core.base import jobs
-from lm_core.base.formatting import counted, number, order_name, percent
-from pages.ui import charts, tables, text
+from lm_core.base.formatting import counted, listed, number, order_name, percent
+from pages.ui import charts, tables, tabs, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
+from pages.views import tuning
 from pages.views.measures import stand_on
 from pages.views.tuning import PERPLEXITY, all_infinite, both_texts, download
 
 LOWEST_TOP_ORDER = 5
+VARIED = {  # by their ids in links
+    "curves": "Vary the smoothing and the cut-off",
+    "heat-map": "Vary both at once",
+    "order": "Vary the order",
+    "more-text": "Vary the amount of text",
+}
 
 
-def unseen(live: LiveWorkspace) -> None:
+def curves(live: LiveWorkspace) -> None:
+    settings, titles = live.settings, dict(VARIED)
+    second = "the merges" if settings.unfitted_tokenizer.has_merges else "the cut-off"
+    varied = [*dict.fromkeys(parameter.symbol for parameter in settings.parameters), second]
+    titles["curves"] = f"Vary {listed(varied)}"
+    has_no_map = settings.unfitted_tokenizer.is_closed or not settings.parameters
+    if has_no_map and live.workspace.places.get("tune") != "heat-map":
+        del titles["heat-map"]
+    with (row := st.container(horizontal=True, vertical_alignment="center")):
+        chosen = tabs.choose_view(live, "tune", "What varies", titles)
+    match chosen:
+        case "curves":
+            tuning.parameter_and_cutoff(live, row)
+        case "heat-map":
+            tuning.heat_map(live, row)
+        case "order":
+            orders(live)
+        case "more-text":
+            _learning_curve(live)
+
+
+def methods_tab(live: LiveWorkspace) -> None:
+    methods(live)
+    st.subheader("Seen and unseen", anchor=False)
+    _unseen(live)
+
+
+def _unseen(live: LiveWorkspace) -> None:
     st.write(
         "A good model keeps about as much probability for n-grams that it never saw "
         "as new text really has of them."
@@ -34,10 +68,9 @@ def unseen(live: LiveWorkspace) -> None:
     if trial.model.counts_unknown_tokens:
         notes.append("Pooled tokens were counted as ⟨unk⟩, so any unknown token counts as seen.")
     elif trial.model.vocabulary.unknown_tokens == 1 and table["probability for unseen"][0] > 1e-12:
-        notes.append("This N has room for only one unknown token. Raise N to keep more for them.")
+        notes.append("This V has room for only one unknown token. Raise V to keep more for them.")
     text.notes(notes)
-    shares = dict.fromkeys(table.columns[1:], "percent")
-    tables.table(table, "seen-and-unseen", "Where the probability goes at each order", shares)
+    tables.download("seen-and-unseen", lambda: table)
 
 
 def unknown_tokens(live: LiveWorkspace) -> Sweep:
@@ -45,7 +78,7 @@ def unknown_tokens(live: LiveWorkspace) -> Sweep:
     result = sweep.basis.result
     first = analysis.first_unknown(result)
     st.write(
-        f"Three unigram models at N = {sweep.basis.model.vocab_size:,}, on {sweep.basis.where}. "
+        f"Three unigram models at V = {sweep.basis.model.vocab_size:,}, on {sweep.basis.where}. "
         f"Unknown tokens: {result.unknown_tokens:,} of {result.tokens:,}"
         + (f", such as {text.code(first[:100])}." if first else ".")
     )
@@ -85,7 +118,7 @@ def orders(live: LiveWorkspace) -> Sweep:
     return sweep
 
 
-def learning(live: LiveWorkspace) -> None:
+def _learning_curve(live: LiveWorkspace) -> None:
     with jobs.taking_turns("Counting each amount") as report:
         sweep = counts.learning_curve(live.trial(max(live.settings.order, 2)), report)
     stand_on(sweep.basis)
@@ -100,7 +133,7 @@ def learning(live: LiveWorkspace) -> None:
     halving = (
         f"The grey line is the model of {counted(table.texts.iloc[-1], f'training {unit}')}. "
         f"Any point to its left has about half the {unit}s of the next. "
-        f"All are scored at N = {size:,}."
+        f"All are scored at V = {size:,}."
     )
     text.notes([halving, *sweep.notes])
     download("learning-curve", sweep)
@@ -115,16 +148,19 @@ def methods(live: LiveWorkspace) -> Sweep:
         return sweep
     st.write(
         f"Each method as a {order_name(trial.model.order)} model, with any parameter tuned on "
-        f"{trial.where}. Add-one and your setting are not tuned. The bars are for that text, and "
-        "lower is better."
+        f"{trial.where}. Add-one and your setting are not tuned. Lower is better."
     )
     table, alt = sweep.table, "The perplexity of each smoothing method"
-    axis = Axis("Perplexity")
-    charts.bars(table, "method", {"held-out": "perplexity"}, axis, alt)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        charts.bars(table, "method", {"held-out": "perplexity"}, PERPLEXITY, alt)
+    with right:
+        whole = table.drop(columns="impossible")
+        shown = table[["setting", "held-out"]].rename(columns={"held-out": "perplexity"})
+        tables.table(shown, "methods", alt, whole=lambda: whole)
     infinite = [
         f"{row.method} is ∞: it gives “{row.impossible}” probability 0."
         for row in table[table.impossible != ""].itertuples()
     ]
     text.notes([*infinite, *sweep.notes])
-    tables.table(table.drop(columns="impossible"), "methods", alt)
     return sweep

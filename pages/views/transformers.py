@@ -2,7 +2,6 @@
 
 import html
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -16,7 +15,6 @@ from pages.ui import charts, downloads, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import choice, named
-from pages.views.arithmetic import chosen_sentence, chosen_token
 from pages.workspace import kinds
 from pages.workspace.view_choices import MAX_ANSWER, MAX_CUT, QUESTION
 
@@ -24,16 +22,21 @@ BASE, TUNED = "HuggingFaceTB/SmolLM2-135M", "HuggingFaceTB/SmolLM2-135M-Instruct
 ANSWER_TOKENS = 50
 
 
-def where_it_looks(live: LiveWorkspace) -> None:
-    st.write("Before each prediction, a transformer weighs the earlier tokens: its *attention*.")
-    if model := downloads.any_transformer(live):
-        if kinds.network_in_use(live.workspace):
-            st.caption("The small network has no attention: like an n-gram, it has a fixed window.")
-        sentence = chosen_sentence(live)
-        tokens = model.tokenize(sentence)
-        labels = list(map(model.tokenizer.label, tokens))
-        place = chosen_token(live, labels, usual=max(len(labels) - 1, 1))
-        _looks(live, model, sentence, place, f"To predict {text.code(labels[place][:40])}")
+def attention(live: LiveWorkspace, model: PretrainedModel, sentence: str, place: int) -> None:
+    """Show where a transformer looks to predict its token at this place, counted from 0."""
+    sentence = model.typed([sentence])[0]
+    label = model.tokenizer.label(model.tokenize(sentence)[place])
+    _looks(live, model, sentence, place, f"To predict {text.code(label[:40])}")
+
+
+def attention_beside_window(live: LiveWorkspace, sentence: str, place: int) -> None:
+    """Show the same for a token of another kind of model, which has only a window."""
+    if transformer := downloads.any_transformer(live):
+        model, sentence = live.model, live.model.typed([sentence])[0]
+        ends = [0, *model.tokenizer.spans(sentence)[1]]
+        read = max(place - (model.vocabulary.markers == "both"), 0)
+        before = sentence[: ends[min(read, len(ends) - 1)]]
+        _looks(live, transformer, before, len(transformer.tokenize(before)), "Here")
 
 
 def _looks(
@@ -52,7 +55,7 @@ def _looks(
             choice(live, st.selectbox, field.title(), field, **options, **named(numbers))
             weights = weights[chosen - 1] if chosen else weights.mean(axis=0)
     # The start marker takes so much that it would wash the others out.
-    shades = np.append(0, weights[1:] / weights[1:].max(initial=1e-9))
+    shades = [0, *weights[1:] / weights[1:].max(initial=1e-9)]
     chips = "".join(
         f'<span class="lm-piece lm-shaded" style="--surprise:{shade:.2f}">'
         f"<bdi>{html.escape(label)}</bdi><small>{weight:.0%}</small></span>"
@@ -84,11 +87,7 @@ def _window(live: LiveWorkspace, before: str) -> str:
         f'<span class="{look}">{text.chips(part)}</span>'
         for look, part in (("lm-blank", labels[:hidden]), ("lm-window", labels[hidden:]))
     )
-    sees = (
-        f"only the last {counted(context, model.tokenizer.unit)}"
-        if context
-        else "none of them. Raise the order to open its window"
-    )
+    sees = f"only the last {counted(context, model.tokenizer.unit)}" if context else "none of them"
     return text.card(chips, [f"{name} sees {sees}"])
 
 

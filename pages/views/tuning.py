@@ -4,6 +4,7 @@ import math
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lm_core.analysis import counts
 from lm_core.analysis.counts import Sweep
@@ -14,7 +15,7 @@ from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
 from pages.ui.settings_controls import set_parameter
-from pages.ui.widgets import button, choice, named
+from pages.ui.widgets import button, choice, named, on_screen
 from pages.views import subwords
 from pages.views.measures import stand_on, why_infinite
 
@@ -39,12 +40,12 @@ def all_infinite(live: LiveWorkspace, sweep: Sweep, lead: str) -> bool:
     return is_blank
 
 
-def curves(live: LiveWorkspace) -> None:
+def parameter_and_cutoff(live: LiveWorkspace, row: DeltaGenerator | None = None) -> None:
     if live.settings.parameters:
         stand_on(live.trial())
     left, right = st.columns(2, gap="medium")
     with left:
-        parameter_curve(live)
+        parameter_curve(live, row)
     with right:
         if live.settings.unfitted_tokenizer.has_merges:
             subwords.curves(live)
@@ -70,13 +71,14 @@ def _no_parameter(live: LiveWorkspace) -> bool:
     return not live.settings.parameters
 
 
-def parameter_curve(live: LiveWorkspace) -> Sweep | None:
+def parameter_curve(live: LiveWorkspace, row: DeltaGenerator | None = None) -> Sweep | None:
+    """Draw the curve. Its controls join `row`, where one is given."""
     if _no_parameter(live):
         return None
     settings, trial = live.settings, live.trial()
     stand_on(trial)
     symbols = listed(list(dict.fromkeys(parameter.symbol for parameter in settings.parameters)))
-    with st.container(horizontal=True):
+    with row or st.container(horizontal=True):
         hint = f"Searches on {trial.where}, never on test text."
         button(live, f"Find the best {symbols}", "find-best", partial(_take_best, live), help=hint)
         which = _which_parameter(live)
@@ -94,11 +96,9 @@ def parameter_curve(live: LiveWorkspace) -> Sweep | None:
         partial(set_parameter, live, which),
     )
     if lowest := sweep.lowest():
-        point = f"{number(lowest['held-out'], 3)} at {parameter.symbol} = {lowest['value']:g}"
-        clicking = "The grey line is your setting; click a curve to move it."
-        text.notes(
-            [f"The lowest point drawn for {trial.where} is {point}.", clicking, *sweep.notes]
-        )
+        point = f"{number(lowest['held-out'])} at {parameter.symbol} = {lowest['value']:g}"
+        line = "The grey line is your setting." + on_screen(live, " Click a curve to move it.")
+        text.notes([f"The lowest point drawn for {trial.where} is {point}.", line, *sweep.notes])
     download("parameter-curve", sweep)
     return sweep
 
@@ -132,34 +132,33 @@ def cutoff_curves(live: LiveWorkspace) -> Sweep:
     )
     series = {"held-out": "perplexity"}
     if settings.size_follows_cutoff:
-        series = {"held-out": "N follows the cut-off", "fixed N": "N fixed"}
+        series = {"held-out": "V follows the cut-off", "fixed V": "V fixed"}
     alt = f"Perplexity of {trial.where} against the cut-off"
-    draw(series, y=PERPLEXITY, alt=alt, height=340 if len(series) > 1 else 210)
+    draw(series, y=PERPLEXITY, alt=alt, height=340 if len(series) > 1 else 180)
     alt = f"Coverage of {trial.where} against the cut-off"
-    draw({"coverage": "coverage"}, y=Axis("Coverage", "zero", "~%"), alt=alt, height=150)
-    first, last = sweep.table.N.iloc[[0, -1]]
+    draw({"coverage": "coverage"}, y=Axis("Coverage", "zero", "~%"), alt=alt, height=135)
+    first, last = sweep.table.V.iloc[[0, -1]]
     if last < first:
         fixed = trial.model.with_settings(vocab_size="auto").vocab_size
         st.write(
-            f"Where N follows the cut-off, it falls from {first:,} to {last:,}, so those "
+            f"Where V follows the cut-off, it falls from {first:,} to {last:,}, so those "
             "perplexities do not compare. "
-            f"The **fixed N** curve, at N = {fixed:,}, says whether the model got better."
+            f"The **fixed V** curve, at V = {fixed:,}, says whether the model got better."
         )
     text.notes([f"These are figures for {trial.where}."])
     download("cutoff-curve", sweep)
     return sweep
 
 
-def heat_map(live: LiveWorkspace) -> None:
+def heat_map(live: LiveWorkspace, row: DeltaGenerator) -> None:
     settings = live.settings
     if _no_parameter(live):
         return
     if settings.unfitted_tokenizer.is_closed:
-        st.info("These tokens have no cut-off to set against the smoothing. See “Curves”.")
+        st.info("These tokens have no cut-off to set against the smoothing.")
         return
     trial = live.trial(recounting_order=settings.order)
     stand_on(trial)
-    row = st.container(horizontal=True, vertical_alignment="center")
     with row:
         which = _which_parameter(live)
     symbol = settings.parameters[which].symbol
@@ -176,11 +175,11 @@ def heat_map(live: LiveWorkspace) -> None:
     charts.heat_map(
         sweep.table,
         ("value", "cut-off", "held-out"),
-        (symbol, "cut-off", "perplexity"),
+        (symbol, "Cut-off", "Perplexity"),
         f"Perplexity of {trial.where} for each {symbol} and cut-off",
         (settings.values[which], settings.cutoff),
         pick,
     )
     if settings.size_follows_cutoff and sweep.table["cut-off"].nunique() > 1:
-        st.warning("This N follows the cut-off, so the rows cannot be compared. Choose a fixed N.")
+        st.warning("This V follows the cut-off, so the rows cannot be compared. Choose a fixed V.")
     download("heat-map", sweep)

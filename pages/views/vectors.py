@@ -34,7 +34,7 @@ def _caveats(live: LiveWorkspace, network: Network) -> None:
             button(live, "Use Pride and Prejudice", "use-a-book", partial(_take_the_book, live))
 
 
-def similar_words(live: LiveWorkspace) -> Neighbours | None:
+def embeddings(live: LiveWorkspace) -> Neighbours | None:
     if not (network := trained(live)):
         return None
     _caveats(live, network)
@@ -44,23 +44,24 @@ def similar_words(live: LiveWorkspace) -> Neighbours | None:
         box = {"max_chars": MAX_ANSWER, "placeholder": example}
         word = choice(live, st.text_input, "Nearest to", "word", **box).strip() or example
         near = analysis.neighbours(network, word, NEIGHBOURS)
-        axis = Axis("Similarity of the vectors (cosine)")
+        axis = Axis("Cosine similarity")
         charts.bars(near, "token", {"similarity": "similarity"}, axis, "The nearest tokens")
         tables.download("neighbours", lambda: near)
     with right:
         points = analysis.vector_map(network, MAPPED, also=[word, *near.token])
-        charts.scatter(points, "token", [word, *near.token], "A map of the tokens' vectors")
+        charts.scatter(points, "token", [word, *near.token], "A map of the tokens' embeddings")
         st.caption(
-            f"Common tokens, with the nearest ones in bold, moved apart. Each has "
-            f"{network.weights.vectors.shape[1]} numbers, so a flat map is only their shadow."
+            f"A token's embedding is {network.weights.vectors.shape[1]} learnt numbers. This map "
+            "flattens those of common tokens to two (PCA), and has the nearest in bold."
         )
     return Neighbours(word, near, analysis.is_too_small(network))
 
 
 def new_context(live: LiveWorkspace) -> None:
-    if not (network := trained(live)):
+    """Draw nothing until the network is trained, which the view above it offers."""
+    if not (network := kinds.network_of(live.workspace).built(live.parts.train)):
         return
-    _caveats(live, network)
+    st.subheader("An unseen context", anchor=False)
     held_out = live.parts.held_out
     found = analysis.unseen_examples(network, held_out) if held_out else None
     example = found.examples[0] if found and found.examples else None
@@ -98,5 +99,5 @@ def _what_counting_did(shown: Continuations) -> str:
     )
     return (
         f"The training text never has {last(shown.offered)}, so counting {fallback}. The network "
-        f"needs no match: it has a vector for each token that it knows.{actual}"
+        f"needs no match: it has an embedding for each token that it knows.{actual}"
     )

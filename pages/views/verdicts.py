@@ -1,4 +1,4 @@
-"""A verdict for each held-out text, and how often it is right."""
+"""A predicted label for each held-out text, and how often it is right."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -22,15 +22,16 @@ from pages.workspace.source import load, uncut_unit
 MISTAKES, DECIDING_TOKENS, SHOWN_ROWS, SHOWN_CHARACTERS = 5, 6, 1000, 400
 OPENING = 40  # characters of a text, in a table
 HEADINGS = 40  # the characters that fit above the confusion matrix
+NAMES = {"verdict": "prediction", "truth": "label", "why no verdict": "why no prediction"}
 LINE = "line in the file"
 FEW = 0.1  # as a share of the texts
 
 
 def how_to_begin(live: LiveWorkspace) -> None:
     st.info(
-        "Pin a model for each author, language or sentiment: the least surprised one wins. Pin "
-        "corpora one by one, or upload several files or a table with a label column, and pin "
-        "a model for each in one click."
+        "Pin a model for each author, language or sentiment: the one that finds a text likeliest "
+        "wins. Pin corpora one by one, or upload several files or a table with a label column, "
+        "and pin a model for each in one click."
     )
     training = live.parts.train
     others = (name for file in training.readings for name in file.columns if name != file.column)
@@ -49,16 +50,16 @@ def on_held_out(
         st.info("These models have no held-out text. Upload a test file on the Corpus page.")
         return
     top = st.container(horizontal=True, vertical_alignment="center", gap="medium")
-    key = chosen_among(live, offered)
+    key = live.views.identified if live.views.identified in offered else next(iter(offered))
     if len(offered) > 1:
         labels = named({key: _title(each) for key, each in offered.items()})
         with top:
-            choice(live, st.selectbox, "Identify", "identified", value=key, width=300, **labels)
+            choice(live, st.selectbox, "Classify", "identified", value=key, width=300, **labels)
     asked = offered[key]
     try:
-        result = judged(rivals, models, asked)
+        result = _classified(rivals, models, asked)
     except SettingsError as error:
-        st.warning(text.escape(f"No verdicts on held-out text: {error}"))
+        st.warning(text.escape(f"No predictions for held-out text: {error}"))
         return
     with top, st.container(horizontal=True, gap="medium", width="content"):
         _figures(result, asked)
@@ -70,14 +71,11 @@ def on_held_out(
     else:
         _confusion(result)
         _mistakes(result, table, asked.role)
-        _every_verdict(table, len(models))
+        if not live.visit.is_printing:
+            _every_verdict(table, len(models))
 
 
-def chosen_among(live: LiveWorkspace, offered: Mapping[str, Questions]) -> str:
-    return live.views.identified if live.views.identified in offered else next(iter(offered))
-
-
-def judged(
+def _classified(
     rivals: Mapping[str, Pin], models: Mapping[str, LanguageModel], asked: Questions
 ) -> Classification:
     nbytes = min(pin.recipe.quick_bytes for pin in rivals.values())
@@ -127,12 +125,12 @@ def _figures(result: Classification, asked: Questions) -> None:
     if result.accuracy is not None and result.baseline is not None:
         hint = f"{marked.correct.sum():,} right of {counted(len(marked), unit)}."
         st.metric("Accuracy", percent(result.accuracy), help=hint, width="content")
-        hint = "The accuracy of always answering with the commonest truth among them."
+        hint = "The accuracy of always answering with the commonest label among them."
         st.metric("Majority baseline", percent(result.baseline), help=hint, width="content")
     st.metric(f"{asked.role.title()} {unit}s", f"{len(result.texts):,}", width="content")
 
 
-def notes_on(result: Classification, asked: Questions) -> list[str]:
+def _notes_on(result: Classification, asked: Questions) -> list[str]:
     rows, unit = result.verdicts, result.texts.unit
     labelled, notes = rows[rows.truth.notna()], []
     if labelled.empty and asked.untelling:
@@ -148,15 +146,15 @@ def notes_on(result: Classification, asked: Questions) -> list[str]:
         )
     elif asked.told_by:
         ways = ["its file's name" if c == FILE else f"the column “{c}”" for c in asked.told_by]
-        notes.append(f"A {unit}'s truth comes from {listed(ways, 'or')}.")
+        notes.append(f"A {unit}'s label comes from {listed(ways, 'or')}.")
     if 0 < len(labelled) < len(rows):
         unknown = counted(len(rows) - len(labelled), unit)
-        notes.append(f"The accuracy leaves out {unknown} whose truth names no model.")
+        notes.append(f"The accuracy leaves out {unknown} whose label names no model.")
     if len(rows) < len(asked.texts):
         notes.append(f"For speed, this is a sample of the {len(asked.texts):,}.")
     notes.append(
         f"The prior is equal: the model with the fewest bits (−log₂ P) wins. A tie, or ∞ under "
-        f"every model, gets no verdict{'' if labelled.empty else ' and counts as wrong'}."
+        f"every model, gets no prediction{'' if labelled.empty else ' and counts as wrong'}."
     )
     for why, times in rows["why no verdict"][rows.verdict.isna()].value_counts().items():
         notes.append(f"{str(why).capitalize()}: {counted(times, unit)}.")
@@ -166,10 +164,10 @@ def notes_on(result: Classification, asked: Questions) -> list[str]:
 def _caveats(live: LiveWorkspace, result: Classification, asked: Questions) -> None:
     rows, unit = result.verdicts, result.texts.unit
     labelled = rows[rows.truth.notna()]
-    text.notes(notes_on(result, asked))
+    text.notes(_notes_on(result, asked))
     seen = int(labelled["seen in training"].sum())
     if seen and result.accuracy is None:
-        st.warning(f"There is no accuracy: every {unit} with a truth was seen in training.")
+        st.warning(f"There is no accuracy: every {unit} with a label was seen in training.")
     elif seen:
         st.info(
             f"The accuracy leaves out {counted(seen, unit)} that a model saw in training. "
@@ -178,13 +176,13 @@ def _caveats(live: LiveWorkspace, result: Classification, asked: Questions) -> N
     if doubtful := int((rows.coverage < 0.5).sum()):
         (st.warning if doubtful > FEW * len(rows) else st.caption)(
             f"For {counted(doubtful, unit)}, the winner knows under half of the tokens. Such a "
-            "verdict can come from the smoothing alone."
+            "prediction can come from the smoothing alone."
         )
     if asked.is_supplied and (own := uncut_unit(live.source, asked.role)):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(f"This text was cut into {unit}s, as the training text was.")
             uncut = partial(live.change_source, own_units=True)
-            button(live, f"Identify each {own}", "own-units", uncut)
+            button(live, f"Classify each {own}", "own-units", uncut)
 
 
 def _vocabulary(result: Classification) -> str:
@@ -192,27 +190,27 @@ def _vocabulary(result: Classification) -> str:
         return "The models' tokens differ, so the bits are those that spell the text."
     model = next(iter(result.models.values()))
     learnt = "the same merges, and " if model.tokenizer.has_merges else ""
-    return f"All models have {learnt}the common N = {model.vocab_size:,}."
+    return f"All models have {learnt}the common V = {model.vocab_size:,}."
 
 
 def _confusion(result: Classification) -> None:
     st.subheader("Confusion matrix", anchor=False)
     table = pd.DataFrame({"texts": result.confusion.stack()}).reset_index()
-    alt = "How many texts of each truth got each verdict"
-    shown, across = table, "Verdict"
+    alt = "How many texts of each label got each prediction"
+    shown, across = table, "Prediction"
     if max(map(len, result.models)) * len(result.models) > HEADINGS:
         places = {name: str(place) for place, name in enumerate(result.models, start=1)}
         numbered = table.truth.map(places) + ". " + table.truth
         shown = table.assign(truth=numbered, verdict=table.verdict.map(places).fillna("none"))
-        across = "Verdict, by number"
-    charts.heat_map(shown, ("verdict", "truth", "texts"), (across, "Truth", "Texts"), alt)
-    tables.download("confusion", lambda: table, "Download the matrix")
+        across = "Prediction, by number"
+    charts.heat_map(shown, ("verdict", "truth", "texts"), (across, "Label", "Texts"), alt)
+    tables.download("confusion", lambda: table.rename(columns=NAMES), "Download the matrix")
 
 
 def _shares(result: Classification) -> None:
     given = result.verdicts.verdict.fillna(analysis.NO_VERDICT)
-    axis = Axis(f"{result.texts.unit.title()}s with this verdict", format=",d")
-    alt = "How many of the texts got each verdict"
+    axis = Axis(f"{result.texts.unit.title()}s with this prediction", format=",d")
+    alt = "How many of the texts got each prediction"
     charts.bars(given.value_counts().reset_index(), "verdict", {"count": "texts"}, axis, alt)
 
 
@@ -238,11 +236,13 @@ def _mistakes(result: Classification, table: pd.DataFrame, role: str) -> None:
         boxes.append(text.card(body, facts))
     text.cards(boxes)
     if result.has_same_tokens:
-        st.caption("Under each: the tokens that most favour the verdict over the truth, in bits.")
+        st.caption(
+            "Under each: the tokens that most favour the prediction over the label, in bits."
+        )
 
 
 def _every_verdict(table: pd.DataFrame, models: int) -> None:
-    st.subheader("Every verdict", anchor=False)
+    st.subheader("Every prediction", anchor=False)
     if table.truth.isna().all():
         table = table.drop(columns=["truth", "correct"])
     shown = table.head(SHOWN_ROWS).filter(
@@ -250,10 +250,12 @@ def _every_verdict(table: pd.DataFrame, models: int) -> None:
     )
     openings = shown.text.str.slice(0, OPENING)
     tables.table(
-        shown.assign(text=openings.where(openings == shown.text, openings + "…")),
-        "verdicts",
-        "Each held-out text with its verdict, and its bits under each model",
-        whole=lambda: table,
+        shown.assign(text=openings.where(openings == shown.text, openings + "…")).rename(
+            columns=NAMES
+        ),
+        "predictions",
+        "Each held-out text with its prediction, and its bits under each model",
+        whole=lambda: table.rename(columns=NAMES),
     )
     if len(table) > SHOWN_ROWS:
         st.caption(f"These are the first {SHOWN_ROWS:,}; the download has all {len(table):,}.")

@@ -4,10 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from lm_core import AddK, Interpolation, KneserNey, LanguageModel, Model, SettingsError
-from lm_core.analysis import example_sentences, sample_table
+from lm_core.analysis import example_sentences
 from lm_core.base import check_choice, check_number
 from lm_core.base.cache import cached
 from lm_core.models import Recipe, Sample, Shaping, Show, Unbuilt
@@ -75,9 +73,6 @@ class Sampling:
     def draw(self, model: LanguageModel, show: Show | None = None) -> list[Sample]:
         return model.sample(**vars(self), show=show)
 
-    def table(self, model: LanguageModel, show: Show | None = None) -> pd.DataFrame:
-        return sample_table(model, self.draw(model, show))
-
 
 @dataclass(frozen=True)
 class Pin:
@@ -91,6 +86,10 @@ class Pin:
     def model(self) -> LanguageModel:
         return self.recipe.build(load(self.source).train)
 
+    def makes(self, source: Source, recipe: Recipe) -> bool:
+        """Say whether this pin is that recipe's model of that corpus."""
+        return self.source.cache_key == source.cache_key and self.recipe.is_same(recipe)
+
     def unbuilt(self) -> Unbuilt:
         return Unbuilt(self.recipe, load(self.source).train)
 
@@ -101,7 +100,7 @@ def suggested_name(source: Source, recipe: Recipe, pins: Sequence[Pin]) -> str:
         f" ({', '.join(source.label_values)})" if source.label_values else ""
     )
     kind = recipe.describe().partition(" · ")[0].removeprefix("Word ")
-    kind += " and counts" if isinstance(recipe, MixtureRecipe) else ""
+    kind += " + 5-gram" if isinstance(recipe, MixtureRecipe) else ""
     name = (
         f"{corpus if len(corpus) <= 34 else f'{corpus[:32]}…'}, {kind}" if recipe.learns else kind
     )
@@ -132,13 +131,10 @@ class SetAside:
     tokenizer: str = Settings.tokenizer  # from before a corpus that is read letter by letter
     cutoff: int = 0  # from before a tokenizer that can have none
     cleaning: bool = False  # whether a preset has turned it off
-    smoothing: str = ""  # the method, as a link writes it, while the longest context is used
 
     def __post_init__(self) -> None:
         Settings(self.tokenizer)
         Settings(cutoff=self.cutoff, vocab_size=self.vocab_size)
-        if self.smoothing:
-            smoothing_spelt(self.smoothing)
         for name, values in self.values.items():
             smoothing_named(name, values)
 
@@ -176,6 +172,11 @@ class Workspace:
 
     def ngram_model(self) -> Model:
         return self.settings.build(load(self.source).train)
+
+    @property
+    def generates_unsmoothed(self) -> bool:
+        """Say whether Generate draws only what followed the longest context that was seen."""
+        return self.views.unsmoothed and self.other_model is None and self.settings.order > 1
 
     def shown_sentences(self) -> str:
         """Those that were typed, or else examples that suit the corpus."""

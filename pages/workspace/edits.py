@@ -3,9 +3,9 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from lm_core import Interpolation, SettingsError, Upload, library
+from lm_core import SettingsError, Upload, library
 from lm_core.analysis import counts
-from lm_core.models.ngram import METHODS, Settings, Smoothing, default_smoothing
+from lm_core.models.ngram import METHODS
 from lm_core.tokens import TOKENIZERS, Characters, VocabSize
 from pages.workspace import kinds
 from pages.workspace.choices import (
@@ -13,8 +13,6 @@ from pages.workspace.choices import (
     PRESETS,
     Pin,
     Workspace,
-    smoothing_spelt,
-    spelt_smoothing,
     suggested_name,
 )
 from pages.workspace.source import PASTED, Source, Uploads, load
@@ -115,8 +113,6 @@ def with_vocab_size(work: Workspace, size: VocabSize) -> Workspace:
 def with_order_and_method(work: Workspace, order: int, method: str) -> Workspace:
     """Values that were in use before come back. Any further order starts at its best value."""
     before, values = work.settings, dict(work.set_aside.values)
-    if uses_longest_context(before) and method == before.smoothing.name:
-        return work.changed(settings=before.changed(order=order, smoothing=Interpolation(1)))
     beyond = values.get(before.smoothing.name, ())[len(before.values) :]
     values[before.smoothing.name] = [*before.values, *beyond]
     known = values.get(method) or METHODS[method]().values(1)
@@ -128,29 +124,6 @@ def with_order_and_method(work: Workspace, order: int, method: str) -> Workspace
             model = settings.build(parts.train)
             settings = counts.with_best_after(model, len(known), parts.development).settings
     return work.changed(settings=settings, set_aside=replace(work.set_aside, values=values))
-
-
-def uses_longest_context(settings: Settings) -> bool:
-    """With every λ at 1, an order is used only where no higher one has seen its context."""
-    is_interpolated = settings.smoothing.name == Interpolation.name
-    return settings.order > 1 and is_interpolated and set(settings.values) == {1}
-
-
-def with_longest_context(work: Workspace, is_on: bool) -> Workspace:
-    settings, aside = work.settings, work.set_aside
-    if is_on == uses_longest_context(settings):
-        return work
-    smoothing: Smoothing = Interpolation(1)
-    if not is_on:
-        smoothing = (
-            smoothing_spelt(aside.smoothing)
-            if aside.smoothing
-            else default_smoothing(settings.order)
-        )
-    aside = replace(aside, smoothing=spelt_smoothing(settings) if is_on else "")
-    return work.changed(
-        settings=settings.changed(smoothing=smoothing.at_order(settings.order)), set_aside=aside
-    )
 
 
 def with_pin(work: Workspace, pin: Pin, place: int) -> Workspace:

@@ -15,9 +15,9 @@ CUTOFF_FROM_TOKENS = {50_000: 4, 2000: 1, 0: 0}
 
 def titles() -> dict[str, str]:
     own = {
-        Settings.kind: "Counts (n-gram)",
+        Settings.kind: "N-gram",
         NetworkRecipe.kind: "Small neural network",
-        MixtureRecipe.kind: "Network mixed with counts",
+        MixtureRecipe.kind: "Network mixed with a 5-gram",
     }
     return own | {entry.key: f"{entry.title} (pretrained)" for entry in neural.entries()}
 

@@ -29,7 +29,7 @@ from pages.workspace.choices import Pin, Sampling, SetAside, Workspace
 from pages.workspace.source import Source, given_parts, load
 from pages.workspace.view_choices import ViewChoices
 
-FORMAT, VERSION = "lm-explorer", 2
+FORMAT, VERSION = "lm-explorer", 3
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_CORPUS_BYTES = 700_000_000  # the most text that can be read, with the most lines and labels
 BLOCK_BYTES, BYTES_PER_BYTE = 8_000_000, 3
@@ -50,6 +50,10 @@ _READING_TYPE = pa.struct(
     | dict.fromkeys(("texts", "header"), pa.int64())
     | dict.fromkeys(("columns", "removed"), pa.list_(pa.string()))
 )
+_VIEWS_GONE = {
+    "compare_sentences": "from-probability-to-perplexity",
+    "neural_network": "a-new-context",
+}
 _DAMAGE = (
     ValueError,
     LookupError,
@@ -186,6 +190,8 @@ class _Reader:
             )
         if manifest["version"] == 1:
             manifest = _from_version_1(manifest)
+        if manifest["version"] == 2:
+            manifest = _from_version_2(manifest)
         check_choice("The version", manifest["version"], [VERSION])
         pins = tuple(Pin(pin["name"], *self._model(pin)) for pin in manifest["pins"])
         sampling = Sampling(**manifest["sampling"])
@@ -265,6 +271,33 @@ def _from_version_1(manifest: dict[str, Any]) -> dict[str, Any]:
         "lessons": {},
     }
     return manifest | added | {"set_aside": {}}
+
+
+def _from_version_2(manifest: dict[str, Any]) -> dict[str, Any]:
+    """Two views and the ladder's prompt have gone, and Generate's two switches became one."""
+    views, places = manifest["views"], manifest["places"]
+    for name in ("ladder", "ladder_prompt"):
+        views.pop(name, None)
+    for page, gone in _VIEWS_GONE.items():
+        if places.get(page) == gone:
+            del places[page]
+    if places.get("generate") != "orders-side-by-side":  # the only view that it acted on
+        views.pop("unsmoothed", None)
+    if places.get("compare_sentences") not in ("one-token-s-arithmetic", "where-it-looks"):
+        views.pop("token", None)  # a chosen token is now an open one
+    _remember_smoothing(manifest["set_aside"])
+    for changes in manifest["lessons"].values():
+        if "set-aside" in changes:
+            _remember_smoothing(aside := json.loads(changes["set-aside"]))
+            changes["set-aside"] = json.dumps(aside)
+    return manifest | {"version": 3}
+
+
+def _remember_smoothing(aside: dict[str, Any]) -> None:
+    """A method that λ = 1 had displaced keeps its values, for when it is chosen again."""
+    if spelt := aside.pop("smoothing", ""):
+        method, *values = spelt.split("_")
+        aside["values"][method] = list(map(float, values))
 
 
 def _strings(saved: dict[str, object]) -> dict[str, str]:

@@ -41,13 +41,15 @@ def as_python(work: Workspace) -> str:
     has_files = all(isinstance(m, Uploads) and m.files[0].name != PASTED for m in materials)
     reading = _from_files(work.source) if has_files else _from_saved_work(work.source)
     held_out = [name for name in ("development", "test") if getattr(load(work.source), name)]
+    writer = "model.with_smoothing(lm.Interpolation(1))" if work.generates_unsmoothed else "model"
     lines = [
         "import lm_core as lm",
         *reading,
         _splitting(work.source),
         *_building(work),
         *(f"print(model.evaluate(parts.{name}))" for name in held_out or ["train"]),
-        f"for sample in model.sample({_arguments(vars(work.sampling))}):\n    print(sample.text)",
+        f"for sample in {writer}.sample({_arguments(vars(work.sampling))}):",
+        "    print(sample.text)",
     ]
     return "\n".join(lines) + "\n"
 

@@ -95,6 +95,7 @@ class ViewChoices:
 
     parameter: int = _whole(0, 0)  # which of several the curves show, from 1
     test_figure: bool = _one_of(False, True)
+    all_measures: bool = _one_of(False, True)
 
     steps: str = _text(MAX_TYPED, Reach.ADDRESS)  # the ids drawn so far, each followed by a dash
     draws: int = _whole(0, 0, 2**32 - 1)
@@ -111,8 +112,6 @@ class ViewChoices:
     question: str = _text(MAX_CUT, Reach.TYPED, "the question", QUESTION)
     word: str = _text(MAX_ANSWER, Reach.TYPED, "searches")
     unseen_context: str = _text(MAX_CUT, Reach.TYPED, "the prompt")
-    ladder: bool = _one_of(False, True)
-    ladder_prompt: str = _text(MAX_CUT, Reach.TYPED, "the prompt")
 
     scored_on: str = _text(MAX_SEARCH, Reach.ADDRESS)
     common_size: bool = _one_of(False, True)

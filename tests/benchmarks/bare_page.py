@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 st.title("Bare")
-weight = st.slider("Trust", 0.0, 1.0, 0.95)
+weight = st.slider("Interpolation weight", 0.0, 1.0, 0.95)
 st.metric("Entropy", f"{weight:.6f}")
 for _ in range(int(st.query_params.get("charts", "1"))):
     points = pd.DataFrame({"x": range(20), "y": [weight * x for x in range(20)]})

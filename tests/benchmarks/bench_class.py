@@ -104,7 +104,7 @@ def prepared(server, corpus, tokens, orders, view, seed):
     link = f"{corpus}&tokens={tokens}&order={rng.choice(orders)}&cutoff={rng.randint(0, 10)}"
     visitor = Visitor(server, "tune", f"{link}&view=all-measures")
     if view == "Curves":
-        visitor.set("Room for", "Interpolation")
+        visitor.set("Smoothing", "Interpolation")
     return visitor
 
 
@@ -121,7 +121,7 @@ def slowest_for_a_bystander(server, link, work):
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(work)
         while not running.done():
-            other.set("Trust", round(rng.uniform(0.1, 0.9), 2))
+            other.set("Interpolation weight", round(rng.uniform(0.1, 0.9), 2))
             wait([running], 0.2)
     running.result()
     return max(other.seconds[1:]), time.monotonic() - started

@@ -34,11 +34,11 @@ TIME_THE_NEXT_KEY = """(selector) => {
 COUNTING_LESSONS = 9  # the later ones wait for a network or a transformer
 TYPED = ["the", "It is a truth", "She said nothing.\nNothing said she.", "3.5", "of the"]
 KEEP_THE_CORPUS = ("Samples and books", "Use this text", "Use the sample", "It learnt from")
-KEEP_THE_COUNTS = (*KEEP_THE_CORPUS, "Kind of model", "Train", "Climb")
+KEEP_THE_COUNTS = (*KEEP_THE_CORPUS, "Model", "Train", "Climb")
 NO_DOWNLOADS = TemporaryDirectory()
 SLIDERS = {
-    "unigram's λ": ("order=1", "Trust", "ArrowLeft"),
-    "unigram's cut-off": ("cutoff=3", "Ignore rare", "ArrowRight"),
+    "unigram's λ": ("order=1", "Interpolation weight", "ArrowLeft"),
+    "unigram's cut-off": ("cutoff=3", "Cut-off", "ArrowRight"),
     "5-gram's λ₂": (
         "order=5&smoothing=interpolation_0.95_0.6_0.3_0.2_0.1",
         "Trust in big",
@@ -75,7 +75,7 @@ def sliders(browser, path):
             charts = screen.charts.count()
             plain = Screen(browser, bare.url, listen=False).open(f"?charts={charts}")
             pairs = [
-                (key_to_figure(screen, slider, key), key_to_figure(plain, "Trust", "ArrowLeft"))
+                (key_to_figure(screen, slider, key), key_to_figure(plain, "Interpolation weight", "ArrowLeft"))
                 for _ in range(11)
             ]
             medians = map(statistics.median, zip(*pairs, strict=True))
@@ -94,7 +94,7 @@ def merging(browser, path):
         pairs = [
             (
                 key_to_figure(merges, "Merges made", "ArrowRight", ".lm-card"),
-                key_to_figure(tune, "Trust", "ArrowLeft"),
+                key_to_figure(tune, "Interpolation weight", "ArrowLeft"),
             )
             for _ in range(11)
         ]

@@ -5,7 +5,7 @@ import time
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 APP = '[data-testid="stApp"]'
-UNDER_MORE = ("Tokens", "Neural network", "Compare models", "Lessons", "Game", "Worksheets")
+UNDER_MORE = ("Tokenizers", "Neural network", "Compare models", "Lessons", "Game", "Worksheets")
 
 
 def file(name, text):

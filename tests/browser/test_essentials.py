@@ -21,16 +21,16 @@ def test_the_wikipedia_exercise_by_point_and_click(screen, expect, test_data):
     screen.go("Tune")
     expect(screen.metric("Entropy")).to_have_text("10.527337")
     expect(screen.metric("Coverage")).to_have_text("89.5226%")
-    screen.slide("Trust in the counts", "ArrowLeft")
+    screen.slide("Interpolation weight", "ArrowLeft")
     expect(screen.metric("Entropy")).not_to_have_text("10.527337")
     for _ in range(2):
-        screen.slide("Ignore rare tokens")
+        screen.slide("Cut-off")
     expect(screen.metric("Coverage")).to_have_text("80.5239%")
 
     screen.go("Generate")
     expect(screen.cards).to_have_count(5)
     first = screen.cards.first.inner_text()
-    screen.press("Draw again")
+    screen.press("Generate")
     expect(screen.cards.first).not_to_have_text(first, use_inner_text=True)
     assert screen.download("Download CSV").count(b"\n") == 6
 
@@ -87,7 +87,7 @@ def test_the_command_opens_the_whole_dashboard_from_any_folder(new_screen, expec
         screen.tab("Why")
         expect(screen.main).to_contain_text("Zipf's law")
         screen.go("Generate")
-        draw = screen.page.get_by_role("button", name="Draw again")
+        draw = screen.page.get_by_role("button", name="Generate")
         expect(draw).to_have_css("background-color", "rgb(31, 95, 191)")
         screen.go("Corpus")
         screen.choose("Samples and books", "essays.txt")

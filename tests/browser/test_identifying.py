@@ -14,7 +14,7 @@ def test_the_language_of_each_line_is_identified_by_clicks_alone(screen, expect)
     screen.upload("Your own test text", files(MIXED_FILE))
     screen.go("Compare models")
     screen.press("Pin a model for each file")
-    screen.tab("Which model wrote this?")
+    screen.tab("Classify")
     expect(screen.main).to_contain_text("there is no accuracy")
     rows = csv.DictReader(screen.download("Download CSV").decode("utf-8-sig").splitlines())
     assert [(row["verdict"].removesuffix(".txt"), row["text"]) for row in rows] == MIXED

@@ -55,15 +55,15 @@ def test_a_link_in_the_same_browser_shows_itself_and_offers_the_way_back(screen,
 
 def test_an_upload_stays_on_offer_behind_later_links_and_returning_can_be_undone(screen, expect):
     screen.open("?view=upload").upload("Training text", file("essay.txt", ESSAY))
-    screen.open("generate?order=2").type("Start with", "First")
-    screen.open("generate?order=3").type("Start with", "Second")
+    screen.open("generate?order=2").type("Prompt", "First")
+    screen.open("generate?order=3").type("Prompt", "Second")
     screen.press("Return to it")
     expect(screen.sidebar).to_contain_text("essay.txt")
     screen.press("Undo")
-    expect(screen.box("Start with")).to_have_value("Second")
+    expect(screen.box("Prompt")).to_have_value("Second")
     screen.unfold("Save, open and export")
     screen.press("Earlier work on Short stories")
-    expect(screen.box("Start with")).to_have_value("First")
+    expect(screen.box("Prompt")).to_have_value("First")
 
 
 def test_a_reload_does_not_take_over_a_closed_tab_with_the_same_address(screen, expect):
@@ -267,7 +267,7 @@ def test_a_double_click_on_a_pin_acts_once_and_can_be_undone(screen, expect):
     double_click(screen, "Pin this model")
     expect(pins).to_have_count(1)
     for name in ("second", "third"):
-        screen.slide("Tokens at a time")
+        screen.slide("N-gram order")
         screen.type("Name", name)
     double_click(screen, "Unpin second")
     expect(pins).to_contain_text(["unigram", "third"])
@@ -320,9 +320,9 @@ def test_a_corpus_that_is_read_by_letter_takes_that_choice_with_it(new_screen, e
 
 def test_the_visitors_own_choices_stand(screen, expect):
     link = "order=3&n=5000&smoothing=interpolation_0.9_0.33_0.77"
-    screen.open(f"tune?clean=off&tokens=characters&{link}").choose("Tokens", "Words")
+    screen.open(f"tune?clean=off&tokens=characters&{link}").choose("Tokenizer", "Words")
     for key in ("ArrowLeft", "ArrowLeft", "ArrowRight", "ArrowRight"):
-        screen.slide("Tokens at a time", key)
+        screen.slide("N-gram order", key)
     screen.unfold("More options")
     size = screen.sidebar.get_by_role("spinbutton")
     size.fill("")
@@ -349,7 +349,7 @@ def test_after_a_restart_the_page_says_so_and_saved_work_opens(new_screen, expec
 
 def test_back_goes_to_the_last_page_and_a_slider_keeps_the_keyboard(screen, expect):
     screen.open("generate").go("Tune")
-    screen.slider("Ignore rare").focus()
+    screen.slider("Cut-off").focus()
     for _ in range(3):
         screen.do(lambda: screen.page.keyboard.press("ArrowRight"))
     screen.page.go_back()
@@ -386,7 +386,7 @@ def copied_link(screen, typed=False):
 
 
 def test_typed_text_is_in_a_link_only_on_request(screen, new_screen, expect):
-    screen.open("generate?order=2").type("Start with", "My secret")
+    screen.open("generate?order=2").type("Prompt", "My secret")
     assert copied_link(screen) == screen.page.url == f"{screen.url}/generate?order=2"
     expect(screen.page.get_by_text("It leaves out the prompt.")).to_be_visible()
     screen.reload()
@@ -416,7 +416,7 @@ def test_a_downloaded_book_in_a_link_a_pin_and_a_saved_file(new_screen, expect, 
     with book_server(tmp_path, ESSAY) as (command, asked), serve(command) as server:
         screen = new_screen(server.url).open("compare_models?corpus=tales")
         screen.press("Pin this model")
-        screen.slide("Tokens at a time")
+        screen.slide("N-gram order")
         table = screen.download("Download CSV")
         assert b"Tales, unigram" in table
         assert new_screen(server.url).open(screen.page.url).download("Download CSV") == table

@@ -99,9 +99,9 @@ def test_keys_are_kept_for_the_browser_that_opened_the_teachers_address(
 def test_a_link_reproduces_the_page_in_a_fresh_browser(screen, new_screen, expect):
     screen.open("corpus").choose("Samples and books", "Film reviews")
     screen.go("Generate")
-    screen.slide("Tokens at a time")
-    screen.slide("Trust in bigrams")
-    screen.press("Draw again")
+    screen.slide("N-gram order")
+    screen.slide("Bigram weight")
+    screen.press("Generate")
     screen.tab("Orders side by side")
     samples, address = screen.cards.all_text_contents(), screen.page.url
     assert len(samples) == 8
@@ -143,6 +143,6 @@ def test_save_then_open(screen, new_screen, expect):
 
 
 def test_a_control_on_two_pages_shows_one_value(screen, expect):
-    screen.open("generate").press("Draw again")
+    screen.open("generate").press("Generate")
     screen.go("Worksheets")
     expect(screen.page.get_by_role("spinbutton", name="Seed")).to_have_value("2")

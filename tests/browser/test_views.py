@@ -29,14 +29,14 @@ def test_frequencies(screen, expect):
     expect(screen.charts).to_have_count(2)
     screen.tab("Rare events")
     expect(screen.charts).to_contain_text("Good-Turing")
-    screen.tab("Two corpora")
+    screen.tab("Keywords")
     screen.do(screen.main.get_by_text("Training text", exact=True).click)
     expect(screen.charts).to_contain_text(["nothing", "wonderful"])
 
 
 def test_tune(screen, expect):
     screen.open("tune?n=open&rare=pool")
-    expect(screen.charts.nth(1)).to_contain_text("N fixed")
+    expect(screen.charts.nth(1)).to_contain_text("V fixed")
     screen.do(lambda: screen.charts.first.click(position={"x": 200, "y": 150}))
     expect(screen.sidebar).not_to_contain_text("λ = 0.95")
     screen.press("Find the best λ")
@@ -66,7 +66,7 @@ def test_tune(screen, expect):
 
 def test_generate(screen, expect):
     screen.open("generate?order=3&smoothing=maximum-likelihood&view=step-by-step&top-k=2")
-    screen.press("Draw a token")
+    screen.press("Sample a token")
     expect(screen.main.locator(".lm-token")).to_have_count(2)
     screen.press("Undo")
     screen.press("She")
@@ -100,9 +100,9 @@ def test_compare_models(screen, expect):
     screen.go("Corpus")
     screen.choose("Samples and books", "Python")
     screen.go("Compare models")
-    expect(screen.main).to_contain_text("common N")
+    expect(screen.main).to_contain_text("common V")
     assert b'"critics"' in screen.download("Download CSV").splitlines()[2]
-    screen.tab("Which model wrote this?")
+    screen.tab("Classify")
     screen.type("A sentence", "A dull film with a terrible ending.")
     expect(screen.main).to_contain_text("Most likely: critics")
 

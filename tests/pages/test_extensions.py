@@ -23,7 +23,7 @@ def test_a_model_without_counts_is_shown_on_the_pages(echo, stories):
     assert f"Perplexity {number(perplexity)}" in shown(go(app, "compare_sentences"))
 
     labelled(go(app, "compare_models").button, "Pin this").click().run()
-    labelled(app.selectbox, "Kind of model").set_value(Settings.kind).run()
+    labelled(app.selectbox, "Model").set_value(Settings.kind).run()
     table = app.dataframe[0].value
     assert list(table["rank"]) == [1, 2]
     assert table.perplexity[1] == pytest.approx(model.evaluate(stories.development).perplexity)
@@ -47,7 +47,7 @@ def test_it_goes_into_links_pins_and_saved_work(echo):
 def test_a_new_method_gets_its_slider_curve_link_and_search(dirichlet, stories):
     app = start("tune")
     assert shown(app)
-    labelled(app.selectbox, "Room for").set_value("dirichlet").run()
+    labelled(app.selectbox, "Smoothing").set_value("dirichlet").run()
     labelled(app.select_slider, "Weight of the lower order (μ)").set_value(20.0).run()
     assert app.query_params["smoothing"] in ("dirichlet_20", ["dirichlet_20"])
     assert workspace_of(start(smoothing="dirichlet_20")).settings.smoothing == dirichlet(20)

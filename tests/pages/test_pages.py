@@ -34,8 +34,8 @@ def sliders(app):
 
 def test_tune_shows_the_engines_figures_and_follows_the_sliders(stories):
     app = start("tune")
-    labelled(app.slider, "Trust").set_value(0.6)
-    labelled(app.select_slider, "Ignore rare").set_value(2).run()
+    labelled(app.slider, "Interpolation weight").set_value(0.6)
+    labelled(app.select_slider, "Cut-off").set_value(2).run()
     model = train(stories.train, smoothing=Interpolation(0.6), cutoff=2)
     assert f"per token {model.evaluate(stories.development).entropy:.6f}" in shown(app)
     final = f"entropy {model.evaluate(stories.test).entropy:.6f}"
@@ -59,12 +59,12 @@ def test_the_best_lambda_does_not_depend_on_the_test_text():
 def test_each_order_gets_its_own_lambda_starting_at_its_best():
     app = start("tune")
     before = float(app.metric[0].value)
-    labelled(app.slider, "Tokens at a time").set_value(3).run()
+    labelled(app.slider, "N-gram order").set_value(3).run()
     assert sum(label.startswith("Trust in") for label in sliders(app)) == 3
     assert workspace_of(app).settings.values[0] == 0.95
     assert float(app.metric[0].value) < before / 1.5
-    labelled(app.selectbox, "Room for").set_value("kneser-ney").run()
-    assert sliders(app) == ["Tokens at a time (order)", "Ignore rare tokens (cut-off)"]
+    labelled(app.selectbox, "Smoothing").set_value("kneser-ney").run()
+    assert sliders(app) == ["N-gram order", "Cut-off"]
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -79,7 +79,7 @@ def test_a_preset_sets_every_option(preset):
 def test_a_closed_vocabulary_offers_one_more_token():
     app = start("tune", with_preset(Workspace(), "Textbook bigram, add-one"))
     assert app.metric[0].value == "∞"
-    labelled(app.button, "Use N = K + 1").click().run()
+    labelled(app.button, "Add one to V").click().run()
     assert "∞" not in shown(app)
 
 
@@ -89,7 +89,7 @@ def test_a_closed_vocabulary_offers_one_more_token():
         (Settings(smoothing=Interpolation(1)), "has probability 0, as do"),
         (Settings(smoothing=Interpolation(0)), "Perplexity on development text 2,122.000"),
         (Settings(cutoff=10**6), "Lower the cut-off"),
-        (Settings(vocab_size=10), "Raise N to 2,122"),
+        (Settings(vocab_size=10), "Raise V to 2,122"),
     ],
 )
 def test_extreme_settings_give_a_remedy_or_the_right_value(settings, message):
@@ -138,10 +138,10 @@ def test_empty_and_cut_off_samples_are_labelled():
 def test_step_by_step_draws_and_undoes():
     settings = Settings(order=2, smoothing=MaximumLikelihood())
     app = start("generate", Workspace(source_of("up down"), settings), view="Step by step")
-    labelled(app.button, "Draw a token").click().run()
+    labelled(app.button, "Sample a token").click().run()
     assert bars_of(app) == [("down", "100%")]
-    labelled(app.button, "Draw a token").click().run()
-    labelled(app.button, "Draw a token").click().run()
+    labelled(app.button, "Sample a token").click().run()
+    labelled(app.button, "Sample a token").click().run()
     assert "The text has ended" in shown(app)
     labelled(app.button, "Undo").click().run()
     labelled(app.button, "Undo").click().run()
@@ -152,7 +152,7 @@ def test_step_by_step_draws_and_undoes():
 def test_models_that_cannot_be_compared_are_not_ranked():
     app = start("compare_models")
     labelled(app.button, "Pin this").click().run()
-    labelled(app.selectbox, "Tokens").set_value("characters").run()
+    labelled(app.selectbox, "Tokenizer").set_value("characters").run()
     assert "differs from the others in **tokenizer**" in shown(app)
     assert app.dataframe[0].value["rank"].isna().all()
 
@@ -206,7 +206,7 @@ def test_cleaning_stays_off_only_while_the_character_preset_does():
     app = start("corpus", with_preset(Workspace(), "Character unigram, add-one"))
     labelled(app.selectbox, "Samples and books").set_value("reviews").run()
     assert "(not cleaned)" in shown(app)
-    labelled(app.selectbox, "Tokens").set_value("words").run()
+    labelled(app.selectbox, "Tokenizer").set_value("words").run()
     assert workspace_of(app).source.clean
 
 
@@ -232,7 +232,7 @@ def test_saved_work_is_not_taken_for_a_corpus():
         ("frequencies", "N-grams", []),
         ("frequencies", "Bigram grid", ["Ignore"]),
         ("frequencies", "Tokens", []),
-        ("tune", "", ["Tokens", "Trust", "Ignore"]),
+        ("tune", "", ["Tokens", "Interpolation weight", "Ignore"]),
         ("worksheets", "", []),
     ],
 )
@@ -251,7 +251,7 @@ def test_a_unigram_says_why_it_ignores_the_prompt_and_offers_order_two():
 def test_the_longest_context_holds_at_any_order_and_gives_the_smoothing_back():
     app = start("generate", order="2", smoothing="add-k_0.5")
     labelled(app.toggle, "Use the longest").set_value(True).run()
-    labelled(app.slider, "Tokens at a time").set_value(4).run()
+    labelled(app.slider, "N-gram order").set_value(4).run()
     assert workspace_of(app).settings.values == (1, 1, 1, 1)
     labelled(app.toggle, "Use the longest").set_value(False).run()
     assert workspace_of(app).settings == Settings(order=4, smoothing=AddK(0.5))

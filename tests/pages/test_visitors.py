@@ -13,7 +13,7 @@ def test_no_visitor_sees_anothers_work(server):
     first = Visitor(server, link="view=upload")
     first.upload("Training text", "secret-file.txt", b"secretword one\nsecretword two\n")
     first.go("compare_sentences")
-    first.set("Tokens at a time", 3)
+    first.set("N-gram order", 3)
     first.set("Your sentences", "secretsentence")
     first.go("compare_models")
     first.set("Name", "secretpin")
@@ -40,7 +40,7 @@ def test_past_the_budget_an_upload_is_refused_until_someone_leaves():
         assert "Short stories" in second.text
         first.go("tune")  # the cache is too small to have kept this model
         assert "first.txt" in first.text
-        assert "K = 4 of N = 5" in first.text
+        assert "K = 4 of V = 5" in first.text
         first.leave()
         for _ in range(60):
             time.sleep(0.5)
@@ -52,7 +52,7 @@ def test_past_the_budget_an_upload_is_refused_until_someone_leaves():
 
 def test_a_click_is_not_lost_to_the_next_one(server):
     visitor = Visitor(server, "generate")
-    click = WidgetState(id=visitor.find("Draw again").proto.id, trigger_value=True)
+    click = WidgetState(id=visitor.find("Generate").proto.id, trigger_value=True)
     for _ in range(30):
         visitor.send(click)
         visitor.send()
@@ -83,7 +83,7 @@ def test_a_click_while_an_order_is_counted_does_not_leave_its_lambda_untuned(ser
     visitor = Visitor(server, link="view=upload&tokens=characters")
     visitor.upload("Training text", "numbers.txt", "\n".join(lines).encode())
     visitor.go("compare_sentences")
-    slider = visitor.find("Tokens at a time").proto.id
+    slider = visitor.find("N-gram order").proto.id
     visitor.send(WidgetState(id=slider, double_array_value={"data": [8]}))
     time.sleep(0.05)
     visitor.rerun()

@@ -3,10 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from lm_core.base.arrays import Ints
-from lm_core.models.evaluation import surprise
 from lm_core.models.ngram import Model
 from lm_core.models.ngram.counting.tables import History
 from lm_core.tokens import START, UNKNOWN
@@ -27,17 +25,12 @@ class WorkedOrder(NamedTuple):
 
 class Arithmetic(NamedTuple):
     probability: float
-    floor: float  # what the uniform 1/N contributes
+    floor: float  # what the uniform 1/V contributes
     steps: list[WorkedOrder]  # shortest first; the contributions and `floor` sum to `probability`
     unknown: dict[str, int]  # the n-gram's unknown tokens, and how often training really saw each
     matched: Ints  # the longest n-gram that was counted; empty if there is none
     rank: int | None  # among the known tokens; None if it is unknown or impossible
     ties: int  # the other known tokens that are exactly as likely
-    expected: pd.DataFrame  # the likeliest known tokens that are possible here
-
-    @property
-    def bits(self) -> float:
-        return float(surprise(np.array(self.probability)))
 
 
 def token_arithmetic(model: Model, sentence: str, token: int) -> Arithmetic:
@@ -54,8 +47,6 @@ def token_arithmetic(model: Model, sentence: str, token: int) -> Arithmetic:
     rivals = model.tokens_after(encoded.ids[: end - 1])
     tied = np.isclose(rivals.probability, probability, rtol=1e-9, atol=0)
     likelier = int(np.count_nonzero((rivals.probability > probability) & ~tied))
-    expected = rivals[rivals.probability > 0].head(10)
-    names = model.vocabulary.labels(expected.id.to_numpy()).to_pandas()
     return Arithmetic(
         probability,
         floor,
@@ -64,7 +55,6 @@ def token_arithmetic(model: Model, sentence: str, token: int) -> Arithmetic:
         matched=ids[len(ids) - max((step.order for step in steps if step.seen), default=0) :],
         rank=likelier + 1 if probability and ids[-1] != UNKNOWN else None,
         ties=max(int(np.count_nonzero(tied)) - 1, 0),
-        expected=pd.DataFrame({"token": names, "probability": expected.probability}),
     )
 
 

@@ -25,7 +25,7 @@ def merge_curve(
 ) -> Sweep:
     """These settings' order and smoothing on subwords, whichever tokens they have themselves.
 
-    The columns are `merges`, `N`, and of the held-out text `tokens per word` and `bits per byte`.
+    The columns are `merges`, `V`, and of the held-out text `tokens per word` and `bits per byte`.
     A word is what stands between spaces. Letter case is kept, or there would be no bits per byte.
     """
     subwords = settings.changed(tokenizer=BytePairs.name, lowercase=False, cutoff=0)
@@ -47,7 +47,7 @@ def _by_merges(trial: Trial, progress: Progress) -> pd.DataFrame:
         rows.append(
             {
                 "merges": merges,
-                "N": model.vocab_size,
+                "V": model.vocab_size,
                 "tokens per word": result.stream.text_lengths().sum() / words,
                 "bits per byte": result.bits_per_byte,
             }

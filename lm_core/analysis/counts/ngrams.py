@@ -132,6 +132,7 @@ def bigram_grid(bigrams: Model, tokens: str) -> pd.DataFrame:
     smoothed = bigrams.probabilities(texts.ravel())[2::3]
     return grid.assign(
         count=counts,
+        total=totals,
         unsmoothed=counts / np.where(totals > 0, totals, np.nan),
         smoothed=smoothed,
         reconstituted=smoothed * totals,

@@ -122,21 +122,21 @@ def _at_values(
 
 
 def _at_cutoffs(model: Model, progress: Progress) -> Iterator[Model]:
-    """The model at each cut-off of the grid where its N is possible."""
+    """The model at each cut-off of the grid where its V is possible."""
     for cutoff in reporting(_cutoff_grid(model), progress):
         with suppress(VocabularySizeError):
             yield model.with_settings(cutoff=cutoff)
 
 
 def cutoff_curve(trial: Trial, progress: Progress = no_progress) -> Sweep:
-    """Against the cut-off. Where N follows the vocabulary, `fixed N` has the honest figure."""
+    """Against the cut-off. Where V follows the vocabulary, `fixed V` has the honest figure."""
     rows = []
     for model in _at_cutoffs(trial.model, progress):
         perplexity, coverage = measured(model, trial.text)
         row = {"cut-off": model.settings.cutoff, "held-out": perplexity, "coverage": coverage}
         if model.settings.size_follows_cutoff:
-            row["fixed N"] = measured(model.with_settings(vocab_size="auto"), trial.text)[0]
-        rows.append(row | {"N": model.vocab_size})
+            row["fixed V"] = measured(model.with_settings(vocab_size="auto"), trial.text)[0]
+        rows.append(row | {"V": model.vocab_size})
     return Sweep(trial, pd.DataFrame(rows))
 
 
@@ -167,7 +167,7 @@ def order_curve(trial: Trial, highest: int, progress: Progress = no_progress) ->
 
 
 def _possible_ngrams(model: Model) -> float:
-    """About K to the power of the order, but <s> can only stand first and </s> only last."""
+    """Count the n-grams of known tokens in which <s> stands only first and </s> only last."""
     pool = 1 if model.counts.pooled_tokens else 0
     if model.order == 1:
         return model.known_tokens + pool
@@ -177,9 +177,9 @@ def _possible_ngrams(model: Model) -> float:
 
 
 def learning_curve(trial: Trial, progress: Progress = no_progress) -> Sweep:
-    """Against the amount of training text, halved again and again, in the whole's tokens and N."""
+    """Against the amount of training text, halved again and again, in the whole's tokens and V."""
     if not trial.model.vocabulary.unknown_tokens and trial.result.unknown_tokens:
-        # Only the last point would be ∞, since less text leaves room in the same N.
+        # Only the last point would be ∞, since less text leaves room in the same V.
         trial = replace(trial, model=trial.model.with_settings(vocab_size=None), size_raised=True)
     return Sweep(trial, _by_amount(trial, progress))
 
@@ -190,7 +190,7 @@ def _by_amount(trial: Trial, progress: Progress) -> pd.DataFrame:
     for part in reporting([*_halves(trial.model.training), None], progress):
         model = at_one_size.with_less_text(part, same_tokens=True) if part else at_one_size
         tokens = int(model.counts.stream.text_lengths().sum())
-        size = {"texts": len(model.training), "tokens": tokens, "N": model.vocab_size}
+        size = {"texts": len(model.training), "tokens": tokens, "V": model.vocab_size}
         rows.append(size | _both_texts(model, trial))
     return pd.DataFrame(rows)
 

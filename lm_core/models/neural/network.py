@@ -111,8 +111,8 @@ class Network(LanguageModel):
             return self
         if size <= self.known_tokens:
             raise VocabularySizeError(
-                f"N = {size:,} leaves no room for this network's unknown tokens. "
-                f"Raise N to {self.known_tokens + 1:,} or more."
+                f"V = {size:,} leaves no room for this network's unknown tokens. "
+                f"Raise V to {self.known_tokens + 1:,} or more."
             )
         return replace(self, text=self.text.sized(size))
 
@@ -160,7 +160,7 @@ class Network(LanguageModel):
         return {"cut-off": self.settings.cutoff, "parameters": self.parameters}
 
     def __repr__(self) -> str:
-        return f"Network({self.describe()}, K={self.known_tokens}, N={self.vocab_size})"
+        return f"Network({self.describe()}, known={self.known_tokens}, V={self.vocab_size})"
 
 
 def network_name(settings: Settings, context: int) -> str:

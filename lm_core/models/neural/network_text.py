@@ -32,7 +32,7 @@ class NetworkText:
     notes: tuple[str, ...]
 
     def predictable(self, ids: Ints) -> Ints:
-        """The positions to learn from and measure on. With N = K, unknown tokens are not."""
+        """Return the positions to learn from. A closed vocabulary leaves unknown tokens out."""
         return np.flatnonzero((ids != START) & (self.token_shares > 0)[ids])
 
     def sized(self, size: int) -> NetworkText:
@@ -95,7 +95,7 @@ def prepared(
     )
     text = NetworkText(corpus, settings, vocabulary, learnt, held_out, counts / counts.sum(), notes)
     if not text.token_shares[learnt[learnt != START]].any():
-        raise SettingsError("That leaves no known token to learn. Lower the cut-off, or raise N.")
+        raise SettingsError("That leaves no known token to learn. Lower the cut-off, or raise V.")
     return text if len(text.predictable(held_out)) else replace(text, held_out=held_out[:0])
 
 

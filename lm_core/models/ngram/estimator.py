@@ -95,7 +95,7 @@ class Estimator:
         return evidence
 
     def floor(self, ids: Ints) -> Floats:
-        """The uniform start of the recursion. UNKNOWN stands for all N - K unknown tokens."""
+        """The uniform start of the recursion. UNKNOWN stands for all the unknown tokens."""
         floor = self.smoothing.floor(self.vocabulary.size)
         return np.where(ids == UNKNOWN, floor * self.vocabulary.unknown_tokens, floor)
 

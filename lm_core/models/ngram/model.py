@@ -124,7 +124,7 @@ class Model(LanguageModel):
         return self if self.tokenizer.is_closed else self.with_settings(vocab_size=size)
 
     def with_less_text(self, part: Corpus, same_tokens: bool = False) -> Model:
-        """The model of a part of its training text. The automatic N would shrink, so it is kept.
+        """The model of a part of its training text. The automatic V would shrink, so it is kept.
 
         Merges are learnt again from the part, unless perplexities must compare: `same_tokens`.
         """
@@ -195,7 +195,7 @@ class Model(LanguageModel):
         if not isinstance(asked, int) or asked == self.vocab_size:
             return []
         return [
-            f"N is {self.vocab_size:,}, not {asked:,}, since no token is unknown to this tokenizer."
+            f"V is {self.vocab_size:,}, not {asked:,}, since no token is unknown to this tokenizer."
         ]
 
     def _discount_notes(self) -> list[str]:
@@ -224,7 +224,7 @@ class Model(LanguageModel):
         return sum(table.counted for table in self.counts.tables[: self.order])
 
     def __repr__(self) -> str:
-        return f"Model({self.settings.describe()}, K={self.known_tokens}, N={self.vocab_size})"
+        return f"Model({self.settings.describe()}, known={self.known_tokens}, V={self.vocab_size})"
 
 
 def _in_batches(texts: Encoded) -> list[Ints]:

@@ -11,7 +11,7 @@ from lm_core.base.errors import check_number
 @dataclass(frozen=True)
 class Parameter:
     symbol: str
-    meaning: str  # in plain words, for a label
+    meaning: str  # the field's term, for a label
     help: str
     allowed: tuple[float, float]
     grid: tuple[float, ...]  # the values at which a curve is drawn
@@ -22,7 +22,7 @@ class Parameter:
     @property
     def label(self) -> str:
         subscript = "".join(chr(ord("₀") + int(digit)) for digit in str(self.order or ""))
-        return f"{self.meaning} ({self.symbol}{subscript})"
+        return f"{self.meaning} {self.symbol}{subscript}"
 
     def check(self, value: object) -> None:
         check_number(self.symbol, value, *self.allowed)

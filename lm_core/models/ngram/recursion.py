@@ -2,7 +2,7 @@
 
     P(w | h) = own term + leftover × P(w | h without its first token)
 
-It starts from the uniform 1/N. A history that was never seen takes no step, so it passes all of its
+It starts from the uniform 1/V. A history that was never seen takes no step, so it passes all of its
 weight to the lower order. A method supplies the own term and the leftover, and nothing else.
 """
 

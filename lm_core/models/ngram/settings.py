@@ -85,7 +85,7 @@ class Settings(Recipe):
         if isinstance(self.vocab_size, str):
             check_choice("A vocabulary size in words", self.vocab_size, ("auto", "closed"))
         elif self.vocab_size is not None:
-            check_number("The vocabulary size N", self.vocab_size, 1, MAX_NUMBER, whole=True)
+            check_number("The vocabulary size V", self.vocab_size, 1, MAX_NUMBER, whole=True)
         if not isinstance(self.smoothing, Smoothing):
             raise SettingsError(
                 f"The smoothing cannot be {self.smoothing!r}. Give a method such as AddK(1)."
@@ -158,7 +158,7 @@ class Settings(Recipe):
         if not isinstance(other, Settings):
             return False
         ours, theirs = (s.changed(smoothing=s.smoothing.per_order(s.order)) for s in (self, other))
-        if self.unfitted_tokenizer.is_closed:  # then N is no choice
+        if self.unfitted_tokenizer.is_closed:  # then V is no choice
             ours = ours.changed(vocab_size=theirs.vocab_size)
         return ours == theirs
 

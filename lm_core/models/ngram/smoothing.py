@@ -47,7 +47,7 @@ class MaximumLikelihood(Smoothing):
 
 @dataclass(frozen=True)
 class AddK(Smoothing):
-    """(c(h,w) + k) / (c(h) + k N)."""
+    """(c(h,w) + k) / (c(h) + k V)."""
 
     k: float = 1.0
     name = "add-k"
@@ -57,7 +57,7 @@ class AddK(Smoothing):
     declared = (
         Parameter(
             "k",
-            "Added to every count",
+            "Pseudocount",
             "Every n-gram, seen or not, is counted k more times. Add-one is k = 1.",
             allowed=(1e-15, 10**15),
             grid=(*(float(f"{digit}e{power}") for power in range(-6, 1) for digit in (1, 3)), 10),
@@ -78,7 +78,7 @@ class AddK(Smoothing):
     ) -> str:
         k, own = _written(self.k), f"{count} / {sharing}" if sharing > 1 and count else count
         added = vocab_size if self.k == 1 else rf"{k} \times {vocab_size}"
-        # With no uniform share, the token is not one of the N that get k.
+        # With no uniform share, the token is not one of the V that get k.
         return _fraction(f"{own} + {k}" if lower else own, f"{history.total} + {added}")
 
     def describe(self) -> str:
@@ -97,8 +97,8 @@ class Interpolation(Smoothing):
     declared = (
         Parameter(
             "λ",
-            "Trust in the counts",
-            "The weight of these counts. The rest goes to the order below, and last to 1/N.",
+            "Interpolation weight",
+            "How far to trust these counts. The rest goes to the order below, and last to 1/V.",
             allowed=(0, 1),
             grid=(*(step / 20 for step in range(2, 20)), 0.98, 0.99),
             # Text with no unknown token would send λ to 1, and make the first one impossible.
@@ -137,7 +137,7 @@ class Interpolation(Smoothing):
         return tuple(
             replace(
                 weight,
-                meaning=f"Trust in {order_name(n)}s",
+                meaning=f"{order_name(n).capitalize()} weight",
                 order=n,
                 # A higher order's best λ is often tiny. A unigram's would dwarf the curve.
                 grid=(0.02, 0.05, *weight.grid) if n > 1 else weight.grid,
@@ -198,7 +198,7 @@ class AbsoluteDiscounting(Smoothing):
     declared = (
         Parameter(
             "d",
-            "Taken from every count",
+            "Discount",
             "Each seen n-gram gives up d of its count to the next lower order.",
             allowed=(1e-15, 1),
             grid=tuple(step / 20 for step in range(2, 21)),

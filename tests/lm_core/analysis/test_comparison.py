@@ -21,7 +21,7 @@ def test_only_comparable_models_are_ranked(stories):
     }
     table = compare(at_common_size(models), stories.test).set_index("model")
     assert table["rank"].dropna().to_dict() == {"trigram": 1, "unigram": 2}
-    assert list(table["differs in"][["letters", "wide"]]) == ["tokenizer", "N"]
+    assert list(table["differs in"][["letters", "wide"]]) == ["tokenizer", "V"]
     assert 0 < table.low.unigram < table.perplexity.unigram - table.perplexity.trigram
     assert table.perplexity.unigram - table.perplexity.trigram < table.high.unigram
     assert compare(at_common_size(models, always=True), stories.test)["rank"].count() == 3

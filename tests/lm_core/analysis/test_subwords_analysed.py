@@ -172,7 +172,7 @@ def test_every_sweep_passes_through_the_models_own_figure(parts, model):
     for sweep in sweeps:
         assert np.isclose(sweep.table["held-out"], trial.result.perplexity).any()
         assert set(sweep.table.get("cut-off", [0])) == {0}
-        assert set(sweep.table.get("N", [model.vocab_size])) == {256 + MERGES + 1}
+        assert set(sweep.table.get("V", [model.vocab_size])) == {256 + MERGES + 1}
     best = counts.find_best(trial)
     assert (
         model.with_smoothing(best.smoothing).evaluate(trial.text).perplexity

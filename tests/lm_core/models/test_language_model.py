@@ -11,7 +11,7 @@ from lm_core.models import Shaping
 from tests.extensions import Echo
 from tests.reference import random_case
 
-# N = 5: a, b, c, </s> and one unknown token, so the uniform half gives each 0.1.
+# V = 5: a, b, c, </s> and one unknown token, so the uniform half gives each 0.1.
 ECHO = Echo(Corpus.from_texts(["a b c"]), weight=0.5)
 
 

@@ -27,7 +27,7 @@ def test_it_is_the_weighted_sum_however_the_parts_number_their_tokens():
         (TEXTS, {"markers": "none"}, "markers"),
         (TEXTS, {"cutoff": 1}, "known tokens"),
         (["a b d"], {}, "known tokens"),
-        (TEXTS, {"vocab_size": 99}, r"N \(5 and 99\)"),
+        (TEXTS, {"vocab_size": 99}, r"V \(5 and 99\)"),
     ],
 )
 def test_parts_must_share_tokens_and_vocabulary(texts, options, message):

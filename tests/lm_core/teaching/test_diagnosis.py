@@ -13,7 +13,7 @@ ADD_ONE = Settings(order=2, smoothing=AddK(1))
 
 
 def factors(size):
-    """Add-one for `the cat sat </s>`, counted by hand. Our N is 8."""
+    """Add-one for `the cat sat </s>`, counted by hand. Our V is 8."""
     return [3 / (3 + size), 2 / (2 + size), 2 / (2 + size), 3 / (2 + size)]
 
 
@@ -38,9 +38,9 @@ def test_a_right_answer_needs_no_explanation(measure, value):
 @pytest.mark.parametrize(
     ("answer", "measure", "phrases"),
     [
-        (math.prod(factors(7)), "probability", ["N = 7: K,"]),
-        (math.prod(factors(9)), "probability", ["N = 9: K + 2"]),
-        (math.prod(factors(6)), "probability", ["N = 6: the distinct tokens without"]),
+        (math.prod(factors(7)), "probability", ["V = 7: K,"]),
+        (math.prod(factors(9)), "probability", ["V = 9: K + 2"]),
+        (math.prod(factors(6)), "probability", ["V = 6: the distinct tokens without"]),
         (math.prod(factors(7)[:3]), "probability", ["did not count or score the end"]),
         (4 / (15 + 9) * math.prod(factors(9)), "probability", ["both"]),
         (4 / 10 * 3 / 10 * 2 / 9 * 3 / 9, "probability", ["lower case"]),
@@ -52,7 +52,7 @@ def test_a_right_answer_needs_no_explanation(measure, value):
         (-math.log(P) / 4, "entropy", ["natural logarithms"]),
         (math.log10(P), "probability", ["logarithm of the probability", "base 10"]),
         (-sum(p * math.log2(p) for p in factors(8)), "entropy", ["−Σ P log P"]),
-        (-math.log(math.prod(factors(6))), "entropy", ["N = 6", "per sentence", "natural"]),
+        (-math.log(math.prod(factors(6))), "entropy", ["V = 6", "per sentence", "natural"]),
     ],
 )
 def test_each_convention_is_named_with_nothing_else(answer, measure, phrases):
@@ -70,8 +70,8 @@ def test_each_convention_is_named_with_nothing_else(answer, measure, phrases):
         ("5.2855", "perplexity", "left out the last factor"),
         ("6.8539", "perplexity", "left out the first factor"),
         ("5.4496", "perplexity", "no markers at all"),
-        ("1/6", "probability", "did not add N to the denominator"),
-        ("9.9233", "perplexity", "N = 17: how many tokens the corpus has"),
+        ("1/6", "probability", "did not add V to the denominator"),
+        ("9.9233", "perplexity", "V = 17: how many tokens the corpus has"),
         (f"{7 / 29 / 5 / 11 / 5 / 5 / 11:.6e}", "probability", "its unigram probability"),
         (
             f"{4 / 4 * 3 / 7 / 3 * 2 / 2 * 3 / 7 / 3:.6e}",
@@ -108,7 +108,7 @@ def test_a_difference_that_changes_nothing_is_not_named():
     unsmoothed = Settings(order=2, smoothing=MaximumLikelihood(), lowercase=True)
     every = explain("1/3", sentences=["the dog sat"], settings=unsmoothed).explanations
     assert every[0].differences == ("You gave the probability, not the perplexity.",)
-    assert not any("N =" in words for match in every for words in match.differences)
+    assert not any("V =" in words for match in every for words in match.differences)
 
 
 def test_fewest_differences_come_first_and_a_stray_number_has_none():

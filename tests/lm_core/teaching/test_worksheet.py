@@ -99,7 +99,7 @@ def test_any_choice_of_exercises_states_all_that_it_needs():
 def test_a_seed_gives_the_sheet_that_version_1_1_printed():
     text = as_text(questions_html(make_worksheet(CORPORA["stories"], 7)))
     then = [
-        *("and smelled the pages", "and then the deck", "and then he ran", "N = 13"),
+        *("and smelled the pages", "and then the deck", "and then he ran", "V = 13"),
         *("P(light | the)", "P(and | the)", "P(changed | and)", "<s> and light changed </s>"),
         "λ1 = ((3)/(5)) and λ2 = ((4)/(5))",
     ]

@@ -68,7 +68,7 @@ def test_the_printed_address_is_opened_marks_the_browser_and_leads_on(kept):
     assert "HttpOnly" in answer.headers["Set-Cookie"]
     assert has_a_key(visit(server, KEY, secret))
     assert downloads(visit(server, "view=class-set", secret)) == ["Download the class set"]
-    assert "with N = " in visit(server, DIAGNOSIS, secret).text
+    assert "with V = " in visit(server, DIAGNOSIS, secret).text
 
 
 @pytest.mark.parametrize("wrong", ["", "0" * 32, "%C3%A9%FF"])
@@ -88,7 +88,7 @@ def test_a_student_gets_the_sheet_and_no_answer(kept, cookie):
     for link in ("view=class-set", DIAGNOSIS):
         student = visit(server, link, cookie)
         assert "kept for the teacher" in student.text
-        assert downloads(student) == [] and "with N = " not in student.text
+        assert downloads(student) == [] and "with V = " not in student.text
 
 
 def test_the_teachers_link_and_saved_work_hold_no_secret_and_open_no_key(kept):

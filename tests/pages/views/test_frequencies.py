@@ -24,8 +24,8 @@ def test_the_whole_corpus_is_counted_unless_the_training_text_is_chosen():
     assert "The **training text** has" in shown(app)
     assert app.dataframe[0].value["count"][0] == 32
     assert "probability" in app.dataframe[0].value
-    assert labelled(app.slider, "Trust").value == 0.95
-    assert labelled(app.select_slider, "Ignore rare").value == 0
+    assert labelled(app.slider, "Interpolation weight").value == 0.95
+    assert labelled(app.select_slider, "Cut-off").value == 0
 
 
 @pytest.mark.parametrize(("counted_in", "times"), [("whole", 40), ("training", 32)])

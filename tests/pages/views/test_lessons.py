@@ -165,7 +165,7 @@ def test_the_text_follows_the_result(name, on_stories, other, otherwise):
 def test_a_lesson_leaves_the_visitors_work_alone():
     work = Workspace(Source("reviews"), Settings(cutoff=2))
     app = start("guided_lessons", work, view="6-cut-off")
-    labelled(open_step(app, "Try it").select_slider, "Ignore rare").set_value(30).run()
+    labelled(open_step(app, "Try it").select_slider, "Cut-off").set_value(30).run()
     labelled(app.toggle, "Use the sample").set_value(True).run()
     assert "Short stories" in shown(app)
     after = workspace_of(app)

@@ -85,10 +85,10 @@ def test_links_saved_work_and_python_keep_each_kind(recipe, tiny):
 
 def test_one_control_chooses_the_kind_and_keeps_the_counts_settings():
     app = start("generate", order="4")
-    labelled(app.selectbox, "Kind of model").set_value("network").run()
+    labelled(app.selectbox, "Model").set_value("network").run()
     assert isinstance(workspace_of(app).recipe, NetworkRecipe)
     assert not any("order" in slider.label for slider in app.slider)
-    labelled(app.selectbox, "Kind of model").set_value(workspace_of(app).settings.kind).run()
+    labelled(app.selectbox, "Model").set_value(workspace_of(app).settings.kind).run()
     assert workspace_of(app).recipe.order == 4
 
 

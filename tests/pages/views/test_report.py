@@ -212,5 +212,5 @@ def test_a_slow_report_is_prepared_first_and_never_stale(monkeypatch):
     assert offered() == ["Prepare printable report"]
     labelled(app.button, "Prepare printable").click()
     assert offered() == ["Printable report"]
-    labelled(app.slider, "Tokens at a time").set_value(3)
+    labelled(app.slider, "N-gram order").set_value(3)
     assert offered() == ["Prepare printable report"]

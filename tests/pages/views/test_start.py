@@ -60,7 +60,7 @@ def test_an_empty_box_teaches_its_example_and_a_longer_sight_is_announced():
     app = start("start", Workspace(views=ViewChoices(context=0)))
     labelled(app.button, "Teach it").click().run()
     assert labelled(app.text_input, "Prompt").value.startswith("The moon")
-    context = labelled(app.slider, "Words it can see").value
+    context = labelled(app.slider, "Context length").value
     assert f"can now see {context} words" in app.toast[0].value
 
 

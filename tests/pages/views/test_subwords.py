@@ -53,9 +53,9 @@ def test_the_curves_say_why_they_end_and_whether_they_turn():
 
 def test_subwords_set_the_cut_off_aside_and_a_link_with_both_is_told_why():
     app = start("tune", cutoff="3")
-    labelled(app.selectbox, "Tokens").set_value("bpe").run()
+    labelled(app.selectbox, "Tokenizer").set_value("bpe").run()
     assert [slider.label[:8] for slider in app.select_slider] == ["Subwords"]
-    labelled(app.selectbox, "Tokens").set_value("words").run()
+    labelled(app.selectbox, "Tokenizer").set_value("words").run()
     assert workspace_of(app).settings.cutoff == 3
     assert "cannot have a cut-off" in shown(arrive(tokens="bpe", cutoff="3"))
 

@@ -44,7 +44,7 @@ def assert_charts_meet_their_headlines(app):
                 assert values[0] == pytest.approx(values[1], rel=6e-3)
             elif "Coverage" not in element.proto.spec:
                 own = data[data.current if "current" in data else data.label == "Your setting"]
-                own = own[~own.series.isin(["Training text", "N fixed"])]
+                own = own[~own.series.isin(["Training text", "V fixed"])]
                 assert [number(y, 3) for y in own.y] == ([] if headline == "∞" else [headline])
                 met.append(headline)
     return met
@@ -113,7 +113,7 @@ def test_among_infinite_values_none_is_best_and_the_remedy_is_at_hand():
     for view in ("Heat map", "Methods"):
         assert not chart_data(go(app, "tune", view))
         assert app.warning[-1].value.startswith("Every")
-    [button for button in app.button if button.label == "Use N = K + 1"][-1].click().run()
+    [button for button in app.button if button.label == "Add one to V"][-1].click().run()
     assert len(chart_data(app)[0]) == 7
 
 

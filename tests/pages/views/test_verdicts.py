@@ -75,7 +75,7 @@ def test_pinning_again_replaces_those_pins_and_can_be_undone():
     first = workspace_of(app).pins
     assert names(app) == ["positive", "negative", "positive 2"]
     assert "Left out, having been trained on all labels: “positive”" in shown(app)
-    labelled(app.slider, "Tokens at a time").set_value(2).run()
+    labelled(app.slider, "N-gram order").set_value(2).run()
     assert "keep the settings that they had" in shown(app)
     assert [pin.recipe.order for pin in workspace_of(pin_each(app)).pins] == [1, 2, 2]
     assert workspace_of(labelled(app.button, "Undo").click().run()).pins == first

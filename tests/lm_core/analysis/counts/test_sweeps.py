@@ -47,9 +47,9 @@ def test_the_cutoff_trap_and_the_honest_curve(stories):
         "cut-off"
     )
     assert curve["held-out"][100] == perplexity(stories, rare="pool", vocab_size=None, cutoff=100)
-    assert curve["fixed N"][100] == perplexity(stories, rare="pool", cutoff=100)
-    assert curve["held-out"][100] < curve["held-out"][0] == curve["fixed N"][0]
-    assert curve["fixed N"][100] > curve["fixed N"][0]
+    assert curve["fixed V"][100] == perplexity(stories, rare="pool", cutoff=100)
+    assert curve["held-out"][100] < curve["held-out"][0] == curve["fixed V"][0]
+    assert curve["fixed V"][100] > curve["fixed V"][0]
     assert curve.coverage.is_monotonic_decreasing
 
 
@@ -72,7 +72,7 @@ def test_added_orders_start_at_their_best_lambda_and_so_help(stories):
 
 def test_learning_curve_keeps_one_n(stories):
     curve = sweeps.learning_curve(trial(stories, vocab_size=None)).table
-    assert curve.N.nunique() == 1
+    assert curve.V.nunique() == 1
     assert curve["held-out"].iloc[-1] == perplexity(stories)
     assert curve["held-out"].is_monotonic_decreasing
 

@@ -188,7 +188,7 @@ def test_an_order_past_the_memory_budget_is_refused_naming_one_that_fits(monkeyp
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"vocab_size": 4}, "Raise N to 6"),
+        ({"vocab_size": 4}, "Raise V to 6"),
         ({"vocab_size": 3, "cutoff": 1, "rare": "pool"}, "pooled"),
         ({"vocab_size": 2.5}, "whole number"),
         ({"vocab_size": "big"}, "'auto'"),

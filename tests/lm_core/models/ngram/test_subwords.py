@@ -108,7 +108,7 @@ def test_notes_tell_of_an_early_stop_and_of_an_unused_size():
     assert train(["abab"], "bpe", merges=1).notes == []
     stopped, sized = train(["abab"], "bpe", merges=5, vocab_size=1000).notes
     assert "after 1 of 5 merges" in stopped
-    assert "N is 258, not 1,000" in sized
+    assert "V is 258, not 1,000" in sized
 
 
 def test_only_subwords_mind_the_merges():
