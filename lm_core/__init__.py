@@ -1,6 +1,7 @@
 """Language models: reading text, counting, smoothing, scoring and sampling."""
 
 from lm_core.analysis import Classification, classify, train_each
+from lm_core.analysis.concordance import concordance
 from lm_core.base import CorpusError, SettingsError
 from lm_core.export import ngram_table, write_arpa
 from lm_core.models import LanguageModel, Mixture
@@ -35,6 +36,7 @@ __all__ = [
     "Upload",
     "WittenBell",
     "classify",
+    "concordance",
     "ngram_table",
     "pretrained",
     "read_corpus",

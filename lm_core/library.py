@@ -5,14 +5,13 @@ import hashlib
 import os
 import re
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from lm_core.base import jobs
 from lm_core.base.downloading import download
 from lm_core.base.errors import CorpusError
 from lm_core.base.paths import APP_FOLDER, cache_folder
+from lm_core.base.threads import Progress, no_progress
 from lm_core.text.reading import Upload
 from lm_core.text.reading.python_docs import python_docs
 from lm_core.text.reading.sources import gather, is_clutter, natural_order
@@ -92,7 +91,7 @@ def is_ready(entry: Entry) -> bool:
     return all(_is_cached(row) for row in _catalogue()[entry.key])
 
 
-def fetch(entry: Entry) -> Files:
+def fetch(entry: Entry, progress: Progress = no_progress) -> Files:
     """The entry's files, downloaded first if they are not in the cache."""
     if entry not in entries():
         raise CorpusError(f"“{entry.title}” is no longer in the library. Choose another text.")
@@ -104,7 +103,7 @@ def fetch(entry: Entry) -> Files:
         return Files((Upload("python-docs.txt", python_docs().encode()),), unit="sentence")
     rows = _catalogue()[entry.key]
     train, test = (
-        tuple(_download(row, entry.title) for row in rows if row["role"] == role)
+        tuple(_download(row, entry.title, progress) for row in rows if row["role"] == role)
         for role in ("train", "test")
     )
     return Files(train, test, rows[0]["unit"], rows[0]["language"])
@@ -140,12 +139,11 @@ def _is_cached(row: dict[str, str]) -> bool:
         return False
 
 
-def _download(row: dict[str, str], title: str) -> Upload:
-    """When a class clicks on the same book, they all wait for one attempt."""
+def _download(row: dict[str, str], title: str, progress: Progress) -> Upload:
     path = cache_folder() / row["file"]
-    work = partial(download, row["url"], row["sha256"], int(row["bytes"]), path)
     try:
-        return Upload(row["file"], jobs.run(("download", path), "Downloading", work, nbytes=None))
+        data = download(row["url"], row["sha256"], int(row["bytes"]), path, progress)
+        return Upload(row["file"], data)
     except CorpusError as error:
         raise CorpusError(f"“{title}” could not be downloaded: {error}") from error
 

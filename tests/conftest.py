@@ -8,10 +8,10 @@ import pytest
 from huggingface_hub.utils import _http
 
 from lm_core import read_corpus, split
-from lm_core.base import cache
 from lm_core.base.paths import APP_FOLDER
 from lm_core.models.ngram import METHODS
 from lm_core.models.recipe import KINDS
+from pages.server import cache
 from tests.extensions import dirichlet_method, echo_recipe
 from tests.lm_core.models.neural import tiny_models
 from tests.mock_hub import NAME, Hub

@@ -1,6 +1,5 @@
 """The numbers behind the views that suit any model. Those that need counts are in `counts`."""
 
-from lm_core.analysis.basis import Basis, Headline, affordable, whole
 from lm_core.analysis.by_file import FILE, by_file, file_of_each, files_of
 from lm_core.analysis.classifying import (
     IMPOSSIBLE,
@@ -16,25 +15,11 @@ from lm_core.analysis.comparison import (
     authorship,
     compare,
     fair_text,
-    on_one_vocabulary,
     why_no_bits_per_byte,
 )
 from lm_core.analysis.contrast import distinctive_ngrams
-from lm_core.analysis.cuttings import Cuttings, cuttings, merges_learnt
-from lm_core.analysis.examples import example_prompt, example_sentences
 from lm_core.analysis.hiding import FUNCTION_WORDS, Hiding
 from lm_core.analysis.ladder import LADDER, MIXTURE, subword_costs
-from lm_core.analysis.merge_steps import MergeHistory, MergeStep, exercise_corpus, merge_history
-from lm_core.analysis.next_word import Prediction, Predictor, predictor
-from lm_core.analysis.overview import (
-    also_in_training,
-    files_read,
-    first_texts,
-    is_unspaced,
-    looks_tokenised,
-    size_of_training,
-    text_lengths,
-)
 from lm_core.analysis.quoting import quoted
 from lm_core.analysis.samples import (
     NextStep,
@@ -82,24 +67,15 @@ __all__ = [
     "MIXTURE",
     "NO_VERDICT",
     "TIE",
-    "Basis",
     "Classification",
     "Continuations",
-    "Cuttings",
     "FairText",
-    "Headline",
     "Hiding",
-    "MergeHistory",
-    "MergeStep",
     "Neighbours",
     "NextStep",
-    "Prediction",
-    "Predictor",
     "Ranking",
     "UnseenExamples",
     "Working",
-    "affordable",
-    "also_in_training",
     "at_common_size",
     "authorship",
     "by_difficulty",
@@ -108,48 +84,33 @@ __all__ = [
     "classify",
     "compare",
     "continuations",
-    "cuttings",
     "distinctive_ngrams",
     "draw_one",
     "each_tokens_surprise",
-    "example_prompt",
-    "example_sentences",
     "example_word",
-    "exercise_corpus",
     "extremes",
     "fair_text",
     "file_of_each",
     "files_of",
-    "files_read",
-    "first_texts",
     "first_unknown",
     "impossible_ngram",
     "is_too_small",
-    "is_unspaced",
     "last_text",
     "likeliest_at",
-    "looks_tokenised",
-    "merge_history",
-    "merges_learnt",
     "named_in",
     "neighbours",
     "next_step",
-    "on_one_vocabulary",
     "pieces_so_far",
-    "predictor",
     "quoted",
     "ranking",
     "sample_table",
     "scored_tokens",
-    "size_of_training",
     "subword_costs",
     "telling_column",
-    "text_lengths",
     "train_each",
     "typed_tokens",
     "unseen_examples",
     "vector_map",
-    "whole",
     "why_no_bits_per_byte",
     "working",
 ]

@@ -3,9 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lm_core.analysis.basis import evaluated
-from lm_core.base.cache import cached
-from lm_core.models import LanguageModel
+from lm_core.models import Evaluation
 from lm_core.models.evaluation import perplexity_of
 from lm_core.text import Corpus
 
@@ -17,16 +15,13 @@ def file_of_each(texts: Corpus) -> pd.Series:
     return pd.Series(names, dtype="str").repeat(np.diff(edges).tolist()).reset_index(drop=True)
 
 
-@cached
 def files_of(texts: Corpus) -> list[str]:
     """The files that these texts come from, in their order."""
     return list(dict.fromkeys(texts.files()[0]))
 
 
-@cached
-def by_file(model: LanguageModel, texts: Corpus) -> pd.DataFrame:
+def by_file(result: Evaluation, texts: Corpus) -> pd.DataFrame:
     """A row per file, with the figures that the file would get by itself."""
-    result = evaluated(model, texts)
     rows = result.by_text().assign(spelling=result.spelling_bits(), bytes=result.text_bytes)
     groups = rows.astype({"spelling": float}).groupby(file_of_each(texts).rename(FILE), sort=False)
     sums = groups.sum(min_count=1)

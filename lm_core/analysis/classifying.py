@@ -8,21 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lm_core.analysis.basis import evaluated
 from lm_core.analysis.comparison import (
     PERPLEXITY,
     at_common_size,
     bits_and_lengths,
     comparability,
-    on_one_vocabulary,
 )
-from lm_core.analysis.overlap import seen_in_part, seen_whole
+from lm_core.analysis.overlap import Overlap, seen_in_training
 from lm_core.analysis.sentences import TIE_DECIMALS, scored_tokens
 from lm_core.analysis.truth import named_in
 from lm_core.base import CorpusError, SettingsError, check_number
 from lm_core.base.arrays import Flags, Floats
-from lm_core.base.cache import cached
-from lm_core.models import LanguageModel, Unbuilt
+from lm_core.models import Evaluation, LanguageModel
 from lm_core.models.language_model import Texts, as_corpus
 from lm_core.models.ngram import Settings, default_smoothing
 from lm_core.text import Corpus
@@ -36,8 +33,9 @@ def train_each(corpus: Corpus, column: str = "file", **options: Any) -> dict[str
     smoothing = options.pop("smoothing", None) or default_smoothing(options.get("order", 1))
     settings = Settings(smoothing=smoothing, **options)
     values = corpus.label_values(column)
-    models = {value: Unbuilt(settings, corpus.select(column, value)) for value in values}
-    return {name: model.built() for name, model in on_one_vocabulary(models).items()}
+    trainings = [corpus.select(column, value) for value in values]
+    recipe = settings.with_tokens_of(trainings)
+    return at_common_size(dict(zip(values, map(recipe.build, trainings), strict=True)))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,6 +45,7 @@ class Classification:
     bits: pd.DataFrame  # −log₂ P, with a row per text and a column per model
     verdicts: pd.DataFrame  # a row per text
     has_same_tokens: bool
+    results: Mapping[str, Evaluation]
 
     @property
     def table(self) -> pd.DataFrame:
@@ -98,9 +97,7 @@ class Classification:
         winner, rival = self.bits.iloc[row].sort_values(kind="stable").index[:2]
         if pd.notna(truth := self.verdicts.truth[row]) and truth != winner:
             rival = truth
-        ours, theirs = (
-            scored_tokens(evaluated(self.models[name], self.texts), row) for name in (winner, rival)
-        )
+        ours, theirs = (scored_tokens(self.results[name], row) for name in (winner, rival))
         gains = (theirs.surprise - ours.surprise).groupby(ours.label.rename("token"), sort=False)
         return gains.sum().sort_values(ascending=False, kind="stable").reset_index(name="bits")
 
@@ -115,6 +112,7 @@ def classify(
     models: Mapping[str, LanguageModel],
     texts: Texts,
     truth: str | Iterable[str | None] | None = None,
+    overlap: Overlap = seen_in_training,
 ) -> Classification:
     """Give each text to the model under which it is likeliest, all being equally likely before.
 
@@ -131,8 +129,8 @@ def classify(
                 "compare. Give them all the same."
             )
     truths = _truths(models, texts, truth)
-    scores = np.stack([_scores(model, texts, measure) for model in models.values()], axis=-1)
-    bits, coverage = scores
+    results = {name: model.evaluate(texts) for name, model in models.items()}
+    bits, coverage = np.stack([_scores(result, measure) for result in results.values()], axis=-1)
     verdicts = _verdicts(bits, list(models))
     winners = coverage[np.arange(len(texts)), bits.argmin(axis=1)]
     table = {
@@ -141,12 +139,12 @@ def classify(
         "truth": truths,
         "correct": (verdicts.verdict == truths).astype("boolean").mask(truths.isna()),
         "coverage": pd.Series(winners).where(verdicts.verdict.notna()),
-        "seen in training": np.any([_seen(model, texts) for model in models.values()], axis=0),
+        "seen in training": np.any([_seen(each, texts, overlap) for each in models.values()], 0),
     }
     order = ["number", "text", "verdict", "truth", "correct", "chance", "lead in bits"]
     rows = verdicts.assign(**table)[[*order, "coverage", "seen in training", "why no verdict"]]
     by_model = pd.DataFrame(bits, columns=list(models))
-    return Classification(models, texts, by_model, rows, measure == PERPLEXITY)
+    return Classification(models, texts, by_model, rows, measure == PERPLEXITY, results)
 
 
 def _truths(
@@ -164,10 +162,8 @@ def _truths(
     return given.where(given.isin(list(names)))
 
 
-@cached
-def _scores(model: LanguageModel, texts: Corpus, measure: str) -> Floats:
+def _scores(result: Evaluation, measure: str) -> Floats:
     """Each text's bits, and the share of its tokens that the model knows."""
-    result = evaluated(model, texts)
     by_text = result.by_text()
     return np.array([bits_and_lengths(result, measure)[0], 1 - by_text.unknown / by_text.tokens])
 
@@ -182,10 +178,10 @@ def _verdicts(bits: Floats, names: list[str]) -> pd.DataFrame:
     return pd.DataFrame({"verdict": winners.where(why_none == ""), **columns})
 
 
-def _seen(model: LanguageModel, texts: Corpus) -> Flags:
+def _seen(model: LanguageModel, texts: Corpus, overlap: Overlap) -> Flags:
     """Texts that were cut as the training text was can only have been seen whole."""
     if model.training is None:
         return np.zeros(len(texts), bool)
     units = {model.training.unit, texts.unit}
     is_cut_alike = len(units) == 1 or units == {"line", "row"}
-    return (seen_whole if is_cut_alike else seen_in_part)(model.training, texts)
+    return overlap(model.training, texts, is_cut_alike)

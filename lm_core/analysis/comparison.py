@@ -3,18 +3,17 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lm_core.analysis.overlap import seen_in_part, seen_whole
+from lm_core.analysis.overlap import Overlap, seen_in_training
 from lm_core.analysis.sentences import impossible_ngram, ranks_of
 from lm_core.base.arrays import Floats, Ints
-from lm_core.base.cache import cached, key_of
-from lm_core.models import LanguageModel, Unbuilt
+from lm_core.models import LanguageModel
 from lm_core.models.evaluation import Evaluation, perplexity_of
 from lm_core.text.corpus import Corpus
 from lm_core.tokens import FIRST_TOKEN, MARKERS, Tokenizer
@@ -43,27 +42,25 @@ def at_common_size(
             groups.setdefault((model.tokenizer, model.vocabulary.markers), {})[name] = model
     changed = dict(models)
     for group in groups.values():
-        if always or len({key_of(model.training) for model in group.values()}) > 1:
+        if always or len({_training_key(model) for model in group.values()}) > 1:
             size = _common_size(list(group.values()))
             changed |= {name: model.with_vocab_size(size) for name, model in group.items()}
     return changed
 
 
-def on_one_vocabulary(models: Mapping[str, Unbuilt]) -> dict[str, Unbuilt]:
-    """Models of one recipe get the tokens that it learns from all their texts, and one V."""
-    shared = {}
-    for name, model in models.items():
-        trainings = [other.corpus for other in models.values() if other.recipe == model.recipe]
-        shared[name] = replace(model, recipe=model.recipe.with_tokens_of(trainings))
-    return cast("dict[str, Unbuilt]", at_common_size(shared))
+def _training_key(model: LanguageModel) -> object:
+    return model.training.cache_key if model.training else model.cache_key
 
 
-@cached
 def _common_size(models: Sequence[LanguageModel]) -> int:
     """The union of the vocabularies plus one, or the largest V if that is more."""
-    tokens = pa.chunked_array([model.vocabulary.spellings[FIRST_TOKEN:] for model in models])
+    spellings = [each.vocabulary.spellings[FIRST_TOKEN:] for each in models]
+    if len({_training_key(model) for model in models}) == 1:
+        types = max(map(len, spellings))
+    else:
+        types = len(pa.chunked_array(spellings).unique())
     markers = len(MARKERS[models[0].vocabulary.markers])
-    return max(len(tokens.unique()) + markers + 1, *(model.vocab_size for model in models))
+    return max(types + markers + 1, *(model.vocab_size for model in models))
 
 
 class FairText(NamedTuple):
@@ -73,7 +70,10 @@ class FairText(NamedTuple):
 
 
 def fair_text(
-    models: Mapping[str, LanguageModel], text: Corpus, held_out_by: Collection[str] = ()
+    models: Mapping[str, LanguageModel],
+    text: Corpus,
+    held_out_by: Collection[str] = (),
+    overlap: Overlap = seen_in_training,
 ) -> FairText:
     """The text without what any model saw. `held_out_by` names the models whose own split it is.
 
@@ -82,7 +82,7 @@ def fair_text(
     seen = np.zeros((len(models), len(text)), bool)
     for row, (name, model) in enumerate(models.items()):
         if model.training:
-            seen[row] = (seen_whole if name in held_out_by else seen_in_part)(model.training, text)
+            seen[row] = overlap(model.training, text, name in held_out_by)
     recurring = seen.all(axis=0) & (pc.utf8_length(text.texts).to_numpy() <= SHORT_LINE)
     if recurring.mean() > RECURRING_SHARE:
         recurring[:] = False
@@ -206,7 +206,9 @@ def bootstrap_interval(result: Evaluation, best: Evaluation, measure: str = PERP
     return np.percentile(values[:, 0] - values[:, 1], [2.5, 97.5])
 
 
-def authorship(models: Mapping[str, LanguageModel], sentence: str) -> pd.DataFrame:
+def authorship(
+    models: Mapping[str, LanguageModel], sentence: str, overlap: Overlap = seen_in_training
+) -> pd.DataFrame:
     """`compare` on one sentence, with each ranked model's chance of having written it.
 
     That is Bayes' rule with every model equally likely beforehand. Across tokenizers, the
@@ -215,7 +217,7 @@ def authorship(models: Mapping[str, LanguageModel], sentence: str) -> pd.DataFra
     typed = next(iter(models.values())).typed([sentence])
     table = compare(models, typed)
     trainings = [models[name].training for name in table.model]
-    table["trained on it"] = [bool(each and seen_whole(each, typed)[0]) for each in trainings]
+    table["trained on it"] = [bool(each and overlap(each, typed, True)[0]) for each in trainings]
     results, measure = (models[name].evaluate(typed) for name in table.model), table["ranked by"][0]
     likelihood = pd.Series([-bits_and_lengths(result, measure)[0].sum() for result in results])
     likelihood = likelihood.where(table["rank"].notna())

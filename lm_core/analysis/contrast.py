@@ -8,35 +8,12 @@ import pyarrow as pa
 
 from lm_core.analysis.hiding import NOTHING_HIDDEN, Hiding
 from lm_core.analysis.runs import occurrences, window_hashes
-from lm_core.base import jobs
 from lm_core.base.arrays import Flags, Floats, Ints, highest
-from lm_core.text.corpus import Corpus
-from lm_core.tokens import FIRST_TOKEN, UNKNOWN, Tokenizer
+from lm_core.tokens import FIRST_TOKEN, UNKNOWN
 from lm_core.tokens.lexicon import Lexicon
-from lm_core.tokens.stream import Stream, shared_fit, shared_stream
+from lm_core.tokens.stream import Stream
 
 PRIOR_SHARE = 0.1  # imagined text, with both corpora's frequencies, as a share of their size
-BYTES_PER_TOKEN = 60
-
-
-def distinctive_ngrams(
-    first: Corpus,
-    second: Corpus,
-    tokenizer: Tokenizer,
-    length: int = 1,
-    hiding: Hiding = NOTHING_HIDDEN,
-    number: int = 15,
-) -> pd.DataFrame:
-    """Each side's most distinctive runs of tokens. A positive score leans to the first corpus."""
-    if tokenizer.has_merges:  # only the same tokens can be compared
-        tokenizer = shared_fit(Corpus(pa.concat_arrays([first.texts, second.texts])), tokenizer)
-    ours, theirs = (shared_stream(corpus, tokenizer, True) for corpus in (first, second))
-    return jobs.cached_run(
-        ("contrast", ours.identity, theirs.identity, length, hiding, number),
-        "Comparing",
-        lambda _: _compared(ours, theirs, length, hiding, number),
-        lambda: (len(ours.ids) + len(theirs.ids)) * BYTES_PER_TOKEN if length > 1 else 0,
-    )
 
 
 def log_odds_scores(counts: Ints, totals: Ints) -> Floats:
@@ -52,9 +29,13 @@ def log_odds_scores(counts: Ints, totals: Ints) -> Floats:
     return scores
 
 
-def _compared(
-    ours: Stream, theirs: Stream, length: int, hiding: Hiding, number: int
+def distinctive_ngrams(
+    ours: Stream, theirs: Stream, length: int = 1, hiding: Hiding = NOTHING_HIDDEN, number: int = 15
 ) -> pd.DataFrame:
+    """Return each side's most distinctive n-grams. A positive score leans to the first side.
+
+    Both streams must have been cut by the same fitted tokenizer.
+    """
     lexicon, counts, translation = _on_one_lexicon(ours, theirs)
     shown = hiding.shown(lexicon.spellings, counts.sum(axis=0))
     shown[:FIRST_TOKEN] = False

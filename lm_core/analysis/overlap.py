@@ -1,20 +1,30 @@
 """Which texts a model has seen in training, so that they do not pass for new ones."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pyarrow.compute as pc
 
 from lm_core.analysis.runs import occurrences, window_hashes
 from lm_core.base.arrays import Flags, Ints, offsets_of
-from lm_core.base.cache import cached
 from lm_core.base.strings import lowercased
 from lm_core.text import Corpus
 from lm_core.tokens import FIRST_TOKEN, Words
-from lm_core.tokens.stream import shared_stream, tokenize
+from lm_core.tokens.stream import Cutter, tokenize, training_stream
 
 SHARED_RUN = 8  # words in a row that two unrelated texts hardly ever share
 
 
-@cached
+type Overlap = Callable[[Corpus, Corpus, bool], Flags]  # such as `seen_in_training`
+
+
+def seen_in_training(
+    training: Corpus, texts: Corpus, is_cut_alike: bool, cut: Cutter = training_stream
+) -> Flags:
+    """Say which texts were seen. Those that were cut as the training text was must equal one."""
+    return seen_whole(training, texts) if is_cut_alike else seen_in_part(training, texts, cut)
+
+
 def seen_whole(training: Corpus, texts: Corpus) -> Flags:
     """Which texts are training texts too, whatever their letter case."""
     ours, theirs = lowercased(texts.texts), lowercased(training.texts)
@@ -22,14 +32,13 @@ def seen_whole(training: Corpus, texts: Corpus) -> Flags:
     return np.asarray(pc.is_in(ours, theirs.filter(pc.is_in(theirs, ours))))
 
 
-@cached
-def seen_in_part(training: Corpus, texts: Corpus) -> Flags:
+def seen_in_part(training: Corpus, texts: Corpus, cut: Cutter) -> Flags:
     """Those, and the texts that overlap training text which was cut into other units.
 
     Such a text shares a long run of words with it or, if it is short, stands whole inside it.
     """
     words = Words(lowercase=True)
-    known, new = shared_stream(training, words, False), tokenize(texts.texts, words, False)
+    known, new = cut(training, words, False), tokenize(texts.texts, words, False)
     running = known.ids[known.ids >= FIRST_TOKEN]  # no text's edge interrupts a run
     ids = known.translate(new)[new.ids[new.ids >= FIRST_TOKEN]]
     lengths = np.diff(new.starts) - 1

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from lm_core.base.arrays import Ints, ranges
-from lm_core.base.cache import lookups
 from lm_core.text import Corpus
 from lm_core.tokens.stream import Stream
 
@@ -57,12 +56,10 @@ def _blocks_end_to_end(corpus: Corpus, stream: Stream, block_starts: Ints) -> tu
 
 def _landmarks(stream: Stream, opening: int, closing: int, text: str) -> list[int]:
     """Where in a text each block starts, and where the last one ends."""
-
-    def walk() -> list[int]:
+    if (key := ("landmarks", opening)) not in stream.derived:
         places = [0]
         for last in range(opening + LANDMARK_TOKENS, closing, LANDMARK_TOKENS):
             tokens = stream.spellings.take(stream.ids[last - LANDMARK_TOKENS : last])
             places.append(int(stream.tokenizer.locate(tokens, text, places[-1])[1][-1]))
-        return [*places, len(text)]
-
-    return lookups.get(("landmarks", stream.identity, opening), walk)
+        stream.derived[key] = [*places, len(text)]
+    return list(stream.derived[key])

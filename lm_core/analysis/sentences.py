@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lm_core.analysis.basis import evaluated
 from lm_core.base import formatting
 from lm_core.models import LanguageModel
 from lm_core.models.evaluation import Evaluation
@@ -132,9 +131,9 @@ def by_difficulty(model: LanguageModel, texts: Corpus) -> pd.DataFrame:
     return table.set_axis(table.index + 1).rename_axis("number").reset_index()
 
 
-def extremes(model: LanguageModel, texts: Corpus, number: int) -> tuple[list[str], list[str]]:
+def extremes(result: Evaluation, texts: Corpus, number: int) -> tuple[list[str], list[str]]:
     """The distinct texts with the lowest and with the highest perplexity."""
-    order = np.argsort(evaluated(model, texts).by_text().entropy.to_numpy(), kind="stable")
+    order = np.argsort(result.by_text().entropy.to_numpy(), kind="stable")
     distinct = texts.texts.take(order).unique()
     number = min(number, -(-len(distinct) // 2))
     return distinct[:number].to_pylist(), distinct[number:][-number:].to_pylist()[::-1]

@@ -1,25 +1,27 @@
 """What a network has learnt: which tokens are alike, and what follows a context that is new."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from lm_core.analysis.basis import affordable, evaluated
 from lm_core.base.arrays import Floats, Ints
-from lm_core.base.cache import cached
 from lm_core.base.errors import CorpusError, check_number
 from lm_core.models.neural import Network
-from lm_core.models.ngram import Model
+from lm_core.models.ngram import Model, Settings
+from lm_core.models.ngram.model import trained
 from lm_core.text import Corpus
+from lm_core.text.splitting import sample_if_long
 from lm_core.tokens import FIRST_TOKEN, START
 
 ENOUGH_TOKENS = 50_000
 FEWEST_USES = 5  # a rarer token's vector is still mostly the random one that it began with
 SEARCHED_BYTES = 50_000
 USUAL_WORD = "said"
+
+type Build = Callable[[Corpus, Settings], Model]
 
 
 def is_too_small(network: Network) -> bool:
@@ -118,16 +120,22 @@ class UnseenExamples(NamedTuple):
     network_bits: float | None
 
 
-def continuations(network: Network, prompt: str, number: int = 8) -> Continuations:
+def continuations(
+    network: Network, prompt: str, number: int = 8, build: Build = trained
+) -> Continuations:
     """What the network and the Kneser-Ney model of its vocabulary expect after a typed context."""
     history = network.vocabulary.opening(network.tokenize(prompt))
-    return _continuations(network, _counted(network), history, number)
+    return _continuations(network, build(network.training, network.settings), history, number)
 
 
-@cached
-def unseen_examples(network: Network, held_out: Corpus, number: int = 5) -> UnseenExamples:
+def unseen_examples(
+    network: Network, held_out: Corpus, number: int = 5, build: Build = trained
+) -> UnseenExamples:
     """Known tokens in a row that the training text never has in a row, and what came next."""
-    counted, text = _counted(network), affordable(held_out, SEARCHED_BYTES)
+    counted, text = (
+        build(network.training, network.settings),
+        sample_if_long(held_out, SEARCHED_BYTES),
+    )
     encoded, length = network.encode(text), max(network.context, 2)
     ids, everywhere = encoded.ids, np.arange(len(encoded.ids))
     known_in_a_row = everywhere - np.maximum.accumulate(np.where(ids < FIRST_TOKEN, everywhere, 0))
@@ -136,7 +144,7 @@ def unseen_examples(network: Network, held_out: Corpus, number: int = 5) -> Unse
     if not len(positions := np.flatnonzero(follows_unseen)):
         return UnseenExamples([], 0, None, None)
     counting_bits, network_bits = (
-        evaluated(model, text).surprise[follows_unseen[encoded.scored]]
+        model.evaluate(text).surprise[follows_unseen[encoded.scored]]
         for model in (counted, network)
     )
     gains = np.exp2(-network_bits) - np.exp2(-counting_bits)
@@ -149,10 +157,6 @@ def unseen_examples(network: Network, held_out: Corpus, number: int = 5) -> Unse
     ]
     means = float(counting_bits.mean()), float(network_bits.mean())
     return UnseenExamples(examples, len(positions), *means)
-
-
-def _counted(network: Network) -> Model:
-    return network.settings.build(network.training)
 
 
 def _continuations(

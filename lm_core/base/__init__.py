@@ -1,7 +1,6 @@
-"""What every stage needs: arrays, strings, threads, errors, the cache and number formats."""
+"""Every stage builds on these arrays, strings, threads, errors and number formats."""
 
-from lm_core.base import cache, formatting, jobs
-from lm_core.base.apart import apart
+from lm_core.base import formatting
 from lm_core.base.errors import (
     MAX_NUMBER,
     CorpusError,
@@ -12,7 +11,6 @@ from lm_core.base.errors import (
 )
 from lm_core.base.paths import APP_FOLDER
 from lm_core.base.threads import Progress, no_progress
-from lm_core.base.waiting import Status, watcher, watching
 
 __all__ = [
     "APP_FOLDER",
@@ -20,15 +18,9 @@ __all__ = [
     "CorpusError",
     "Progress",
     "SettingsError",
-    "Status",
     "VocabularySizeError",
-    "apart",
-    "cache",
     "check_choice",
     "check_number",
     "formatting",
-    "jobs",
     "no_progress",
-    "watcher",
-    "watching",
 ]

@@ -6,7 +6,6 @@ from lm_core.models.language_model import LanguageModel
 from lm_core.models.mixture import Mixture
 from lm_core.models.recipe import Recipe, plain_recipe, recipe_of
 from lm_core.models.shaping import Shaping
-from lm_core.models.unbuilt import Unbuilt
 
 __all__ = [
     "Evaluation",
@@ -16,7 +15,6 @@ __all__ = [
     "Sample",
     "Shaping",
     "Show",
-    "Unbuilt",
     "plain_recipe",
     "recipe_of",
 ]

@@ -8,11 +8,11 @@ import numpy as np
 
 from lm_core.base.arrays import Ints, offsets_of
 from lm_core.base.errors import SettingsError, check_number
-from lm_core.base.waiting import GLANCE_SECONDS
 from lm_core.models.sampler import NO_FOLLOWER, Sampler
 from lm_core.tokens import END
 from lm_core.tokens.writing import written
 
+SHOWING_SECONDS = 0.1  # between two calls of `show`
 MAX_SAMPLED_TOKENS = 200_000_000
 STOP_REASONS = ("end", "limit", "no follower")
 
@@ -63,7 +63,7 @@ def generate(
         rounds.append((running, tokens))
         lengths[running] = len(rounds)
         sampler.advance(going_on, tokens)
-        if show and time.monotonic() - shown_at > GLANCE_SECONDS:
+        if show and time.monotonic() - shown_at > SHOWING_SECONDS:
             # The next token may complete a character whose first bytes show as �.
             show([prompt + text[len(prompt) :].rstrip("�") for text in texts_so_far()[0]])
             shown_at = time.monotonic()

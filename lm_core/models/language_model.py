@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 import pandas as pd
@@ -37,16 +38,6 @@ class LanguageModel(ABC):
     def vocabulary(self) -> Vocabulary:
         """Its tokens, with the fitted tokenizer that cuts them."""
 
-    @property
-    @abstractmethod
-    def cache_key(self) -> Hashable:
-        """Small, and equal only for models that give the same probabilities."""
-
-    @property
-    @abstractmethod
-    def nbytes(self) -> int:
-        """The memory that it holds."""
-
     @abstractmethod
     def next_probabilities(self, history: Ints) -> Floats:
         """P(id | history) for every id of the vocabulary. The history opens with START.
@@ -70,6 +61,17 @@ class LanguageModel(ABC):
     def notes(self) -> list[str]:
         """What it had to decide for itself."""
         return []
+
+    @property
+    def cache_key(self) -> Hashable:
+        """Return a small value that is equal only for models with the same probabilities."""
+        key: Hashable = vars(self).setdefault("_identity", uuid4())
+        return key
+
+    @property
+    def nbytes(self) -> int:
+        """Return the memory that it holds, so that a server can keep to its budget."""
+        return self.vocabulary.nbytes
 
     def describe(self) -> str:
         return type(self).__name__
@@ -194,7 +196,6 @@ class LanguageModel(ABC):
         """Texts drawn from the model. Asking for more of them leaves the first ones the same.
 
         `show` is called on this thread with the texts so far, as they grow and once at the end.
-        It must not itself wait for a job.
         """
         check_number("The seed", seed, 0, 2**64, whole=True)
         shaping = Shaping(temperature, top_k, 1.0 if top_p is None else top_p)

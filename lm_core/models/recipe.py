@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 from lm_core.base.errors import check_choice
 from lm_core.models.language_model import LanguageModel
 from lm_core.text.corpus import Corpus
-from lm_core.tokens import Vocabulary
 
 KINDS: dict[str, type[Recipe]] = {}
 
@@ -27,15 +26,10 @@ class Recipe(ABC):
 
     @abstractmethod
     def build(self, training: Corpus) -> LanguageModel:
-        """The model. It is asked for again and again, so slow work is `jobs.cached_run`."""
+        """Build the model from this training text."""
 
     @abstractmethod
     def describe(self) -> str: ...
-
-    def vocabulary(self, training: Corpus, size: int | None) -> Vocabulary:
-        """The model's, at this V if it can take it. Override this where it needs no building."""
-        model = self.build(training)
-        return (model.with_vocab_size(size) if size else model).vocabulary
 
     def with_tokens_of(self, trainings: Sequence[Corpus]) -> Recipe:
         """A recipe whose tokens are learnt from all these texts; itself if it cannot do that."""

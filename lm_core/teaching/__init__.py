@@ -7,7 +7,6 @@ from lm_core.teaching.diagnosis import (
     MEASURES,
     diagnose,
 )
-from lm_core.teaching.findings import FINDINGS, Agreement, Chat, Figures
 from lm_core.teaching.game import Game, Round, deal, guess, replayed, shannon_bits
 from lm_core.teaching.printable import answers_html, questions_html
 from lm_core.teaching.sheet_plan import (
@@ -20,7 +19,6 @@ from lm_core.teaching.sheet_plan import (
 from lm_core.teaching.worksheet import make_worksheet
 
 __all__ = [
-    "FINDINGS",
     "MAX_CORPUS_CHARACTERS",
     "MAX_SENTENCE_CHARACTERS",
     "MEASURES",
@@ -28,9 +26,6 @@ __all__ = [
     "SHEET_ORDERS",
     "SHEET_SMOOTHINGS",
     "USUAL_PLAN",
-    "Agreement",
-    "Chat",
-    "Figures",
     "Game",
     "Round",
     "SheetPlan",

@@ -7,7 +7,6 @@ from collections.abc import Hashable, Sequence
 import pandas as pd
 import regex
 
-from lm_core.base.cache import cached
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.formatting import counted, csv_bytes
 from lm_core.teaching.browsing import seeded
@@ -38,7 +37,6 @@ def class_list(typed: str, most: int) -> list[str]:
     return names
 
 
-@cached
 def class_set(corpus: Corpus, seed: int, plan: SheetPlan, students: int) -> list[Printable]:
     """No two sheets have the same texts or the same answers. More students only add sheets.
 

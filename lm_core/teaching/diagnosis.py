@@ -44,7 +44,7 @@ def diagnose(
     given = read_answer(answer)
     sentences = [sentence for sentence in sentences if sentence.strip()]
     _check_size(corpus, sentences)
-    model = trained(corpus, settings, shared=False)
+    model = trained(corpus, settings)
     texts = model.typed(sentences)
     (_, surprises), *_ = factor_variants(model, texts)
     ((_, value),) = arithmetic_variants(surprises, settings.markers, measure, most=0)

@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 
 from lm_core.analysis.overlap import seen_whole
 from lm_core.base.arrays import Flags
-from lm_core.base.cache import cached
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.strings import lowercased, lowered
 from lm_core.models import LanguageModel
@@ -183,7 +182,6 @@ def _end_turn(game: Game, model: LanguageModel, guesses: tuple[str, ...]) -> Gam
     return replace(game, rounds=(*game.rounds, played), wrong_guesses=())
 
 
-@cached
 def _model_guesses(model: LanguageModel, revealed: tuple[str, ...]) -> tuple[ModelGuess, ...]:
     """The likeliest words. Like the player, the model spends only one guess on “The” and “the”."""
     table = model.tokens_after(model.vocabulary.opening(revealed))

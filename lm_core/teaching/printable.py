@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 from html import escape
+from sys import getsizeof
 
-from lm_core.base.cache import size_of
 from lm_core.base.formatting import order_name
 from lm_core.teaching.exercise import BLANK
 from lm_core.teaching.merge_exercise import merge_exercise
@@ -24,7 +24,7 @@ class Printable:
     @property
     def nbytes(self) -> int:
         marks = sum(len(each.marks) for each in self.exercises)
-        return size_of([(e.question, e.key) for e in self.exercises]) + marks * BYTES_PER_MARK
+        return sum(getsizeof(e.question + e.key) for e in self.exercises) + marks * BYTES_PER_MARK
 
     def questions(self, student: str = "") -> Page:
         return self._page("worksheet", student, BLANK, (each.question for each in self.exercises))

@@ -84,6 +84,11 @@ def at_most(corpus: Corpus, nbytes: int) -> Corpus:
     return corpus.take(np.sort(rows[: max(int(fitting), 1)]))
 
 
+def sample_if_long(corpus: Corpus, nbytes: int) -> Corpus:
+    """Return the whole corpus, unless a sample of this size would save over half of the work."""
+    return corpus if corpus.texts.nbytes <= 2 * nbytes else at_most(corpus, nbytes)
+
+
 def shuffled(corpus: Corpus, seed: int) -> np.ndarray:
     # NumPy promises that a bit generator's raw stream never changes, so saved splits stay the same.
     return np.argsort(np.random.PCG64(seed).random_raw(len(corpus)))

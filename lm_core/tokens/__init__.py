@@ -2,10 +2,10 @@
 
 from lm_core.tokens.bpe.fitting import DEFAULT_MERGES, MAX_MERGES, USUAL_MERGES
 from lm_core.tokens.byte_pairs import BytePairs, Subwords
-from lm_core.tokens.characters import Characters
+from lm_core.tokens.characters import Characters, is_unspaced
 from lm_core.tokens.markers import END, FIRST_TOKEN, MARKER_LABELS, MARKERS, START, UNKNOWN
 from lm_core.tokens.published import PublishedTokenizer
-from lm_core.tokens.stream import training_stream
+from lm_core.tokens.stream import Cutter, Stream, training_stream
 from lm_core.tokens.tokenizer import Tokenizer
 from lm_core.tokens.vocabulary import VocabSize, Vocabulary
 from lm_core.tokens.whitespace import Whitespace
@@ -28,12 +28,15 @@ __all__ = [
     "USUAL_MERGES",
     "BytePairs",
     "Characters",
+    "Cutter",
     "PublishedTokenizer",
+    "Stream",
     "Subwords",
     "Tokenizer",
     "VocabSize",
     "Vocabulary",
     "Whitespace",
     "Words",
+    "is_unspaced",
     "training_stream",
 ]

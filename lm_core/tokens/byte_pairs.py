@@ -63,6 +63,11 @@ class BytePairs(Subwords):
         learnt = merges_of(corpus, self.lowercase, self.merges, progress)
         return replace(self, merges=len(learnt), learnt=learnt)
 
+    def first(self, merges: int) -> BytePairs:
+        """Return the tokenizer that fewer merges give, since those are the first of these."""
+        learnt = self.learnt.first(merges)
+        return replace(self, merges=len(learnt), learnt=learnt)
+
     def notes(self, asked: Tokenizer) -> list[str]:
         if not isinstance(asked, BytePairs) or self.merges == asked.merges:
             return []

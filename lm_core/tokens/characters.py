@@ -2,8 +2,10 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lm_core.base.strings import code_points
+from lm_core.text.corpus import Corpus
 from lm_core.tokens.tokenizer import Cut, Tokenizer
 
 
@@ -24,3 +26,10 @@ class Characters(Tokenizer):
         distinct = np.flatnonzero(present)
         code_of = (np.cumsum(present) - 1).astype(np.min_scalar_type(len(distinct)))
         return Cut(pa.array(map(chr, distinct), pa.large_string()), code_of.take(points), offsets)
+
+
+def is_unspaced(corpus: Corpus) -> bool:
+    """Say whether the first texts are mostly in a script that only characters can cut."""
+    first = pc.utf8_slice_codeunits(corpus.texts[:50], 0, 200)
+    run = r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]{8}"
+    return bool(pc.match_substring_regex(first, run).true_count * 3 > len(first))

@@ -12,7 +12,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lm_core.base.arrays import Flags, Ints, batches, offsets_of, ranges, search
-from lm_core.base.cache import lookups
 from lm_core.base.threads import on_threads
 from lm_core.tokens.markers import START
 from lm_core.tokens.stream import Stream
@@ -61,7 +60,9 @@ class _Habits(NamedTuple):
 
 def glued_as_in(training: Stream, glued: Flags, spellings: pa.Array, ids: Ints) -> Flags:
     """A text that repeats a training text is spaced like it. Elsewhere, like gaps vote."""
-    habits = lookups.get(("spacing", training.identity), lambda: _learn(training, glued))
+    if "spacing" not in training.derived:
+        training.derived["spacing"] = _learn(training, glued)
+    habits = training.derived["spacing"]
     gaps, contexts = _contexts(spellings, ids)
     margins = np.zeros(len(gaps), np.int64)
     for votes, context in zip(habits.votes, contexts, strict=True):

@@ -2,16 +2,14 @@
 
 import operator
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from typing import cast
+from typing import Any
 from uuid import uuid4
 
 import numpy as np
 import pyarrow as pa
 
-from lm_core.base import jobs
 from lm_core.base.arrays import Flags, Ints, batches, offsets_of, sort_with_order
 from lm_core.base.strings import offsets_and_bytes
 from lm_core.base.threads import Progress, no_progress, on_threads
@@ -19,8 +17,6 @@ from lm_core.text.corpus import Corpus
 from lm_core.tokens.lexicon import Lexicon
 from lm_core.tokens.markers import END, FIRST_TOKEN, MARKER_SPELLINGS, START
 from lm_core.tokens.tokenizer import Cut, Tokenizer
-
-BYTES_PER_BYTE = 5  # the memory that cutting takes
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +36,7 @@ class Stream(Lexicon):
     frequencies: Ints
     glued: Flags | None  # as in `Cut`, for each of `ids`
     identity: str = field(default_factory=lambda: uuid4().hex)
+    derived: dict[object, Any] = field(default_factory=dict)  # small tables worked out from it
 
     def ids_above(self, cutoff: int) -> int:
         """How many ids are markers, or tokens whose count is above the cut-off."""
@@ -64,6 +61,9 @@ class Stream(Lexicon):
         return sum(array.nbytes for array in arrays if array is not None)
 
 
+type Cutter = Callable[[Corpus, Tokenizer, bool], Stream]  # such as `training_stream`
+
+
 def training_stream(
     corpus: Corpus, tokenizer: Tokenizer, end_marker: bool, progress: Progress = no_progress
 ) -> Stream:
@@ -72,27 +72,6 @@ def training_stream(
     fitted = tokenizer.fit(corpus, lambda done: progress(done * fitting))
     return tokenize(
         corpus.texts, fitted, end_marker, lambda done: progress(fitting + done * (1 - fitting))
-    )
-
-
-def shared_fit[Fitted: Tokenizer](corpus: Corpus, tokenizer: Fitted) -> Fitted:
-    """Only the fitting, as a job."""
-    fitted = jobs.cached_run(
-        ("fitted", corpus.cache_key, tokenizer),
-        "Learning the tokens",
-        partial(tokenizer.fit, corpus),
-        lambda: corpus.nbytes * BYTES_PER_BYTE,
-    )
-    return cast("Fitted", fitted)
-
-
-def shared_stream(corpus: Corpus, tokenizer: Tokenizer, end_marker: bool) -> Stream:
-    """`training_stream` as a job, whose result all visitors share."""
-    return jobs.cached_run(
-        ("stream", corpus.cache_key, tokenizer, end_marker),
-        "Cutting into tokens",
-        partial(training_stream, corpus, tokenizer, end_marker),
-        lambda: corpus.nbytes * BYTES_PER_BYTE,
     )
 
 

@@ -1,16 +1,13 @@
 """Which tokens a model knows, how many it assumes to exist (V), and texts in its ids."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
-from uuid import uuid4
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lm_core.base.arrays import Flags, Floats, Ints
-from lm_core.base.cache import lookups
 from lm_core.base.errors import VocabularySizeError
 from lm_core.text.corpus import Corpus
 from lm_core.tokens.lexicon import Lexicon
@@ -18,7 +15,6 @@ from lm_core.tokens.markers import FIRST_TOKEN, MARKERS, START, UNKNOWN
 from lm_core.tokens.stream import Stream, tokenize
 
 VocabSize = int | str | None
-CACHED_CORPUS_BYTES = 1_000_000  # texts up to this size keep their encoding and look-ups
 
 
 @dataclass(frozen=True)
@@ -29,7 +25,7 @@ class Encoded:
     ids: Ints
     scored: Flags
     text_starts: Ints  # among the scored tokens
-    cache_key: Hashable | None  # None if it is too large to keep
+    corpus: Corpus
 
     def longest_order(self, order: int) -> Ints:
         """For each token, the length of the longest n-gram up to this order that ends there."""
@@ -47,7 +43,6 @@ class Vocabulary(Lexicon):
     width: int
     known_ids: Ints  # the tokens above the cut-off, and the markers that are scored
     size: int  # V
-    identity: str = field(default_factory=lambda: uuid4().hex)
 
     @classmethod
     def of(cls, training: Stream, cutoff: int = 0, markers: str = "end") -> Vocabulary:
@@ -131,25 +126,16 @@ class Vocabulary(Lexicon):
         return probabilities
 
     def encode(self, corpus: Corpus, stream: Stream | None = None) -> Encoded:
-        """Give the training text's `stream` to save cutting that text again."""
-        if corpus.nbytes > CACHED_CORPUS_BYTES:
-            return self._encode(corpus, stream, None)
-        key = self.identity, corpus.cache_key
-        return lookups.get(key, lambda: self._encode(corpus, stream, key))
-
-    def _encode(self, corpus: Corpus, stream: Stream | None, key: Hashable | None) -> Encoded:
-        if stream is None:
-            tokenizing = self.tokenizer, self.markers != "none"
-            cut = partial(tokenize, corpus.texts, *tokenizing)
-            # Models with other counts or cut-offs share the cutting of a short text.
-            stream = cut() if key is None else lookups.get((corpus.cache_key, tokenizing), cut)
-            ids = self.known_or_unknown(self.translate(stream)).take(stream.ids[:-1])
-        else:
+        """Return the corpus in these ids. Give its `stream` to save cutting it again."""
+        stream = stream or tokenize(corpus.texts, self.tokenizer, self.markers != "none")
+        if stream is self.training:
             ids = self.known_or_unknown(stream.ids[:-1])
+        else:
+            ids = self.known_or_unknown(self.translate(stream)).take(stream.ids[:-1])
         text_starts = stream.starts
         if START not in MARKERS[self.markers]:
             text_starts = text_starts - np.arange(len(text_starts))
-        return Encoded(stream, ids, self.is_scored(ids), text_starts, key)
+        return Encoded(stream, ids, self.is_scored(ids), text_starts, corpus)
 
     @property
     def nbytes(self) -> int:

@@ -4,14 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from lm_core.base.cache import cached
 from lm_core.models import neural
 from lm_core.models.neural import ModelEntry, PretrainedModel, PretrainedRecipe
+from pages.server import transformers
 from pages.ui import text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button
-
-_download_size = cached(neural.download_size)
 
 
 def offer(live: LiveWorkspace, entry: ModelEntry, where: str = "") -> None:
@@ -19,19 +17,19 @@ def offer(live: LiveWorkspace, entry: ModelEntry, where: str = "") -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.info(text.escape(f"{entry.title} is not on this computer yet. {facts}"))
         if entry.download_bytes or entry.key in live.visit.sized:
-            label = f"Download {_download_size(entry) / 1e6:,.0f} MB"
+            label = f"Download {transformers.download_size(entry) / 1e6:,.0f} MB"
             button(live, label, name, partial(_fetch, entry), icon=":material/download:")
         else:
             button(live, "Ask for its size", name, partial(_ask, live, entry))
 
 
 def _ask(live: LiveWorkspace, entry: ModelEntry) -> None:
-    _download_size(entry)
+    transformers.download_size(entry)
     live.visit.sized.add(entry.key)
 
 
 def _fetch(entry: ModelEntry) -> str:
-    neural.fetch(entry)
+    transformers.download(entry)
     return f"{entry.title} is ready, also for use offline."
 
 
@@ -44,8 +42,8 @@ def smallest_transformer() -> ModelEntry:
 def any_transformer(live: LiveWorkspace) -> PretrainedModel | None:
     """Return the chosen transformer or the smallest. If none is downloaded, offer one."""
     if isinstance(chosen := live.workspace.recipe, PretrainedRecipe):
-        return chosen.build()
+        return transformers.transformer(chosen.entry)
     if neural.is_ready(entry := smallest_transformer()):
-        return PretrainedRecipe(entry.key).build()
+        return transformers.transformer(entry)
     offer(live, entry, "any")
     return None

@@ -11,8 +11,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lm_core import CorpusError, SettingsError
-from lm_core.base import VocabularySizeError, watcher
+from lm_core.base import VocabularySizeError
 from lm_core.models.neural import NotDownloadedError
+from pages.server.waiting import watcher
 from pages.ui import downloads, earlier_work, internals, returning
 from pages.ui.live import LiveWorkspace
 from pages.ui.progress import JobPanel

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lm_core import CorpusError, SettingsError, library
-from lm_core.base import APP_FOLDER, Status, watching
+from lm_core.base import APP_FOLDER
 from lm_core.base.formatting import listed
 from lm_core.models import neural
 
@@ -56,18 +56,17 @@ def fetch_models(names: Sequence[str]) -> None:
             f"{unknown[0]!a} is not on offer. Choose {listed([e.key for e in offered], 'or')}, "
             "or add it to LM_EXPLORER_MODELS."
         )
-    with watching(show_progress):
-        for entry in (entry for name in names for entry in known[name.lower()]):
-            if not neural.is_ready(entry):
-                size = neural.download_size(entry) / 1e6
-                print(f"{entry.title}: {size:,.0f} MB. {entry.credit}. Licence: {entry.licence}.")
-            neural.fetch(entry)
-            print(f"{entry.title} is ready for use offline.")
+    for entry in (entry for name in names for entry in known[name.lower()]):
+        if not neural.is_ready(entry):
+            size = neural.download_size(entry) / 1e6
+            print(f"{entry.title}: {size:,.0f} MB. {entry.credit}. Licence: {entry.licence}.")
+        neural.fetch(entry, show_progress)
+        print(f"{entry.title} is ready for use offline.")
 
 
-def show_progress(status: Status | None) -> None:
+def show_progress(done: float) -> None:
     if sys.stdout.isatty():
-        print(f"{status.done:4.0%}" if status else " " * 4, end="\r", flush=True)
+        print(f"{done:4.0%}", end="\r", flush=True)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -13,8 +13,8 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from lm_core import SettingsError
 from lm_core.base import formatting
-from lm_core.teaching import Figures
 from lm_core.text import natural_order
+from pages.figures.findings import Figures
 from pages.ui import text
 from pages.workspace import links
 from pages.workspace.choices import Workspace

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from lm_core import LanguageModel, Model, Split
-from lm_core.analysis.counts import Trial, trial_for
 from lm_core.models.ngram import Settings
+from pages.figures.trials import Trial, trial_for
+from pages.server import ngrams, store
 from pages.ui.visit import Visit
 from pages.workspace import links
 from pages.workspace.choices import Sampling, Workspace
@@ -51,13 +52,13 @@ class LiveWorkspace:
 
     @property
     def model(self) -> LanguageModel:
-        model = self.visit.in_use["model"] = self.workspace.recipe.build(self.parts.train)
+        model = self.visit.in_use["model"] = store.model(self.workspace.recipe, self.parts.train)
         return model
 
     @property
     def ngram_model(self) -> Model:
         """For the views that need counts."""
-        model = self.visit.in_use["model"] = self.settings.build(self.parts.train)
+        model = self.visit.in_use["model"] = ngrams.model(self.parts.train, self.settings)
         return model
 
     @property

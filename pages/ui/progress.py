@@ -5,8 +5,8 @@ import time
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lm_core.base import Status
 from lm_core.base.formatting import counted
+from pages.server.waiting import Status
 from pages.ui.visit import Visit
 
 QUIET_SECONDS = 0.3  # quicker work shows nothing

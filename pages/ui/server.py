@@ -12,7 +12,7 @@ from contextlib import asynccontextmanager, suppress
 import pyarrow as pa
 import streamlit as st
 
-from lm_core.base import cache
+from pages.server import cache
 from pages.ui import addresses, internals, returning
 from pages.workspace.choices import Workspace
 

@@ -10,8 +10,9 @@ from urllib.parse import urlencode, urljoin
 import streamlit as st
 
 from lm_core import Corpus, Model, SettingsError, Upload, ngram_table, write_arpa
-from lm_core.base import Progress, cache, jobs
+from lm_core.base import Progress
 from lm_core.base.formatting import csv_bytes, listed
+from pages.server import cache, jobs
 from pages.ui import addresses, earlier_work, text
 from pages.ui.frame import browser, forget_my_work
 from pages.ui.live import LiveWorkspace

@@ -8,8 +8,10 @@ import pandas as pd
 import streamlit as st
 
 from lm_core.analysis import concordance
-from lm_core.analysis.concordance import Hits
+from lm_core.analysis.concordance import Hits, Index, LineIndex
 from lm_core.base.formatting import counted, listed
+from pages.server import streams
+from pages.server.cache import cached, shared
 from pages.ui import charts, tables, tabs, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
@@ -26,19 +28,29 @@ NO_LINE = (
     "corpus or a format without lines."
 )
 PAGE, MOST_CURVES, NAMED_FILES, LONGEST_QUOTE = 100, 3, 4, 2000
+_index = cached(partial(Index.of, cut=streams.stream))
+_example_query, _search = cached(concordance.example_query), cached(concordance.search)
+_in_order, _collocates_of = cached(Hits.in_order), cached(concordance.collocates)
+
+
+def _line_index(work: Workspace) -> LineIndex | None:
+    index, files = _index(unsplit(work.source)), original_files(work.source)
+    trace = partial(concordance.line_index, index.stream, index.corpus, files)
+    key = "lines", index.cache_key, tuple((file.name, hash(file.data)) for file in files)
+    return shared.get(key, lambda: [trace()])[0]  # in a list, so that None is kept too
 
 
 def _query(work: Workspace) -> str:
-    return work.views.phrase.strip() or concordance.example_query(unsplit(work.source))
+    return work.views.phrase.strip() or _example_query(_index(unsplit(work.source)))
 
 
 def _hits(work: Workspace) -> Hits:
-    return concordance.search(unsplit(work.source), _query(work), work.views.match_case)
+    return _search(_index(unsplit(work.source)), _query(work), work.views.match_case)
 
 
 def _all_lines(work: Workspace) -> pd.DataFrame:
     hits = _hits(work)
-    return concordance.lines(hits, hits.in_order(work.views.hit_order), original_files(work.source))
+    return concordance.lines(hits, _in_order(hits, work.views.hit_order), _line_index(work))
 
 
 def link(live: LiveWorkspace, phrase: str, match_case: bool) -> None:
@@ -109,8 +121,8 @@ def _list(live: LiveWorkspace, hits: Hits) -> None:
     order = choice(live, st.segmented_control, "Sort by", "hit_order", **options)
     pages = -(-len(hits.starts) // PAGE)
     page = min(live.views.hit_page, pages)
-    numbers = hits.in_order(order)[(page - 1) * PAGE : page * PAGE]
-    rows = concordance.lines(hits, numbers, original_files(live.source)).to_dict("records")
+    numbers = _in_order(hits, order)[(page - 1) * PAGE : page * PAGE]
+    rows = concordance.lines(hits, numbers, _line_index(live.workspace)).to_dict("records")
     names, _ = hits.corpus.files()
     shown = map(
         partial(_line, len(names) > 1), rows, concordance.passages(hits, numbers), strict=True
@@ -178,7 +190,7 @@ def _by_file(hits: Hits) -> None:
 
 def _collocates(live: LiveWorkspace, hits: Hits) -> None:
     span = live.views.span
-    table = concordance.collocates(hits, span, counted_text.hiding_of(live.workspace))
+    table = _collocates_of(hits, span, counted_text.hiding_of(live.workspace))
     st.markdown("**Its collocates**")
     if table.empty:
         st.write("No word stands near it twice or more, and more often than by chance.")

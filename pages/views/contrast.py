@@ -5,11 +5,16 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+import pandas as pd
+import pyarrow as pa
 import streamlit as st
 
-from lm_core import Corpus, analysis, library
-from lm_core.analysis import distinctive_ngrams
+from lm_core import Corpus, library
+from lm_core.analysis import Hiding, distinctive_ngrams
 from lm_core.base.formatting import counted
+from lm_core.tokens import BytePairs, Tokenizer
+from pages.figures.overview import size_of_training
+from pages.server import jobs, streams
 from pages.ui import charts, tables
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
@@ -18,6 +23,8 @@ from pages.views import counted_text
 from pages.views.choosing import entry_label
 from pages.views.frequencies import ngram_length
 from pages.workspace.source import Source
+
+BYTES_PER_TOKEN = 60  # the memory that counting longer n-grams takes
 
 
 class _Side(NamedTuple):
@@ -47,6 +54,21 @@ def _choices(live: LiveWorkspace) -> dict[str, _Side]:
     return sides
 
 
+def _keywords(
+    corpora: list[Corpus], tokenizer: Tokenizer, length: int, hiding: Hiding
+) -> pd.DataFrame:
+    if isinstance(tokenizer, BytePairs):  # only the same tokens can be compared
+        together = Corpus(pa.concat_arrays([corpus.texts for corpus in corpora]))
+        tokenizer = streams.subwords(together, tokenizer)
+    ours, theirs = (streams.stream(corpus, tokenizer, True) for corpus in corpora)
+    return jobs.cached_run(
+        ("keywords", ours.identity, theirs.identity, length, hiding),
+        "Comparing",
+        lambda _: distinctive_ngrams(ours, theirs, length, hiding),
+        lambda: (len(ours.ids) + len(theirs.ids)) * BYTES_PER_TOKEN if length > 1 else 0,
+    )
+
+
 def keywords(live: LiveWorkspace) -> None:
     choices, settings = _choices(live), live.settings
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -69,13 +91,13 @@ def keywords(live: LiveWorkspace) -> None:
             choice(live, st.selectbox, label, field, value=chosen, help=hint, **labels)
             corpora.append(choices[chosen].corpus())
     hiding = counted_text.hiding_of(live.workspace)
-    table = distinctive_ngrams(corpora[0], corpora[1], settings.unfitted_tokenizer, length, hiding)
+    table = _keywords(corpora, settings.unfitted_tokenizer, length, hiding)
     if table.empty:
         st.info(f"No {kind} in sight tells these two apart. Choose another pair or length.")
         return
     for column, corpus, sign in zip(columns, corpora, (1, -1), strict=True):
         with column:
-            size = analysis.size_of_training(corpus, settings)
+            size = size_of_training(corpus, settings)
             st.caption(f"{counted(size.tokens, 'token')}, {counted(size.distinct, 'type')}")
             own = table[table.score * sign > 0].assign(score=lambda rows: rows.score.abs())
             axis = Axis("Keyness (z-score of the log odds)", top=table.score.abs().max())

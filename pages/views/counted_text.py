@@ -8,6 +8,7 @@ import streamlit as st
 from lm_core import Corpus, Model
 from lm_core.analysis import FUNCTION_WORDS, Hiding, counts
 from lm_core.base.formatting import counted, listed
+from pages.server import ngrams
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice, named
 from pages.workspace.choices import Workspace
@@ -36,7 +37,7 @@ def text_of(work: Workspace, source: Source | None = None) -> CountedText:
 
 
 def plain_counts(work: Workspace, order: int = 1) -> Model:
-    return counts.plain_counts(text_of(work).corpus, work.settings, order)
+    return ngrams.model(text_of(work).corpus, counts.uncut_settings(work.settings, order))
 
 
 def hiding_of(work: Workspace) -> Hiding:

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lm_core import LanguageModel, Mixture, analysis
-from lm_core.analysis import Prediction, Predictor
 from lm_core.base.formatting import counted
 from lm_core.models import Shaping
 from lm_core.tokens import END, START, UNKNOWN
+from pages.figures.next_word import Prediction, Predictor
 from pages.ui import text
 from pages.ui.bars import Bar, of_step
 

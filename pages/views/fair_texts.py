@@ -10,7 +10,9 @@ import streamlit as st
 from lm_core import Corpus, LanguageModel, analysis
 from lm_core.analysis import FairText
 from lm_core.base.formatting import counted, listed
-from lm_core.models import Unbuilt
+from pages.figures.basis import affordable
+from pages.server.lazy_model import LazyModel
+from pages.server.streams import seen_in_training
 from pages.ui import text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import choice
@@ -36,13 +38,13 @@ class Candidate:
 
     @cached_property
     def fair(self) -> FairText:
-        return analysis.fair_text(self.models, self.text, self.owners)
+        return analysis.fair_text(self.models, self.text, self.owners, seen_in_training)
 
     def for_each_file(
         self, ranking: pd.DataFrame, ranked: bool
     ) -> tuple[dict[str, LanguageModel], Corpus]:
         """The models that compare, and all of the text that they can be scored on."""
-        unseen = analysis.fair_text(self.models, self.in_full, self.owners).text
+        unseen = analysis.fair_text(self.models, self.in_full, self.owners, seen_in_training).text
         comparable = set(ranking.model[ranking["differs in"] == ""])
         models = {name: model for name, model in self.models.items() if name in comparable}
         return models, unseen if ranked and unseen else self.in_full
@@ -65,12 +67,10 @@ def candidates(live: LiveWorkspace, models: Mapping[str, LanguageModel]) -> list
         whose = first_few([f"“{name}”" for name in names])
         label = f"{role.title()} text of {'all models' if len(names) == len(pins) > 2 else whose}"
         nbytes = min(pin.recipe.quick_bytes for pin in pins)
-        scored, in_full = (
-            analysis.affordable(whole, n) for n in (min(SCORED_BYTES, nbytes), nbytes)
-        )
+        scored, in_full = (affordable(whole, n) for n in (min(SCORED_BYTES, nbytes), nbytes))
         found.append(Candidate(label, role, scored, len(whole), in_full, models, names))
     if lines := typed_lines(live):
-        own = Unbuilt(live.workspace.recipe, live.parts.train).typed(lines)
+        own = LazyModel(live.workspace.recipe, live.parts.train).typed(lines)
         found.append(Candidate("Your typed sentences", "typed", own, len(own), own, models))
     return found
 

@@ -6,13 +6,20 @@ import pandas as pd
 import streamlit as st
 
 from lm_core import Corpus, LanguageModel, analysis
-from lm_core.analysis import Basis
 from lm_core.base.formatting import counted, listed
+from pages.figures.basis import Basis, evaluated
+from pages.server.cache import cached
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import fold
 
 FORMATS = {"coverage": "percent", "perplexity": "%,.3f", "entropy": "%.6f", "bits per byte": "%.4f"}
+files_of = cached(analysis.files_of)
+
+
+@cached
+def _by_file(model: LanguageModel, texts: Corpus) -> pd.DataFrame:
+    return analysis.by_file(evaluated(model, texts), texts)
 
 
 def first_few(names: Sequence[str], most: int = 4) -> str:
@@ -23,13 +30,13 @@ def first_few(names: Sequence[str], most: int = 4) -> str:
 
 def together(basis: Basis[LanguageModel]) -> str:
     """What to add to the name of a figure that pools several files."""
-    number = len(analysis.files_of(basis.text))
+    number = len(files_of(basis.text))
     return f" ({number:,} files)" if number > 1 else ""
 
 
 def of_one_model(live: LiveWorkspace, basis: Basis[LanguageModel]) -> None:
     if together(basis):
-        table = analysis.by_file(basis.model, basis.text).dropna(axis="columns", how="all")
+        table = _by_file(basis.model, basis.text).dropna(axis="columns", how="all")
         with fold(live, f"Each file's figures on {basis.where}"):
             shown = table.drop(columns=["texts", "tokens"])
             alt = f"The figures of each file of {basis.where}"
@@ -39,7 +46,7 @@ def of_one_model(live: LiveWorkspace, basis: Basis[LanguageModel]) -> None:
 def against_models(
     models: Mapping[str, LanguageModel], texts: Corpus, measure: str, files: Sequence[str]
 ) -> None:
-    each = {name: analysis.by_file(model, texts) for name, model in models.items()}
+    each = {name: _by_file(model, texts) for name, model in models.items()}
     table = pd.concat(each, names=["model"]).reset_index("model")
     # A file's name alone could be that of another column.
     by_file = table.groupby("file", sort=False)

@@ -4,11 +4,13 @@ import pandas as pd
 import streamlit as st
 
 from lm_core import Model
-from lm_core.analysis import counts, size_of_training
+from lm_core.analysis import counts
 from lm_core.analysis.counts import Frequencies
 from lm_core.base.formatting import counted, number, order_name, percent
 from lm_core.models.ngram import MAX_ORDER
 from lm_core.tokens import MARKERS
+from pages.figures.overview import size_of_training
+from pages.server.cache import cached
 from pages.ui import charts, tables, tabs, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
@@ -26,6 +28,7 @@ CHARTS = {  # by their ids in links
 }
 CHART_HEIGHT = 360
 RANK, COUNT = Axis("Rank", "log"), Axis("Count", "log")
+_vocabulary_growth, _good_turing = cached(counts.vocabulary_growth), cached(counts.good_turing)
 
 
 def _model(work: Workspace) -> Model:
@@ -115,7 +118,7 @@ def zipf(live: LiveWorkspace) -> None:
 
 
 def growth(live: LiveWorkspace) -> None:
-    points, exponent = counts.vocabulary_growth(counted_text.plain_counts(live.workspace))
+    points, exponent = _vocabulary_growth(counted_text.plain_counts(live.workspace))
     axes = Axis("Tokens read", "zero", "~s"), Axis("Types", "zero")
     alt = "The number of different tokens as the text is read"
     charts.curves(points, "tokens", {"distinct": "types"}, *axes, alt, height=CHART_HEIGHT)
@@ -133,7 +136,7 @@ def laws(live: LiveWorkspace) -> None:
 
 def rare_events(live: LiveWorkspace) -> None:
     order, held_out = ngram_length(live, "rare_length"), live.parts.held_out
-    table = counts.good_turing(counts.uncut(live.ngram_model, order), held_out)
+    table = _good_turing(counts.uncut(live.ngram_model, order), held_out)
     if table.empty:
         st.info(f"No {order_name(order)} is rare here. Choose another length or corpus.")
         return

@@ -5,10 +5,11 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from lm_core import Corpus
+from lm_core import Corpus, LanguageModel
 from lm_core.base.formatting import counted, number, percent
 from lm_core.teaching import Game, Round, deal, guess, replayed, shannon_bits
 from lm_core.tokens import Subwords, Tokenizer
+from pages.server.cache import cached
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, show_refusal, submit_button
@@ -18,7 +19,18 @@ def _in_play(live: LiveWorkspace, held_out: Corpus) -> tuple[Game, int]:
     """The game so far, and how many texts the deal has."""
     games = deal(live.model, held_out, live.sampling.seed)
     moves = live.views.guesses.split("\n")[:-1]
-    return replayed(games[min(live.views.game_text, len(games)) - 1], live.model, moves), len(games)
+    return _after(games[min(live.views.game_text, len(games)) - 1], live.model, moves), len(games)
+
+
+def _after(game: Game, model: LanguageModel, moves: list[str]) -> Game:
+    for move in moves:
+        if (played := _replayed(game, model, [move])) == game:  # that move is not allowed
+            break
+        game = played
+    return game
+
+
+_replayed = cached(replayed)
 
 
 def _move(live: LiveWorkspace, is_guess: bool, typed: str) -> None:

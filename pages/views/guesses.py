@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from lm_core import Corpus, analysis
+from lm_core import Corpus
 from lm_core.base.formatting import counted
 from lm_core.text import ENCODINGS, FORMATS, LANGUAGES, SEPARATORS, UNITS, Reading
+from pages.figures.overview import files_read
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import control, fold, named
@@ -63,7 +64,7 @@ def how_it_was_read(live: LiveWorkspace) -> None:
             with right:
                 _first_texts(source)
         if len(corpus.readings) > 1:
-            tables.table(analysis.files_read(corpus), "files", "How each file was read")
+            tables.table(files_read(corpus), "files", "How each file was read")
         reading.splitting(live)
     rows = corpus
     if source.unit == "file" and not isinstance(source.main, Corpus):

@@ -7,7 +7,8 @@ import streamlit as st
 from lm_core import Corpus, analysis
 from lm_core.analysis import LADDER, MIXTURE
 from lm_core.base.formatting import number
-from lm_core.models import Recipe, Unbuilt, neural
+from lm_core.models import Recipe, neural
+from pages.server.lazy_model import LazyModel
 from pages.ui import downloads, tabs
 from pages.ui.live import LiveWorkspace
 from pages.ui.text import escape
@@ -68,7 +69,7 @@ def explain(live: LiveWorkspace, text: Corpus) -> None:
     if not _is_pinned(work, MIXTURE):
         return
     network, counts = (
-        analysis.subword_costs(Unbuilt(recipe, live.parts.train), text)
+        analysis.subword_costs(LazyModel(recipe, live.parts.train), text)
         for recipe in (MIXTURE.network, MIXTURE.network.asked)
     )
     said = (

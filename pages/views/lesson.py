@@ -9,7 +9,7 @@ from pathlib import Path
 import streamlit as st
 
 from lm_core.base import check_choice
-from lm_core.teaching import FINDINGS
+from pages.figures.findings import FINDINGS
 from pages.ui import lesson_files, sidebar
 from pages.ui import settings_controls as controls
 from pages.ui.lesson_files import Lesson

@@ -10,10 +10,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lm_core import LanguageModel, analysis
-from lm_core.analysis import Basis, Headline
 from lm_core.base.formatting import counted, exact_percent, number, percent
 from lm_core.models import Evaluation
 from lm_core.tokens import FIRST_TOKEN
+from pages.figures.basis import Basis, Headline, whole
 from pages.ui import tables, tabs, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice, control
@@ -34,7 +34,7 @@ def basis_of(live: LiveWorkspace, role: str | None = None) -> Basis[LanguageMode
     nbytes = live.workspace.recipe.quick_bytes
     if role == "training" != live.parts.scored_role:
         nbytes = min(nbytes, TRAINING_BYTES)
-    return analysis.whole(live.model, live.parts, role, nbytes)
+    return whole(live.model, live.parts, role, nbytes)
 
 
 def headline(live: LiveWorkspace) -> None:

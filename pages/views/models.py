@@ -1,14 +1,15 @@
 """Pinned models, compared on one text."""
 
 from functools import partial
-from os.path import commonprefix
+from itertools import takewhile
 
 import pandas as pd
 import streamlit as st
 
 from lm_core import LanguageModel, analysis
 from lm_core.base.formatting import counted, number, percent
-from lm_core.models import Unbuilt
+from pages.server.lazy_model import LazyModel, on_one_vocabulary
+from pages.server.streams import seen_in_training
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
@@ -124,9 +125,10 @@ def ranking(live: LiveWorkspace) -> None:
 
 def _worst_to_best(table: pd.DataFrame, measure: str) -> None:
     # Suggested names open alike, with the corpus, and a label has room only for what differs.
-    alike = [name for name in table.model if ", " in name]
-    opening = commonprefix(alike).rpartition(" ")[0] if len(alike) > 1 else ""
-    names = table.model.str.removeprefix(f"{opening} ") if "," in opening else table.model
+    alike = [name.split(" ")[:-1] for name in table.model if ", " in name]
+    shared = takewhile(lambda words: len(set(words)) == 1, zip(*alike, strict=False))
+    opening = "".join(f"{words[0]} " for words in shared) if len(alike) > 1 else ""
+    names = table.model.str.removeprefix(opening) if "," in opening else table.model
     if names.is_unique:
         table = table.assign(model=names)
     axis = Axis(f"{measure.capitalize()} (lower is better)")
@@ -178,8 +180,8 @@ def _caveats(table: pd.DataFrame) -> None:
             st.caption(f"{name} was trained on this very sentence, which flatters it.")
 
 
-def _rival_models(live: LiveWorkspace) -> dict[str, Unbuilt]:
-    return analysis.on_one_vocabulary({n: pin.unbuilt() for n, pin in pins.rivals(live).items()})
+def _rival_models(live: LiveWorkspace) -> dict[str, LazyModel]:
+    return on_one_vocabulary({n: pin.lazy_model() for n, pin in pins.rivals(live).items()})
 
 
 def can_classify(live: LiveWorkspace) -> bool:
@@ -198,7 +200,9 @@ def classify(live: LiveWorkspace) -> None:
     classify_held_out(live)
     st.subheader("A sentence of your own", anchor=False)
     sentence = choice(live, st.text_input, "A sentence", "authored", max_chars=MAX_TYPED)
-    table = analysis.authorship(analysis.at_common_size(models, always=True), sentence)
+    table = analysis.authorship(
+        analysis.at_common_size(models, always=True), sentence, seen_in_training
+    )
     if table.chance.notna().any():
         best = table[table["rank"] == 1].model
         st.write(f"Most likely: {' or '.join(map(text.code, best))}")

@@ -8,9 +8,10 @@ import pandas as pd
 import streamlit as st
 
 from lm_core import CorpusError, SettingsError
-from lm_core.base import Status, watching
 from lm_core.base.formatting import counted, number
 from lm_core.models.neural import Checkpoint, Network, NetworkRecipe
+from pages.server import networks
+from pages.server.waiting import Status, watching
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
@@ -28,7 +29,7 @@ SAMPLES = 4
 def trained(live: LiveWorkspace) -> Network | None:
     """The network. Until it is there, this draws the Train button, and then the training."""
     recipe, corpus = kinds.network_of(live.workspace), live.parts.train
-    if (network := recipe.built(corpus)) is None and live.visit.is_training:
+    if (network := networks.finished(recipe, corpus)) is None and live.visit.is_training:
         place = st.empty()
         with place.container():
             network = _watch(live, recipe)
@@ -51,14 +52,14 @@ def _train(live: LiveWorkspace, **options: object) -> None:
 
 def _stop(live: LiveWorkspace) -> None:
     recipe, live.visit.is_training = kinds.network_of(live.workspace), False
-    so_far = recipe.checkpoints(live.parts.train)
-    if so_far and not recipe.built(live.parts.train):
+    so_far = networks.checkpoints(recipe, live.parts.train)
+    if so_far and not networks.finished(recipe, live.parts.train):
         live.workspace = kinds.with_network(live.workspace, replace(recipe, steps=so_far[-1].step))
 
 
 def _watch(live: LiveWorkspace, recipe: NetworkRecipe) -> Network:
     corpus, drawn = live.parts.train, 0
-    rival = recipe.kneser_ney_loss(corpus)
+    rival = networks.kneser_ney_loss(recipe, corpus)
     with st.container(horizontal=True, vertical_alignment="center"):
         button(live, "Stop training", "stop", partial(_stop, live), type="primary")
         bar = st.empty()
@@ -69,14 +70,14 @@ def _watch(live: LiveWorkspace, recipe: NetworkRecipe) -> Network:
         if status:
             ahead = f"Waiting for {counted(status.ahead, 'earlier network')}…"
             bar.progress(status.done, ahead if status.ahead else "Training…")
-        if len(so_far := recipe.checkpoints(corpus)) > drawn:
+        if len(so_far := networks.checkpoints(recipe, corpus)) > drawn:
             drawn = len(so_far)
             with picture.container():
                 _progress(so_far, rival)
 
     try:
         with watching(draw):
-            return recipe.build(corpus)
+            return networks.network(recipe, corpus)
     except CorpusError, SettingsError:
         live.visit.is_training = False
         raise
@@ -107,7 +108,7 @@ def training(live: LiveWorkspace) -> None:
     if not (network := trained(live)):
         return
     recipe = kinds.network_of(live.workspace)
-    rival, loss = recipe.kneser_ney_loss(live.parts.train), _loss_of(network)
+    rival, loss = networks.kneser_ney_loss(recipe, live.parts.train), _loss_of(network)
     stopped = "" if recipe.steps is None else "Training was stopped early. "
     size = f"The network has {network.parameters:,} parameters"
     if rival is None or loss is None:

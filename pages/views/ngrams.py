@@ -8,9 +8,10 @@ import streamlit as st
 
 from lm_core import Model, SettingsError
 from lm_core.analysis import counts, typed_tokens
-from lm_core.analysis.counts import at_order
 from lm_core.base.formatting import counted
 from lm_core.tokens import FIRST_TOKEN
+from pages.figures.best import at_order
+from pages.server.cache import cached
 from pages.ui import charts, tables, tabs, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import bound, choice, named
@@ -32,6 +33,7 @@ GRIDS = {
     ),
 }
 SMOOTHED = ("smoothed", "reconstituted")
+_commonest_ngrams = cached(counts.commonest_ngrams)
 
 
 def list_or_grid(live: LiveWorkspace) -> None:
@@ -54,7 +56,7 @@ def _commonest(live: LiveWorkspace) -> None:
     work = live.workspace
     plain, name = counted_text.plain_counts(work, order), counted_text.text_of(work).name
     hiding = counted_text.hiding_of(work)
-    table, matching = counts.commonest_ngrams(plain, prefix, token, hiding=hiding)
+    table, matching = _commonest_ngrams(plain, prefix, token, hiding=hiding)
     if table.empty:
         remedy = "Clear a filter, hide less, or change the length."
         if (typed := len(typed_tokens(plain, prefix))) > order:

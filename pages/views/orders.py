@@ -12,6 +12,7 @@ from lm_core.analysis import counts
 from lm_core.analysis.counts import Copying, MarkedSample
 from lm_core.base.formatting import order_name, percent
 from lm_core.models import Sample
+from pages.figures.best import at_each_order
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
@@ -43,7 +44,7 @@ def side_by_side(live: LiveWorkspace) -> Copying:
 
 
 def _at_each_order(live: LiveWorkspace, model: Model, lowest_top: int) -> list[Model]:
-    return counts.at_each_order(model, max(model.order, lowest_top), live.parts.development)
+    return at_each_order(model, max(model.order, lowest_top), live.parts.development)
 
 
 def _samples(live: LiveWorkspace, shortest: int) -> None:

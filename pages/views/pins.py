@@ -6,8 +6,8 @@ from functools import partial
 import streamlit as st
 
 from lm_core import analysis
-from lm_core.base.cache import key_of
-from lm_core.models import Unbuilt
+from pages.server.cache import key_of
+from pages.server.lazy_model import LazyModel, on_one_vocabulary
 from pages.ui import text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice, show_refusal, submit_button
@@ -70,8 +70,8 @@ def _pinning_each(live: LiveWorkspace) -> None:
 
 def _pin_each(live: LiveWorkspace, column: str) -> None:
     before, work = live.workspace.pins, edits.with_pin_for_each(live.workspace, column)
-    each = {pin.name: pin.unbuilt() for pin in work.pins if pin.source.trained_on}
-    for model in analysis.on_one_vocabulary(each).values():
+    each = {pin.name: pin.lazy_model() for pin in work.pins if pin.source.trained_on}
+    for model in on_one_vocabulary(each).values():
         model.built()  # as in `_pin`
     live.workspace = work
     if work.pins != before:
@@ -124,15 +124,15 @@ def in_comparison(live: LiveWorkspace) -> dict[str, Pin]:
     return pins
 
 
-def models_of(live: LiveWorkspace) -> dict[str, Unbuilt]:
+def models_of(live: LiveWorkspace) -> dict[str, LazyModel]:
     """Their models. Those of a column's labels are on one vocabulary."""
     compared = in_comparison(live)
-    models = {name: pin.unbuilt() for name, pin in compared.items()}
+    models = {name: pin.lazy_model() for name, pin in compared.items()}
     of_labels = {name: models[name] for name, pin in compared.items() if pin.source.trained_on}
-    return models | analysis.on_one_vocabulary(of_labels)
+    return models | on_one_vocabulary(of_labels)
 
 
-def sizes_differ(models: Mapping[str, Unbuilt]) -> bool:
+def sizes_differ(models: Mapping[str, LazyModel]) -> bool:
     """Say whether models of one corpus and tokenizer differ in V, which one V would mend."""
     usual, common = (analysis.at_common_size(models, always) for always in (False, True))
     return any(usual[name].vocab_size != common[name].vocab_size for name in models)

@@ -7,11 +7,11 @@ from functools import partial
 
 import streamlit as st
 
-from lm_core import analysis
-from lm_core.analysis import Predictor
-from lm_core.base.cache import cached
 from lm_core.text import typed_texts
-from lm_core.tokens import Characters, Words
+from lm_core.tokens import Characters, Words, is_unspaced
+from pages.figures.examples import example_prompt
+from pages.figures.next_word import Predictor, predictor
+from pages.server.cache import cached
 from pages.ui import bars, kind_controls
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice, control
@@ -35,15 +35,15 @@ def predictor_of(live: LiveWorkspace) -> Predictor:
 @cached
 def _predictor(source: Source, taught: str) -> Predictor:
     corpus = unsplit(source)
-    by_letter = is_read_by_letter(source) or analysis.is_unspaced(corpus)
-    return analysis.predictor(corpus, Characters() if by_letter else Words(), typed_texts(taught))
+    by_letter = is_read_by_letter(source) or is_unspaced(corpus)
+    return predictor(corpus, Characters() if by_letter else Words(), typed_texts(taught))
 
 
 def _draft(live: LiveWorkspace) -> Draft:
     prompt = live.views.opening
     if prompt is None:
         is_sample = live.source.main == DEFAULT_ENTRY or not live.workspace.recipe.learns
-        prompt = SAMPLE_OPENING if is_sample else analysis.example_prompt(unsplit(live.source))
+        prompt = SAMPLE_OPENING if is_sample else example_prompt(unsplit(live.source))
     written = [int(number) for number in re.findall("[0-9]{1,10}", live.views.written)]
     given = prompt, written[:MAX_WRITTEN], live.sampling.temperature
     draft: Draft

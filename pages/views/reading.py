@@ -8,7 +8,14 @@ import streamlit as st
 from lm_core import Corpus, analysis
 from lm_core.base.formatting import counted
 from lm_core.text import SMALLEST_TO_SPLIT
-from lm_core.tokens import Characters, Whitespace, Words
+from lm_core.tokens import Characters, Whitespace, Words, is_unspaced
+from pages.figures.overview import (
+    also_in_training,
+    first_texts,
+    looks_tokenised,
+    size_of_training,
+    text_lengths,
+)
 from pages.ui import charts, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
@@ -33,7 +40,7 @@ def summary(live: LiveWorkspace) -> None:
     given = given_parts(source).parts()
     corpus = given["training"]
     st.html(f"<h3>{text.plain(parts.train.name, limit=100)}</h3>")
-    size = analysis.size_of_training(parts.train, live.settings)
+    size = size_of_training(parts.train, live.settings)
     units, sizes = f"{corpus.unit}s", {role: len(part) for role, part in parts.parts().items()}
     figures = {f"{units.title()} in all": sum(sizes.values())}
     if len(sizes) > 1:
@@ -53,16 +60,16 @@ def summary(live: LiveWorkspace) -> None:
             facts.append(f"The {role} text, {_origin(part)}, was read {_how_read(part)}{whole}.")
             if len(analysis.files_of(part)) > 1:
                 facts.append("Tune and Compare models have each file's figures.")
-        if repeated := analysis.also_in_training(parts.train, part):
+        if repeated := also_in_training(parts.train, part):
             facts.append(f"{role.title()} {units} that are in the training text too: {repeated:,}.")
     st.caption(text.escape(" ".join(facts)))
     if removed := list(dict.fromkeys(item for file in corpus.readings for item in file.removed)):
         st.caption(text.escape(f"Removed: {'; '.join(removed[:12])}{'…' if removed[12:] else ''}."))
     tokenizer = live.settings.unfitted_tokenizer
-    if not tokenizer.keeps_spaces and analysis.is_unspaced(corpus):
+    if not tokenizer.keeps_spaces and is_unspaced(corpus):
         reason = "This script has no spaces between words, so characters are the better tokens."
         _suggest(live, reason, "Use characters", Characters.name)
-    elif tokenizer == Words(tokenizer.lowercase) and analysis.looks_tokenised(corpus):
+    elif tokenizer == Words(tokenizer.lowercase) and looks_tokenised(corpus):
         reason = (
             "This text looks tokenised already. Splitting at spaces keeps its tokens as they are."
         )
@@ -146,11 +153,11 @@ def tokenised(live: LiveWorkspace) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         st.subheader(f"The first training {units}, as tokens", anchor=False)
-        first = analysis.first_texts(training, settings)
+        first = first_texts(training, settings)
         text.cards(text.card(text.chips(labels), []) for labels in first)
     with right:
         st.subheader(f"How long the {units} are", anchor=False)
-        lengths = analysis.text_lengths(training, settings)
+        lengths = text_lengths(training, settings)
         alt = f"How many training {units} have each length in tokens"
         charts.bars(
             lengths, "tokens", {"texts": "texts"}, Axis(f"Training {units}", format=",d"), alt

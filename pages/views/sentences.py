@@ -11,6 +11,7 @@ from lm_core import Corpus, analysis
 from lm_core.analysis import Ranking
 from lm_core.base.formatting import counted, number, probability
 from lm_core.models.neural import PretrainedModel
+from pages.figures.basis import whole
 from pages.ui import tables, tabs, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, component, on_screen
@@ -56,9 +57,9 @@ def extremes(live: LiveWorkspace) -> None:
         return
     offer_trigram(live, "so it favours any string of common tokens")
     role = live.parts.scored_role
-    basis = analysis.whole(model, live.parts, role, live.workspace.recipe.quick_bytes)
+    basis = whole(model, live.parts, role, live.workspace.recipe.quick_bytes)
     text.notes(basis.caveats)
-    easiest, hardest = analysis.extremes(model, basis.text, EXTREMES)
+    easiest, hardest = analysis.extremes(basis.result, basis.text, EXTREMES)
     cards = _Cards(live, [*easiest, *hardest])
     for title, side in (("Easiest", easiest), ("Hardest", hardest)):
         if side:

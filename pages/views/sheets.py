@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from lm_core import SettingsError, teaching
 from lm_core.base.formatting import order_name
 from lm_core.teaching import SHEET_EXERCISES, SHEET_ORDERS, SHEET_SMOOTHINGS, USUAL_PLAN, SheetPlan
+from pages.server.cache import cached
 from pages.ui import tabs, teacher
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import choice, control, controls_for, named
@@ -20,6 +21,7 @@ from pages.workspace.view_choices import MAX_STUDENTS, MAX_TYPED
 ONE_SHEET, CLASS_SET = "make-a-worksheet", "class-set"  # ids in links
 SHEETS = {"questions": "Worksheet", "key": "Answer key"}
 RENDERERS = {"questions": teaching.questions_html, "key": teaching.answers_html}
+_sheets = cached(teaching.class_set)
 
 
 def make(live: LiveWorkspace) -> None:
@@ -77,7 +79,7 @@ def _class_set(live: LiveWorkspace, plan: SheetPlan) -> None:
     with right:
         names = teaching.class_list(typed, MAX_STUDENTS)
         number = len(names) or live.views.students
-        sheets = teaching.class_set(live.parts.train, live.sampling.seed, plan, number)
+        sheets = _sheets(live.parts.train, live.sampling.seed, plan, number)
         first, make_zip = sheets[0].sheet.seed, partial(teaching.class_zip, sheets, names)
         file = f"worksheets-from-{first}.zip"
         _download("Download the class set", "class", make_zip, file, "application/zip")

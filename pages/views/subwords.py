@@ -3,18 +3,20 @@
 import html
 from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lm_core import analysis
-from lm_core.analysis import Cuttings, counts
-from lm_core.base import jobs
 from lm_core.base.formatting import counted, listed, number, order_name
 from lm_core.models import neural
 from lm_core.teaching import MAX_CORPUS_CHARACTERS
 from lm_core.tokens import USUAL_MERGES, BytePairs, PublishedTokenizer
+from pages.figures.cuttings import Cuttings, cuttings, merges_learnt
+from pages.figures.merge_curve import merge_curve
+from pages.figures.merge_steps import exercise_corpus, merge_history
+from pages.server import jobs, transformers
 from pages.ui import charts, downloads, frame, sidebar, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
@@ -68,7 +70,7 @@ def side_by_side(live: LiveWorkspace) -> Cuttings | None:
             button(live, f"{language} example", f"in-{language}", example, help=hint)
     training, asked = live.parts.train, live.settings.merges
     typed = [each for each in typed if each.strip()]
-    cuts = [analysis.cuttings(training, each, asked) for each in typed]
+    cuts = [cuttings(training, each, asked) for each in typed]
     if not cuts:
         st.info("Type a few words to see their tokens.")
         return None
@@ -79,7 +81,7 @@ def side_by_side(live: LiveWorkspace) -> Cuttings | None:
                 _card(cut[kind], unit, ids if cut is cuts[0] else "")
         if kind == "subwords":
             _pretrained(live, typed)
-    learnt = analysis.merges_learnt(training, asked)
+    learnt = merges_learnt(training, asked)
     short = f" That is all that it allows, of the {asked:,} asked for." if learnt < asked else ""
     st.caption(f"The subwords come from {counted(learnt, 'merge')} of the training text.{short}")
     tables.download("pieces", partial(_all_pieces, cuts))
@@ -89,7 +91,9 @@ def side_by_side(live: LiveWorkspace) -> Cuttings | None:
 def _pretrained(live: LiveWorkspace, typed: Sequence[str]) -> None:
     titles: dict[PublishedTokenizer, list[str]] = {}
     for entry in filter(neural.is_ready, neural.entries()):
-        titles.setdefault(neural.tokenizer_of(entry), []).append(entry.title)
+        titles.setdefault(
+            cast("PublishedTokenizer", transformers.vocabulary(entry).tokenizer), []
+        ).append(entry.title)
     for tokenizer, models in titles.items():
         note = f"Of {len(tokenizer.all_tokens):,} in {listed(models)}."
         for column, each in zip(st.columns(len(typed)), typed, strict=True):
@@ -131,8 +135,8 @@ def _merge_by_merge(live: LiveWorkspace) -> None:
         label = "The exercise: running text, or a word and its count on each line"
         box = {"max_chars": MAX_CORPUS_CHARACTERS, "height": 68}
         exercise = choice(live, st.text_area, label, "merge_exercise", **box)
-        corpus = analysis.exercise_corpus(exercise)
-    history = analysis.merge_history(corpus)
+        corpus = exercise_corpus(exercise)
+    history = merge_history(corpus)
     step = history.after(live.views.merge_step, typed, top=8)
     if history.merges:
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
@@ -187,7 +191,7 @@ def curves(
 ) -> None:
     settings = live.settings
     with jobs.taking_turns("Trying merges") as report:
-        sweep = counts.merge_curve(settings, live.parts.train, live.parts.development, report)
+        sweep = merge_curve(settings, live.parts.train, live.parts.development, report)
     table, where = sweep.table, sweep.basis.where
     last = table.merges.max()
     current = min(settings.merges, last)

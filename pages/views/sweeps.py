@@ -3,10 +3,11 @@
 import streamlit as st
 
 from lm_core import analysis
-from lm_core.analysis import counts
-from lm_core.analysis.counts import Sweep
-from lm_core.base import jobs
 from lm_core.base.formatting import counted, listed, number, order_name, percent
+from pages.figures import sweeps
+from pages.figures.sweeps import Sweep
+from pages.figures.unseen import unknown_token_costs, unseen_shares
+from pages.server import jobs
 from pages.ui import charts, tables, tabs, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
@@ -56,7 +57,7 @@ def _unseen(live: LiveWorkspace) -> None:
         "as new text really has of them."
     )
     trial = live.trial(recounting_order=live.settings.order)
-    table = counts.unseen_shares(trial).table
+    table = unseen_shares(trial).table
     charts.bars(
         table.assign(order=[f"{order_name(order)}s" for order in table.order]),
         "order",
@@ -74,7 +75,7 @@ def _unseen(live: LiveWorkspace) -> None:
 
 
 def unknown_tokens(live: LiveWorkspace) -> Sweep:
-    sweep = counts.unknown_token_costs(live.trial())
+    sweep = unknown_token_costs(live.trial())
     result = sweep.basis.result
     first = analysis.first_unknown(result)
     st.write(
@@ -94,7 +95,7 @@ def orders(live: LiveWorkspace) -> Sweep:
     trial = live.trial(recounting_order=highest)
     stand_on(trial)
     with jobs.taking_turns("Trying orders") as report:
-        sweep = counts.order_curve(trial, highest, report)
+        sweep = sweeps.order_curve(trial, highest, report)
     table, on_training, on_held_out = sweep.table, sweep.lowest("training"), sweep.lowest()
     if not all_infinite(live, sweep, "Every order gives ∞") and on_held_out:
         found = f"Of these orders, **{on_held_out['order']}** does best on {trial.where}"
@@ -120,7 +121,7 @@ def orders(live: LiveWorkspace) -> Sweep:
 
 def _learning_curve(live: LiveWorkspace) -> None:
     with jobs.taking_turns("Counting each amount") as report:
-        sweep = counts.learning_curve(live.trial(max(live.settings.order, 2)), report)
+        sweep = sweeps.learning_curve(live.trial(max(live.settings.order, 2)), report)
     stand_on(sweep.basis)
     all_infinite(live, sweep, "Every amount gives ∞")
     table, size = sweep.table, sweep.basis.model.vocab_size
@@ -143,7 +144,7 @@ def methods(live: LiveWorkspace) -> Sweep:
     trial = live.trial()
     stand_on(trial)
     with jobs.taking_turns("Tuning each method") as report:
-        sweep = counts.method_comparison(trial, report)
+        sweep = sweeps.method_comparison(trial, report)
     if all_infinite(live, sweep, "Every method gives ∞"):
         return sweep
     st.write(

@@ -6,11 +6,12 @@ import pandas as pd
 import streamlit as st
 
 from lm_core import CorpusError, analysis
-from lm_core.base.cache import cached
 from lm_core.base.formatting import counted, order_name
 from lm_core.models import Show, neural
-from lm_core.models.neural import PretrainedModel, PretrainedRecipe
-from lm_core.teaching import Agreement, Chat
+from lm_core.models.neural import PretrainedModel
+from pages.figures.findings import Agreement, Chat
+from pages.server import transformers
+from pages.server.cache import cached
 from pages.ui import charts, downloads, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
@@ -125,7 +126,7 @@ def chat(live: LiveWorkspace) -> Chat | None:
             downloads.offer(live, entry, "chat")
         return None
     question = choice(live, st.text_input, "Your question", "question", max_chars=MAX_CUT)
-    base, tuned = (PretrainedRecipe(entry.key).build() for entry in entries)
+    base, tuned = map(transformers.transformer, entries)
     prompt = tuned.chat_prompt(question)
     left, right = st.columns(2, gap="medium")
     with left:

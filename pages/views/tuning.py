@@ -6,11 +6,12 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lm_core.analysis import counts
-from lm_core.analysis.counts import Sweep
-from lm_core.base import jobs
 from lm_core.base.formatting import listed, number
 from lm_core.models.ngram import METHODS
+from pages.figures import sweeps
+from pages.figures.best import find_best
+from pages.figures.sweeps import Sweep
+from pages.server import jobs
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
@@ -83,7 +84,7 @@ def parameter_curve(live: LiveWorkspace, row: DeltaGenerator | None = None) -> S
         button(live, f"Find the best {symbols}", "find-best", partial(_take_best, live), help=hint)
         which = _which_parameter(live)
     with jobs.taking_turns("Trying values") as report:
-        sweep = counts.parameter_curve(trial, which, report)
+        sweep = sweeps.parameter_curve(trial, which, report)
     parameter = settings.parameters[which]
     charts.curves(
         sweep.table,
@@ -106,7 +107,7 @@ def parameter_curve(live: LiveWorkspace, row: DeltaGenerator | None = None) -> S
 def _take_best(live: LiveWorkspace) -> str:
     with st.spinner("Searching…"):
         trial = live.trial()
-        smoothing, before, after = counts.find_best(trial, live.parts.development)
+        smoothing, before, after = find_best(trial, live.parts.development)
     live.change_settings(smoothing=smoothing)
     if math.isinf(after):
         return f"No value is best: every one gives ∞ on {trial.where}. Nothing has changed."
@@ -121,7 +122,7 @@ def cutoff_curves(live: LiveWorkspace) -> Sweep:
     trial = live.trial(recounting_order=settings.order)
     stand_on(trial)
     with jobs.taking_turns("Trying cut-offs") as report:
-        sweep = counts.cutoff_curve(trial, report)
+        sweep = sweeps.cutoff_curve(trial, report)
     draw = partial(
         charts.curves,
         sweep.table,
@@ -163,7 +164,7 @@ def heat_map(live: LiveWorkspace, row: DeltaGenerator) -> None:
         which = _which_parameter(live)
     symbol = settings.parameters[which].symbol
     with jobs.taking_turns("Trying settings") as report:
-        sweep = counts.parameter_by_cutoff(trial, which, report)
+        sweep = sweeps.parameter_by_cutoff(trial, which, report)
     if all_infinite(live, sweep, "Every cell would be ∞"):
         return
     row.caption(f"Perplexity on {trial.where}; bluer is lower. Click a cell to take it.")

@@ -8,6 +8,8 @@ from lm_core import analysis
 from lm_core.analysis import Continuations, Neighbours
 from lm_core.base.formatting import counted, number
 from lm_core.models.neural import Network
+from pages.server import networks, ngrams
+from pages.server.cache import cached
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
@@ -18,6 +20,7 @@ from pages.workspace import kinds
 from pages.workspace.view_choices import MAX_ANSWER, MAX_CUT
 
 BOOK, NEIGHBOURS, MAPPED = "pride-and-prejudice", 8, 120
+_unseen_examples = cached(partial(analysis.unseen_examples, build=ngrams.model))
 
 
 def _take_the_book(live: LiveWorkspace) -> None:
@@ -59,15 +62,19 @@ def embeddings(live: LiveWorkspace) -> Neighbours | None:
 
 def new_context(live: LiveWorkspace) -> None:
     """Draw nothing until the network is trained, which the view above it offers."""
-    if not (network := kinds.network_of(live.workspace).built(live.parts.train)):
+    if not (network := networks.finished(kinds.network_of(live.workspace), live.parts.train)):
         return
     st.subheader("An unseen context", anchor=False)
     held_out = live.parts.held_out
-    found = analysis.unseen_examples(network, held_out) if held_out else None
+    found = _unseen_examples(network, held_out) if held_out else None
     example = found.examples[0] if found and found.examples else None
     box = {"max_chars": MAX_CUT, "placeholder": " ".join(example.context) if example else ""}
     typed = choice(live, st.text_input, "A context", "unseen_context", **box)
-    if shown := analysis.continuations(network, typed) if typed.strip() else example:
+    if (
+        shown := analysis.continuations(network, typed, build=ngrams.model)
+        if typed.strip()
+        else example
+    ):
         st.write(_what_counting_did(shown))
         series = {"counting": "Kneser-Ney 5-gram", "network": "The network"}
         alt = "The likeliest next tokens under counting and under the network"

@@ -10,6 +10,8 @@ import streamlit as st
 from lm_core import Classification, LanguageModel, SettingsError, analysis, classify
 from lm_core.analysis import FILE
 from lm_core.base.formatting import counted, listed, number, percent
+from pages.figures.basis import affordable
+from pages.server.streams import seen_in_training
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
@@ -79,7 +81,7 @@ def _classified(
     rivals: Mapping[str, Pin], models: Mapping[str, LanguageModel], asked: Questions
 ) -> Classification:
     nbytes = min(pin.recipe.quick_bytes for pin in rivals.values())
-    return classify(models, analysis.affordable(asked.texts, nbytes), TRUTH)
+    return classify(models, affordable(asked.texts, nbytes), TRUTH, seen_in_training)
 
 
 def _with_places(live: LiveWorkspace, result: Classification, asked: Questions) -> pd.DataFrame:

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from lm_core import AddK, Interpolation, KneserNey, LanguageModel, Model, SettingsError
-from lm_core.analysis import example_sentences
 from lm_core.base import check_choice, check_number
-from lm_core.base.cache import cached
-from lm_core.models import Recipe, Sample, Shaping, Show, Unbuilt
+from lm_core.models import Recipe, Sample, Shaping, Show
 from lm_core.models.neural import MixtureRecipe, NetworkRecipe
 from lm_core.models.ngram import Settings, Smoothing, smoothing_named
+from pages.figures.examples import example_sentences
+from pages.server import ngrams, store
+from pages.server.cache import cached
+from pages.server.lazy_model import LazyModel
 from pages.workspace.source import DEFAULT_ENTRY, Material, Source, load, title_of
 from pages.workspace.view_choices import MAX_TYPED, ViewChoices, check_length
 
@@ -84,14 +86,14 @@ class Pin:
         check_length("A model's name", self.name, MAX_NAME)
 
     def model(self) -> LanguageModel:
-        return self.recipe.build(load(self.source).train)
+        return store.model(self.recipe, load(self.source).train)
 
     def makes(self, source: Source, recipe: Recipe) -> bool:
         """Say whether this pin is that recipe's model of that corpus."""
         return self.source.cache_key == source.cache_key and self.recipe.is_same(recipe)
 
-    def unbuilt(self) -> Unbuilt:
-        return Unbuilt(self.recipe, load(self.source).train)
+    def lazy_model(self) -> LazyModel:
+        return LazyModel(self.recipe, load(self.source).train)
 
 
 def suggested_name(source: Source, recipe: Recipe, pins: Sequence[Pin]) -> str:
@@ -168,10 +170,10 @@ class Workspace:
         return self.other_model or self.settings
 
     def model(self) -> LanguageModel:
-        return self.recipe.build(load(self.source).train)
+        return store.model(self.recipe, load(self.source).train)
 
     def ngram_model(self) -> Model:
-        return self.settings.build(load(self.source).train)
+        return ngrams.model(load(self.source).train, self.settings)
 
     @property
     def generates_unsmoothed(self) -> bool:

@@ -4,9 +4,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from lm_core import SettingsError, Upload, library
-from lm_core.analysis import counts
 from lm_core.models.ngram import METHODS
 from lm_core.tokens import TOKENIZERS, Characters, VocabSize
+from pages.figures.best import with_best_after
+from pages.server import ngrams
 from pages.workspace import kinds
 from pages.workspace.choices import (
     MAX_PINS,
@@ -121,8 +122,8 @@ def with_order_and_method(work: Workspace, order: int, method: str) -> Workspace
     if len(known) < len(settings.values):
         parts = load(work.source)
         with suppress(SettingsError):  # the page says what is wrong
-            model = settings.build(parts.train)
-            settings = counts.with_best_after(model, len(known), parts.development).settings
+            model = ngrams.model(parts.train, settings)
+            settings = with_best_after(model, len(known), parts.development).settings
     return work.changed(settings=settings, set_aside=replace(work.set_aside, values=values))
 
 

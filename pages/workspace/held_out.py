@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from lm_core import Corpus, analysis
 from lm_core.analysis import FILE
-from lm_core.base.cache import cached
 from lm_core.text import first_lines
+from pages.server.cache import cached
 from pages.workspace.choices import Pin
 from pages.workspace.source import Source, load, original_files, title_of
 

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from lm_core import analysis
 from lm_core.models import neural
 from lm_core.models.neural import MixtureRecipe, NetworkRecipe, PretrainedRecipe
 from lm_core.models.ngram import Settings
+from pages.figures.overview import size_of_training
 from pages.workspace.choices import Workspace
 from pages.workspace.source import load
 
@@ -53,7 +53,7 @@ def suited_network(work: Workspace, tokenizer: str) -> NetworkRecipe:
     settings = work.settings.changed(tokenizer=tokenizer, cutoff=0, vocab_size="auto")
     if settings.unfitted_tokenizer.keeps_spaces:
         return NetworkRecipe.like(settings)
-    tokens = analysis.size_of_training(load(work.source).train, settings).tokens
+    tokens = size_of_training(load(work.source).train, settings).tokens
     cutoff = next(each for least, each in CUTOFF_FROM_TOKENS.items() if tokens >= least)
     return NetworkRecipe.like(settings, cutoff=cutoff, rare="pool")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from weakref import WeakValueDictionary
 
 from lm_core import Corpus, CorpusError, Upload
-from lm_core.base.cache import memory_budget
+from lm_core.base.memory import memory_budget
 
 SHARE_OF_BUDGET = 1 / 3
 

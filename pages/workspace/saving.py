@@ -19,11 +19,12 @@ import pyarrow as pa
 import pyarrow.json
 
 from lm_core import Corpus, CorpusError, Split, library
-from lm_core.base import Progress, check_choice, jobs
+from lm_core.base import Progress, check_choice
 from lm_core.models import Recipe, plain_recipe, recipe_of
 from lm_core.models.neural import NetworkRecipe
 from lm_core.models.ngram import Settings
 from lm_core.text import Reading
+from pages.server import jobs
 from pages.workspace import quota
 from pages.workspace.choices import Pin, Sampling, SetAside, Workspace
 from pages.workspace.source import Source, given_parts, load

@@ -7,10 +7,11 @@ from functools import cached_property, partial
 
 from lm_core import Corpus, Split, library, split
 from lm_core.analysis import FILE
-from lm_core.base import apart, check_choice, check_number, jobs
-from lm_core.base.cache import cached
+from lm_core.base import check_choice, check_number
 from lm_core.base.formatting import counted
 from lm_core.text import MAX_TEXT_BYTES, UNITS, Options, Upload, read_corpus, same_name, typed_texts
+from pages.server import jobs, subprocesses
+from pages.server.cache import cached
 from pages.workspace.view_choices import MAX_TYPED, check_length
 
 DEFAULT_ENTRY = "stories"
@@ -239,7 +240,11 @@ def has_none_held_out(source: Source) -> bool:
 
 @cached
 def _fetched(key: str) -> tuple[Uploads, Uploads | None, str, str]:
-    files = library.fetch(library.entry_named(key))
+    fetch = partial(library.fetch, entry := library.entry_named(key))
+    if library.is_ready(entry):
+        files = fetch()
+    else:  # when a class clicks on the same book, they all wait for one attempt
+        files = jobs.run(("download", key), "Downloading", fetch, nbytes=None)
     test = Uploads(files.test) if files.test else None
     return Uploads(files.train), test, files.unit, files.language
 
@@ -255,7 +260,9 @@ def _read(material: Material, options: Options) -> Corpus:
     return jobs.cached_run(
         ("read", material.cache_key, options),
         "Reading",
-        partial(apart, read) if weight > READ_APART_BYTES else lambda report: read(progress=report),
+        partial(subprocesses.run_in_subprocess, read)
+        if weight > READ_APART_BYTES
+        else lambda report: read(progress=report),
         lambda: min(weight, MAX_TEXT_BYTES) * READING_BYTES_PER_BYTE,
     )
 

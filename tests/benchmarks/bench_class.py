@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 import numpy as np
 import psutil
 
-from lm_core.base.cache import memory_budget
+from lm_core.base.memory import memory_budget
 from lm_core.models import neural
 from lm_core.models.neural import NetworkRecipe, PretrainedRecipe
 from pages.workspace.choices import Workspace

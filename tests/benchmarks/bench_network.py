@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 import lm_core as lm
-from lm_core.base import cache
 from lm_core.base.blas import one_blas_thread
 from lm_core.models.neural import NetworkRecipe
 from lm_core.models.neural.network_training import BATCH, HIDDEN_UNITS
 from lm_core.models.ngram import Settings
+from pages.server import cache
 from tests.benchmarks.timing import best_seconds, print_header, print_row, published
 
 TUNED_ON = "pride-and-prejudice.txt"

@@ -75,7 +75,10 @@ def sliders(browser, path):
             charts = screen.charts.count()
             plain = Screen(browser, bare.url, listen=False).open(f"?charts={charts}")
             pairs = [
-                (key_to_figure(screen, slider, key), key_to_figure(plain, "Interpolation weight", "ArrowLeft"))
+                (
+                    key_to_figure(screen, slider, key),
+                    key_to_figure(plain, "Interpolation weight", "ArrowLeft"),
+                )
                 for _ in range(11)
             ]
             medians = map(statistics.median, zip(*pairs, strict=True))

@@ -10,9 +10,9 @@ from functools import partial
 import numpy as np
 
 from lm_core import Corpus, read_corpus
-from lm_core.base import cache
 from lm_core.tokens import BytePairs
 from lm_core.tokens.stream import tokenize
+from pages.server import cache
 from tests.benchmarks.timing import (
     best_seconds,
     data_file,

@@ -154,7 +154,9 @@ def test_a_click_on_an_ngrams_text_selects_it(screen, expect):
 def test_on_a_phone_the_sliders_stand_beside_the_figures(new_screen, expect):
     screen = new_screen(width=390, height=844).open("tune")
     trust = screen.main.get_by_role("slider", name="Interpolation weight")
-    expect(screen.main.get_by_test_id("stSlider").filter(has_text="Interpolation weight")).to_be_in_viewport()
+    expect(
+        screen.main.get_by_test_id("stSlider").filter(has_text="Interpolation weight")
+    ).to_be_in_viewport()
     expect(screen.metric("Entropy")).to_be_in_viewport()
     before = screen.metric("Entropy").inner_text()
     trust.press("ArrowLeft")

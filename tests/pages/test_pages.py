@@ -8,8 +8,8 @@ import pytest
 import streamlit as st
 
 from lm_core import AddK, Interpolation, MaximumLikelihood, train
-from lm_core.base import cache
 from lm_core.models.ngram.settings import Settings
+from pages.server import cache
 from pages.ui.text import escape
 from pages.workspace.choices import PRESETS, Sampling, Workspace
 from pages.workspace.edits import with_preset

@@ -1,18 +1,37 @@
 """Every place where a word or phrase occurs, where that is in its file, and what stands near."""
 
 from lm_core.analysis.concordance.collocates import SHORTEST_HABIT, collocates
-from lm_core.analysis.concordance.lines import dispersion, file_ends, hits_by_file, lines, passages
-from lm_core.analysis.concordance.searching import MAX_HITS, Hits, example_query, search
+from lm_core.analysis.concordance.lines import (
+    LineIndex,
+    dispersion,
+    file_ends,
+    hits_by_file,
+    line_index,
+    lines,
+    passages,
+)
+from lm_core.analysis.concordance.searching import (
+    MAX_HITS,
+    Hits,
+    Index,
+    concordance,
+    example_query,
+    search,
+)
 
 __all__ = [
     "MAX_HITS",
     "SHORTEST_HABIT",
     "Hits",
+    "Index",
+    "LineIndex",
     "collocates",
+    "concordance",
     "dispersion",
     "example_query",
     "file_ends",
     "hits_by_file",
+    "line_index",
     "lines",
     "passages",
     "search",

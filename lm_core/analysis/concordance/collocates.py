@@ -6,13 +6,11 @@ import pandas as pd
 from lm_core.analysis.concordance.searching import Hits
 from lm_core.analysis.hiding import NOTHING_HIDDEN, Hiding
 from lm_core.base.arrays import Floats, highest, ranges
-from lm_core.base.cache import cached
 from lm_core.tokens import FIRST_TOKEN
 
 SHORTEST_HABIT = 2  # times; once is no evidence
 
 
-@cached
 def collocates(
     hits: Hits, span: int, hiding: Hiding = NOTHING_HIDDEN, number: int = 1000
 ) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """A search's hits as they were written, and where they are."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,9 +10,9 @@ import pyarrow as pa
 from lm_core.analysis.concordance.searching import MARKERS_PER_TEXT, Hits
 from lm_core.analysis.quoting import Quotation, quoted
 from lm_core.base.arrays import Ints, offsets_of
-from lm_core.base.cache import shared
-from lm_core.text import Upload
+from lm_core.text import Corpus, Upload
 from lm_core.text.reading.origins import NOT_FOUND, Origins, letters, origins
+from lm_core.tokens import Stream
 
 QUOTED_AT_ONCE = 20_000
 PASSAGE_PHRASES, PASSAGE_CHARACTERS, PASSAGE_TEXTS = 16, 300, 3  # on each side
@@ -19,17 +20,22 @@ RUNNING_UNITS = "sentence", "line"  # whose neighbours belong to the same passag
 SLICES = 40
 
 
-def lines(hits: Hits, numbers: Ints, originals: Sequence[Upload] = ()) -> pd.DataFrame:
+class LineIndex(NamedTuple):
+    origins: Origins
+    letters_before: Ints  # for each position of the stream
+
+
+def lines(hits: Hits, numbers: Ints, index: LineIndex | None = None) -> pd.DataFrame:
     """A row for each of these hits. `token` and `through` are its place in its file.
 
-    With the files that the corpus was read from, `line` is its line there, where that is certain.
+    With a `line_index`, `line` is its line there, where that is certain.
     """
     starts, ends = hits.starts[numbers], hits.ends[numbers]
     (names, _), file, file_starts = hits.corpus.files(), _file_at(hits, starts), _file_starts(hits)
     before = _tokens_before(hits, starts) - file_starts[file]
     places = {
         "file": pa.array(names).take(file).to_pandas(),
-        "line": pd.Series(_line_numbers(hits, starts, originals), dtype="Int64"),
+        "line": pd.Series(_line_numbers(hits, starts, index), dtype="Int64"),
         "token": before + 1,
         "through": before / np.diff(file_starts)[file],
     }
@@ -65,19 +71,19 @@ def _tokens_before(hits: Hits, positions: Ints) -> Ints:
     return positions - MARKERS_PER_TEXT * hits.stream.text_at(positions) - 1
 
 
-def _line_numbers(hits: Hits, starts: Ints, originals: Sequence[Upload]) -> Ints:
-    stream = hits.stream
+def line_index(stream: Stream, corpus: Corpus, files: Sequence[Upload]) -> LineIndex | None:
+    """Trace a corpus back to the files that it was read from, where that is possible."""
+    if not files or (found := origins(corpus, files)) is None:
+        return None
+    lengths = np.array([len(letters(each.encode())) for each in stream.spellings.to_pylist()])
+    return LineIndex(found, offsets_of(lengths[stream.ids]))
 
-    def trace() -> tuple[Origins, Ints] | tuple[()]:
-        if (found := origins(hits.corpus, originals)) is None:
-            return ()
-        lengths = np.array([len(letters(each.encode())) for each in stream.spellings.to_pylist()])
-        return found, offsets_of(lengths[stream.ids])
 
-    key = "origins", stream.identity, tuple((file.name, hash(file.data)) for file in originals)
-    if not (originals and (traced := shared.get(key, trace))):
+def _line_numbers(hits: Hits, starts: Ints, index: LineIndex | None) -> Ints:
+    if index is None:
         return np.full(len(starts), NOT_FOUND)
-    (found, letters_before), (opening, _) = traced, stream.bounds_at(starts)
+    stream = hits.stream
+    (found, letters_before), (opening, _) = index, stream.bounds_at(starts)
     numbers = found.lines(stream.text_at(starts), letters_before[starts] - letters_before[opening])
     # Punctuation has no letter to be found by.
     return np.where(letters_before[starts + 1] > letters_before[starts], numbers, NOT_FOUND)

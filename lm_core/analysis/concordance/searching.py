@@ -10,14 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lm_core.analysis.folding import Folding, folded
-from lm_core.analysis.overview import is_unspaced
 from lm_core.base.arrays import Flags, Ints
-from lm_core.base.cache import cached
-from lm_core.base.errors import SettingsError, check_choice
+from lm_core.base.errors import SettingsError, check_choice, check_text
 from lm_core.base.strings import lowered
+from lm_core.models.language_model import Texts, as_corpus
 from lm_core.text import Corpus
-from lm_core.tokens import END, FIRST_TOKEN, START, Characters, Words
-from lm_core.tokens.stream import Stream, shared_stream
+from lm_core.tokens import END, FIRST_TOKEN, START, Characters, Words, is_unspaced
+from lm_core.tokens.stream import Cutter, Stream, training_stream
 
 MAX_HITS = 1_000_000
 MAX_CHOICES, LONGEST_PHRASE = 10, 20
@@ -60,7 +59,6 @@ class Hits:
             found.append(np.where(is_token, found[-1] + step, found[-1]))
         return found
 
-    @cached
     def in_order(self, order: str) -> Ints:
         """The hits' numbers: by position, or alphabetically by the tokens nearest to them."""
         check_choice("The order of the hits", order, ORDERS)
@@ -115,23 +113,41 @@ class Hits:
         return int(self.corpus.nbytes + self.stream.nbytes + sum(each.nbytes for each in own))
 
 
-def _stream(corpus: Corpus) -> Stream:
-    return shared_stream(corpus, Characters() if is_unspaced(corpus) else Words(), True)
+@dataclass(frozen=True, eq=False)
+class Index:
+    """A corpus is searched by its words, or by its characters in a script without spaces."""
+
+    corpus: Corpus
+    stream: Stream
+    folding: Folding
+
+    @classmethod
+    def of(cls, corpus: Corpus, cut: Cutter = training_stream) -> Index:
+        stream = cut(corpus, Characters() if is_unspaced(corpus) else Words(), True)
+        return cls(corpus, stream, folded(stream.spellings))
+
+    @property
+    def cache_key(self) -> Hashable:
+        return self.stream.identity
+
+    @property
+    def shared_parts(self) -> tuple[object, ...]:
+        return self.corpus, self.stream, self.folding
 
 
-@cached
-def _folding(corpus: Corpus) -> Folding:
-    return folded(_stream(corpus).spellings)
+def concordance(corpus: Texts, query: str, match_case: bool = False) -> Hits:
+    """Find every place where a word or phrase occurs."""
+    return search(Index.of(as_corpus(corpus)), query, match_case)
 
 
-@cached
-def search(corpus: Corpus, query: str, match_case: bool = False) -> Hits:
-    """Where two choices begin at one token, the longer is the hit."""
-    stream, folding = _stream(corpus), _folding(corpus)
+def search(index: Index, query: str, match_case: bool = False) -> Hits:
+    """Find the hits. Where two choices begin at one token, the longer is the hit."""
+    check_text(query)
+    corpus, stream, folding = index.corpus, index.stream, index.folding
     phrases = list(dict.fromkeys(filter(None, map(str.strip, query.split("|"))))) or ["|"]
     if len(phrases) > MAX_CHOICES:
         raise SettingsError(f"Search for at most {MAX_CHOICES} words or phrases at once.")
-    by_choice = [_find(corpus, phrase, match_case) for phrase in phrases]
+    by_choice = [_find(index, phrase, match_case) for phrase in phrases]
     lengths = np.zeros(len(stream.ids), np.uint8)
     for found in by_choice:
         lengths[found.starts] = np.maximum(lengths[found.starts], found.lengths)
@@ -141,8 +157,8 @@ def search(corpus: Corpus, query: str, match_case: bool = False) -> Hits:
     return Hits(corpus, stream, folding, match_case, by_choice, len(every), starts, ends)
 
 
-def _find(corpus: Corpus, phrase: str, match_case: bool) -> Found:
-    stream, folding = _stream(corpus), _folding(corpus)
+def _find(index: Index, phrase: str, match_case: bool) -> Found:
+    corpus, stream, folding = index.corpus, index.stream, index.folding
     patterns = stream.tokenizer.tokenize(re.sub(r"\*+", _ANY, phrase))
     if len(patterns) > (longest := LONGEST_PHRASE * stream.tokenizer.phrase_length // 5):
         raise SettingsError(f"Search for a phrase of at most {longest} tokens.")
@@ -183,10 +199,9 @@ def _fitting(spellings: pa.Array, folding: Folding, pattern: str) -> Flags:
     return fits
 
 
-@cached
-def example_query(corpus: Corpus) -> str:
+def example_query(index: Index) -> str:
     """The commonest name: a word that is never in lower case. Or else the commonest word."""
-    stream, folding = _stream(corpus), _folding(corpus)
+    stream, folding = index.stream, index.folding
     ids = np.flatnonzero(folding.is_word)[:_NAMES_LOOKED_AT]
     alone = ids[np.bincount(folding.word_of)[folding.word_of[ids]] == 1]
     names = (word for word in stream.spell(alone) if len(word) > 3 and word.istitle())

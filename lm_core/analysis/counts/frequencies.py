@@ -7,16 +7,14 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from lm_core.analysis.hiding import NOTHING_HIDDEN, Hiding
-from lm_core.analysis.overview import Size, size_of_training
 from lm_core.analysis.typed_labels import typed_ids
 from lm_core.base.arrays import Ints
-from lm_core.base.cache import cached
 from lm_core.base.strings import lowercased, lowered
 from lm_core.models.ngram.model import Model
 from lm_core.models.ngram.settings import Settings
 from lm_core.models.ngram.smoothing import WittenBell
 from lm_core.text.corpus import Corpus
-from lm_core.tokens import FIRST_TOKEN, UNKNOWN
+from lm_core.tokens import FIRST_TOKEN, UNKNOWN, Stream
 
 HIGHEST_RARE_COUNT = 8
 _PLAIN: dict[str, Any] = {
@@ -25,6 +23,21 @@ _PLAIN: dict[str, Any] = {
     "smoothing": WittenBell(),
     "vocab_size": "auto",
 }
+
+
+class Size(NamedTuple):
+    """These counts leave the markers out."""
+
+    tokens: int
+    distinct: int
+    seen_once: int
+    cut: int  # distinct tokens at or below the cut-off
+
+
+def corpus_size(stream: Stream, cutoff: int = 0) -> Size:
+    counts = stream.frequencies[FIRST_TOKEN:]
+    once, cut = np.count_nonzero(counts == 1), np.count_nonzero(counts <= cutoff)
+    return Size(int(counts.sum()), len(counts), int(once), int(cut))
 
 
 class PowerLaw(NamedTuple):
@@ -41,7 +54,7 @@ class Frequencies(NamedTuple):
 
 
 def token_frequencies(model: Model, top: int, hiding: Hiding = NOTHING_HIDDEN) -> Frequencies:
-    size = size_of_training(model.training, model.settings)
+    size = corpus_size(model.counts.stream, model.settings.cutoff)
     return Frequencies(size, token_table(model, limit=top, hiding=hiding), zipf(model))
 
 
@@ -100,7 +113,6 @@ def zipf(model: Model) -> PowerLaw:
     return _fitted(points, "rank", "count")
 
 
-@cached
 def vocabulary_growth(model: Model) -> PowerLaw:
     """Distinct tokens against tokens read. Heaps' law says that it never levels off."""
     ids = model.counts.stream.ids
@@ -131,12 +143,11 @@ def uncut(model: Model, order: int) -> Model:
     return model.with_settings(order=order, **_PLAIN)
 
 
-def plain_counts(corpus: Corpus, settings: Settings, order: int) -> Model:
-    """The same of any text."""
-    return settings.changed(order=order, **_PLAIN).build(corpus)
+def uncut_settings(settings: Settings, order: int) -> Settings:
+    """Return the settings that give such plain counts of any text."""
+    return settings.changed(order=order, **_PLAIN)
 
 
-@cached
 def good_turing(model: Model, held_out: Corpus | None) -> pd.DataFrame:
     """For n-grams seen r times: how many there are, (r + 1) N(r+1) / N(r), and their real mean.
 

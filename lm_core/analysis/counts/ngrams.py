@@ -11,7 +11,6 @@ from lm_core.analysis.quoting import Quotation, quoted
 from lm_core.analysis.runs import starts_of
 from lm_core.analysis.typed_labels import typed_ids, typed_tokens
 from lm_core.base.arrays import Flags, Ints, highest
-from lm_core.base.cache import cached
 from lm_core.base.errors import SettingsError
 from lm_core.base.strings import joined_by_row
 from lm_core.models.ngram.counting.tables import NOT_FOUND
@@ -21,7 +20,6 @@ from lm_core.tokens import END, FIRST_TOKEN, MARKER_LABELS, START, UNKNOWN
 MAX_GRID_TOKENS = 40  # room for an alphabet
 
 
-@cached
 def commonest_ngrams(
     model: Model,
     prefix: str = "",

@@ -1,36 +1,31 @@
-"""Every choice that defines a network, or its mixture with counts, and building them as jobs."""
+"""Every choice that defines a network, or its mixture with counts, is in a recipe."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field, fields, replace
-from functools import partial
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
 
-from lm_core.base import jobs
-from lm_core.base.cache import shared
 from lm_core.base.errors import MAX_NUMBER, SettingsError, check_choice, check_number
 from lm_core.base.threads import Progress, no_progress
 from lm_core.models.language_model import Texts, as_corpus
 from lm_core.models.mixture import Mixture
-from lm_core.models.neural.network import Checkpoint, Network, network_name
-from lm_core.models.neural.network_rival import rival_loss, tuned_weight
+from lm_core.models.neural.network import Network, network_name
+from lm_core.models.neural.network_rival import baseline_loss, baseline_probabilities, tuned_weight
 from lm_core.models.neural.network_text import NetworkText, capped, prepared
 from lm_core.models.neural.network_training import (
     LEARNING_RATE,
     Run,
-    bytes_to_train,
     planned_steps,
     trained,
 )
-from lm_core.models.ngram import KneserNey, Settings
+from lm_core.models.ngram import KneserNey, Model, Settings
 from lm_core.models.recipe import Recipe
 from lm_core.text.corpus import Corpus
-from lm_core.tokens import DEFAULT_MERGES, VocabSize, Vocabulary, training_stream
-from lm_core.tokens.stream import shared_stream
+from lm_core.tokens import DEFAULT_MERGES, VocabSize
 
 MAX_CONTEXT, RIVAL_ORDER = 16, 5
-PREPARING_BYTES_PER_TOKEN, QUICK_BYTES = 16, 60_000
+QUICK_BYTES = 60_000
 
 
 def train_network(
@@ -54,8 +49,7 @@ def train_network(
     recipe = NetworkRecipe(
         tokenizer, lowercase, cutoff, rare, vocab_size, markers, merges, context, seed, steps
     )
-    corpus, asked = as_corpus(corpus), recipe.asked
-    text = prepared(corpus, asked, *capped(corpus, asked, training_stream))
+    text = recipe.text(as_corpus(corpus))
     run = Run(recipe.context, recipe.seed, float(learning_rate))
     return trained(text, run, recipe.steps, progress)
 
@@ -99,56 +93,22 @@ class NetworkRecipe(Recipe):
 
     def settings(self, training: Corpus) -> Settings:
         """That 5-gram with the vocabulary that the network gets on this text. Trains nothing."""
-        return capped(training, self.asked, shared_stream)[0]
+        return capped(training, self.asked)[0]
 
-    def vocabulary(self, training: Corpus, size: int | None) -> Vocabulary:
-        vocabulary = capped(training, self.asked, shared_stream)[1]
-        return vocabulary.sized(size) if size and vocabulary.unknown_tokens else vocabulary
+    def text(self, training: Corpus) -> NetworkText:
+        """Return the training text as the network reads it, with a part held out."""
+        return prepared(training, self.asked, *capped(training, self.asked))
 
     def build(self, training: Corpus) -> Network:
-        if (built := self.built(training)) is not None:
-            return built
-        text, key = self._text(training), self._key(training)
-
-        def publish(so_far: Network) -> None:
-            # The model first, so that whoever sees a checkpoint can stop there.
-            shared.put(replace(self, steps=so_far.history[-1].step)._key(training), so_far)
-            shared.put((key, "checkpoints"), so_far.history)
-
-        work = partial(trained, text, Run(self.context, self.seed), self.steps, publish=publish)
-        needed = partial(bytes_to_train, text)
-        return jobs.cached_run(key, "Training the network", work, needed, is_long=True)
-
-    def built(self, training: Corpus) -> Network | None:
-        """The network, if it is there already. This never waits."""
-        network: Network | None = shared.peek(self._key(training))
-        return network
-
-    def checkpoints(self, training: Corpus) -> tuple[Checkpoint, ...]:
-        """Those so far, of training that is under way, broken off or done. This never waits."""
-        if (built := self.built(training)) is not None:
-            return built.history
-        return shared.peek((self._key(training), "checkpoints")) or ()
+        return trained(self.text(training), Run(self.context, self.seed), self.steps, no_progress)
 
     def planned_steps(self, training: Corpus) -> int:
-        """The most that training takes if nobody stops it."""
-        return planned_steps(self._text(training))
+        """Return the most steps that training takes if nobody stops it."""
+        return planned_steps(self.text(training))
 
     def kneser_ney_loss(self, training: Corpus) -> float | None:
-        """The line for held-out loss to pass; None where the text is too short to hold any out."""
-        return rival_loss(self._text(training))
-
-    def _text(self, training: Corpus) -> NetworkText:
-        settings, vocabulary = capped(training, self.asked, shared_stream)
-        return jobs.cached_run(
-            ("network text", training.cache_key, self.asked),
-            "Holding out some text",
-            lambda _: prepared(training, self.asked, settings, vocabulary),
-            lambda: len(vocabulary.training.ids) * PREPARING_BYTES_PER_TOKEN,
-        )
-
-    def _key(self, training: Corpus) -> Hashable:
-        return self.kind, training.cache_key, self._choices()
+        """Return the 5-gram's loss on the held-out text, or None where nothing is held out."""
+        return baseline_loss(baseline_probabilities(self.text(training)))
 
     def _choices(self) -> Hashable:
         return self.asked, self.context, self.seed, self.steps
@@ -185,11 +145,15 @@ class MixtureRecipe(Recipe):
 
     def build(self, training: Corpus) -> Mixture:
         network = self.network.build(training)
-        weight = tuned_weight(network) if self.weight is None else self.weight
-        return Mixture([network.settings.build(training), network], [1 - weight, weight])
+        return self.mix(
+            network.settings.build(training),
+            network,
+            lambda: tuned_weight(network, baseline_probabilities(network.text)),
+        )
 
-    def vocabulary(self, training: Corpus, size: int | None) -> Vocabulary:
-        return self.network.vocabulary(training, size)
+    def mix(self, counts: Model, network: Network, tuned: Callable[[], float]) -> Mixture:
+        weight = tuned() if self.weight is None else self.weight
+        return Mixture([counts, network], [1 - weight, weight])
 
     def is_same(self, other: Recipe) -> bool:
         if not isinstance(other, MixtureRecipe):

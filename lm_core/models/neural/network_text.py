@@ -1,6 +1,6 @@
 """The training text as a network reads it: a capped vocabulary, and a part that is held out."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,11 +9,16 @@ from lm_core.base.arrays import Floats, Ints, ranges
 from lm_core.base.errors import SettingsError
 from lm_core.models.ngram import Settings
 from lm_core.text.corpus import Corpus
-from lm_core.tokens import FIRST_TOKEN, START, UNKNOWN, Tokenizer, Vocabulary
+from lm_core.tokens import (
+    FIRST_TOKEN,
+    START,
+    UNKNOWN,
+    Cutter,
+    Vocabulary,
+    training_stream,
+)
 from lm_core.tokens.bpe.chain import BYTES
 from lm_core.tokens.stream import Stream
-
-Cutting = Callable[[Corpus, Tokenizer, bool], Stream]
 
 MAX_VOCABULARY = 8000  # known tokens, markers aside: every step scores them all
 PASSAGE_TOKENS = 200  # a longer text is held out in parts
@@ -60,7 +65,9 @@ def contexts_at(ids: Ints, positions: Ints, context: int) -> Ints:
     return before[:, ::-1]
 
 
-def capped(corpus: Corpus, asked: Settings, cut: Cutting) -> tuple[Settings, Vocabulary]:
+def capped(
+    corpus: Corpus, asked: Settings, cut: Cutter = training_stream
+) -> tuple[Settings, Vocabulary]:
     """The settings nearest to those asked for whose vocabulary fits, and that vocabulary."""
     settings = asked
     if asked.unfitted_tokenizer.has_merges:

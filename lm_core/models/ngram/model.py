@@ -1,18 +1,17 @@
 """The n-gram model: a `LanguageModel` whose probabilities come from smoothed counts."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
 from lm_core.base.arrays import Floats, Ints, batches
-from lm_core.base.cache import lookups
 from lm_core.base.threads import Progress, no_progress, on_threads
 from lm_core.models import LanguageModel, Shaping
 from lm_core.models.evaluation import surprise
-from lm_core.models.ngram.counting.counts import Counts, count, shared_counts
+from lm_core.models.ngram.counting.counts import Counts, count
 from lm_core.models.ngram.distribution import contexts_after, distribution_after
 from lm_core.models.ngram.estimator import Estimator, Evidence
 from lm_core.models.ngram.fast_sampler import FastSampler
@@ -30,6 +29,7 @@ if TYPE_CHECKING:
     from lm_core.models.ngram.settings import Settings
 
 BATCH_TOKENS = 150_000
+SHORT_TEXT_BYTES = 1_000_000  # up to this size, a text's look-ups are kept for the next λ, k or d
 
 
 class Batch(NamedTuple):
@@ -40,16 +40,13 @@ class Batch(NamedTuple):
 def trained(
     corpus: Corpus,
     settings: Settings,
-    shared: bool,
-    progress: Progress = no_progress,
     fitted: Tokenizer | None = None,
+    progress: Progress = no_progress,
 ) -> Model:
-    """Give a `fitted` tokenizer to keep its tokens, instead of learning them from this corpus."""
+    """Count a corpus. Give a `fitted` tokenizer to keep its tokens, and learn none from it."""
     counting, order = settings.counting, settings.order
     if fitted:
         counting = counting._replace(tokenizer=fitted)
-    if shared:
-        return Model(shared_counts(corpus, counting, order), settings, shared)
     stream = training_stream(corpus, *counting.tokenizing, lambda done: progress(done / order))
     counts = count(
         corpus, stream, counting, order, lambda done: progress(1 - (1 - done) * (1 - 1 / order))
@@ -63,7 +60,6 @@ class Model(LanguageModel):
 
     counts: Counts
     settings: Settings
-    shared: bool = False  # whether the models made from it keep their counts in the shared cache
 
     def __post_init__(self) -> None:
         self.vocabulary.check_size(pooled=self.counts_unknown_tokens)
@@ -106,10 +102,16 @@ class Model(LanguageModel):
         counting, ours = settings.counting, self.settings.counting
         if counting == ours and settings.order <= len(counts.tables):
             return replace(self, settings=settings)
-        if self.shared or counting.tokenizing != ours.tokenizing:
-            return trained(self.training, settings, self.shared)
-        counts = count(self.training, counts.stream, counting, settings.order)
-        return Model(counts, settings)
+        return self.recounted(self.training, settings)
+
+    def recounted(
+        self, corpus: Corpus, settings: Settings, fitted: Tokenizer | None = None
+    ) -> Model:
+        """Build every model that is derived from this one and needs other counts."""
+        counting = settings.counting
+        if corpus is self.training and counting.tokenizing == self.settings.counting.tokenizing:
+            return Model(count(corpus, self.counts.stream, counting, settings.order), settings)
+        return trained(corpus, settings, fitted)
 
     def with_smoothing(self, smoothing: Smoothing | None) -> Model:
         """Shares the counts."""
@@ -131,9 +133,7 @@ class Model(LanguageModel):
         sized = (
             self.with_vocab_size(self.vocab_size) if self.settings.vocab_size == "auto" else self
         )
-        return trained(
-            part, sized.settings, self.shared, fitted=self.tokenizer if same_tokens else None
-        )
+        return self.recounted(part, sized.settings, self.tokenizer if same_tokens else None)
 
     def next_probabilities(self, history: Ints) -> Floats:
         if not len(history):
@@ -147,13 +147,25 @@ class Model(LanguageModel):
 
     def encode(self, corpus: Corpus) -> Encoded:
         stream = self.counts.stream if corpus is self.training else None
-        return self.vocabulary.encode(corpus, stream)
+        return self.kept(corpus, "ids", lambda: self.vocabulary.encode(corpus, stream))
+
+    def kept[Value](self, text: Corpus, what: Hashable, find: Callable[[], Value]) -> Value:
+        """Return `find()`. The counts keep it while this short text is the last one scored."""
+        if text.nbytes > SHORT_TEXT_BYTES:
+            return find()
+        recent = self.counts.recent
+        if (of_text := recent.get(text.cache_key)) is None:
+            recent.clear()
+            of_text = recent[text.cache_key] = {}
+        if what not in of_text:
+            of_text[what] = find()
+        return cast("Value", of_text[what])
 
     def surprises(self, texts: Encoded) -> Floats:
         def score(ids: Ints, evidence: list[Evidence] | None = None) -> Floats:
             return surprise(self.probabilities(ids, evidence)[self.vocabulary.is_scored(ids)])
 
-        if texts.cache_key is None:
+        if texts.corpus.nbytes > SHORT_TEXT_BYTES:
             return np.concatenate(on_threads(score, _in_batches(texts)))
         return np.concatenate([score(*batch) for batch in self.looked_up(texts)])
 
@@ -164,10 +176,8 @@ class Model(LanguageModel):
             estimator = self.estimator
             return on_threads(lambda ids: Batch(ids, estimator.look_up(ids)), _in_batches(texts))
 
-        if texts.cache_key is None:
-            return look_up()
         reading = self.order, self.smoothing.interpolates, self.smoothing.uses_continuation_counts
-        return lookups.get((self.counts.identity, texts.cache_key, reading), look_up)
+        return self.kept(texts.corpus, reading, look_up)
 
     def sampler(self, shaping: Shaping, unknown: bool, seed: int) -> FastSampler:
         return FastSampler(self, self.estimator, shaping, unknown, seed)

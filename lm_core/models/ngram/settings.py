@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from lm_core.base.cache import cached
 from lm_core.base.errors import MAX_NUMBER, SettingsError, check_choice, check_number
 from lm_core.base.formatting import order_name
 from lm_core.base.threads import Progress, no_progress
@@ -25,10 +24,8 @@ from lm_core.tokens import (
     TOKENIZERS,
     Tokenizer,
     VocabSize,
-    Vocabulary,
 )
 from lm_core.tokens.bpe.fitting import check_merges
-from lm_core.tokens.stream import shared_fit, shared_stream
 
 RARE = ("drop", "pool")
 
@@ -51,7 +48,7 @@ def train(
     settings = Settings(
         tokenizer, lowercase, order, smoothing, cutoff, rare, vocab_size, markers, merges
     )
-    return trained(as_corpus(corpus), settings, False, progress)
+    return trained(as_corpus(corpus), settings, progress=progress)
 
 
 @dataclass(frozen=True)
@@ -138,16 +135,13 @@ class Settings(Recipe):
         return Counting(self.unfitted_tokenizer, self.markers, self.cutoff, self.rare == "pool")
 
     def build(self, training: Corpus) -> Model:
-        return trained(training, self, shared=True)
-
-    def vocabulary(self, training: Corpus, size: int | None) -> Vocabulary:
-        stream = shared_stream(training, *self.counting.tokenizing)
-        return Vocabulary.of(stream, self.cutoff, self.markers).sized(size or self.vocab_size)
+        return trained(training, self)
 
     def with_tokens_of(self, trainings: Sequence[Corpus]) -> Recipe:
         if len(trainings) < 2 or not self.unfitted_tokenizer.has_merges:
             return self
-        return _WithTokens(self, _fitted_to_all(trainings, self.unfitted_tokenizer))
+        together = Corpus(pa.concat_arrays([each.texts for each in trainings]))
+        return FittedSettings(self, self.unfitted_tokenizer.fit(together))
 
     def describe(self) -> str:
         tokens = self.unfitted_tokenizer.describe()
@@ -173,19 +167,14 @@ class Settings(Recipe):
 
 
 @dataclass(frozen=True)
-class _WithTokens(Recipe):
-    """Settings whose tokens were learnt beforehand."""
+class FittedSettings(Recipe):
+    """These settings come with tokens that were learnt beforehand."""
 
     settings: Settings
     fitted: Tokenizer
 
     def build(self, training: Corpus) -> Model:
-        return trained(training, self.settings, shared=True, fitted=self.fitted)
+        return trained(training, self.settings, self.fitted)
 
     def describe(self) -> str:
         return self.settings.describe()
-
-
-@cached
-def _fitted_to_all(trainings: Sequence[Corpus], tokenizer: Tokenizer) -> Tokenizer:
-    return shared_fit(Corpus(pa.concat_arrays([each.texts for each in trainings])), tokenizer)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from lm_core.base.arrays import Floats
-from lm_core.base.cache import cached
 from lm_core.models.language_model import Texts, as_corpus
 from lm_core.models.ngram.model import Model
 from lm_core.models.ngram.searches import Cost, Estimates
@@ -25,18 +24,13 @@ def tune(model: Model, development: Texts | None = None) -> Model:
         return model
     searched = model
     if development is None:
-        kept, development = stand_in_parts(model)
+        kept, development = hold_out_for_tuning(model.training)
         searched = model.with_less_text(kept)
     text = at_most(as_corpus(development), TUNING_BYTES)
     # A search only comes close to an end of its range, where the model may already stand.
     candidates = best_values(searched, text), model.settings.values
     best = model.smoothing.with_values(min(candidates, key=HeldOutText(searched, text).cost))
     return model.with_smoothing(best.per_order(model.order))
-
-
-def stand_in_parts(model: Model) -> tuple[Corpus, Corpus]:
-    """Most of the training text, and the rest to stand in for development text."""
-    return (cached(hold_out_for_tuning) if model.shared else hold_out_for_tuning)(model.training)
 
 
 def best_values(model: Model, development: Corpus, fixed: int = 0, steps: int = 22) -> list[float]:

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from lm_core import Corpus, Interpolation, Upload, read_corpus, train
-from lm_core.analysis import example_prompt, example_sentences, pieces_so_far, predictor
+from lm_core.analysis import pieces_so_far
 from lm_core.tokens import END, Characters, Words
+from pages.figures.examples import example_prompt, example_sentences
+from pages.figures.next_word import predictor
 
 
 def followers(model, prompt, context=2, written=()):

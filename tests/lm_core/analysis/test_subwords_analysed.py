@@ -9,11 +9,18 @@ import pytest
 from lm_core import AddK, Corpus, Interpolation, MaximumLikelihood, Split, analysis, train
 from lm_core.analysis import counts
 from lm_core.analysis.typed_labels import typed_tokens
-from lm_core.models import Shaping, Unbuilt
+from lm_core.models import Shaping
 from lm_core.models.ngram import Settings
 from lm_core.teaching import diagnose
 from lm_core.teaching.game import deal, give_up, guess
 from lm_core.tokens import START, BytePairs
+from pages.figures import sweeps
+from pages.figures.basis import whole
+from pages.figures.best import find_best
+from pages.figures.overview import first_texts, size_of_training, text_lengths
+from pages.figures.trials import trial_for
+from pages.figures.unseen import unknown_token_costs, unseen_shares
+from pages.server.lazy_model import LazyModel
 from tests.reference import PlainBytePairs
 
 MERGES = 60
@@ -55,17 +62,15 @@ def bigrams(texts):
 
 def test_the_overview_counts_only_tokens_that_occur(parts, model, texts, seen):
     once = list(seen.values()).count(1)
-    assert analysis.size_of_training(parts.train, model.settings) == (
+    assert size_of_training(parts.train, model.settings) == (
         seen.total(),
         len(seen),
         once,
         0,
     )
-    assert (
-        analysis.first_texts(parts.train, model.settings)[0][:20] == ["⟨s⟩", *texts[0], "⟨/s⟩"][:20]
-    )
+    assert first_texts(parts.train, model.settings)[0][:20] == ["⟨s⟩", *texts[0], "⟨/s⟩"][:20]
     lengths = Counter(len(text).bit_length() for text in texts)
-    found = analysis.text_lengths(parts.train, model.settings).texts
+    found = text_lengths(parts.train, model.settings).texts
     assert list(found) == [lengths[bits] for bits in range(min(lengths), max(lengths) + 1)]
 
 
@@ -138,7 +143,7 @@ def test_sentences_and_their_arithmetic(parts, model):
     )
     unsmoothed = model.with_smoothing(MaximumLikelihood()).with_order(1)
     assert analysis.impossible_ngram(unsmoothed.evaluate(["犬"])) == r"\x8a"
-    assert analysis.whole(model, parts).result.perplexity == result.perplexity
+    assert whole(model, parts).result.perplexity == result.perplexity
 
 
 def test_samples_and_their_sources(parts, model, seen):
@@ -160,20 +165,20 @@ def test_samples_and_their_sources(parts, model, seen):
 
 
 def test_every_sweep_passes_through_the_models_own_figure(parts, model):
-    trial = counts.trial_for(model, parts.development)
+    trial = trial_for(model, parts.development)
     sweeps = [
-        counts.parameter_curve(trial, 1),
-        counts.cutoff_curve(trial),
-        counts.parameter_by_cutoff(trial),
-        counts.order_curve(trial, 3),
-        counts.learning_curve(trial),
-        counts.method_comparison(trial),
+        sweeps.parameter_curve(trial, 1),
+        sweeps.cutoff_curve(trial),
+        sweeps.parameter_by_cutoff(trial),
+        sweeps.order_curve(trial, 3),
+        sweeps.learning_curve(trial),
+        sweeps.method_comparison(trial),
     ]
     for sweep in sweeps:
         assert np.isclose(sweep.table["held-out"], trial.result.perplexity).any()
         assert set(sweep.table.get("cut-off", [0])) == {0}
         assert set(sweep.table.get("V", [model.vocab_size])) == {256 + MERGES + 1}
-    best = counts.find_best(trial)
+    best = find_best(trial)
     assert (
         model.with_smoothing(best.smoothing).evaluate(trial.text).perplexity
         == best.after
@@ -189,12 +194,12 @@ def test_less_text_keeps_the_tokens_only_on_request(parts, model):
 
 
 def test_nothing_is_unknown_but_some_is_unseen(parts, model, plain, seen):
-    trial = counts.trial_for(model, parts.development)
-    costs = counts.unknown_token_costs(trial).table
+    trial = trial_for(model, parts.development)
+    costs = unknown_token_costs(trial).table
     assert not costs[["kept for unknown tokens", "really unknown"]].to_numpy().any()
     held_out = [token for text in trial.text for token in plain.spell(plain.numbers(text))]
     new = sum(model.tokenizer.label(token) not in seen for token in held_out)
-    unigram = counts.unseen_shares(trial).table.iloc[0]
+    unigram = unseen_shares(trial).table.iloc[0]
     assert unigram["really unseen"] == pytest.approx(new / trial.result.tokens)
     assert unigram["probability for unseen"] == pytest.approx(
         0.3 * (1 - (len(seen) + 1) / model.vocab_size)
@@ -212,7 +217,7 @@ def test_two_corpora_are_contrasted_in_the_same_tokens():
 
 
 def test_a_common_size_leaves_subwords_alone(parts, model):
-    models = {"x": model, "y": Unbuilt(Settings("bpe", merges=0), parts.development)}
+    models = {"x": model, "y": LazyModel(Settings("bpe", merges=0), parts.development)}
     sizes = [each.vocab_size for each in analysis.at_common_size(models, always=True).values()]
     assert sizes == [257 + MERGES, 257]
 

@@ -4,10 +4,10 @@ import sys
 import pytest
 
 from lm_core import Corpus, SettingsError, train
-from lm_core.analysis import cuttings, exercise_corpus, merge_history
-from lm_core.analysis.counts import merge_curve
 from lm_core.models.ngram import Settings
 from lm_core.tokens import BytePairs
+from pages.figures import cuttings, merge_curve
+from pages.figures.merge_steps import exercise_corpus, merge_history
 from tests.reference import PlainBytePairs, awkward_texts
 
 EXERCISE = Corpus.from_texts(["hug"] * 3 + ["pug"] * 2 + ["hut"])

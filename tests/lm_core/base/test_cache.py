@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lm_core.base.cache import Cache, size_of
+from pages.server.cache import Cache, size_of
 
 
 def test_forty_threads_compute_once():

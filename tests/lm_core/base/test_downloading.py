@@ -10,7 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from lm_core import CorpusError
-from lm_core.base import downloading, jobs
+from lm_core.base import downloading
+from pages.server import jobs
 
 BOOK = b"Once upon a time. " * 1000
 

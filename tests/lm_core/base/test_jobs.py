@@ -7,7 +7,8 @@ from functools import partial
 import pytest
 
 from lm_core import CorpusError, SettingsError, Upload, read_corpus
-from lm_core.base import Status, apart, cache, jobs, watcher
+from pages.server import cache, jobs, subprocesses
+from pages.server.waiting import Status, watcher
 
 LARGE = jobs.LARGE_BYTES + 1
 
@@ -127,9 +128,11 @@ def test_another_process_reports_refuses_and_can_be_ended():
             raise ClickError
 
     with pytest.raises(ClickError):
-        apart(slow, cancel_once_under_way)
-    assert list(apart(partial(read_corpus, Upload("a.txt", b"a b")), lambda _: None)) == ["a b"]
+        subprocesses(slow, cancel_once_under_way)
+    assert list(subprocesses(partial(read_corpus, Upload("a.txt", b"a b")), lambda _: None)) == [
+        "a b"
+    ]
     with pytest.raises(CorpusError, match="no text"):
-        apart(partial(read_corpus, Upload("a.txt", b" ")), lambda _: None)
+        subprocesses(partial(read_corpus, Upload("a.txt", b" ")), lambda _: None)
     with pytest.raises(CorpusError, match="stopped unexpectedly"):
-        apart(partial(os._exit, 1), lambda _: None)
+        subprocesses(partial(os._exit, 1), lambda _: None)

@@ -9,7 +9,6 @@ import pytest
 
 import lm_core as lm
 from lm_core import Corpus, CorpusError, SettingsError, read_corpus
-from lm_core.analysis.merge_steps import merge_history
 from lm_core.base.paths import APP_FOLDER
 from lm_core.teaching import (
     SHEET_EXERCISES,
@@ -23,6 +22,7 @@ from lm_core.teaching import (
     make_worksheet,
     questions_html,
 )
+from pages.figures.merge_steps import merge_history
 from pages.workspace.choices import MAX_SEED
 from tests.solving import as_text, check_class_set, check_key, exercises, tables
 

@@ -5,10 +5,10 @@ import pyarrow as pa
 import pytest
 
 from lm_core import Corpus, SettingsError, train
-from lm_core.base import cache
 from lm_core.tokens import BytePairs
 from lm_core.tokens.bpe import fitting, pieces
 from lm_core.tokens.stream import tokenize
+from pages.server import cache
 from tests.reference import GPT2_PIECE, PlainBytePairs, awkward_texts
 
 

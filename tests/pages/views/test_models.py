@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from lm_core import KneserNey, MaximumLikelihood, analysis
-from lm_core.base import cache
 from lm_core.models.ngram import Settings
 from lm_core.models.ngram.counting import counts as counting
+from pages.server import cache
 from pages.workspace.choices import Pin, Workspace
 from pages.workspace.source import Source, load
 from pages.workspace.view_choices import ViewChoices

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from lm_core import analysis, train, train_network
-from lm_core.base import cache
 from lm_core.base.formatting import number, percent
 from lm_core.models import neural
 from lm_core.models.neural import MixtureRecipe, NetworkRecipe, PretrainedRecipe
+from pages.server import cache
 from pages.views import transformers
 from pages.workspace import kinds
 from pages.workspace.choices import Pin, Workspace

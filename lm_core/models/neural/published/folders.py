@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from lm_core.base.cache import memory_budget
 from lm_core.base.errors import CorpusError, SettingsError
+from lm_core.base.memory import memory_budget
 from lm_core.base.threads import Progress, on_threads
 from lm_core.models.neural.transformer.config import Config, not_implemented
 from lm_core.models.neural.transformer.forward import Transformer

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from functools import partial
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-from lm_core.base import jobs
 from lm_core.base.errors import CorpusError, SettingsError
-from lm_core.base.threads import Progress
+from lm_core.base.threads import Progress, no_progress
 from lm_core.models.neural.published import folders
 from lm_core.models.neural.published.offer import ModelEntry
 from lm_core.models.neural.published.store import folder_of, is_whole, matches, write_receipt
@@ -23,23 +21,18 @@ class _File(NamedTuple):
     checksum: str
 
 
-def fetch(entry: ModelEntry) -> None:
-    """Download it, unless it is here. When a class asks together, they wait for one attempt."""
+def fetch(entry: ModelEntry, progress: Progress = no_progress) -> None:
+    """Download a model, unless it is here."""
     if not is_whole(entry):
-        key, work = ("download", folder_of(entry)), partial(_download, entry)
-        jobs.run(key, f"Downloading {entry.title}", work, nbytes=None)
+        _download(entry, progress)
 
 
 def download_size(entry: ModelEntry) -> int:
-    """In bytes. For a model that is not pinned, this asks the hub."""
+    """Return the bytes to download. For a model that is not pinned, this asks the hub."""
     if entry.folder or entry.download_bytes:
         return entry.download_bytes or 0
-
-    def ask(_progress: Progress) -> int:
-        with _plain_errors(entry):
-            return sum(file.size for file in _files(entry))
-
-    return jobs.run(("download size", entry), "Asking for the size", ask, nbytes=None)
+    with _plain_errors(entry):
+        return sum(file.size for file in _files(entry))
 
 
 def _client() -> Any:

@@ -1,13 +1,11 @@
-"""From a name, a folder or a recipe to a model that all visitors share."""
+"""A name, a folder or a recipe becomes a model here."""
 
 import os
 from dataclasses import dataclass
 from typing import cast
 
-from lm_core.base import jobs
-from lm_core.base.cache import shared
 from lm_core.base.errors import SettingsError
-from lm_core.base.threads import Progress
+from lm_core.base.threads import Progress, no_progress
 from lm_core.models.neural.published import folders
 from lm_core.models.neural.published.chat import read_chat_template
 from lm_core.models.neural.published.hub import fetch
@@ -32,38 +30,38 @@ def pretrained(name_or_folder: str | os.PathLike[str]) -> PretrainedModel:
     return load(entry)
 
 
-def load(entry: ModelEntry) -> PretrainedModel:
-    """As a job, and without a request."""
-    identity, folder = _identity(entry), folder_of(entry)
-    folders.check_budget(nbytes := folders.memory_of(*folders.read_config(folder)))
+def load(
+    entry: ModelEntry,
+    progress: Progress = no_progress,
+    model_class: type[PretrainedModel] = PretrainedModel,
+) -> PretrainedModel:
+    """Read a model that has been downloaded. This makes no request."""
+    identity, folder = checked_identity(entry), folder_of(entry)
+    folders.check_budget(memory_needed(entry))
+    vocabulary, template = read_vocabulary(entry), read_chat_template(folder)
+    transformer = folders.read_transformer(folder, progress)
+    return model_class(entry.title, identity, transformer, vocabulary, template)
 
-    def read(progress: Progress) -> PretrainedModel:
-        vocabulary, template = _vocabulary(entry), read_chat_template(folder)
-        transformer = folders.read_transformer(folder, progress)
-        model = PretrainedModel(entry.title, identity, transformer, vocabulary, template)
-        jobs.in_memory(model)
-        return model
 
-    return jobs.cached_run(("pretrained", identity), f"Loading {entry.title}", read, lambda: nbytes)
+def memory_needed(entry: ModelEntry) -> int:
+    return folders.memory_of(*folders.read_config(folder_of(entry)))
 
 
 def tokenizer_of(entry: ModelEntry) -> PublishedTokenizer:
-    """Without loading the weights."""
-    return cast("PublishedTokenizer", _vocabulary(entry).tokenizer)
+    """Return a model's tokenizer without loading its weights."""
+    return cast("PublishedTokenizer", read_vocabulary(entry).tokenizer)
 
 
-def _vocabulary(entry: ModelEntry) -> Vocabulary:
-    def read() -> Vocabulary:
-        if not is_whole(entry):
-            raise NotDownloadedError(entry)
-        _, config = folders.read_config(folder := folder_of(entry))
-        tokenizer = PublishedTokenizer.of(folders.read_bytes(folder, folders.TOKENIZER))
-        return vocabulary_of(tokenizer, config)
-
-    return shared.get(("pretrained vocabulary", _identity(entry)), read)
+def read_vocabulary(entry: ModelEntry) -> Vocabulary:
+    if not is_whole(entry):
+        raise NotDownloadedError(entry)
+    _, config = folders.read_config(folder := folder_of(entry))
+    tokenizer = PublishedTokenizer.of(folders.read_bytes(folder, folders.TOKENIZER))
+    return vocabulary_of(tokenizer, config)
 
 
-def _identity(entry: ModelEntry) -> str:
+def checked_identity(entry: ModelEntry) -> str:
+    """Return what tells these files from any others, or raise if they are not downloaded."""
     if not is_ready(entry):
         raise NotDownloadedError(entry)
     return identity_of(entry)
@@ -90,9 +88,6 @@ class PretrainedRecipe(Recipe):
     def build(self, training: Corpus | None = None) -> PretrainedModel:
         """It never downloads."""
         return load(self.entry)
-
-    def vocabulary(self, training: Corpus, size: int | None) -> Vocabulary:
-        return _vocabulary(self.entry)
 
     def describe(self) -> str:
         try:

@@ -1,18 +1,13 @@
-"""A transformer as a `LanguageModel`. Whatever runs its layers is a job."""
+"""A transformer is a `LanguageModel` like any other."""
 
 from collections.abc import Hashable
-from contextlib import nullcontext
-from hashlib import sha256
 from typing import NamedTuple, cast
 
 import numpy as np
 
-from lm_core.base import jobs
 from lm_core.base.arrays import Floats, Ints
-from lm_core.base.cache import lookups
 from lm_core.base.errors import CorpusError, SettingsError, check_number
-from lm_core.base.threads import Progress
-from lm_core.base.waiting import showing_drafts
+from lm_core.base.threads import Progress, no_progress
 from lm_core.models.generation import Sample, Show, check_amount, generate
 from lm_core.models.language_model import LanguageModel
 from lm_core.models.neural.published.chat import ChatTemplate
@@ -20,10 +15,10 @@ from lm_core.models.neural.published.folders import memory_of
 from lm_core.models.neural.published.numbering import by_vocabulary_id, own_ids
 from lm_core.models.neural.published.sampler import TransformerSampler
 from lm_core.models.neural.softmax import softmax
-from lm_core.models.neural.transformer.forward import STEP_TOKENS, Transformer
+from lm_core.models.neural.transformer.forward import Transformer
 from lm_core.models.neural.transformer.layers import Array
 from lm_core.models.neural.transformer.past import SPARE_TOKENS, Past, RecentPasts
-from lm_core.models.neural.transformer.scoring import BATCH_TOKENS, log_probabilities, window_start
+from lm_core.models.neural.transformer.scoring import log_probabilities, window_start
 from lm_core.models.sampler import Sampler
 from lm_core.models.shaping import Shaping
 from lm_core.tokens import FIRST_TOKEN, START, PublishedTokenizer, Vocabulary
@@ -36,6 +31,15 @@ class Attention(NamedTuple):
     labels: list[str]  # the tokens that the chosen one can see, which is the last of them
     weights: Array  # [layers, heads, labels]; each head's sum to 1
     first: int  # the place of the first label in the text: 0, unless it is past the window
+
+
+class Request(NamedTuple):
+    shaping: Shaping
+    seed: int
+    number: int
+    prompt: str
+    max_tokens: int
+    opening: tuple[int, ...] = ()  # ids to continue, in place of the prompt's
 
 
 class PretrainedModel(LanguageModel):
@@ -84,27 +88,14 @@ class PretrainedModel(LanguageModel):
     def trained_on_marker_spellings(self) -> bool:
         return True  # so a typed `<s>` is plain text, like any special token's spelling
 
-    def next_probabilities(self, history: Ints) -> Floats:
+    def next_probabilities(self, history: Ints, progress: Progress = no_progress) -> Floats:
         ids = self._in_window(np.asarray(history)[None])
+        with self.recent.nearest(ids) as past:
+            return self._shares(self.transformer.next_logits(ids, past, progress)[0])
 
-        def read(progress: Progress) -> Floats:
-            with self.recent.nearest(ids) as past:
-                return self._shares(self.transformer.next_logits(ids, past, progress)[0])
-
-        return self._job(("next", ids.tobytes()), "Predicting", read, ids.size)
-
-    def probabilities(self, ids: Ints) -> Floats:
+    def probabilities(self, ids: Ints, progress: Progress = no_progress) -> Floats:
         own, starts = own_ids(ids, self.config), np.append(np.flatnonzero(ids == START), len(ids))
-
-        def score(progress: Progress) -> Floats:
-            return np.exp(log_probabilities(self.transformer, own, starts, progress))
-
-        key = self.cache_key, "scores", sha256(np.asarray(ids, np.int64).tobytes()).digest()
-        longest = min(int(np.diff(starts).max(initial=0)), self.config.window)
-        if (found := lookups.peek(key)) is None:
-            found = self._job(key, "Scoring", score, max(longest, min(len(ids), BATCH_TOKENS)))
-            lookups.put(key, found)
-        return np.array(found)
+        return np.exp(log_probabilities(self.transformer, own, starts, progress))
 
     def sampler(self, shaping: Shaping, unknown: bool, seed: int) -> Sampler:
         return TransformerSampler(self, shaping, seed)
@@ -112,22 +103,18 @@ class PretrainedModel(LanguageModel):
     def write(
         self, sampler: Sampler, number: int, prompt: str, max_tokens: int, show: Show | None
     ) -> list[Sample]:
-        return self._write(sampler.shaping, sampler.seed, number, prompt, max_tokens, show)
+        return self.decode(Request(sampler.shaping, sampler.seed, number, prompt, max_tokens), show)
 
-    def attention(self, text: str, token: int = -1) -> Attention:
+    def attention(self, text: str, token: int = -1, progress: Progress = no_progress) -> Attention:
         """Where a token looks. Place 0 is the start marker, and -1 the last token."""
         history = self.vocabulary.opening(self.tokenize(text))
         check_number("The token's place", token, -len(history), len(history) - 1, whole=True)
         history = history[: token % len(history) + 1]
         ids = self._in_window(history[None])
-
-        def read(progress: Progress) -> Array:
-            looks: list[Array] = []
-            with self.recent.nearest(ids) as past:
-                self.transformer.next_logits(ids, past, progress, looks)
-            return np.concatenate(looks[-self.config.layers :])
-
-        weights = self._job(("attention", ids.tobytes()), "Reading", read, ids.size)
+        looks: list[Array] = []
+        with self.recent.nearest(ids) as past:
+            self.transformer.next_logits(ids, past, progress, looks)
+        weights = np.concatenate(looks[-self.config.layers :])
         labels = self.vocabulary.labels(history[-ids.size :]).to_pylist()
         return Attention(labels, weights, len(history) - ids.size)
 
@@ -148,7 +135,8 @@ class PretrainedModel(LanguageModel):
         opening = self.tokenizer.ids(prompt, special=True) + FIRST_TOKEN
         if not len(opening):
             raise CorpusError("The prompt is blank. Type at least one character.")
-        (sample,) = self._write(Shaping(top_k=1), 0, 1, "", max_tokens, show, opening)
+        request = Request(Shaping(top_k=1), 0, 1, "", max_tokens, tuple(opening.tolist()))
+        (sample,) = self.decode(request, show)
         if show:
             show([sample.text])
         return sample
@@ -165,45 +153,35 @@ class PretrainedModel(LanguageModel):
     def next_of_several(self, histories: Ints, past: Past) -> Floats:
         """[texts, tokens] → [texts, ids of the vocabulary]"""
         ids = self._in_window(histories)
+        return self._shares(self.transformer.next_logits(ids, past, no_progress))
 
-        def read(progress: Progress) -> Floats:
-            return self._shares(self.transformer.next_logits(ids, past, progress))
-
-        return self._job(past, "Predicting", read, ids.size)
-
-    def _write(
-        self,
-        shaping: Shaping,
-        seed: int,
-        number: int,
-        prompt: str,
-        max_tokens: int,
-        show: Show | None,
-        opening: Ints | None = None,
+    def decode(
+        self, request: Request, show: Show | None = None, progress: Progress = no_progress
     ) -> list[Sample]:
+        """Write the texts, as many side by side as the memory for their keys and values allows."""
+        shaping, seed, number, prompt, max_tokens, opening = request
         check_amount(number, max_tokens)
-        opened = 1 + len(self.tokenize(prompt)) if opening is None else len(opening)
-        longest = min(opened + max_tokens, self.config.window) + SPARE_TOKENS
-        group = int(np.clip(GROUP_BYTES // (longest * self.config.bytes_per_token), 1, GROUP_TEXTS))
+        samples: list[Sample] = []
 
-        def work(progress: Progress) -> list[Sample]:
-            samples: list[Sample] = []
+        def report(rounds: float) -> None:
+            progress((len(samples) + texts * rounds / max_tokens) / number)
 
-            def report(rounds: float) -> None:
-                progress((len(samples) + texts * rounds / max_tokens) / number)
+        def draft(unfinished: list[str]) -> None:
+            if show:
+                show([sample.text for sample in samples] + unfinished)
 
-            def draft(unfinished: list[str]) -> None:
-                jobs.report_draft([sample.text for sample in samples] + unfinished)
+        given = np.array(opening) if opening else None
+        while texts := min(self.batch_shape(request)[0], number - len(samples)):
+            sampler = TransformerSampler(self, shaping, seed, len(samples), given, report)
+            samples += generate(sampler, texts, prompt, max_tokens, draft)
+        return samples
 
-            while texts := min(group, number - len(samples)):
-                sampler = TransformerSampler(self, shaping, seed, len(samples), opening, report)
-                samples += generate(sampler, texts, prompt, max_tokens, draft)
-            return samples
-
-        given = prompt if opening is None else opening.tobytes()
-        key = "write", shaping, seed, number, given, max_tokens
-        with showing_drafts(show) if show else nullcontext():
-            return list(self._job(key, "Writing", work, min(group, number) * longest))
+    def batch_shape(self, request: Request) -> tuple[int, int]:
+        """Return how many texts are written side by side, and the tokens that each has room for."""
+        opened = len(request.opening) or 1 + len(self.tokenize(request.prompt))
+        longest = min(opened + request.max_tokens, self.config.window) + SPARE_TOKENS
+        fitting = GROUP_BYTES // (longest * self.config.bytes_per_token)
+        return min(max(fitting, 1), GROUP_TEXTS, request.number), longest
 
     def _in_window(self, histories: Ints) -> Ints:
         """The model's own ids for what it can see of them. [texts, tokens] → [texts, fewer]"""
@@ -212,13 +190,3 @@ class PretrainedModel(LanguageModel):
 
     def _shares(self, logits: Array) -> Floats:
         return by_vocabulary_id(softmax(logits.astype(np.float64)), self.config)
-
-    def _job[Value](self, key: Hashable, label: str, work: jobs.Work[Value], tokens: int) -> Value:
-        """`tokens` is how many it holds keys and values for. Growing them takes a copy."""
-        config = self.config
-        logits = min(tokens, BATCH_TOKENS) * config.tokens
-        attention = config.heads * min(tokens, STEP_TOKENS) * min(tokens, config.window)
-        nbytes = 2 * tokens * config.bytes_per_token + 4 * (logits + attention)
-        return jobs.run_transformer(
-            (self.cache_key, key), f"{label} with {self.title}", work, nbytes
-        )

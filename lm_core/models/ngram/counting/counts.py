@@ -1,21 +1,20 @@
 """The n-gram counts of a corpus, which every smoothing method shares."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 import numpy as np
 
-from lm_core.base import jobs
 from lm_core.base.arrays import Ints
-from lm_core.base.cache import shared
 from lm_core.base.threads import Progress, no_progress
 from lm_core.models.ngram.counting.building import build_tables, unigram_table
-from lm_core.models.ngram.counting.memory import BYTES_PER_TYPE, bytes_needed, check_budget
+from lm_core.models.ngram.counting.memory import check_budget
 from lm_core.models.ngram.counting.tables import NgramTable
 from lm_core.text.corpus import Corpus
 from lm_core.tokens import MARKERS, START, UNKNOWN, Tokenizer, Vocabulary
-from lm_core.tokens.stream import Stream, shared_stream
+from lm_core.tokens.stream import Stream
 
 MAX_ORDER = 10
 
@@ -41,6 +40,7 @@ class Counts:
     vocabulary: Vocabulary
     tables: tuple[NgramTable, ...]  # unigrams first
     identity: str = field(default_factory=lambda: uuid4().hex)
+    recent: dict[Hashable, Any] = field(default_factory=dict)  # what was last looked up in them
 
     def ngram_ids(self, order: int, rows: Ints) -> list[Ints]:
         """The first, second, … token of the n-grams in these rows of an order's table."""
@@ -102,30 +102,3 @@ def count_part(
     check_budget(closed, vocabulary.width, order)
     tables = build_tables(closed, unigram_counts, order, counting.pooled, progress)
     return Counts(corpus, vocabulary.training, vocabulary, tables)
-
-
-def shared_counts(corpus: Corpus, counting: Counting, order: int) -> Counts:
-    """As a job. Counts of a higher order serve too, as do those of a cut-off that cuts alike."""
-    stream = shared_stream(corpus, *counting.tokenizing)
-    cut = stream.frequencies[stream.ids_above(counting.cutoff) :]
-    counting = counting._replace(
-        cutoff=int(cut[0]) if len(cut) else 0, pooled=counting.pooled and len(cut) > 0
-    )
-    key = corpus.cache_key, counting
-    for counted_order in range(order, MAX_ORDER + 1):
-        if counts := shared.peek((key, counted_order)):
-            return counts  # type: ignore[no-any-return]
-
-    def work(progress: Progress) -> Counts:
-        jobs.in_memory(counts := count(corpus, stream, counting, order, progress))
-        return counts
-
-    def needed() -> int:
-        types = len(stream.frequencies)
-        if order == 1:
-            return types * BYTES_PER_TYPE
-        if not len(cut):  # then the refusal need not wait its turn
-            check_budget(stream.ids, types, order)
-        return min(bytes_needed(stream.ids, types, order, jobs.LARGE_BYTES), shared.max_bytes)
-
-    return jobs.cached_run((key, order), "Counting", work, needed)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from lm_core.base.arrays import Ints
-from lm_core.base.cache import memory_budget
 from lm_core.base.errors import SettingsError
+from lm_core.base.memory import memory_budget
 from lm_core.base.threads import no_progress
 from lm_core.models.ngram.counting.sorting import sort_positions
 

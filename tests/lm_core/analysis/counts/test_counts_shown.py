@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from lm_core import AddK, Corpus, KneserNey, SettingsError, train
-from lm_core.analysis import overview
 from lm_core.analysis.contrast import distinctive_ngrams
 from lm_core.analysis.counts import frequencies, ngrams
 from lm_core.models.ngram.settings import Settings
 from lm_core.tokens import Words
+from pages.figures import overview
 
 TOY = ["the cat sat on the mat", "the dog sat on the log", "the cat saw the dog"]
 

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 from lm_core import Corpus, MaximumLikelihood, read_corpus, train
-from lm_core.analysis import looks_tokenised, quoting
+from lm_core.analysis import quoting
 from lm_core.analysis.counts import copying, ngrams
 from lm_core.base.paths import APP_FOLDER
 from lm_core.teaching.game import deal, give_up
 from lm_core.tokens import END, START, TOKENIZERS
 from lm_core.tokens.bpe.spelling import bytes_of
+from pages.figures.overview import looks_tokenised
 
 PARTS = [*"aBİẞΣ’.,猫👍   \t\u00a0\x1c", "L’", "’S", "#x", "10:30", " " * 40]
 

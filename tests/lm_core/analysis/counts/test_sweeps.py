@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from lm_core import AddK, Corpus, Interpolation, SettingsError, train
-from lm_core.analysis import Basis
-from lm_core.analysis.counts import at_order, find_best, sweeps, trials
-from lm_core.analysis.counts.unseen import unseen_shares
 from lm_core.models.ngram.one_order import perplexities
+from pages.figures import sweeps, trials
+from pages.figures.basis import Basis
+from pages.figures.best import at_order, find_best
+from pages.figures.unseen import unseen_shares
 from tests.reference import UNKNOWN, Reference, random_case
 
 

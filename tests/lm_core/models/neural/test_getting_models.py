@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 
 import lm_core as lm
-from lm_core.base import cache, jobs, watcher
-from lm_core.models import Unbuilt, neural, plain_recipe, recipe_of
+from lm_core.models import neural, plain_recipe, recipe_of
 from lm_core.models.neural.published import folders
 from lm_core.models.neural.published.store import folder_of
+from pages.server import cache, jobs
+from pages.server.lazy_model import LazyModel
+from pages.server.waiting import watcher
 from pages.ui import launcher
 from tests.lm_core.models.neural import tiny_models as tiny
 from tests.mock_hub import NAME
@@ -160,14 +162,14 @@ def test_a_recipe_builds_only_what_is_on_offer_and_never_downloads(hub, stories)
             recipe_of({"kind": "pretrained", "key": key}).build(training)
     recipe = recipe_of(plain_recipe(neural.PretrainedRecipe(NAME)))
     with pytest.raises(neural.NotDownloadedError, match="Download it first") as caught:
-        Unbuilt(recipe, training).evaluate(["a cat"])
+        LazyModel(recipe, training).evaluate(["a cat"])
     assert (caught.value.entry, hub.requests) == (recipe.entry, [])
 
     neural.fetch(recipe.entry)
     before, model = cache.shared.nbytes, recipe.build(training)
     assert cache.shared.nbytes - before > 4 * model.parameters
     assert recipe.build(training) is model
-    assert Unbuilt(recipe, training).training is None
+    assert LazyModel(recipe, training).training is None
 
 
 def test_offered_folders_keep_their_paths_private_and_lend_their_tokenizer(tmp_path, monkeypatch):

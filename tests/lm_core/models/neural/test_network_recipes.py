@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import lm_core as lm
-from lm_core.base import cache
 from lm_core.models import plain_recipe, recipe_of
 from lm_core.models.neural import MixtureRecipe, NetworkRecipe, network_training
 from lm_core.models.ngram import Settings
 from lm_core.tokens import START
+from pages.server import cache
 
 RECIPE = NetworkRecipe(cutoff=2, steps=40)
 

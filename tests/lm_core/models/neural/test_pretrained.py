@@ -11,12 +11,13 @@ import pytest
 
 import lm_core as lm
 from lm_core import analysis
-from lm_core.base import jobs, watcher
 from lm_core.models import Shaping, generation
 from lm_core.models.neural.published import model as model_module
 from lm_core.models.neural.transformer import forward, past, scoring
 from lm_core.teaching import game
 from lm_core.tokens import END, FIRST_TOKEN, START
+from pages.server import jobs
+from pages.server.waiting import watcher
 from tests.lm_core.models.neural import tiny_models as tiny
 
 TEXTS = ["the cat", "on", "é猫 sat on the mat, and the cat sat on the hat. " * 3 + "end", "a b c"]

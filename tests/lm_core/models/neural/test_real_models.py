@@ -3,10 +3,10 @@
 import pandas as pd
 import pytest
 
-from lm_core.base import cache
 from lm_core.models import neural
 from lm_core.models.neural.published.folders import read_json
 from lm_core.models.neural.published.store import folder_of
+from pages.server import cache
 
 STORIES = {
     "distilbert/distilgpt2": 1.42,

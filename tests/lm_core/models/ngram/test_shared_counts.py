@@ -1,8 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from lm_core import AddK, Corpus, train, tune
-from lm_core.base import cache
 from lm_core.models.ngram.settings import Settings
+from pages.server import cache
 
 
 def test_a_class_asking_at_once_counts_once_and_lower_orders_share_it(stories):

@@ -4,11 +4,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lm_core.base.cache import cached
 from lm_core.base.formatting import counted
 from lm_core.models import Evaluation, LanguageModel, Recipe
 from lm_core.text import Corpus, Split
-from lm_core.text.splitting import at_most
+from lm_core.text.splitting import sample_if_long
+from pages.server.cache import cached
 
 STAND_IN = "held-out training"
 
@@ -18,14 +18,12 @@ def evaluated(model: LanguageModel, text: Corpus) -> Evaluation:
     return model.evaluate(text)
 
 
-@cached
-def _sample_of(corpus: Corpus, nbytes: int) -> Corpus:
-    return at_most(corpus, nbytes)
-
-
 def affordable(corpus: Corpus, nbytes: int) -> Corpus:
-    """The whole corpus, unless a sample of this size would save over half of the work."""
-    return corpus if corpus.texts.nbytes <= 2 * nbytes else _sample_of(corpus, nbytes)
+    """Return the whole corpus, or a sample that all visitors share."""
+    return corpus if corpus.texts.nbytes <= nbytes else _sample_if_long(corpus, nbytes)
+
+
+_sample_if_long = cached(sample_if_long)
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,18 @@
 """The model and text that settings are tried out on. The test text is never among them."""
 
-from lm_core.analysis.basis import STAND_IN, Basis, affordable
 from lm_core.models.ngram import Model
-from lm_core.models.ngram.tuning import TUNING_BYTES, stand_in_parts
+from lm_core.models.ngram.tuning import TUNING_BYTES
 from lm_core.text import Corpus
+from lm_core.text.splitting import hold_out_for_tuning
+from pages.figures.basis import STAND_IN, Basis, affordable
+from pages.server.cache import cached
 
 # The size of the samples that a sweep takes where the whole would be slow.
 RECOUNTED_NGRAMS = 3_200_000
 HELD_OUT_TOKENS, TRAINING_TOKENS = 100_000, 30_000
 
 Trial = Basis[Model]
+_stand_in_parts = cached(hold_out_for_tuning)
 
 
 def trial_for(model: Model, development: Corpus | None, recounting_order: int = 1) -> Trial:
@@ -17,7 +20,7 @@ def trial_for(model: Model, development: Corpus | None, recounting_order: int = 
     whole, role = model.training, "development"
     training = whole
     if development is None:
-        (training, development), role = stand_in_parts(model), STAND_IN
+        (training, development), role = _stand_in_parts(whole), STAND_IN
     if recounting_order > 1:
         training = affordable(
             training, _bytes_for(model, RECOUNTED_NGRAMS // (recounting_order - 1))

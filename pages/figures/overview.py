@@ -1,53 +1,34 @@
 """A corpus at a glance. None of this needs a model, so it works whatever the settings are."""
 
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
-from lm_core.base.cache import cached
+from lm_core.analysis.counts import Size, corpus_size
 from lm_core.models.ngram.settings import Settings
 from lm_core.text import SEPARATORS
 from lm_core.text.corpus import Corpus
 from lm_core.text.reading.layout import is_tokenised
 from lm_core.text.splitting import Split
-from lm_core.tokens import FIRST_TOKEN
-from lm_core.tokens.stream import Stream, shared_stream
+from lm_core.tokens.stream import Stream
+from pages.server import streams
+from pages.server.cache import cached
 
 FIRST_TEXTS, FIRST_TOKENS = 4, 60
-_UNSPACED_RUN = r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]{8}"
-
-
-class Size(NamedTuple):
-    """Tokens, without markers."""
-
-    tokens: int
-    distinct: int
-    seen_once: int
-    cut: int  # distinct tokens at or below the cut-off
 
 
 def _stream(corpus: Corpus, settings: Settings) -> Stream:
-    return shared_stream(corpus, *settings.counting.tokenizing)
+    return streams.stream(corpus, *settings.counting.tokenizing)
 
 
 def size_of_training(corpus: Corpus, settings: Settings) -> Size:
-    counts = _stream(corpus, settings).frequencies[FIRST_TOKEN:]
-    once, cut = np.count_nonzero(counts == 1), np.count_nonzero(counts <= settings.cutoff)
-    return Size(int(counts.sum()), len(counts), int(once), int(cut))
+    return corpus_size(_stream(corpus, settings), settings.cutoff)
 
 
 @cached
 def also_in_training(training: Corpus, held_out: Corpus) -> int:
     return Split(training).also_in_training(held_out)
-
-
-def is_unspaced(corpus: Corpus) -> bool:
-    """Whether the first texts are mostly in a script that no tokenizer here cuts into words."""
-    first = pc.utf8_slice_codeunits(corpus.texts[:50], 0, 200)
-    return bool(pc.match_substring_regex(first, _UNSPACED_RUN).true_count * 3 > len(first))
 
 
 def looks_tokenised(corpus: Corpus) -> bool:

@@ -9,8 +9,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lm_core.analysis.cuttings import subword_pieces
-from lm_core.base import jobs
 from lm_core.base.arrays import Ints, sort_with_order
 from lm_core.base.errors import check_text
 from lm_core.base.threads import Progress
@@ -22,7 +20,8 @@ from lm_core.tokens.bpe.learning import LEAST_COUNT
 from lm_core.tokens.bpe.merges import Joins
 from lm_core.tokens.bpe.pieces import counted_pieces
 from lm_core.tokens.bpe.spelling import bytes_of, spelt
-from lm_core.tokens.stream import BYTES_PER_BYTE
+from pages.figures.cuttings import subword_pieces
+from pages.server import jobs, streams
 
 MAX_TABLE_ROWS = 100
 # An end-of-word mark is dropped, since here a word's edge is the space before it.
@@ -114,17 +113,17 @@ def merge_history(
     corpus: Corpus, lowercase: bool = False, most: int = USUAL_MERGES
 ) -> MergeHistory:
     """Up to `most` merges of the corpus, as a job whose result all visitors share."""
+    tokenizer = streams.subwords(corpus, BytePairs(lowercase, most))
     return jobs.cached_run(
         ("merge history", corpus.cache_key, lowercase, most),
         "Learning the tokens",
-        partial(_history, corpus, BytePairs(lowercase, most)),
-        lambda: corpus.nbytes * BYTES_PER_BYTE,
+        partial(_history, corpus, tokenizer),
+        lambda: corpus.nbytes * streams.BYTES_PER_BYTE,
     )
 
 
-def _history(corpus: Corpus, asked: BytePairs, progress: Progress) -> MergeHistory:
-    tokenizer = asked.fit(corpus, lambda done: progress(done * 0.7))
-    pieces = counted_pieces(corpus.texts, asked.lowercase, lambda done: progress(0.7 + done * 0.3))
+def _history(corpus: Corpus, tokenizer: BytePairs, progress: Progress) -> MergeHistory:
+    pieces = counted_pieces(corpus.texts, tokenizer.lowercase, progress)
     return MergeHistory(tokenizer, tokenizer.learnt.apply(pieces.distinct), pieces.counts)
 
 

@@ -1,7 +1,6 @@
 """A cache bounded in bytes, in which each value is computed once however many threads ask."""
 
 import inspect
-import os
 import sys
 import threading
 import time
@@ -18,9 +17,9 @@ from weakref import WeakValueDictionary
 import pandas as pd
 
 from lm_core.base.errors import CorpusError, SettingsError
-from lm_core.base.waiting import status_of, wait
+from lm_core.base.memory import memory_budget
+from pages.server.waiting import status_of, wait
 
-DEFAULT_BUDGET_MB = 3000
 SPARE_SHARE = 0.02
 ENTRY_BYTES = 2000  # a key and a small value
 
@@ -162,14 +161,6 @@ def size_of(value: object) -> int:
     if is_dataclass(value):
         return sum(size_of(getattr(value, field.name)) for field in fields(value))
     raise TypeError(f"The cache cannot measure a {type(value).__name__}. Give it `nbytes`.")
-
-
-def memory_budget() -> int:
-    """The bytes that one model may take, and all cached results together."""
-    setting = os.environ.get("LM_EXPLORER_MEMORY_MB", str(DEFAULT_BUDGET_MB))
-    if not setting.isdecimal():
-        raise SettingsError("LM_EXPLORER_MEMORY_MB must be a whole number of megabytes.")
-    return int(setting) * 1_000_000
 
 
 shared = Cache(memory_budget())

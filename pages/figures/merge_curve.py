@@ -4,15 +4,16 @@ from dataclasses import replace
 
 import pandas as pd
 
-from lm_core.analysis.basis import affordable
-from lm_core.analysis.counts.sweeps import Sweep, reporting
-from lm_core.analysis.counts.trials import RECOUNTED_NGRAMS, Trial, trial_for
-from lm_core.base.cache import cached
 from lm_core.base.threads import Progress, no_progress
 from lm_core.models.ngram import Settings
 from lm_core.text import Corpus
 from lm_core.tokens import USUAL_MERGES, BytePairs, Whitespace
-from lm_core.tokens.stream import shared_fit, tokenize
+from lm_core.tokens.stream import tokenize
+from pages.figures.basis import affordable
+from pages.figures.sweeps import Sweep, reporting
+from pages.figures.trials import RECOUNTED_NGRAMS, Trial, trial_for
+from pages.server import ngrams, streams
+from pages.server.cache import cached
 
 MERGE_GRID, POINTS = (1, 2, 5, 10, 20, 50, 100, 250, 500, 1000, 2000), 6
 
@@ -30,14 +31,18 @@ def merge_curve(
     """
     subwords = settings.changed(tokenizer=BytePairs.name, lowercase=False, cutoff=0)
     sample = affordable(training, RECOUNTED_NGRAMS // settings.order)  # at most a token a byte
-    trial = replace(trial_for(subwords.build(sample), development), training_texts=len(training))
+    trial = replace(
+        trial_for(ngrams.model(sample, subwords), development), training_texts=len(training)
+    )
     return Sweep(trial, _by_merges(trial, progress))
 
 
 @cached
 def _by_merges(trial: Trial, progress: Progress) -> pd.DataFrame:
     chosen = trial.model.settings.merges
-    possible = shared_fit(trial.model.training, BytePairs(merges=max(chosen, USUAL_MERGES))).merges
+    possible = streams.subwords(
+        trial.model.training, BytePairs(merges=max(chosen, USUAL_MERGES))
+    ).merges
     grid = {0, *[n for n in MERGE_GRID if n < possible][-POINTS:], USUAL_MERGES, chosen}
     words = tokenize(trial.text.texts, Whitespace(), False).text_lengths().sum()
     rows = []

@@ -6,8 +6,8 @@ from random import Random
 import pyarrow.compute as pc
 
 from lm_core.base.arrays import spread
-from lm_core.base.cache import cached
 from lm_core.text import Corpus
+from pages.server.cache import cached
 
 _LOOKED_AT, _LONGEST = 3000, 90
 _SENTENCE_WORDS, _PROMPT_WORDS, _GOOD_CHOICE = 7, 3, 5

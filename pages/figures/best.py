@@ -3,11 +3,11 @@
 import math
 from typing import NamedTuple
 
-from lm_core.analysis.counts.trials import Trial
-from lm_core.base.cache import cached
 from lm_core.models.ngram import Model, Smoothing
 from lm_core.models.ngram.tuning import HeldOutText, best_values
 from lm_core.text import Corpus
+from pages.figures.trials import Trial
+from pages.server.cache import cached
 
 ROUGH_STEPS = 13  # enough for the places that a slider shows
 _best_values = cached(best_values)

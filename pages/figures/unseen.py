@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from lm_core.analysis.basis import evaluated
-from lm_core.analysis.counts.sweeps import Sweep
-from lm_core.analysis.counts.trials import Trial
-from lm_core.base.cache import cached
 from lm_core.models.ngram import AddK, Interpolation, MaximumLikelihood
 from lm_core.models.ngram.model import Model
 from lm_core.text.corpus import Corpus
 from lm_core.tokens import UNKNOWN
+from pages.figures.basis import evaluated
+from pages.figures.sweeps import Sweep
+from pages.figures.trials import Trial
+from pages.server.cache import cached
 
 
 def unknown_token_costs(trial: Trial) -> Sweep:

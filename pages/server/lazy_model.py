@@ -3,26 +3,29 @@
 Several large models cannot all be in memory at once, but their scores can.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
+from typing import cast
 
+from lm_core.analysis import at_common_size
 from lm_core.base.arrays import Floats, Ints
-from lm_core.base.cache import cached
 from lm_core.models.evaluation import Evaluation
 from lm_core.models.language_model import LanguageModel, Texts, as_corpus
 from lm_core.models.recipe import Recipe
 from lm_core.text import Corpus
 from lm_core.tokens import Vocabulary
+from pages.server import jobs, store, streams
+from pages.server.cache import cached, key_of
 
 
 @dataclass(frozen=True, eq=False)
-class Unbuilt(LanguageModel):
+class LazyModel(LanguageModel):
     recipe: Recipe
     corpus: Corpus
     size: int | None = None  # in place of the recipe's own V
 
     def built(self) -> LanguageModel:
-        model = self.recipe.build(self.corpus)
+        model = store.model(self.recipe, self.corpus)
         return model.with_vocab_size(self.size) if self.size else model
 
     @property
@@ -60,18 +63,36 @@ class Unbuilt(LanguageModel):
         return _facts(self)
 
 
-@cached
-def _vocabulary(model: Unbuilt) -> Vocabulary:
-    return model.recipe.vocabulary(model.corpus, model.size)
+def on_one_vocabulary(models: Mapping[str, LazyModel]) -> dict[str, LazyModel]:
+    """Give models of one recipe the tokens that it learns from all their texts, and one V."""
+    alike = {}
+    for name, model in models.items():
+        trainings = [other.corpus for other in models.values() if other.recipe == model.recipe]
+        alike[name] = replace(model, recipe=_with_tokens_of(model.recipe, trainings))
+    return cast("dict[str, LazyModel]", at_common_size(alike))
+
+
+def _with_tokens_of(recipe: Recipe, trainings: list[Corpus]) -> Recipe:
+    return jobs.cached_run(
+        ("tokens of all", recipe, key_of(trainings)),
+        "Learning the tokens",
+        lambda _: recipe.with_tokens_of(trainings),
+        lambda: sum(each.nbytes for each in trainings) * streams.BYTES_PER_BYTE,
+    )
 
 
 @cached
-def _evaluation(model: Unbuilt, text: Corpus) -> Evaluation:
+def _vocabulary(model: LazyModel) -> Vocabulary:
+    return store.vocabulary(model.recipe, model.corpus, model.size)
+
+
+@cached
+def _evaluation(model: LazyModel, text: Corpus) -> Evaluation:
     built = model.built()
     model.facts()  # while it is in memory
     return built.evaluate(text)
 
 
 @cached
-def _facts(model: Unbuilt) -> dict[str, object]:
+def _facts(model: LazyModel) -> dict[str, object]:
     return model.built().facts()

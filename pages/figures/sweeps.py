@@ -8,10 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lm_core.analysis.counts.best import at_each_order, with_best_after
-from lm_core.analysis.counts.trials import Trial, on_training
 from lm_core.analysis.sentences import impossible_ngram
-from lm_core.base.cache import cached
 from lm_core.base.errors import VocabularySizeError
 from lm_core.base.threads import Progress, no_progress
 from lm_core.models.ngram import METHODS, AddK, Model
@@ -19,6 +16,9 @@ from lm_core.models.ngram.one_order import perplexities
 from lm_core.text import Corpus
 from lm_core.text.splitting import shuffled
 from lm_core.tokens import FIRST_TOKEN
+from pages.figures.best import at_each_order, with_best_after
+from pages.figures.trials import Trial, on_training
+from pages.server.cache import cached
 
 UNIGRAM_CUTOFFS = (0, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
 RECOUNTED_CUTOFFS = (0, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)

@@ -16,10 +16,10 @@ from functools import partial
 from typing import Any, Protocol
 from weakref import WeakSet
 
-from lm_core.base.cache import shared
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.threads import THREADS, Progress
-from lm_core.base.waiting import GLANCE_SECONDS, Status, wait, watcher
+from pages.server.cache import shared
+from pages.server.waiting import GLANCE_SECONDS, Status, wait, watcher
 
 type Work[Value] = Callable[[Progress], Value]
 

@@ -16,12 +16,12 @@ from typing import IO, Any
 
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.threads import Progress
-from lm_core.base.waiting import GLANCE_SECONDS
+from pages.server.waiting import GLANCE_SECONDS
 
 _CHILD = f"import sys; sys.path.insert(0, sys.argv[1]); from {__name__} import serve; serve()"
 
 
-def apart[Value](function: Callable[..., Value], progress: Progress) -> Value:
+def run_in_subprocess[Value](function: Callable[..., Value], progress: Progress) -> Value:
     """`function(progress=…)`, which must pickle. If `progress` raises, the process ends."""
     command = [sys.executable, "-P", "-c", _CHILD, str(Path(__file__).parents[2])]
     done = [0.0]

@@ -23,7 +23,8 @@ from lm_core.models import Shaping
 from lm_core.text import Corpus
 from lm_core.tokens import START, Tokenizer, Vocabulary
 from lm_core.tokens.lexicon import Lexicon
-from lm_core.tokens.stream import Stream, shared_stream
+from lm_core.tokens.stream import Stream
+from pages.server import streams
 
 SHORTEST_CUE = SHORTEST_RECITAL = 2
 
@@ -151,7 +152,7 @@ def predictor(corpus: Corpus, tokenizer: Tokenizer, taught: Sequence[str] = ()) 
         else {}
     )
     whole = Corpus(texts, corpus.name, files, corpus.readings)
-    stream = shared_stream(whole, tokenizer, end_marker=True)
+    stream = streams.stream(whole, tokenizer, end_marker=True)
     in_lower_case, word_of, _ = folded(stream.spellings)
     words = word_of.astype(stream.ids.dtype).take(stream.ids)
     first_taught = int(stream.starts[len(corpus)])

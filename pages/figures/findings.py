@@ -6,9 +6,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from lm_core.analysis import Cuttings, Headline, Neighbours, Working, first_unknown
-from lm_core.analysis.counts import YOUR_SETTING, Copying, Frequencies, Sweep
+from lm_core.analysis import Neighbours, Working, first_unknown
+from lm_core.analysis.counts import Copying, Frequencies
 from lm_core.base.formatting import probability_from_bits
+from pages.figures.basis import Headline
+from pages.figures.cuttings import Cuttings
+from pages.figures.sweeps import YOUR_SETTING, Sweep
 
 Figures = dict[str, Any]
 

@@ -7,14 +7,14 @@ import pyarrow.compute as pc
 from lm_core.base.errors import check_text
 from lm_core.text import Corpus
 from lm_core.tokens import UNKNOWN, BytePairs, Characters, Tokenizer, Words
-from lm_core.tokens.stream import shared_fit, shared_stream
+from pages.server import streams
 
 Cuttings = dict[str, pd.DataFrame]
 
 
 def merges_learnt(corpus: Corpus, merges: int) -> int:
     """So many, or as many as the corpus allows."""
-    return shared_fit(corpus, BytePairs(merges=merges)).merges
+    return streams.subwords(corpus, BytePairs(merges=merges)).merges
 
 
 def cuttings(corpus: Corpus, text: str, merges: int, lowercase: bool = False) -> Cuttings:
@@ -25,12 +25,14 @@ def cuttings(corpus: Corpus, text: str, merges: int, lowercase: bool = False) ->
     check_text(text)
     words, characters = Words(lowercase), Characters(lowercase)
     spelt_words, spelt_characters = words.tokenize(text), characters.tokenize(text)
-    word_ids = shared_stream(corpus, words, True).find(spelt_words)
+    word_ids = streams.stream(corpus, words, True).find(spelt_words)
     return {
         "words": _table(words, spelt_words, pa.array(word_ids, mask=word_ids == UNKNOWN)),
         "characters": _table(characters, spelt_characters, pa.array(map(ord, spelt_characters))),
         "bytes": subword_pieces(BytePairs(lowercase, 0), text, 0),
-        "subwords": subword_pieces(shared_fit(corpus, BytePairs(lowercase, merges)), text, merges),
+        "subwords": subword_pieces(
+            streams.subwords(corpus, BytePairs(lowercase, merges)), text, merges
+        ),
     }
 
 

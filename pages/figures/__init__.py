@@ -1,0 +1,1 @@
+"""These modules work out the figures that only the pages show."""

@@ -1,0 +1,1 @@
+"""The server remembers and schedules what all visitors share."""
