@@ -17,7 +17,7 @@ with st.container(key="start", gap="xsmall"):
         if live.workspace.recipe.learns:
             schooling.learnt_from(live)
         else:
-            st.write("It learnt from billions of words of the web. Your corpus plays no part.")
+            st.write(f"{live.workspace.recipe.origin} Your corpus plays no part.")
         if live.has_counts:
             schooling.teach(live)
         kind_controls.kind(live)

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from lm_core.analysis.hiding import NOTHING_HIDDEN, Hiding
-from lm_core.analysis.runs import occurrences, window_hashes
+from lm_core.analysis.phrases import find_hashes, window_hashes
 from lm_core.base.arrays import Flags, Floats, Ints, highest
 from lm_core.tokens import FIRST_TOKEN, UNKNOWN
 from lm_core.tokens.lexicon import Lexicon
@@ -50,7 +50,7 @@ def distinctive_ngrams(
     rows = np.concatenate((_highest(scores, number), _highest(-scores, number)))
     starts = rows
     if length > 1:
-        found, positions = occurrences(ids, hashes[rows], length)
+        found, positions = find_hashes(ids, hashes[rows], length)
         starts = positions[found.searchsorted(hashes[rows])]
     names = [lexicon.ngram_label(ids[start : start + length]) for start in starts.tolist()]
     return pd.DataFrame(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow.compute as pc
 
-from lm_core.analysis.runs import occurrences, window_hashes
+from lm_core.analysis.phrases import find_hashes, window_hashes
 from lm_core.base.arrays import Flags, Ints, offsets_of
 from lm_core.base.strings import lowercased
 from lm_core.text import Corpus
@@ -49,6 +49,6 @@ def seen_in_part(training: Corpus, texts: Corpus, cut: Cutter) -> Flags:
         hashes = window_hashes(ids, run)
         owners: Ints = text_of[: len(hashes)]
         wanted = (runs[owners] == run) & (np.arange(len(hashes)) + run <= ends[owners])
-        found, _ = occurrences(running, hashes[wanted], run)
+        found, _ = find_hashes(running, hashes[wanted], run)
         seen[owners[wanted][np.isin(hashes[wanted], found)]] = True
     return seen

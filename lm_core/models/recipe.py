@@ -1,8 +1,8 @@
 """A recipe says how to make a model of some kind. It is small, so it can be kept and saved."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import MISSING, dataclass, fields
 from typing import Any, ClassVar
 
 from lm_core.base.errors import check_choice
@@ -14,10 +14,16 @@ KINDS: dict[str, type[Recipe]] = {}
 
 @dataclass(frozen=True)
 class Recipe(ABC):
-    """A subclass that names its `kind` can be pinned, linked to and saved."""
+    """A subclass that names its `kind` is on the pages' menu, and can be pinned, linked and saved.
+
+    Each field gets a control. Its value then comes from visitors, by that control or by a link or
+    a saved file: check it in `__post_init__`, and never use it as a path or an address.
+    """
 
     kind: ClassVar[str]
+    title: ClassVar[str] = ""  # on the menu
     learns: ClassVar[bool] = True  # from the training text that it is built with
+    origin: ClassVar[str] = ""  # otherwise, a sentence on what it learnt from
     quick_bytes: ClassVar[int] = 10**12  # how much text it scores in a few seconds
 
     def __init_subclass__(cls) -> None:
@@ -30,6 +36,30 @@ class Recipe(ABC):
 
     @abstractmethod
     def describe(self) -> str: ...
+
+    @classmethod
+    def offered(cls) -> list[Recipe]:
+        """Return a recipe for each of this kind's entries on the menu."""
+        has_defaults = all(
+            hasattr(cls, each.name) or each.default_factory is not MISSING for each in fields(cls)
+        )
+        return [cls()] if has_defaults else []
+
+    @property
+    def menu_id(self) -> str:
+        return self.kind
+
+    @property
+    def menu_title(self) -> str:
+        return self.title or self.kind.capitalize()
+
+    def as_python(self, training: str) -> list[str]:
+        """Return lines that set `model`, after `import lm_core as lm`, from the named corpus."""
+        name, arguments = type(self).__name__, python_arguments(vars(self))
+        return [
+            f"from {type(self).__module__} import {name}",
+            f"model = {name}({arguments}).build({training})",
+        ]
 
     def with_tokens_of(self, trainings: Sequence[Corpus]) -> Recipe:
         """A recipe whose tokens are learnt from all these texts; itself if it cannot do that."""
@@ -48,11 +78,16 @@ class Recipe(ABC):
         return cls(**plain)
 
 
+def python_arguments(values: Mapping[str, object]) -> str:
+    """Return keyword arguments as source code, one on each line."""
+    return "\n" + "".join(f"    {name}={value!r},\n" for name, value in values.items())
+
+
 def plain_recipe(recipe: Recipe) -> dict[str, Any]:
     return {"kind": recipe.kind} | recipe.to_plain()
 
 
 def recipe_of(plain: dict[str, Any]) -> Recipe:
-    fields = dict(plain)
-    check_choice("The kind of model", kind := fields.pop("kind", None), KINDS)
-    return KINDS[kind].from_plain(fields)
+    values = dict(plain)
+    check_choice("The kind of model", kind := values.pop("kind", None), KINDS)
+    return KINDS[kind].from_plain(values)

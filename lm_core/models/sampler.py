@@ -1,18 +1,24 @@
 """Drawing the next token of several texts, for any model."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from lm_core.base.arrays import Floats, Ints
 from lm_core.models.dice import Dice
 from lm_core.models.shaping import Shaping
-from lm_core.tokens import START, UNKNOWN
-
-if TYPE_CHECKING:
-    from lm_core.models.language_model import LanguageModel
+from lm_core.tokens import START, UNKNOWN, Vocabulary
 
 NO_FOLLOWER = -1
+
+
+class NextTokenModel(Protocol):
+    """A sampler needs only this much of a `LanguageModel`."""
+
+    @property
+    def vocabulary(self) -> Vocabulary: ...
+
+    def next_probabilities(self, history: Ints) -> Floats: ...
 
 
 class Chances(NamedTuple):
@@ -27,7 +33,7 @@ class Chances(NamedTuple):
 class Sampler:
     """Holds texts in progress. `start` them, then `draw` and `advance` in turn."""
 
-    def __init__(self, model: LanguageModel, shaping: Shaping, unknown: bool, seed: int) -> None:
+    def __init__(self, model: NextTokenModel, shaping: Shaping, unknown: bool, seed: int) -> None:
         self.model, self.shaping, self.seed = model, shaping, seed
         self.allowed = np.zeros(model.vocabulary.width, bool)
         self.allowed[model.vocabulary.known_ids] = True

@@ -1,11 +1,11 @@
-"""The plainest prediction: what followed the longest context that the corpus has, in any case.
+"""Start's model predicts what followed the longest context that the corpus has, in any case.
 
 These are the probabilities of `Interpolation(1)`, read straight from the text, so that each one
-comes with the places where it happened.
+comes with the places where it happened and a new sentence needs no counting.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import product
 from math import prod
@@ -14,121 +14,136 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from lm_core import Corpus, LanguageModel
 from lm_core.analysis.folding import folded
-from lm_core.analysis.runs import starts_of
-from lm_core.analysis.samples import last_text
+from lm_core.analysis.phrases import find_phrase
 from lm_core.base.arrays import Floats, Ints
-from lm_core.base.strings import lowered
-from lm_core.models import Shaping
-from lm_core.text import Corpus
-from lm_core.tokens import START, Tokenizer, Vocabulary
-from lm_core.tokens.lexicon import Lexicon
-from lm_core.tokens.stream import Stream
+from lm_core.tokens import END, FIRST_TOKEN, START, Stream, Tokenizer, Vocabulary
 from pages.server import streams
 
 SHORTEST_CUE = SHORTEST_RECITAL = 2
 
 
-class Prediction(NamedTuple):
-    seen: Ints  # the end of the history that the model may look at
-    used: Ints  # the end of that which the corpus has
-    words: Ints  # all that followed it, commonest first
-    times: Ints  # how often each one did
-    by_id: Ints  # how often each of their spellings did
-
-    def chances(self, temperature: float) -> Floats:
-        weights, _ = Shaping(temperature).apply(
-            self.times / self.times[0], np.ones_like(self.times)
-        )
-        chances: Floats = weights / weights.sum()
-        return chances
+class Followers(NamedTuple):
+    used: Ints  # the longest end of the history that the model sees and the corpus has
+    counts: Ints  # how often each word followed that, by id
+    by_spelling: Ints  # the same before letter case is merged
 
 
 @dataclass(frozen=True, eq=False)
-class Predictor:
-    """A word is the id of a token's commonest spelling. A position is a place in the stream."""
+class LongestMatch(LanguageModel):
+    """A word has the id of its commonest spelling. A position is a place in the stream."""
 
     corpus: Corpus  # the taught sentences come last
-    vocabulary: Vocabulary
-    first_taught: int  # the position at which they begin
-    in_lower_case: Lexicon
-    labels: pa.Array  # by id
+    words: Vocabulary  # in lower case
+    spelt: Vocabulary  # as the corpus has them, with the same ids
     word_of: Ints  # by id
-    words: Ints  # by position
+    word_at: Ints  # by position
+    first_taught: int  # the position at which those sentences begin
+    context_length: int = 2
+    _found: dict[bytes, Followers] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def of(cls, corpus: Corpus, tokenizer: Tokenizer, taught: Sequence[str] = ()) -> LongestMatch:
+        texts = corpus.texts
+        if taught:
+            texts = pa.concat_arrays([texts, Corpus.from_texts(taught).texts])
+        has_files = len(corpus.readings) > 1 and "file" in corpus.labels
+        files = {"file": corpus.labels["file"]} if has_files else {}
+        whole = Corpus(texts, corpus.name, files, corpus.readings)
+        stream = streams.stream(whole, tokenizer, True)
+        in_lower_case, word_of, _ = folded(stream.spellings)
+        spelt, known = Vocabulary.of(stream), np.append(END, np.unique(word_of[FIRST_TOKEN:]))
+        words = replace(
+            spelt,
+            tokenizer=replace(tokenizer, lowercase=True),
+            spellings=in_lower_case,
+            known_ids=known,
+            size=len(known) + 1,
+        )
+        word_at = word_of.astype(stream.ids.dtype).take(stream.ids)
+        return cls(whole, words, spelt, word_of, word_at, int(stream.starts[len(corpus)]))
+
+    def with_context(self, length: int) -> LongestMatch:
+        return replace(self, context_length=length)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.words
+
+    @property
+    def context(self) -> int:
+        return self.context_length
+
+    @property
+    def training(self) -> Corpus:
+        return self.corpus
 
     @property
     def stream(self) -> Stream:
-        return self.vocabulary.training
+        return self.spelt.training
 
-    def history(self, prompt: str, written: Sequence[int]) -> Ints:
-        """The words of the text in progress: a prompt, and then the tokens at these positions."""
-        tokens = map(lowered, self.stream.tokenizer.tokenize(prompt))
-        typed = self.word_of[self.in_lower_case.find(list(tokens))]
-        return last_text(np.concatenate((typed, self.words[list(written)])))
+    def next_probabilities(self, history: Ints) -> Floats:
+        counts = self.followers(history).counts
+        probabilities: Floats = counts / counts.sum()
+        return probabilities
 
-    def predict(self, history: Ints, context: int) -> Prediction:
-        seen = used = history[max(len(history) - context, 0) :]
-        while len(used) and not len(starts := starts_of(self.words, used)):
-            used = used[1:]
-        if len(used):
-            by_id = np.bincount(self.stream.ids[starts + len(used)], minlength=len(self.word_of))
-        else:
-            by_id = np.append(0, self.stream.frequencies[START + 1 :])
-        counts = np.bincount(self.word_of, by_id).astype(int)
-        words = np.flatnonzero(counts)
-        words = words[np.argsort(-counts[words], kind="stable")]
-        return Prediction(seen, used, words, counts[words], by_id)
+    def followers(self, history: Ints) -> Followers:
+        used = np.asarray(history[max(len(history) - self.context, 0) :], np.int64)
+        if (key := used.tobytes()) not in self._found:
+            while len(used) and not len(after := self._after(used)):
+                used = used[1:]
+            by_spelling = np.append(0, self.stream.frequencies[START + 1 :])
+            if len(used):
+                by_spelling = np.bincount(self.stream.ids[after], minlength=len(self.word_of))
+            counts = np.bincount(self.word_of, by_spelling, len(self.word_of)).astype(int)
+            self._found.clear()  # the bars ask several times about one history
+            self._found[key] = Followers(used, counts, by_spelling)
+        return self._found[key]
 
-    def label(self, prediction: Prediction, word: int) -> str:
-        """The word as it is most often spelt after this context."""
+    def _after(self, phrase: Ints, first: int = 0) -> Ints:
+        return first + find_phrase(self.word_at[first:], phrase.tolist())[1] + 1
+
+    def label(self, history: Ints, word: int) -> str:
+        """Return the word as it is most often spelt after this history."""
         spellings = np.flatnonzero(self.word_of == word)
-        return str(self.labels[spellings[prediction.by_id[spellings].argmax()]])
+        commonest = spellings[self.followers(history).by_spelling[spellings].argmax()]
+        return str(self.stream.labels(np.array([commonest]))[0])
 
-    def positions(self, prediction: Prediction, word: int) -> Ints:
-        """Each place where the word followed the context."""
-        return starts_of(self.words, np.append(prediction.used, word)) + len(prediction.used)
+    def positions(self, history: Ints, word: int) -> Ints:
+        """Return each place where the word followed the context."""
+        return self._after(np.append(self.followers(history).used, word)) - 1
 
-    def taught_words(self, prediction: Prediction) -> set[int]:
-        """The words that followed the context in a taught sentence."""
-        taught, used = self.words[self.first_taught :], prediction.used
-        if len(taught) == 1 or not len(used):
-            return set()
-        return set(taught[starts_of(taught, used) + len(used)].tolist())
-
-    def draw(self, prediction: Prediction, temperature: float, rng: np.random.Generator) -> int:
-        """The position of a word that is drawn by its chance."""
-        word = rng.choice(prediction.words, p=prediction.chances(temperature))
-        return int(rng.choice(self.positions(prediction, word)))
-
-    def cue(self, sentence: str, contexts: range) -> tuple[str, int]:
-        """The least context, and opening, with which a taught sentence probably comes back.
-
-        The opening is at most half of it, unless the corpus would then lead it astray.
-        """
-        history, (_, ends) = self.history(sentence, []), self.stream.tokenizer.spans(sentence)
-        shortest = min(SHORTEST_CUE, len(ends) - 1)
-        lengths = range(shortest, max(shortest, len(ends) - SHORTEST_RECITAL) + 1)
-        half = max(shortest, len(ends) // 2)
-
-        @cache
-        def chance_of_next(length: int, context: int) -> float:
-            prediction = self.predict(history[: length + 1], context)
-            return float(prediction.chances(1)[prediction.words == history[length + 1]].sum())
-
-        def chance(cue: tuple[int, int]) -> float:
-            context, length = cue
-            return prod(chance_of_next(each, context) for each in range(length, len(ends)))
-
-        cues = sorted(product(contexts, lengths), key=lambda cue: cue[1] > half)
-        context, length = next((c for c in cues if chance(c) > 0.5), None) or max(cues, key=chance)
-        return sentence[: ends[length - 1]] if length else "", context
+    def taught_words(self, history: Ints) -> set[int]:
+        """Return the words that followed the context in a taught sentence."""
+        used = self.followers(history).used
+        return set(self.word_at[self._after(used, self.first_taught)].tolist() if len(used) else ())
 
     def source(self, position: int) -> str | None:
-        """The name of the file or book; None for a taught sentence."""
+        """Return the name of a position's file or book, or None for a taught sentence."""
         if position >= self.first_taught:
             return None
         files = self.corpus.labels.get("file")
         return str(files[self.stream.text_at(np.array(position))]) if files else self.corpus.name
+
+    def cue(self, sentence: str, contexts: range) -> tuple[str, int]:
+        """Return the shortest opening and context from which a taught sentence probably comes back.
+
+        The opening is at most half of it, unless the corpus would then lead it astray.
+        """
+        ids, (_, ends) = self.words.opening(self.tokenize(sentence)), self.tokenizer.spans(sentence)
+        shortest = min(SHORTEST_CUE, len(ends) - 1)
+        lengths = range(shortest, max(shortest, len(ends) - SHORTEST_RECITAL) + 1)
+        half = max(shortest, len(ends) // 2)
+        probabilities = cache(lambda context: self.with_context(context).probabilities(ids))
+
+        def chance(cue: tuple[int, int]) -> float:
+            context, length = cue
+            return float(prod(probabilities(context)[length + 1 :]))
+
+        cues = sorted(product(contexts, lengths), key=lambda cue: cue[1] > half)
+        context, length = next((c for c in cues if chance(c) > 0.5), None) or max(cues, key=chance)
+        return sentence[: ends[length - 1]] if length else "", context
 
     @property
     def shared_parts(self) -> tuple[Corpus, Stream]:
@@ -136,28 +151,5 @@ class Predictor:
 
     @property
     def nbytes(self) -> int:
-        own = self.in_lower_case.spellings.nbytes + self.word_of.nbytes + self.words.nbytes
-        return int(self.corpus.nbytes + self.stream.nbytes + self.labels.nbytes + own)
-
-
-def predictor(corpus: Corpus, tokenizer: Tokenizer, taught: Sequence[str] = ()) -> Predictor:
-    texts = (
-        pa.concat_arrays([corpus.texts, Corpus.from_texts(taught).texts])
-        if taught
-        else corpus.texts
-    )
-    files = (
-        {"file": corpus.labels["file"]}
-        if len(corpus.readings) > 1 and "file" in corpus.labels
-        else {}
-    )
-    whole = Corpus(texts, corpus.name, files, corpus.readings)
-    stream = streams.stream(whole, tokenizer, end_marker=True)
-    in_lower_case, word_of, _ = folded(stream.spellings)
-    words = word_of.astype(stream.ids.dtype).take(stream.ids)
-    first_taught = int(stream.starts[len(corpus)])
-    lexicon, labels = (
-        Lexicon(stream.tokenizer, in_lower_case),
-        stream.labels(np.arange(len(word_of))),
-    )
-    return Predictor(whole, Vocabulary.of(stream), first_taught, lexicon, labels, word_of, words)
+        own = self.words.spellings, self.word_of, self.word_at
+        return int(self.corpus.nbytes + self.stream.nbytes + sum(each.nbytes for each in own))

@@ -5,10 +5,11 @@ from functools import partial
 
 from lm_core import Corpus, Model
 from lm_core.base import Progress
-from lm_core.models.ngram import MAX_ORDER, Settings
+from lm_core.models.ngram import MAX_ORDER
 from lm_core.models.ngram.counting.counts import Counting, Counts, count
 from lm_core.models.ngram.counting.memory import BYTES_PER_TYPE, bytes_needed, check_budget
 from lm_core.models.ngram.model import SHORT_TEXT_BYTES
+from lm_core.models.ngram.options import Options
 from lm_core.tokens import Tokenizer
 from lm_core.tokens.stream import tokenize
 from lm_core.tokens.vocabulary import Encoded
@@ -20,7 +21,7 @@ class SharedModel(Model):
     """Whatever an analysis derives from this model is shared too."""
 
     def recounted(
-        self, corpus: Corpus, settings: Settings, fitted: Tokenizer | None = None
+        self, corpus: Corpus, settings: Options, fitted: Tokenizer | None = None
     ) -> Model:
         return model(corpus, settings, fitted)
 
@@ -42,7 +43,7 @@ class SharedModel(Model):
         return self.kept(corpus, "ids", encode)
 
 
-def model(corpus: Corpus, settings: Settings, fitted: Tokenizer | None = None) -> Model:
+def model(corpus: Corpus, settings: Options, fitted: Tokenizer | None = None) -> Model:
     counting = settings.counting._replace(tokenizer=fitted or settings.unfitted_tokenizer)
     return SharedModel(_counts(corpus, counting, settings.order), settings)
 

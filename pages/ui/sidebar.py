@@ -9,7 +9,7 @@ from pages.ui import kind_controls, text
 from pages.ui import settings_controls as controls
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, fold
-from pages.workspace import edits, kinds
+from pages.workspace import edits
 from pages.workspace.choices import PRESETS
 from pages.workspace.source import title_of
 
@@ -65,9 +65,10 @@ def draw(live: LiveWorkspace) -> None:
 def settings(live: LiveWorkspace, acts: Acts, with_sliders: bool = True) -> None:
     if Acts.KIND in acts:
         kind_controls.kind(live)
-    if Acts.NETWORK in acts or (Acts.KIND in acts and kinds.network_in_use(live.workspace)):
+    if Acts.NETWORK in acts:
         kind_controls.network(live)
     if Acts.KIND in acts and not live.has_counts:
+        kind_controls.options(live)
         return
     if Acts.ORDER in acts and with_sliders:
         controls.order(live)

@@ -4,7 +4,7 @@ import html
 from itertools import groupby
 
 from pages.ui import text
-from pages.views.drafts import Draft, ModelDraft
+from pages.views.drafts import Draft
 
 COLOURS, NAMED_SOURCES = 5, 6
 
@@ -21,7 +21,7 @@ def text_so_far(draft: Draft) -> str:
     if None in sources:
         colours[None] = "lm-from-yours"
         keys.append('<span class="lm-from-yours">yours: what you taught it</span>')
-    lead = "Written by" if isinstance(draft, ModelDraft) else "Pieced together from"
+    lead = "Pieced together from" if draft.counts else "Written by"
     legend = "".join([f"<span>{lead}</span>", *keys]) if keys else ""
 
     typed = len(pieces) - len(sources)

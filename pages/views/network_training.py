@@ -125,7 +125,7 @@ def training(live: LiveWorkspace) -> None:
         label = "Train another" if recipe.steps is None else "Train to the end"
         button(live, label, "train-again", partial(_train, live, **again))
         if not kinds.network_in_use(live.workspace):
-            use = partial(kinds.with_kind, kind=recipe.kind)
+            use = partial(kinds.with_kind, menu_id=recipe.menu_id)
             button(
                 live, "Use it on every page", "use-network", lambda: live.take(use(live.workspace))
             )

@@ -8,16 +8,16 @@ from functools import partial
 import streamlit as st
 
 from lm_core.text import typed_texts
-from lm_core.tokens import Characters, Words, is_unspaced
+from lm_core.tokens import Characters, Subwords, Words, is_unspaced
 from pages.figures.examples import example_prompt
-from pages.figures.next_word import Predictor, predictor
+from pages.figures.next_word import LongestMatch
 from pages.server.cache import cached
 from pages.ui import bars, kind_controls
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, choice, control
 from pages.views import samples
 from pages.views.draft_text import text_so_far
-from pages.views.drafts import CountedDraft, Draft, ModelDraft
+from pages.views.drafts import Draft
 from pages.workspace import kinds
 from pages.workspace.edits import is_read_by_letter
 from pages.workspace.source import DEFAULT_ENTRY, Source, unsplit
@@ -28,15 +28,15 @@ MAX_WRITTEN, FULL = 400, "It has written all that fits. Press Clear to go on."
 LONGEST_PLAY, SHORTEST_PLAY = 60, 8  # between them, it stops at the end of a sentence
 
 
-def predictor_of(live: LiveWorkspace) -> Predictor:
-    return _predictor(live.source, live.views.taught)
+def predictor_of(live: LiveWorkspace) -> LongestMatch:
+    return _predictor(live.source, live.views.taught).with_context(live.views.context)
 
 
 @cached
-def _predictor(source: Source, taught: str) -> Predictor:
+def _predictor(source: Source, taught: str) -> LongestMatch:
     corpus = unsplit(source)
     by_letter = is_read_by_letter(source) or is_unspaced(corpus)
-    return predictor(corpus, Characters() if by_letter else Words(), typed_texts(taught))
+    return LongestMatch.of(corpus, Characters() if by_letter else Words(), typed_texts(taught))
 
 
 def _draft(live: LiveWorkspace) -> Draft:
@@ -45,15 +45,11 @@ def _draft(live: LiveWorkspace) -> Draft:
         is_sample = live.source.main == DEFAULT_ENTRY or not live.workspace.recipe.learns
         prompt = SAMPLE_OPENING if is_sample else example_prompt(unsplit(live.source))
     written = [int(number) for number in re.findall("[0-9]{1,10}", live.views.written)]
-    given = prompt, written[:MAX_WRITTEN], live.sampling.temperature
-    draft: Draft
-    if live.has_counts:
-        draft = CountedDraft(*given, predictor_of(live), live.views.context)
-    else:
-        kind = kinds.kind_of(live.workspace)
-        title = kinds.titles().get(kind) or live.workspace.recipe.describe()
-        # A subword holds the space before it, so a space that is typed ahead would mislead.
-        draft = ModelDraft(prompt.rstrip(), *given[1:], live.model, title)
+    model = predictor_of(live) if live.has_counts else live.model
+    if isinstance(model.tokenizer, Subwords):
+        prompt = prompt.rstrip()  # a subword holds the space before it, so a typed one misleads
+    title, temperature = live.workspace.recipe.menu_title, live.sampling.temperature
+    draft = Draft(model, title, prompt, written[:MAX_WRITTEN], temperature)
     return draft if all(map(draft.is_valid, written)) else replace(draft, written=[])
 
 
@@ -88,7 +84,9 @@ def _write_on(live: LiveWorkspace) -> None:
         if (mark := draft.draw()) is not None:
             _keep(live, [*draft.written, mark])
         left = live.visit.to_play - 1
-        has_ended = mark is None or (draft.is_end(mark) and left <= LONGEST_PLAY - SHORTEST_PLAY)
+        has_ended = mark is None or (
+            draft.ends_sentence(mark) and left <= LONGEST_PLAY - SHORTEST_PLAY
+        )
         live.visit.to_play = 0 if has_ended or len(draft.written) + 1 >= MAX_WRITTEN else left
 
 
@@ -96,7 +94,7 @@ def controls(live: LiveWorkspace) -> None:
     with st.container(horizontal=True, key="start-sliders", gap="medium"):
         if live.has_counts:
             hint = (
-                f"How many earlier {predictor_of(live).stream.tokenizer.unit}s the model sees, "
+                f"How many earlier {predictor_of(live).tokenizer.unit}s the model sees, "
                 "punctuation included. A context of 2 is a trigram: n-gram order 3."
             )
             limits = {"min_value": 0, "max_value": MAX_CONTEXT}

@@ -56,7 +56,7 @@ def _teach(live: LiveWorkspace, typed: str) -> str | None:
     contexts = range(live.views.context, MAX_CONTEXT + 1)
     opening, context = predictor_of(live).cue(sentences[0], contexts)
     live.change_views(opening=opening, context=context)
-    sight = counted(context, predictor_of(live).stream.tokenizer.unit)
+    sight = counted(context, predictor_of(live).tokenizer.unit)
     return (
         f"The context is now {sight}, so that it can follow your sentence."
         if context > contexts[0]

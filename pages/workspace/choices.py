@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from lm_core import AddK, Interpolation, KneserNey, LanguageModel, Model, SettingsError
 from lm_core.base import check_choice, check_number
 from lm_core.models import Recipe, Sample, Shaping, Show
-from lm_core.models.neural import MixtureRecipe, NetworkRecipe
+from lm_core.models.neural import NetworkRecipe
 from lm_core.models.ngram import Settings, Smoothing, smoothing_named
 from pages.figures.examples import example_sentences
 from pages.server import ngrams, store
@@ -102,7 +102,6 @@ def suggested_name(source: Source, recipe: Recipe, pins: Sequence[Pin]) -> str:
         f" ({', '.join(source.label_values)})" if source.label_values else ""
     )
     kind = recipe.describe().partition(" · ")[0].removeprefix("Word ")
-    kind += " + 5-gram" if isinstance(recipe, MixtureRecipe) else ""
     name = (
         f"{corpus if len(corpus) <= 34 else f'{corpus[:32]}…'}, {kind}" if recipe.learns else kind
     )

@@ -1,10 +1,14 @@
 """Which kind of model is in use, and the options of the small network."""
 
+import importlib
+import pkgutil
 from dataclasses import replace
 
-from lm_core.models import neural
-from lm_core.models.neural import MixtureRecipe, NetworkRecipe, PretrainedRecipe
+from lm_core import models
+from lm_core.base import check_choice
+from lm_core.models.neural import MixtureRecipe, NetworkRecipe
 from lm_core.models.ngram import Settings
+from lm_core.models.recipe import KINDS, Recipe
 from pages.figures.overview import size_of_training
 from pages.workspace.choices import Workspace
 from pages.workspace.source import load
@@ -13,27 +17,28 @@ from pages.workspace.source import load
 CUTOFF_FROM_TOKENS = {50_000: 4, 2000: 1, 0: 0}
 
 
-def titles() -> dict[str, str]:
-    own = {
-        Settings.kind: "N-gram",
-        NetworkRecipe.kind: "Small neural network",
-        MixtureRecipe.kind: "Network mixed with a 5-gram",
-    }
-    return own | {entry.key: f"{entry.title} (pretrained)" for entry in neural.entries()}
+# A new kind of model is one more file in that folder.
+for _module in pkgutil.iter_modules(models.__path__, f"{models.__name__}."):
+    importlib.import_module(_module.name)
 
 
-def kind_of(work: Workspace) -> str:
-    return work.recipe.key if isinstance(work.recipe, PretrainedRecipe) else work.recipe.kind
+def menu(work: Workspace) -> dict[str, Recipe]:
+    """Return the models on offer by id, with the one in use even if it no longer is."""
+    offered = (recipe for kind in KINDS.values() for recipe in kind.offered())
+    return {recipe.menu_id: recipe for recipe in (*offered, work.recipe)}
 
 
-def with_kind(work: Workspace, kind: str) -> Workspace:
-    if kind == Settings.kind:
-        return work.changed(other_model=None)
-    if kind == NetworkRecipe.kind:
-        return work.changed(other_model=network_of(work))
-    if kind == MixtureRecipe.kind:
-        return work.changed(other_model=MixtureRecipe(network_of(work)))
-    return work.changed(other_model=PretrainedRecipe(neural.entry_named(kind).key))
+def with_kind(work: Workspace, menu_id: str) -> Workspace:
+    """Use this entry of the menu. N-gram models and networks come back with their options."""
+    check_choice("The model", menu_id, recipes := menu(work))
+    match recipes[menu_id]:
+        case Settings():
+            return work.changed(other_model=None)
+        case NetworkRecipe():
+            return work.changed(other_model=network_of(work))
+        case MixtureRecipe():
+            return work.changed(other_model=MixtureRecipe(network_of(work)))
+    return work.changed(other_model=recipes[menu_id])
 
 
 def network_in_use(work: Workspace) -> NetworkRecipe | None:
@@ -63,7 +68,7 @@ def with_network(work: Workspace, network: NetworkRecipe | None) -> Workspace:
     changed = work.changed(network=network)
     if network_in_use(work) is None:
         return changed
-    return with_kind(replace(changed, other_model=None), kind_of(work))
+    return with_kind(replace(changed, other_model=None), work.recipe.menu_id)
 
 
 def with_network_options(work: Workspace, **options: object) -> Workspace:

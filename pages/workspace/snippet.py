@@ -1,9 +1,5 @@
 """The few lines of Python that reproduce the figures on screen."""
 
-from lm_core import Mixture
-from lm_core.models.neural import PretrainedRecipe
-from lm_core.tokens import TOKENIZERS
-from pages.workspace import kinds
 from pages.workspace.choices import Workspace
 from pages.workspace.source import (
     PASTED,
@@ -46,31 +42,12 @@ def as_python(work: Workspace) -> str:
         "import lm_core as lm",
         *reading,
         _splitting(work.source),
-        *_building(work),
+        *work.recipe.as_python("parts.train"),
         *(f"print(model.evaluate(parts.{name}))" for name in held_out or ["train"]),
         f"for sample in {writer}.sample({_arguments(vars(work.sampling))}):",
         "    print(sample.text)",
     ]
     return "\n".join(lines) + "\n"
-
-
-def _building(work: Workspace) -> list[str]:
-    recipe, network = work.recipe, kinds.network_in_use(work)
-    if isinstance(recipe, PretrainedRecipe):
-        return [f"model = lm.pretrained({recipe.key!r})"]
-    chosen = network or work.settings
-    arguments = {name: repr(value) for name, value in vars(chosen).items()}
-    if not TOKENIZERS[chosen.tokenizer].has_merges:
-        del arguments["merges"]
-    if not network:
-        arguments["smoothing"] = f"lm.{arguments['smoothing']}"
-    options = "".join(f"    {name}={value},\n" for name, value in arguments.items())
-    lines = [f"model = lm.{'train_network' if network else 'train'}(\n    parts.train,\n{options})"]
-    if network and isinstance(model := work.model(), Mixture):
-        lines += [
-            f"model = lm.Mixture([model.settings.build(parts.train), model], {model.weights})"
-        ]
-    return lines
 
 
 def _arguments(given: dict[str, object]) -> str:

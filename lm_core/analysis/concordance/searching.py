@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lm_core.analysis.folding import Folding, folded
+from lm_core.analysis.phrases import find_phrase
 from lm_core.base.arrays import Flags, Ints
 from lm_core.base.errors import SettingsError, check_choice, check_text
 from lm_core.base.strings import lowered
@@ -147,7 +148,7 @@ def search(index: Index, query: str, match_case: bool = False) -> Hits:
     phrases = list(dict.fromkeys(filter(None, map(str.strip, query.split("|"))))) or ["|"]
     if len(phrases) > MAX_CHOICES:
         raise SettingsError(f"Search for at most {MAX_CHOICES} words or phrases at once.")
-    by_choice = [_find(index, phrase, match_case) for phrase in phrases]
+    by_choice = [_hits_of(index, phrase, match_case) for phrase in phrases]
     lengths = np.zeros(len(stream.ids), np.uint8)
     for found in by_choice:
         lengths[found.starts] = np.maximum(lengths[found.starts], found.lengths)
@@ -157,7 +158,7 @@ def search(index: Index, query: str, match_case: bool = False) -> Hits:
     return Hits(corpus, stream, folding, match_case, by_choice, len(every), starts, ends)
 
 
-def _find(index: Index, phrase: str, match_case: bool) -> Found:
+def _hits_of(index: Index, phrase: str, match_case: bool) -> Found:
     corpus, stream, folding = index.corpus, index.stream, index.folding
     patterns = stream.tokenizer.tokenize(re.sub(r"\*+", _ANY, phrase))
     if len(patterns) > (longest := LONGEST_PHRASE * stream.tokenizer.phrase_length // 5):
@@ -166,16 +167,16 @@ def _find(index: Index, phrase: str, match_case: bool) -> Found:
     fits = [
         _fitting(spellings, folding, each if match_case else lowered(each)) for each in patterns
     ]
-    lasts: Ints = np.flatnonzero(fits[0][stream.ids])
-    starts = lasts
     is_italics = np.asarray(pc.equal(spellings, ITALICS)) & (not stream.tokenizer.keeps_spaces)
-    for allowed in fits[1:]:
-        lasts, is_passed = _following(corpus, stream, lasts), is_italics & ~allowed
+
+    def past_italics(positions: Ints, allowed: Flags) -> Ints:
+        positions, is_passed = _following(corpus, stream, positions), is_italics & ~allowed
         for _ in range(2):  # one stretch can close, and the next open
-            marks = np.flatnonzero(is_passed.take(stream.ids[lasts]))
-            lasts[marks] = _following(corpus, stream, lasts[marks])
-        goes_on = allowed.take(stream.ids[lasts])
-        starts, lasts = starts[goes_on], lasts[goes_on]
+            marks = np.flatnonzero(is_passed.take(stream.ids[positions]))
+            positions[marks] = _following(corpus, stream, positions[marks])
+        return positions
+
+    starts, lasts = find_phrase(stream.ids, fits, past_italics)
     return Found(phrase, starts, (lasts - starts + 1).astype(np.uint8))
 
 

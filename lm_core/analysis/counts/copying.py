@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from lm_core.analysis.phrases import find_hashes, window_hashes
 from lm_core.analysis.quoting import quoted
-from lm_core.analysis.runs import occurrences, window_hashes
 from lm_core.base.arrays import Floats, Ints
 from lm_core.models import Sample
 from lm_core.models.ngram import Model
@@ -96,7 +96,7 @@ def copied_spans(model: Model, samples: Sequence[Ints], shortest: int) -> list[l
     training = model.counts.stream.ids
     hashes = [window_hashes(ids, shortest) for ids in samples]
     wanted = np.unique(np.concatenate(hashes))
-    found, positions = occurrences(training, wanted, shortest)
+    found, positions = find_hashes(training, wanted, shortest)
     spans, short_texts = [], _texts_by_length(model, {len(i) for i in samples if len(i) < shortest})
     for ids, windows in zip(samples, hashes, strict=True):
         firsts, lasts = found.searchsorted(windows), found.searchsorted(windows, "right")

@@ -7,8 +7,8 @@ import pandas as pd
 
 from lm_core.analysis.counts.frequencies import uncut
 from lm_core.analysis.hiding import NOTHING_HIDDEN, Hiding
+from lm_core.analysis.phrases import find_phrase
 from lm_core.analysis.quoting import Quotation, quoted
-from lm_core.analysis.runs import starts_of
 from lm_core.analysis.typed_labels import typed_ids, typed_tokens
 from lm_core.base.arrays import Flags, Ints, highest
 from lm_core.base.errors import SettingsError
@@ -80,7 +80,7 @@ def lines_in_context(model: Model, ngram: Ints, limit: int = 50) -> tuple[pd.Dat
     """The first lines of the model's text that hold the n-gram, and how often it occurs."""
     stream = model.counts.stream
     ids = model.vocabulary.known_or_unknown(stream.ids) if UNKNOWN in ngram else stream.ids
-    starts = starts_of(ids, ngram)
+    starts, _ = find_phrase(ids, ngram.tolist())
     shown = starts[:limit]
     lines = pd.DataFrame(
         quoted(model.training, stream, shown, shown + len(ngram)), columns=Quotation._fields

@@ -20,7 +20,7 @@ from lm_core.models.neural.network_training import (
     trained,
 )
 from lm_core.models.ngram import KneserNey, Model, Settings
-from lm_core.models.recipe import Recipe
+from lm_core.models.recipe import Recipe, python_arguments
 from lm_core.text.corpus import Corpus
 from lm_core.tokens import DEFAULT_MERGES, VocabSize
 
@@ -57,6 +57,7 @@ def train_network(
 @dataclass(frozen=True)
 class NetworkRecipe(Recipe):
     kind = "network"
+    title = "Small neural network"
     quick_bytes = QUICK_BYTES
 
     tokenizer: str = "words"
@@ -121,6 +122,12 @@ class NetworkRecipe(Recipe):
         stopped = "" if self.steps is None else f" · stopped at step {self.steps:,}"
         return network_name(self.asked, self.context) + seed + stopped
 
+    def as_python(self, training: str) -> list[str]:
+        options = dict(vars(self))
+        if not self.asked.unfitted_tokenizer.has_merges:
+            del options["merges"]
+        return [f"model = lm.train_network(\n    {training},{python_arguments(options)})"]
+
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> NetworkRecipe:
         return cls(**_checked_fields(cls, plain))
@@ -131,6 +138,7 @@ class MixtureRecipe(Recipe):
     """A Kneser-Ney 5-gram and a network on one vocabulary, in that order."""
 
     kind = "mixture"
+    title = "Network mixed with a 5-gram"
     quick_bytes = QUICK_BYTES
 
     network: NetworkRecipe = field(default_factory=NetworkRecipe)
@@ -162,7 +170,15 @@ class MixtureRecipe(Recipe):
 
     def describe(self) -> str:
         weight = "tuned weight" if self.weight is None else f"weight {self.weight:g}"
-        return f"{self.network.describe()} · mixed with Kneser-Ney, {weight}"
+        name, _, details = self.network.describe().partition(" · ")
+        return f"{name} + 5-gram · {details} · {weight}"
+
+    def as_python(self, training: str) -> list[str]:
+        arguments = python_arguments(vars(self))
+        return [
+            "from lm_core.models.neural import MixtureRecipe, NetworkRecipe",
+            f"model = MixtureRecipe({arguments}).build({training})",
+        ]
 
     def to_plain(self) -> dict[str, Any]:
         return vars(self) | {"network": self.network.to_plain()}

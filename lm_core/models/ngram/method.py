@@ -1,8 +1,10 @@
 """What a smoothing method must say about itself. The methods are in `smoothing.py`."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import MISSING, Field, astuple, dataclass
+from inspect import get_annotations
 from typing import ClassVar
 
 import numpy as np
@@ -30,6 +32,7 @@ class Smoothing(ABC):
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
+            _check_sum(cls)
             METHODS[cls.name] = cls
 
     def __post_init__(self) -> None:
@@ -97,6 +100,26 @@ class Smoothing(ABC):
 
     def check_order(self, order: int) -> None:  # noqa: B027 (most methods suit every order)
         """Raise if the values do not suit this order."""
+
+
+def _check_sum(method: type[Smoothing]) -> None:
+    """Raise unless the method's probabilities after an example history sum to 1.
+
+    A method that hands out more would win every comparison.
+    """
+    example = object.__new__(method)  # its `@dataclass` has yet to write an `__init__`
+    for name, parameter in zip(get_annotations(method), method.declared, strict=False):
+        if isinstance(getattr(method, name, MISSING), Field | type(MISSING)):
+            object.__setattr__(example, name, parameter.grid[len(parameter.grid) // 2])
+    counts = np.array([5, 3, 2, 1, 1, 0, 0])
+    total, distinct, once, twice = (np.full(len(counts), n) for n in (12, 5, 2, 1))
+    history = History(2, total, distinct, once, twice, counts_of_counts=(40, 12, 6, 3))
+    own, leftover = example.own(counts, history, 7), example.leftover(history, 7)
+    if not math.isclose(found := float(np.sum(own) + np.mean(leftover)), 1):
+        raise SettingsError(
+            f"The probabilities of the smoothing “{method.name}” sum to {found:.3g}, not 1. "
+            "Make `leftover` what the `own` terms of a history's followers leave."
+        )
 
 
 def smoothing_named(name: str, parameters: Sequence[float] = ()) -> Smoothing:

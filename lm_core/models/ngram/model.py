@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from lm_core.models.ngram.distribution import contexts_after, distribution_after
 from lm_core.models.ngram.estimator import Estimator, Evidence
 from lm_core.models.ngram.fast_sampler import FastSampler
 from lm_core.models.ngram.method import Smoothing
+from lm_core.models.ngram.options import Options
 from lm_core.models.ngram.smoothing import (
     FALLBACK_DISCOUNTS,
     default_smoothing,
@@ -24,9 +25,6 @@ from lm_core.models.ngram.smoothing import (
 from lm_core.text.corpus import Corpus
 from lm_core.tokens import Tokenizer, Vocabulary, training_stream
 from lm_core.tokens.vocabulary import Encoded
-
-if TYPE_CHECKING:
-    from lm_core.models.ngram.settings import Settings
 
 BATCH_TOKENS = 150_000
 SHORT_TEXT_BYTES = 1_000_000  # up to this size, a text's look-ups are kept for the next λ, k or d
@@ -39,7 +37,7 @@ class Batch(NamedTuple):
 
 def trained(
     corpus: Corpus,
-    settings: Settings,
+    settings: Options,
     fitted: Tokenizer | None = None,
     progress: Progress = no_progress,
 ) -> Model:
@@ -59,7 +57,7 @@ class Model(LanguageModel):
     """An immutable n-gram model."""
 
     counts: Counts
-    settings: Settings
+    settings: Options
 
     def __post_init__(self) -> None:
         self.vocabulary.check_size(pooled=self.counts_unknown_tokens)
@@ -105,7 +103,7 @@ class Model(LanguageModel):
         return self.recounted(self.training, settings)
 
     def recounted(
-        self, corpus: Corpus, settings: Settings, fitted: Tokenizer | None = None
+        self, corpus: Corpus, settings: Options, fitted: Tokenizer | None = None
     ) -> Model:
         """Build every model that is derived from this one and needs other counts."""
         counting = settings.counting

@@ -218,6 +218,21 @@ class AbsoluteDiscounting(Smoothing):
         return own, _fraction(rf"{_written(self.d)} \times {history.distinct}", history.total)
 
 
+def estimated_discounts(counts_of_counts: tuple[int, ...]) -> tuple[float, ...] | None:
+    """D_k = k - (k + 1) Y t_(k+1) / t_k for counts of 1, 2, and 3 or more; None if that fails."""
+    t = dict(enumerate(counts_of_counts, start=1))
+    if not (t[1] and t[2] and t[3]):
+        return None
+    y = t[1] / (t[1] + 2 * t[2])
+    discounts = tuple(k - (k + 1) * y * t[k + 1] / t[k] for k in (1, 2, 3))
+    return discounts if all(0 < d <= k for k, d in enumerate(discounts, start=1)) else None
+
+
+@lru_cache(maxsize=256)
+def _discount_by_count(counts_of_counts: tuple[int, ...]) -> Floats:
+    return np.array([0, *(estimated_discounts(counts_of_counts) or FALLBACK_DISCOUNTS)])
+
+
 @dataclass(frozen=True)
 class KneserNey(Smoothing):
     """Absolute discounting with three discounts, on continuation counts below the top order."""
@@ -247,21 +262,6 @@ class KneserNey(Smoothing):
         )
         kept = f"{count} - {_written(discounts[min(count, 3)], 4)}" if count else 0
         return _fraction(kept, history.total), _fraction(taken, history.total)
-
-
-def estimated_discounts(counts_of_counts: tuple[int, ...]) -> tuple[float, ...] | None:
-    """D_k = k - (k + 1) Y t_(k+1) / t_k for counts of 1, 2, and 3 or more; None if that fails."""
-    t = dict(enumerate(counts_of_counts, start=1))
-    if not (t[1] and t[2] and t[3]):
-        return None
-    y = t[1] / (t[1] + 2 * t[2])
-    discounts = tuple(k - (k + 1) * y * t[k + 1] / t[k] for k in (1, 2, 3))
-    return discounts if all(0 < d <= k for k, d in enumerate(discounts, start=1)) else None
-
-
-@lru_cache(maxsize=256)
-def _discount_by_count(counts_of_counts: tuple[int, ...]) -> Floats:
-    return np.array([0, *(estimated_discounts(counts_of_counts) or FALLBACK_DISCOUNTS)])
 
 
 def _written(value: float, digits: int = 6) -> str:

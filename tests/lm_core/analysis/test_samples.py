@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lm_core import MaximumLikelihood, train
-from lm_core.analysis import runs
+from lm_core.analysis import phrases
 from lm_core.analysis.counts import copying
 from lm_core.analysis.samples import next_step, sample_table
 from lm_core.models import Shaping
@@ -52,7 +52,7 @@ def test_next_step_before_and_after_shaping():
 
 @pytest.mark.parametrize(("order", "shortest"), [(1, 2), (2, 3), (3, 5), (4, 8)])
 def test_copied_spans_equal_a_plain_search(stories, order, shortest, monkeypatch):
-    monkeypatch.setattr(runs, "_BLOCK", 1000)
+    monkeypatch.setattr(phrases, "_BLOCK", 1000)
     model = train(stories.train, order=order, smoothing=MaximumLikelihood())
     training = model.counts.stream.ids.tolist()
     windows = {tuple(training[at : at + shortest]) for at in range(len(training))}

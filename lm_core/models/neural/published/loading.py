@@ -11,7 +11,13 @@ from lm_core.models.neural.published.chat import read_chat_template
 from lm_core.models.neural.published.hub import fetch
 from lm_core.models.neural.published.model import PretrainedModel
 from lm_core.models.neural.published.numbering import vocabulary_of
-from lm_core.models.neural.published.offer import PINNED, ModelEntry, entry_for, entry_named
+from lm_core.models.neural.published.offer import (
+    PINNED,
+    ModelEntry,
+    entries,
+    entry_for,
+    entry_named,
+)
 from lm_core.models.neural.published.store import (
     NotDownloadedError,
     folder_of,
@@ -75,6 +81,7 @@ class PretrainedRecipe(Recipe):
 
     kind = "pretrained"
     learns = False
+    origin = "It learnt from billions of words of the web."
     quick_bytes = 5000
 
     def __post_init__(self) -> None:
@@ -88,6 +95,21 @@ class PretrainedRecipe(Recipe):
     def build(self, training: Corpus | None = None) -> PretrainedModel:
         """It never downloads."""
         return load(self.entry)
+
+    @classmethod
+    def offered(cls) -> list[Recipe]:
+        return [cls(entry.key) for entry in entries()]
+
+    @property
+    def menu_id(self) -> str:
+        return self.key
+
+    @property
+    def menu_title(self) -> str:
+        return f"{self.describe()} (pretrained)"
+
+    def as_python(self, training: str) -> list[str]:
+        return [f"model = lm.pretrained({self.key!r})"]
 
     def describe(self) -> str:
         try:

@@ -1,27 +1,32 @@
 """Drawing from a transformer: several texts share each pass over the weights."""
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
 from lm_core.base.arrays import Floats, Ints
 from lm_core.base.threads import Progress, no_progress
 from lm_core.models.neural.transformer.past import Past
-from lm_core.models.sampler import Sampler
+from lm_core.models.sampler import NextTokenModel, Sampler
 from lm_core.models.shaping import Shaping
 
-if TYPE_CHECKING:
-    from lm_core.models.neural.published.model import PretrainedModel
+
+class BatchingModel(NextTokenModel, Protocol):
+    """This model can take a step for several texts at once."""
+
+    def shared_past(self, histories: Ints) -> Past: ...
+
+    def next_of_several(self, histories: Ints, past: Past) -> Floats: ...
 
 
 class TransformerSampler(Sampler):
     """`first_text` numbers its texts among those of one seed. `opening` replaces the prompt's."""
 
-    model: PretrainedModel
+    model: BatchingModel
 
     def __init__(
         self,
-        model: PretrainedModel,
+        model: BatchingModel,
         shaping: Shaping,
         seed: int,
         first_text: int = 0,
