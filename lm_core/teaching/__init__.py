@@ -1,7 +1,6 @@
 """Lessons' figures, worksheets, the diagnosis of differing answers, and the guessing game."""
 
-from lm_core.teaching.class_sets import class_list, class_set, class_zip
-from lm_core.teaching.diagnosis import (
+from lm_core.teaching.diagnosis.search import (
     MAX_CORPUS_CHARACTERS,
     MAX_SENTENCE_CHARACTERS,
     MEASURES,
@@ -9,15 +8,16 @@ from lm_core.teaching.diagnosis import (
 )
 from lm_core.teaching.findings import FINDINGS, Agreement, Chat, Figures
 from lm_core.teaching.game import Game, Round, deal, guess, replayed, shannon_bits
-from lm_core.teaching.printable import answers_html, questions_html
-from lm_core.teaching.sheet_plan import (
+from lm_core.teaching.worksheets.class_sets import class_list, class_set, class_zip
+from lm_core.teaching.worksheets.rendering import answers_html, questions_html
+from lm_core.teaching.worksheets.sheet_plan import (
     SHEET_EXERCISES,
     SHEET_ORDERS,
     SHEET_SMOOTHINGS,
     USUAL_PLAN,
     SheetPlan,
 )
-from lm_core.teaching.worksheet import make_worksheet
+from lm_core.teaching.worksheets.worksheet import make_worksheet
 
 __all__ = [
     "FINDINGS",

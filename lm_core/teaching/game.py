@@ -15,7 +15,7 @@ from lm_core.base.cache import cached
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.strings import lowercased, lowered
 from lm_core.models import LanguageModel
-from lm_core.teaching.browsing import browse, seeded
+from lm_core.teaching.random_texts import browse, seeded
 from lm_core.text.corpus import Corpus
 from lm_core.tokens import Tokenizer
 from lm_core.tokens.bpe.spelling import LOOSE_BYTE

@@ -14,10 +14,10 @@ from lm_core.text.reading import (
     without_markers,
 )
 from lm_core.text.reading.content import MisreadError
-from lm_core.text.reading.headers import same_name
+from lm_core.text.reading.line_numbers import first_lines
 from lm_core.text.reading.options import Options
-from lm_core.text.reading.origins import first_lines
 from lm_core.text.reading.sources import natural_order
+from lm_core.text.reading.tables.headers import same_name
 from lm_core.text.splitting import SMALLEST_TO_SPLIT, Split, split
 
 __all__ = [

@@ -11,7 +11,7 @@ from lm_core.analysis.quoting import Quotation, quoted
 from lm_core.base.arrays import Ints, offsets_of
 from lm_core.base.cache import shared
 from lm_core.text import Upload
-from lm_core.text.reading.origins import NOT_FOUND, Origins, letters, origins
+from lm_core.text.reading.line_numbers import NOT_FOUND, Origins, letters, origins
 
 QUOTED_AT_ONCE = 20_000
 PASSAGE_PHRASES, PASSAGE_CHARACTERS, PASSAGE_TEXTS = 16, 300, 3  # on each side

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from lm_core.base.arrays import spread
 from lm_core.base.formatting import counted
-from lm_core.text.reading.scanning import (
+from lm_core.text.reading.arrow_strings import (
     byte_is,
     holding,
     is_filled,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 
 from lm_core.base.errors import CorpusError
-from lm_core.text.reading.scanning import split_lines, strings
+from lm_core.text.reading.arrow_strings import split_lines, strings
 
 
 class NoTextError(CorpusError):

@@ -5,8 +5,8 @@ import codecs
 import numpy as np
 import pyarrow as pa
 
+from lm_core.text.reading.arrow_strings import slices
 from lm_core.text.reading.content import MisreadError
-from lm_core.text.reading.scanning import slices
 
 _BINARY = "This is a binary file, such as a picture, and not text. Save its text as .txt or .csv."
 _BLOCK, _OPENING_BLOCKS = 256, 8

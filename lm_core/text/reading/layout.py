@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from lm_core.base.arrays import spread
 from lm_core.text.corpus import tidy
+from lm_core.text.reading.arrow_strings import is_filled, joined_runs, matches
 from lm_core.text.reading.cleaning import UNSPACED, on_one_line
-from lm_core.text.reading.scanning import is_filled, joined_runs, matches
 
 _SAMPLE_LINES = 2000
 _SAMPLE_CHARACTERS = 2000

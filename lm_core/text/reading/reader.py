@@ -11,12 +11,12 @@ from lm_core.base.threads import Progress, no_progress
 from lm_core.text.corpus import Corpus, Reading
 from lm_core.text.reading.archives import unpack
 from lm_core.text.reading.content import NoTextError, Prose
-from lm_core.text.reading.formats import parse
+from lm_core.text.reading.formats.detection import parse
 from lm_core.text.reading.limits import Budget
 from lm_core.text.reading.options import Options
+from lm_core.text.reading.segmentation import cut_prose, cut_rows
 from lm_core.text.reading.sources import PathOrUpload, gather
-from lm_core.text.reading.tables import constant, stack_labels
-from lm_core.text.reading.units import cut_prose, cut_rows
+from lm_core.text.reading.tables.columns import constant, stack_labels
 from lm_core.text.reading.upload import Upload, naming
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from lm_core.text.reading.scanning import strings
+from lm_core.text.reading.arrow_strings import strings
 
 # sentencex keeps a quotation whole, which suits a remark but not a speech of a page.
 _LONGEST_QUOTATION, _LONGEST_WORD = 200, 12

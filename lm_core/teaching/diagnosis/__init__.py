@@ -1,0 +1,1 @@
+"""This package explains why a student's answer differs from ours."""

@@ -1,0 +1,131 @@
+"""The models that other conventions build from the same corpus."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from lm_core.base.arrays import Floats, Ints
+from lm_core.base.errors import SettingsError
+from lm_core.models.ngram import AddK, Smoothing
+from lm_core.models.ngram.counting.tables import History
+from lm_core.models.ngram.model import Model
+from lm_core.models.ngram.settings import Settings
+from lm_core.teaching.diagnosis.differences import Difference, Differences
+from lm_core.tokens import FIRST_TOKEN, Vocabulary
+
+MARKER_WORDS = {
+    "end": "You scored `</s>` at the end of each sentence, and used `<s>` only as a history.",
+    "both": "You counted and scored both `<s>` and `</s>`.",
+    "none": "You did not count or score the end marker `</s>`.",
+}
+CASE_WORDS = {
+    True: "You put everything in lower case.",
+    False: "You kept capital letters, so “The” and “the” are different tokens.",
+}
+TOKENIZER_WORDS = {
+    "words": "You split punctuation from the words.",
+    "whitespace": "You split only at spaces, so punctuation stays on its word.",
+}
+
+
+class _WithRoom(Vocabulary):
+    @property
+    def unknown_tokens(self) -> int:
+        return max(super().unknown_tokens, 1)
+
+
+class ByHand(Model):
+    """Puts any V into the formulas, as a student does, even if the sum is then more than 1."""
+
+    def __post_init__(self) -> None:
+        pass
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        fields: dict[str, Any] = vars(self.counts.vocabulary) | {"size": self.settings.vocab_size}
+        return _WithRoom(**fields)
+
+
+@dataclass(frozen=True)
+class _WrongDenominator(AddK):
+    """(c(h,w) + k) / (c(h) + below), where kV belongs below."""
+
+    below: float = 0
+
+    def __post_init__(self) -> None:
+        pass
+
+    def own(self, count: Ints, history: History, vocab_size: int) -> Floats:
+        return (count + self.k) / (history.total + self.below)
+
+    def leftover(self, history: History, vocab_size: int) -> Floats:
+        return np.zeros(np.shape(history.total))
+
+
+def _denominator_slips(smoothing: Smoothing) -> Iterator[tuple[Difference, Smoothing]]:
+    if smoothing.name != AddK.name:
+        return
+    (k,) = smoothing.arguments
+    due = "V" if k == 1 else "k × V"
+    slips = {
+        f"You added {k:g} to each count, but did not add {due} to the denominator.": 0,
+        f"You added {k:g} to the denominator, where {due} belongs.": k,
+    }
+    for words, below in slips.items():
+        yield Difference("denominator", words, words), _WrongDenominator(k, below)
+
+
+def model_variants(ours: Model) -> Iterator[tuple[Differences, Model]]:
+    """Our model, and those that other markers, case, tokens and V give."""
+    choices = [
+        _setting_choices(ours.settings, "markers", MARKER_WORDS),
+        _setting_choices(ours.settings, "lowercase", CASE_WORDS),
+        _setting_choices(ours.settings, "tokenizer", TOKENIZER_WORDS),
+    ]
+    for chosen in product(*choices):
+        differences = tuple(difference for own in chosen for difference in own)
+        changes = {difference.topic: difference.choice for difference in differences}
+        counted = ours.with_settings(vocab_size="auto", **changes)
+        with suppress(SettingsError):  # our V may be too small for these tokens
+            yield differences, counted.with_settings(vocab_size=ours.settings.vocab_size)
+        for slip, smoothing in _denominator_slips(ours.smoothing):
+            yield (*differences, slip), counted.with_settings(smoothing=smoothing, vocab_size=None)
+        for size, model in _size_variants(counted):
+            yield (*differences, size), model
+
+
+def _setting_choices(settings: Settings, name: str, words: dict[Any, str]) -> list[Differences]:
+    ours = getattr(settings, name)
+    others = [choice for choice in words if choice != ours and ours in words]
+    return [(), *((Difference(name, choice, words[choice]),) for choice in others)]
+
+
+def _size_variants(model: Model) -> Iterator[tuple[Difference, Model]]:
+    known = model.known_tokens
+    plain = model.vocabulary.seen_width - FIRST_TOKEN
+    length, texts = int(model.counts.stream.frequencies[FIRST_TOKEN:].sum()), len(model.training)
+    sizes = {
+        "the distinct tokens without any marker": plain,
+        "the known tokens, with no place for an unknown one": known,
+        "the known tokens and one more, for `<unk>` or `<s>`": known + 1,
+        "the known tokens and two more, such as `<unk>` and `<s>`": known + 2,
+        "the distinct tokens without any marker, and one more": plain + 1,
+        "how many tokens the corpus has, not how many different ones": length,
+        "how many tokens the corpus has with each `</s>`, not how many different ones": length
+        + texts,
+        "how many tokens the corpus has with both markers, not how many different ones": length
+        + 2 * texts,
+    }
+    for choice, size in sizes.items():
+        if size:
+            words = f"You used the vocabulary size V = {size:,}: {choice}."
+            by_hand = ByHand(model.counts, replace(model.settings, vocab_size=size))
+            yield Difference("vocab_size", choice, words), by_hand
+    with suppress(SettingsError):  # pooled tokens need room
+        words = f"You closed the vocabulary at V = {known:,}: an unknown token is impossible."
+        yield Difference("vocab_size", "closed", words), model.with_settings(vocab_size="closed")

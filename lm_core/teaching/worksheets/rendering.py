@@ -1,0 +1,57 @@
+"""A worksheet as printable pages: the questions, and the worked answers."""
+
+from collections.abc import Iterable
+from html import escape
+
+from lm_core.base.cache import size_of
+from lm_core.base.formatting import order_name
+from lm_core.teaching.worksheets.bpe_exercise import merge_exercise
+from lm_core.teaching.worksheets.exercise import BLANK
+from lm_core.teaching.worksheets.ngram_exercises import ngram_exercises
+from lm_core.teaching.worksheets.notation import corpus_section
+from lm_core.teaching.worksheets.typesetting import Page, page, section
+from lm_core.teaching.worksheets.worksheet import Worksheet
+
+BYTES_PER_MARK = 400
+
+
+class Printable:
+    def __init__(self, sheet: Worksheet) -> None:
+        self.sheet, self.exercises = sheet, list(ngram_exercises(sheet))
+        if "merges" in sheet.plan.exercises:
+            self.exercises.append(merge_exercise(sheet.words, sheet.new_words))
+
+    @property
+    def nbytes(self) -> int:
+        marks = sum(len(each.marks) for each in self.exercises)
+        return size_of([(e.question, e.key) for e in self.exercises]) + marks * BYTES_PER_MARK
+
+    def questions(self, student: str = "") -> Page:
+        return self._page("worksheet", student, BLANK, (each.question for each in self.exercises))
+
+    def key(self, student: str = "") -> Page:
+        return self._page("answer key", student, "", (each.key for each in self.exercises))
+
+    def _page(self, kind: str, student: str, no_name: str, contents: Iterable[str]) -> Page:
+        sheet, plan = self.sheet, self.sheet.plan
+        topic = f"{order_name(plan.order).title()} models" if plan.has_ngrams else "Subwords"
+        byline = f"<span>Sheet {sheet.seed}, from <bdi>{escape(sheet.source)}</bdi></span>"
+        if name := f"<bdi>{escape(student)}</bdi>" if student else no_name:
+            byline += f"<span>Name {name}</span>"
+        titles = (f"{n}. {each.title}" for n, each in enumerate(self.exercises, start=1))
+        opening = corpus_section(sheet) if plan.has_ngrams else ""
+        # Every page of paper starts with an exercise, and so says whose it is.
+        numbered = (f'{each}<small class="sheet">Sheet {sheet.seed}</small>' for each in contents)
+        return Page(
+            f"{topic}: {kind}",
+            byline,
+            opening + "".join(map(section, titles, numbered, strict=True)),
+        )
+
+
+def questions_html(sheet: Worksheet) -> str:
+    return page(*Printable(sheet).questions())
+
+
+def answers_html(sheet: Worksheet) -> str:
+    return page(*Printable(sheet).key())

@@ -1,0 +1,64 @@
+"""What a teacher chooses for a worksheet. The ids are in links, so they never change."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from lm_core.base.errors import SettingsError, check_choice
+from lm_core.teaching.worksheets import exact_smoothing
+from lm_core.teaching.worksheets.exact_smoothing import Method
+
+
+class Offer(NamedTuple):
+    label: str
+    methods: tuple[Method, ...]  # each gets an exercise; the cut-off and the sentence use the first
+
+
+SHEET_ORDERS = (1, 2, 3)
+SHEET_SMOOTHINGS = {
+    "both": Offer(
+        "Add-one and interpolation", (exact_smoothing.ADD_ONE, exact_smoothing.INTERPOLATION)
+    ),
+    "none": Offer("None", (exact_smoothing.UNSMOOTHED,)),
+    "add-one": Offer("Add-one", (exact_smoothing.ADD_ONE,)),
+    "add-k": Offer("Add-k", (exact_smoothing.ADD_K,)),
+    "interpolation": Offer("Interpolation", (exact_smoothing.INTERPOLATION,)),
+    "witten-bell": Offer("Witten-Bell", (exact_smoothing.WITTEN_BELL,)),
+    "absolute": Offer("Absolute discounting", (exact_smoothing.ABSOLUTE,)),
+}
+SHEET_EXERCISES = {
+    "counts": "Counts",
+    "probabilities": "Probabilities",
+    "cutoff": "Cut-off",
+    "perplexity": "Perplexity",
+    "merges": "BPE merges",
+}
+
+
+@dataclass(frozen=True)
+class SheetPlan:
+    order: int = 2
+    smoothing: str = "both"
+    exercises: tuple[str, ...] = ("counts", "probabilities", "perplexity")
+
+    def __post_init__(self) -> None:
+        check_choice("A worksheet's order", self.order, SHEET_ORDERS)
+        check_choice("A worksheet's smoothing", self.smoothing, SHEET_SMOOTHINGS)
+        if not self.exercises:
+            raise SettingsError("A worksheet needs an exercise. Choose another one first.")
+        for exercise in self.exercises:
+            check_choice("An exercise", exercise, SHEET_EXERCISES)
+
+    @property
+    def methods(self) -> tuple[Method, ...]:
+        return SHEET_SMOOTHINGS[self.smoothing].methods
+
+    @property
+    def has_ngrams(self) -> bool:
+        return bool(set(self.exercises) - {"merges"})
+
+    @property
+    def has_smoothing(self) -> bool:
+        return bool(set(self.exercises) - {"counts", "merges"})
+
+
+USUAL_PLAN = SheetPlan()

@@ -1,0 +1,1 @@
+"""This package detects a file's format, and reads documents, chats, subtitles and JSON."""

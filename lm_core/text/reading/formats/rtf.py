@@ -1,0 +1,18 @@
+"""This module reads RTF documents."""
+
+import re
+
+from lm_core.text.reading.content import Prose
+from lm_core.text.reading.decoding import paired
+from lm_core.text.reading.upload import parsing
+
+
+def read_rtf(data: bytes) -> Prose:
+    from striprtf.striprtf import rtf_to_text
+
+    # striprtf would show hidden text and links' addresses, and join a table's cells with bars.
+    source = re.sub(r"\{(?:\\[a-z]+-?\d* ?)*?\\v\b[^{}]*\}", "", data.decode("cp1252", "replace"))
+    source = re.sub(r"(?<!\\)\\(?:cell|par)\b", r"\\par\\par", source)
+    source = re.sub(r"(fldinst\W*)HYPERLINK", r"\1", source)
+    with parsing("RTF document"):
+        return Prose.of_paragraphs([paired(rtf_to_text(source, errors="replace"))])

@@ -1,0 +1,1 @@
+"""This package reads CSV and Excel tables, and finds their header, texts and labels."""
