@@ -15,7 +15,7 @@ from lm_core.base.cache import cached
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.strings import lowercased, lowered
 from lm_core.models import LanguageModel
-from lm_core.teaching.random_texts import browse, seeded
+from lm_core.teaching.random_texts import sample_texts, seeded_rng
 from lm_core.text.corpus import Corpus
 from lm_core.tokens import Tokenizer
 from lm_core.tokens.bpe.spelling import LOOSE_BYTE
@@ -91,9 +91,9 @@ def deal(model: LanguageModel, held_out: Corpus, seed: int) -> list[Game]:
             "Give other held-out text, or choose another corpus."
         )
     shortest, longest = model.tokenizer.sentence_lengths
-    browsed = browse(held_out.take(unseen), seeded(seed), model.tokenizer)
-    browsed.sort(key=lambda text: (len(text[1]) < shortest, len(text[1]) > longest))
-    games = [_game(text, tokens[:longest], model.tokenizer) for text, tokens in browsed]
+    sampled = sample_texts(held_out.take(unseen), seeded_rng(seed), model.tokenizer)
+    sampled.sort(key=lambda text: (len(text[1]) < shortest, len(text[1]) > longest))
+    games = [_game(text, tokens[:longest], model.tokenizer) for text, tokens in sampled]
     if not (games := [game for game in games if game.asked]):
         raise CorpusError(
             "The held-out text has no word short enough to guess. "

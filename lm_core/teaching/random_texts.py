@@ -11,19 +11,21 @@ from lm_core.text.corpus import Corpus, tidy
 from lm_core.tokens import Tokenizer
 from lm_core.tokens.stream import tokenize
 
-BROWSED_TEXTS = 500
-BROWSED_CHARACTERS = 200_000
+SAMPLED_TEXTS = 500
+SAMPLED_CHARACTERS = 200_000
 
 
-def seeded(seed: int) -> Random:
+def seeded_rng(seed: int) -> Random:
     check_number("The seed", seed, 0, 2**64, whole=True)
     return Random(int(seed))
 
 
-def browse(corpus: Corpus, rng: Random, tokenizer: Tokenizer) -> list[tuple[str, tuple[str, ...]]]:
+def sample_texts(
+    corpus: Corpus, rng: Random, tokenizer: Tokenizer
+) -> list[tuple[str, tuple[str, ...]]]:
     """Some texts with their tokens, in random order. A long text gives only its opening."""
-    rows = rng.sample(range(len(corpus)), min(len(corpus), BROWSED_TEXTS))
-    texts, limit = corpus.texts.take(np.array(rows)), BROWSED_CHARACTERS // len(rows)
+    rows = rng.sample(range(len(corpus)), min(len(corpus), SAMPLED_TEXTS))
+    texts, limit = corpus.texts.take(np.array(rows)), SAMPLED_CHARACTERS // len(rows)
     openings = tidy(pc.utf8_slice_codeunits(texts, 0, limit))
     stream = tokenize(openings, tokenizer, end_marker=False)
     tokens = stream.spell(stream.ids)

@@ -10,7 +10,7 @@ import numpy as np
 from lm_core.base.arrays import Floats
 from lm_core.teaching.diagnosis.differences import Difference, Differences
 
-QUANTITY_WORDS = {
+QUANTITY_NAMES = {
     "perplexity": "the perplexity",
     "probability": "the probability",
     "entropy": "the entropy",
@@ -18,7 +18,7 @@ QUANTITY_WORDS = {
     "log probability": "the logarithm of the probability",
     "negative entropy": "the mean of log P without its minus sign",
 }
-MEAN_WORDS = {
+MEAN_MESSAGES = {
     "per token": "",
     "per sentence": "You measured per sentence: you did not divide by the number of tokens.",
     "total": "You added up all the sentences and did not divide at all.",
@@ -61,10 +61,10 @@ class Sums(NamedTuple):
     sentences: int
 
     @classmethod
-    def of(cls, surprise: Floats, sentences: int) -> Sums:
-        possible = surprise[np.isfinite(surprise)]  # 0 log 0 is 0
+    def of(cls, surprisal: Floats, sentences: int) -> Sums:
+        possible = surprisal[np.isfinite(surprisal)]  # 0 log 0 is 0
         weighted = float(np.exp2(-possible) @ possible)
-        return cls(float(surprise.sum()), weighted, len(surprise), sentences)
+        return cls(float(surprisal.sum()), weighted, len(surprisal), sentences)
 
     def mean(self, choice: str) -> float:
         divisors = {
@@ -79,40 +79,42 @@ class Sums(NamedTuple):
 
 
 def arithmetic_variants(
-    sentences: list[Floats], markers: str, measure: str, most: int
+    sentences: list[Floats], markers: str, measure: str, max_differences: int
 ) -> Iterator[tuple[Differences, float]]:
     """What `most` differences can make of each sentence's surprises. NaN is beyond a float."""
     poolings: dict[Differences, list[Sums]] = {
         (): [Sums.of(np.concatenate(sentences), len(sentences))]
     }
     if len(sentences) > 1:
-        poolings[AVERAGED,] = [Sums.of(surprise, 1) for surprise in sentences]
+        poolings[AVERAGED,] = [Sums.of(surprisal, 1) for surprisal in sentences]
     for pooling, parts in poolings.items():
         applies = {
             "total": parts[0].sentences > 1,
             "end uncounted": markers != "none" and all(p.tokens > p.sentences for p in parts),
             "start counted": markers != "both",
         }
-        for mean in (choice for choice in MEAN_WORDS if applies.get(choice, True)):
+        for mean in (choice for choice in MEAN_MESSAGES if applies.get(choice, True)):
             means = [part.mean(mean) for part in parts]
-            division = (Difference("mean", mean, MEAN_WORDS[mean]),) if MEAN_WORDS[mean] else ()
-            for quantity in QUANTITY_WORDS:
+            division = (
+                (Difference("mean", mean, MEAN_MESSAGES[mean]),) if MEAN_MESSAGES[mean] else ()
+            )
+            for quantity in QUANTITY_NAMES:
                 is_total = quantity.endswith("probability")
                 if is_total and division:
                     continue
                 bits = [part.bits for part in parts] if is_total else means
                 differences = (*_other_quantity(quantity, measure), *pooling, *division)
-                if len(differences) > most:
+                if len(differences) > max_differences:
                     continue
-                for words, scale in BASES.get(quantity, {"": 1.0}).items():
-                    base = (Difference("base", words, words),) if words else ()
-                    if len(differences + base) <= most:
+                for message, scale in BASES.get(quantity, {"": 1.0}).items():
+                    base = (Difference("base", message, message),) if message else ()
+                    if len(differences + base) <= max_differences:
                         yield differences + base, fmean([_value(quantity, b * scale) for b in bits])
 
 
 def _other_quantity(quantity: str, measure: str) -> Differences:
-    words = f"You gave {QUANTITY_WORDS[quantity]}, not the {measure}."
-    return () if quantity == measure else (Difference("quantity", quantity, words),)
+    message = f"You gave {QUANTITY_NAMES[quantity]}, not the {measure}."
+    return () if quantity == measure else (Difference("quantity", quantity, message),)
 
 
 def _value(quantity: str, bits: float) -> float:

@@ -21,11 +21,11 @@ NO_LAST = Difference("last factor", "left out", "You left out the last factor, t
 
 def factor_variants(model: Model, texts: Corpus) -> Iterator[tuple[Differences, list[Floats]]]:
     """Each sentence's surprises, whole and with each slip that leaves it a factor."""
-    markers, whole = model.settings.markers, _surprises(model, texts)
+    markers, whole = model.settings.markers, _surprisals(model, texts)
     openings: dict[Differences, list[Floats]] = {(): whole}
     if model.order > 1 and markers != "both":
         openings[NO_FIRST,] = [bits[1:] for bits in whole]
-        pairs = zip(_surprises(model.with_order(1), texts), whole, strict=True)
+        pairs = zip(_surprisals(model.with_order(1), texts), whole, strict=True)
         openings[UNIGRAM_FIRST,] = [np.concatenate((one[:1], bits[1:])) for one, bits in pairs]
     endings: dict[Differences, int | None] = {(): None}
     if markers != "none":
@@ -36,6 +36,6 @@ def factor_variants(model: Model, texts: Corpus) -> Iterator[tuple[Differences, 
             yield opening + ending, sentences
 
 
-def _surprises(model: Model, texts: Corpus) -> list[Floats]:
+def _surprisals(model: Model, texts: Corpus) -> list[Floats]:
     result = model.evaluate(texts)
     return np.split(result.surprise, result.text_starts[1:-1])

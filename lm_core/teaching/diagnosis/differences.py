@@ -9,7 +9,7 @@ class Difference:
 
     topic: str
     choice: object
-    words: str = field(compare=False)
+    message: str = field(compare=False)
 
 
 Differences = tuple[Difference, ...]

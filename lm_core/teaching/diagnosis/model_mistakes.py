@@ -18,28 +18,28 @@ from lm_core.models.ngram.settings import Settings
 from lm_core.teaching.diagnosis.differences import Difference, Differences
 from lm_core.tokens import FIRST_TOKEN, Vocabulary
 
-MARKER_WORDS = {
+MARKER_MESSAGES = {
     "end": "You scored `</s>` at the end of each sentence, and used `<s>` only as a history.",
     "both": "You counted and scored both `<s>` and `</s>`.",
     "none": "You did not count or score the end marker `</s>`.",
 }
-CASE_WORDS = {
+CASE_MESSAGES = {
     True: "You put everything in lower case.",
     False: "You kept capital letters, so “The” and “the” are different tokens.",
 }
-TOKENIZER_WORDS = {
+TOKENIZER_MESSAGES = {
     "words": "You split punctuation from the words.",
     "whitespace": "You split only at spaces, so punctuation stays on its word.",
 }
 
 
-class _WithRoom(Vocabulary):
+class _OpenVocabulary(Vocabulary):
     @property
     def unknown_tokens(self) -> int:
         return max(super().unknown_tokens, 1)
 
 
-class ByHand(Model):
+class AnyVocabSizeModel(Model):
     """Puts any V into the formulas, as a student does, even if the sum is then more than 1."""
 
     def __post_init__(self) -> None:
@@ -48,7 +48,7 @@ class ByHand(Model):
     @cached_property
     def vocabulary(self) -> Vocabulary:
         fields: dict[str, Any] = vars(self.counts.vocabulary) | {"size": self.settings.vocab_size}
-        return _WithRoom(**fields)
+        return _OpenVocabulary(**fields)
 
 
 @dataclass(frozen=True)
@@ -67,25 +67,25 @@ class _WrongDenominator(AddK):
         return np.zeros(np.shape(history.total))
 
 
-def _denominator_slips(smoothing: Smoothing) -> Iterator[tuple[Difference, Smoothing]]:
+def _denominator_mistakes(smoothing: Smoothing) -> Iterator[tuple[Difference, Smoothing]]:
     if smoothing.name != AddK.name:
         return
     (k,) = smoothing.arguments
     due = "V" if k == 1 else "k × V"
-    slips = {
+    mistakes = {
         f"You added {k:g} to each count, but did not add {due} to the denominator.": 0,
         f"You added {k:g} to the denominator, where {due} belongs.": k,
     }
-    for words, below in slips.items():
-        yield Difference("denominator", words, words), _WrongDenominator(k, below)
+    for message, below in mistakes.items():
+        yield Difference("denominator", message, message), _WrongDenominator(k, below)
 
 
 def model_variants(ours: Model) -> Iterator[tuple[Differences, Model]]:
     """Our model, and those that other markers, case, tokens and V give."""
     choices = [
-        _setting_choices(ours.settings, "markers", MARKER_WORDS),
-        _setting_choices(ours.settings, "lowercase", CASE_WORDS),
-        _setting_choices(ours.settings, "tokenizer", TOKENIZER_WORDS),
+        _setting_choices(ours.settings, "markers", MARKER_MESSAGES),
+        _setting_choices(ours.settings, "lowercase", CASE_MESSAGES),
+        _setting_choices(ours.settings, "tokenizer", TOKENIZER_MESSAGES),
     ]
     for chosen in product(*choices):
         differences = tuple(difference for own in chosen for difference in own)
@@ -93,16 +93,19 @@ def model_variants(ours: Model) -> Iterator[tuple[Differences, Model]]:
         counted = ours.with_settings(vocab_size="auto", **changes)
         with suppress(SettingsError):  # our V may be too small for these tokens
             yield differences, counted.with_settings(vocab_size=ours.settings.vocab_size)
-        for slip, smoothing in _denominator_slips(ours.smoothing):
-            yield (*differences, slip), counted.with_settings(smoothing=smoothing, vocab_size=None)
+        for mistake, smoothing in _denominator_mistakes(ours.smoothing):
+            yield (
+                (*differences, mistake),
+                counted.with_settings(smoothing=smoothing, vocab_size=None),
+            )
         for size, model in _size_variants(counted):
             yield (*differences, size), model
 
 
-def _setting_choices(settings: Settings, name: str, words: dict[Any, str]) -> list[Differences]:
+def _setting_choices(settings: Settings, name: str, messages: dict[Any, str]) -> list[Differences]:
     ours = getattr(settings, name)
-    others = [choice for choice in words if choice != ours and ours in words]
-    return [(), *((Difference(name, choice, words[choice]),) for choice in others)]
+    others = [choice for choice in messages if choice != ours and ours in messages]
+    return [(), *((Difference(name, choice, messages[choice]),) for choice in others)]
 
 
 def _size_variants(model: Model) -> Iterator[tuple[Difference, Model]]:
@@ -123,9 +126,9 @@ def _size_variants(model: Model) -> Iterator[tuple[Difference, Model]]:
     }
     for choice, size in sizes.items():
         if size:
-            words = f"You used the vocabulary size V = {size:,}: {choice}."
-            by_hand = ByHand(model.counts, replace(model.settings, vocab_size=size))
-            yield Difference("vocab_size", choice, words), by_hand
+            message = f"You used the vocabulary size V = {size:,}: {choice}."
+            resized = AnyVocabSizeModel(model.counts, replace(model.settings, vocab_size=size))
+            yield Difference("vocab_size", choice, message), resized
     with suppress(SettingsError):  # pooled tokens need room
-        words = f"You closed the vocabulary at V = {known:,}: an unknown token is impossible."
-        yield Difference("vocab_size", "closed", words), model.with_settings(vocab_size="closed")
+        message = f"You closed the vocabulary at V = {known:,}: an unknown token is impossible."
+        yield Difference("vocab_size", "closed", message), model.with_settings(vocab_size="closed")

@@ -10,7 +10,7 @@ from lm_core.teaching.diagnosis.arithmetic_mistakes import arithmetic_variants
 from lm_core.teaching.diagnosis.chain_rule_mistakes import NO_FIRST, NO_LAST, factor_variants
 from lm_core.teaching.diagnosis.differences import Difference, Differences
 from lm_core.teaching.diagnosis.model_mistakes import model_variants
-from lm_core.teaching.diagnosis.student_answers import Answer, read_answer
+from lm_core.teaching.diagnosis.student_answers import StudentAnswer, read_answer
 from lm_core.text.corpus import Corpus
 
 MEASURES = ("perplexity", "probability", "entropy")
@@ -46,8 +46,8 @@ def diagnose(
     _check_size(corpus, sentences)
     model = trained(corpus, settings, shared=False)
     texts = model.typed(sentences)
-    (_, surprises), *_ = factor_variants(model, texts)
-    ((_, value),) = arithmetic_variants(surprises, settings.markers, measure, most=0)
+    (_, surprisals), *_ = factor_variants(model, texts)
+    ((_, value),) = arithmetic_variants(surprisals, settings.markers, measure, max_differences=0)
     if math.isnan(value):
         raise SettingsError(
             f"The {measure} of this text is too extreme to write as a number. "
@@ -74,26 +74,30 @@ def _check_size(corpus: Corpus, sentences: list[str]) -> None:
 
 
 def _matches(
-    ours: Model, texts: Corpus, given: Answer, measure: str
+    ours: Model, texts: Corpus, given: StudentAnswer, measure: str
 ) -> dict[Differences, Explanation]:
     matches = {}
     for in_model, model in model_variants(ours):
-        for in_factors, surprises in factor_variants(model, texts):
+        for in_factors, surprisals in factor_variants(model, texts):
             earlier = in_model + in_factors
             markers = "none" if NO_LAST in in_factors else model.settings.markers
-            most = MAX_DIFFERENCES - len(earlier)
-            for in_arithmetic, value in arithmetic_variants(surprises, markers, measure, most):
+            max_differences = MAX_DIFFERENCES - len(earlier)
+            for in_arithmetic, value in arithmetic_variants(
+                surprisals, markers, measure, max_differences
+            ):
                 if given.matches(value):
                     differences = earlier + in_arithmetic
-                    matches[differences] = Explanation(_words(differences), value, model.vocab_size)
+                    matches[differences] = Explanation(
+                        _messages(differences), value, model.vocab_size
+                    )
     return matches
 
 
-def _words(differences: Differences) -> tuple[str, ...]:
+def _messages(differences: Differences) -> tuple[str, ...]:
     no_markers = {Difference("markers", "none", ""), NO_FIRST}
     if not no_markers.issubset(differences):
-        return tuple(difference.words for difference in differences)
-    others = (difference.words for difference in differences if difference not in no_markers)
+        return tuple(difference.message for difference in differences)
+    others = (difference.message for difference in differences if difference not in no_markers)
     return "You used no markers at all: no `</s>`, and no factor for the first token.", *others
 
 

@@ -14,7 +14,7 @@ _THOUSANDS = r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"
 
 
 @dataclass(frozen=True)
-class Answer:
+class StudentAnswer:
     """Each reading is a value and its margin: `1,475` has two, as the comma may be a point."""
 
     readings: tuple[tuple[float, float], ...]
@@ -26,10 +26,10 @@ class Answer:
         )
 
 
-def read_answer(typed: str) -> Answer:
+def read_answer(typed: str) -> StudentAnswer:
     text = typed.strip().lower().replace("−", "-")
     if text.removeprefix("+").removeprefix("-") in INFINITIES:
-        return Answer(((-math.inf if text.startswith("-") else math.inf, 0.0),))
+        return StudentAnswer(((-math.inf if text.startswith("-") else math.inf, 0.0),))
     text = re.sub(r"\s*[x×*·]\s*10\s*\^\s*", "e", text)
     above, slash, below = text.partition("/")
     if slash:
@@ -48,7 +48,7 @@ def read_answer(typed: str) -> Answer:
             "The answer cannot be read as a number between 1e-299 and 1e299 in size. "
             "Type a decimal such as 3.46 or 2.3e-5, a fraction such as 1/27, or “infinity”."
         )
-    return Answer(readings)
+    return StudentAnswer(readings)
 
 
 def _decimals(text: str) -> list[Decimal]:

@@ -6,7 +6,7 @@ from itertools import groupby, islice
 import numpy as np
 import pyarrow as pa
 
-from lm_core.teaching.worksheets.exercise import BLANK, Exercise, Mark
+from lm_core.teaching.worksheets.exercise import BLANK, Exercise, Solution
 from lm_core.teaching.worksheets.typesetting import boxed, html_list, table, token, tokens
 from lm_core.tokens.bpe.chain import GAP
 from lm_core.tokens.bpe.learning import learn
@@ -27,7 +27,7 @@ RULES = (
 )
 
 
-def merge_exercise(words: dict[str, int], new_words: Sequence[str]) -> Exercise:
+def bpe_exercise(words: dict[str, int], new_words: Sequence[str]) -> Exercise:
     spelt = pa.array([*words, *new_words], pa.large_string())
     pieces = CountedPieces(spelt[: len(words)], np.array(list(words.values())))
     learnt = tuple(islice(learn(pieces), len(PARTS)))
@@ -38,7 +38,7 @@ def merge_exercise(words: dict[str, int], new_words: Sequence[str]) -> Exercise:
         runs = groupby(joins.tokens_after(number).tolist(), lambda each: each == GAP)
         return [[names[each] for each in run] for is_gap, run in runs if not is_gap]
 
-    asked, worked, marks = [], [], []
+    asked, worked, solutions = [], [], []
     for number, (part, merge) in enumerate(zip(PARTS, learnt, strict=True), start=1):
         left, right, count = names[merge.left], names[merge.right], merge.occurrences
         known = cut_after(number)[: len(words)]
@@ -47,8 +47,8 @@ def merge_exercise(words: dict[str, int], new_words: Sequence[str]) -> Exercise:
             f"Merge {number} joins {boxed(f'{token(left)} + {token(right)}')}, count "
             f"{boxed(str(count))}<p>{',&emsp;'.join(map(tokens, known))}</p>"
         )
-        marks.append(Mark(part, f"merge {number}", f"{left} + {right}"))
-        marks.append(Mark.number(part, f"count of merge {number}", count))
+        solutions.append(Solution(part, f"merge {number}", f"{left} + {right}"))
+        solutions.append(Solution.number(part, f"count of merge {number}", count))
     # Of the new words, the one that the merges change most.
     new = max(cut_after(len(PARTS))[len(words) :], key=lambda cut: len("".join(cut)) - len(cut))
     new_word = "".join(new)
@@ -59,5 +59,5 @@ def merge_exercise(words: dict[str, int], new_words: Sequence[str]) -> Exercise:
         f"<p>Learn {len(PARTS)} merges from these words.</p>{counts}{html_list(RULES, 'ul')}"
         + html_list([*asked, f"{becomes} {BLANK}"]),
         counts + html_list([*worked, f"{becomes} {boxed(tokens(new))}"]),
-        [*marks, Mark("e", f"tokens of {new_word}", " | ".join(new))],
+        [*solutions, Solution("e", f"tokens of {new_word}", " | ".join(new))],
     )

@@ -10,11 +10,11 @@ import regex
 from lm_core.base.cache import cached
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.formatting import counted, csv_bytes
-from lm_core.teaching.random_texts import seeded
-from lm_core.teaching.worksheets.rendering import Printable
+from lm_core.teaching.random_texts import seeded_rng
+from lm_core.teaching.worksheets.rendering import RenderedWorksheet
 from lm_core.teaching.worksheets.sheet_plan import SheetPlan
 from lm_core.teaching.worksheets.typesetting import page, pages
-from lm_core.teaching.worksheets.worksheet import BLOCK, block_material, draw_worksheet
+from lm_core.teaching.worksheets.worksheet import BLOCK, block_sample, draw_worksheet
 from lm_core.text.corpus import Corpus
 
 BLOCKS = 100_000  # so that a sheet's number has at most nine digits, like any seed
@@ -39,14 +39,14 @@ def class_list(typed: str, most: int) -> list[str]:
 
 
 @cached
-def class_set(corpus: Corpus, seed: int, plan: SheetPlan, students: int) -> list[Printable]:
+def class_set(corpus: Corpus, seed: int, plan: SheetPlan, students: int) -> list[RenderedWorksheet]:
     """No two sheets have the same texts or the same answers. More students only add sheets.
 
     Seed 7 gives sheets from 70001 on, and so does the number of any of those.
     """
     start = ((seed // BLOCK or seed) % BLOCKS or BLOCK) * BLOCK
-    material = block_material(corpus, start)
-    sheets: list[Printable] = []
+    sample = block_sample(corpus, start)
+    sheets: list[RenderedWorksheet] = []
     taken: set[Hashable] = set()
     number = last_new = start
     while len(sheets) < students:
@@ -57,25 +57,30 @@ def class_set(corpus: Corpus, seed: int, plan: SheetPlan, students: int) -> list
                 f"before they kept repeating, too few for {students} students. Choose a larger "
                 "corpus, more exercises or fewer students."
             )
-        sheet = draw_worksheet(material, number, plan, seeded(number))
+        sheet = draw_worksheet(sample, number, plan, seeded_rng(number))
         texts = frozenset(sheet.texts if plan.has_ngrams else sheet.words.items())
         if texts in taken:
             continue
-        printable = Printable(sheet)
-        answers = tuple(mark.exact for each in printable.exercises for mark in each.marks)
+        rendered = RenderedWorksheet(sheet)
+        answers = tuple(
+            solution.exact for each in rendered.exercises for solution in each.solutions
+        )
         if answers not in taken:
             taken |= {texts, answers}
-            sheets.append(printable)
+            sheets.append(rendered)
             last_new = number
     return sheets
 
 
-def class_zip(sheets: Sequence[Printable], names: Sequence[str] = ()) -> bytes:
+def class_zip(sheets: Sequence[RenderedWorksheet], names: Sequence[str] = ()) -> bytes:
     """Without names, the students are numbered and each sheet has a line for the name."""
     students = list(zip(sheets, names or [""] * len(sheets), strict=True))
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for kind, render in (("sheet", Printable.questions), ("key", Printable.key)):
+        for kind, render in (
+            ("sheet", RenderedWorksheet.questions),
+            ("key", RenderedWorksheet.key),
+        ):
             printed = [render(sheet, name) for sheet, name in students]
             archive.writestr(f"{kind}s/all-{kind}s.html", pages(printed))
             for (sheet, name), each in zip(students, printed, strict=True):
@@ -89,11 +94,11 @@ def _file_stem(text: str) -> str:
     return "-".join(regex.findall(r"[\p{L}\p{M}\p{N}]+", text))
 
 
-def _marking(students: Sequence[tuple[Printable, str]]) -> pd.DataFrame:
+def _marking(students: Sequence[tuple[RenderedWorksheet, str]]) -> pd.DataFrame:
     rows = [
         (name or f"Student {place}", sheet.sheet.seed, f"Q{number}{part}", *answer)
         for place, (sheet, name) in enumerate(students, start=1)
         for number, exercise in enumerate(sheet.exercises, start=1)
-        for part, *answer in exercise.marks
+        for part, *answer in exercise.solutions
     ]
     return pd.DataFrame(rows, columns=COLUMNS)

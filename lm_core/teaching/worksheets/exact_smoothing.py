@@ -5,52 +5,52 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from lm_core.teaching.worksheets.expressions import ONE, ZERO, Term
-from lm_core.teaching.worksheets.ngram_counts import HandCounts, Ngram
+from lm_core.teaching.worksheets.expressions import ONE, ZERO, Expression
+from lm_core.teaching.worksheets.ngram_counts import Ngram, NgramCounts
 
 
-class Inputs(NamedTuple):
+class FormulaInputs(NamedTuple):
     """What one order's formula is given: numbers in a key, and symbols on a sheet."""
 
-    seen: Term  # c(h, w)
-    total: Term  # c(h)
-    followers: Term  # u(h)
-    lower: Term  # P(w | h′), or 1/V below the unigram
-    size: Term  # V
-    parameter: Term
+    seen: Expression  # c(h, w)
+    total: Expression  # c(h)
+    followers: Expression  # u(h)
+    lower: Expression  # P(w | h′), or 1/V below the unigram
+    size: Expression  # V
+    parameter: Expression
 
 
 class Method(NamedTuple):
     title: str  # of its exercise
     name: str  # within a sentence
-    formula: Callable[[Inputs], Term]
+    formula: Callable[[FormulaInputs], Expression]
     parameter: str = ""
     interpolates: bool = False
     divides_by_total: bool = True
     counts_followers: bool = False
 
 
-def _unsmoothed(x: Inputs) -> Term:
+def _unsmoothed(x: FormulaInputs) -> Expression:
     return x.seen / x.total
 
 
-def _add_one(x: Inputs) -> Term:
+def _add_one(x: FormulaInputs) -> Expression:
     return (x.seen + ONE) / (x.total + x.size)
 
 
-def _add_k(x: Inputs) -> Term:
+def _add_k(x: FormulaInputs) -> Expression:
     return (x.seen + x.parameter) / (x.total + x.parameter * x.size)
 
 
-def _interpolation(x: Inputs) -> Term:
+def _interpolation(x: FormulaInputs) -> Expression:
     return x.parameter * (x.seen / x.total) + (ONE - x.parameter) * x.lower
 
 
-def _witten_bell(x: Inputs) -> Term:
+def _witten_bell(x: FormulaInputs) -> Expression:
     return x.seen / (x.total + x.followers) + x.followers / (x.total + x.followers) * x.lower
 
 
-def _absolute(x: Inputs) -> Term:
+def _absolute(x: FormulaInputs) -> Expression:
     kept = (x.seen - x.parameter).at_least_zero()
     return kept / x.total + x.parameter * (x.followers / x.total) * x.lower
 
@@ -68,27 +68,29 @@ ABSOLUTE = Method(
 
 
 @dataclass(frozen=True)
-class HandModel:
-    counts: HandCounts
+class ExactModel:
+    counts: NgramCounts
     method: Method
     vocab_size: int
     parameters: tuple[Fraction, ...]  # for each order, unigram first
 
-    def steps(self, ngram: Ngram) -> list[tuple[Ngram, Term]]:
+    def steps(self, ngram: Ngram) -> list[tuple[Ngram, Expression]]:
         """The probability at each order that the method uses, shortest history first."""
         counts, method, steps = self.counts, self.method, []
-        size = Term.number(self.vocab_size)
+        size = Expression.number(self.vocab_size)
         lower = ONE / size if method.interpolates else ZERO
         for order in range(1 if method.interpolates else len(ngram), len(ngram) + 1):
             ending, history = ngram[-order:], ngram[-order:-1]
-            term = lower
+            expression = lower
             if counts.totals[history] or not method.divides_by_total:
                 tallies = counts.ngrams[ending], counts.totals[history], counts.followers[history]
-                seen, total, followers = map(Term.number, tallies)
-                parameter = Term.number(self.parameters[order - 1])
-                term = method.formula(Inputs(seen, total, followers, lower, size, parameter))
-            steps.append((ending, term))
-            lower = Term.number(term.value)
+                seen, total, followers = map(Expression.number, tallies)
+                parameter = Expression.number(self.parameters[order - 1])
+                expression = method.formula(
+                    FormulaInputs(seen, total, followers, lower, size, parameter)
+                )
+            steps.append((ending, expression))
+            lower = Expression.number(expression.value)
         return steps
 
     def probability(self, ngram: Ngram) -> Fraction:

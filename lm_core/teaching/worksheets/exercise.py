@@ -6,7 +6,7 @@ from typing import NamedTuple
 BLANK = '<span class="blank"></span>'
 
 
-class Mark(NamedTuple):
+class Solution(NamedTuple):
     """One thing that a student writes down."""
 
     part: str  # the letter of its question
@@ -15,7 +15,7 @@ class Mark(NamedTuple):
     decimal: float | None = None
 
     @classmethod
-    def number(cls, part: str, asked: str, value: Fraction | int) -> Mark:
+    def number(cls, part: str, asked: str, value: Fraction | int) -> Solution:
         return cls(part, asked, quotient(value), float(value))
 
 
@@ -23,7 +23,7 @@ class Exercise(NamedTuple):
     title: str
     question: str  # HTML
     key: str  # HTML
-    marks: list[Mark]
+    solutions: list[Solution]
 
 
 def quotient(value: Fraction | int) -> str:

@@ -4,15 +4,14 @@ from collections import Counter
 from collections.abc import Iterable
 from enum import Enum
 
-from lm_core.tokens import END, START
-from lm_core.tokens.markers import MARKER_SPELLINGS
+from lm_core.tokens import markers
 
 
 class Marker(Enum):
     """Not a string, so that no text equals one."""
 
-    OPENING = MARKER_SPELLINGS[START]
-    CLOSING = MARKER_SPELLINGS[END]
+    START = markers.MARKER_SPELLINGS[markers.START]
+    END = markers.MARKER_SPELLINGS[markers.END]
 
     def __str__(self) -> str:
         return self.value
@@ -24,7 +23,7 @@ Ngram = tuple[Token, ...]  # a history, and then the token that follows it
 
 
 def with_markers(text: Text) -> Ngram:
-    return Marker.OPENING, *text, Marker.CLOSING
+    return Marker.START, *text, Marker.END
 
 
 def scored_ngrams(text: Text, order: int) -> list[Ngram]:
@@ -33,7 +32,7 @@ def scored_ngrams(text: Text, order: int) -> list[Ngram]:
     return [marked[max(end - order, 0) : end] for end in range(2, len(marked) + 1)]
 
 
-class HandCounts:
+class NgramCounts:
     """Of every order up to this one. No n-gram that holds a `cut` token is counted."""
 
     def __init__(self, texts: Iterable[Text], order: int, cut: Iterable[Token] = ()) -> None:

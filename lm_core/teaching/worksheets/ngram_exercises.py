@@ -6,9 +6,9 @@ from fractions import Fraction
 from itertools import product
 
 from lm_core.base.formatting import order_name
-from lm_core.teaching.worksheets.exact_smoothing import UNSMOOTHED, HandModel, Method
-from lm_core.teaching.worksheets.exercise import BLANK, Exercise, Mark, quotient
-from lm_core.teaching.worksheets.ngram_counts import HandCounts, Ngram, scored_ngrams, with_markers
+from lm_core.teaching.worksheets.exact_smoothing import UNSMOOTHED, ExactModel, Method
+from lm_core.teaching.worksheets.exercise import BLANK, Exercise, Solution, quotient
+from lm_core.teaching.worksheets.ngram_counts import Ngram, NgramCounts, scored_ngrams, with_markers
 from lm_core.teaching.worksheets.notation import (
     END,
     H,
@@ -80,12 +80,12 @@ def _counts(sheet: Worksheet) -> Exercise:
         f"<p>(a) The counts {count}:</p>{all_counts}"
         f"<p>(b) Each count divided by its row’s {total}:</p>{all_shares}",
         [
-            *(Mark.number("a", f"c({_plain(ngram)})", counts.ngrams[ngram]) for ngram in cells),
+            *(Solution.number("a", f"c({_plain(ngram)})", counts.ngrams[ngram]) for ngram in cells),
             *(
-                Mark.number("a", f"c({_plain(h)})" if h else "T", counts.totals[h])
+                Solution.number("a", f"c({_plain(h)})" if h else "T", counts.totals[h])
                 for h in sheet.rows
             ),
-            *(Mark.number("b", _plain_conditional(ngram), shares[ngram]) for ngram in cells),
+            *(Solution.number("b", _plain_conditional(ngram), shares[ngram]) for ngram in cells),
         ],
     )
 
@@ -98,12 +98,12 @@ def _probabilities(sheet: Worksheet, method: Method) -> Exercise:
         method.title,
         definition(sheet, method) + _blanks(map(_conditional, ngrams)),
         html_list(_worked(model, ngram) for ngram in ngrams),
-        _marks(model, ngrams, "abc"),
+        _solutions(model, ngrams, "abc"),
     )
 
 
 def _cutoff(sheet: Worksheet, model_text: str) -> Exercise:
-    counts = HandCounts(sheet.texts, sheet.plan.order, sheet.cut)
+    counts = NgramCounts(sheet.texts, sheet.plan.order, sheet.cut)
     model, ngrams = sheet.model(sheet.plan.methods[0], counts), sheet.asked_after_cut
     known, total = len(counts.tokens), counts.totals[()]
     known_name = f"The number of different known tokens, <i>K</i>, with {END}"
@@ -126,7 +126,11 @@ def _cutoff(sheet: Worksheet, model_text: str) -> Exercise:
                 *(_worked(model, ngram) for ngram in ngrams),
             ]
         ),
-        [Mark.number("a", "K", known), Mark.number("b", "T", total), *_marks(model, ngrams, "cd")],
+        [
+            Solution.number("a", "K", known),
+            Solution.number("b", "T", total),
+            *_solutions(model, ngrams, "cd"),
+        ],
     )
 
 
@@ -156,8 +160,8 @@ def _perplexity(sheet: Worksheet, model_text: str) -> Exercise:
             ]
         ),
         [
-            Mark.number("a", "probability", probability),
-            Mark("b", "perplexity", f"({quotient(1 / probability)})^(1 ÷ {n})", perplexity),
+            Solution.number("a", "probability", probability),
+            Solution("b", "perplexity", f"({quotient(1 / probability)})^(1 ÷ {n})", perplexity),
         ],
     )
 
@@ -166,21 +170,21 @@ def _blanks(names: Iterable[str]) -> str:
     return html_list(f"{name} = {BLANK}" for name in names)
 
 
-def _worked(model: HandModel, ngram: Ngram, last: Callable[[Fraction | int], str] = result) -> str:
+def _worked(model: ExactModel, ngram: Ngram, last: Callable[[Fraction | int], str] = result) -> str:
     lines = []
-    for ending, term in model.steps(ngram):
-        value = (last if ending == ngram else fraction)(term.value)
+    for ending, expression in model.steps(ngram):
+        value = (last if ending == ngram else fraction)(expression.value)
         if model.method.divides_by_total and not model.counts.totals[ending[:-1]]:
             line = f"{tokens(ending[:-1])} has no counts, so {_conditional(ending)} = {value}"
         else:
-            line = f"{_conditional(ending)} = {term.html} = {value}"
+            line = f"{_conditional(ending)} = {expression.html} = {value}"
         lines.append(f"<p>{line}</p>")
     return "".join(lines)
 
 
-def _marks(model: HandModel, ngrams: Iterable[Ngram], parts: str) -> list[Mark]:
+def _solutions(model: ExactModel, ngrams: Iterable[Ngram], parts: str) -> list[Solution]:
     return [
-        Mark.number(part, _plain_conditional(ngram), model.probability(ngram))
+        Solution.number(part, _plain_conditional(ngram), model.probability(ngram))
         for part, ngram in zip(parts, ngrams, strict=False)
     ]
 

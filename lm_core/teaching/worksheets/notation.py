@@ -1,8 +1,8 @@
 """What a worksheet says before it asks: its conventions, and each method's formulas."""
 
 from lm_core.base.formatting import listed, order_name
-from lm_core.teaching.worksheets.exact_smoothing import INTERPOLATION, Inputs, Method
-from lm_core.teaching.worksheets.expressions import ONE, Term
+from lm_core.teaching.worksheets.exact_smoothing import INTERPOLATION, FormulaInputs, Method
+from lm_core.teaching.worksheets.expressions import ONE, Expression
 from lm_core.teaching.worksheets.ngram_counts import Marker, with_markers
 from lm_core.teaching.worksheets.typesetting import (
     formula,
@@ -16,7 +16,7 @@ from lm_core.teaching.worksheets.worksheet import Worksheet
 
 H, W, V, T = (f"<i>{symbol}</i>" for symbol in "hwVT")
 SHORTER = f"{H}′"
-START, END = token(Marker.OPENING), token(Marker.CLOSING)
+START, END = token(Marker.START), token(Marker.END)
 
 
 def corpus_section(sheet: Worksheet) -> str:
@@ -65,17 +65,17 @@ def definition(sheet: Worksheet, method: Method) -> str:
 
 def formulas(order: int, method: Method) -> list[str]:
     """One for each order that the method uses, shortest history first."""
-    size, written = Term.symbol(V), []
+    size, written = Expression.symbol(V), []
     lower = ONE / size
     for n in range(1 if method.interpolates else order, order + 1):
         history = _history(n, order)
         own = f"<i>P</i>({W} | {history})" if history else f"<i>P</i>({W})"
-        seen, total = map(Term.symbol, count_symbols(n, order))
-        followers = Term.symbol(f"<i>u</i>({history})" if history else "<i>u</i>")
-        parameter = Term.symbol(_parameter(method, n, order))
-        term = method.formula(Inputs(seen, total, followers, lower, size, parameter))
-        written.append(f"{own} = {term.html}")
-        lower = Term.symbol(own)
+        seen, total = map(Expression.symbol, count_symbols(n, order))
+        followers = Expression.symbol(f"<i>u</i>({history})" if history else "<i>u</i>")
+        parameter = Expression.symbol(_parameter(method, n, order))
+        expression = method.formula(FormulaInputs(seen, total, followers, lower, size, parameter))
+        written.append(f"{own} = {expression.html}")
+        lower = Expression.symbol(own)
     return written
 
 

@@ -5,26 +5,28 @@ from html import escape
 
 from lm_core.base.cache import size_of
 from lm_core.base.formatting import order_name
-from lm_core.teaching.worksheets.bpe_exercise import merge_exercise
+from lm_core.teaching.worksheets.bpe_exercise import bpe_exercise
 from lm_core.teaching.worksheets.exercise import BLANK
 from lm_core.teaching.worksheets.ngram_exercises import ngram_exercises
 from lm_core.teaching.worksheets.notation import corpus_section
 from lm_core.teaching.worksheets.typesetting import Page, page, section
 from lm_core.teaching.worksheets.worksheet import Worksheet
 
-BYTES_PER_MARK = 400
+BYTES_PER_SOLUTION = 400
 
 
-class Printable:
+class RenderedWorksheet:
     def __init__(self, sheet: Worksheet) -> None:
         self.sheet, self.exercises = sheet, list(ngram_exercises(sheet))
         if "merges" in sheet.plan.exercises:
-            self.exercises.append(merge_exercise(sheet.words, sheet.new_words))
+            self.exercises.append(bpe_exercise(sheet.words, sheet.new_words))
 
     @property
     def nbytes(self) -> int:
-        marks = sum(len(each.marks) for each in self.exercises)
-        return size_of([(e.question, e.key) for e in self.exercises]) + marks * BYTES_PER_MARK
+        solutions = sum(len(each.solutions) for each in self.exercises)
+        return (
+            size_of([(e.question, e.key) for e in self.exercises]) + solutions * BYTES_PER_SOLUTION
+        )
 
     def questions(self, student: str = "") -> Page:
         return self._page("worksheet", student, BLANK, (each.question for each in self.exercises))
@@ -50,8 +52,8 @@ class Printable:
 
 
 def questions_html(sheet: Worksheet) -> str:
-    return page(*Printable(sheet).questions())
+    return page(*RenderedWorksheet(sheet).questions())
 
 
 def answers_html(sheet: Worksheet) -> str:
-    return page(*Printable(sheet).key())
+    return page(*RenderedWorksheet(sheet).key())

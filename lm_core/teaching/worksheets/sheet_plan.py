@@ -8,22 +8,22 @@ from lm_core.teaching.worksheets import exact_smoothing
 from lm_core.teaching.worksheets.exact_smoothing import Method
 
 
-class Offer(NamedTuple):
+class SmoothingChoice(NamedTuple):
     label: str
     methods: tuple[Method, ...]  # each gets an exercise; the cut-off and the sentence use the first
 
 
 SHEET_ORDERS = (1, 2, 3)
 SHEET_SMOOTHINGS = {
-    "both": Offer(
+    "both": SmoothingChoice(
         "Add-one and interpolation", (exact_smoothing.ADD_ONE, exact_smoothing.INTERPOLATION)
     ),
-    "none": Offer("None", (exact_smoothing.UNSMOOTHED,)),
-    "add-one": Offer("Add-one", (exact_smoothing.ADD_ONE,)),
-    "add-k": Offer("Add-k", (exact_smoothing.ADD_K,)),
-    "interpolation": Offer("Interpolation", (exact_smoothing.INTERPOLATION,)),
-    "witten-bell": Offer("Witten-Bell", (exact_smoothing.WITTEN_BELL,)),
-    "absolute": Offer("Absolute discounting", (exact_smoothing.ABSOLUTE,)),
+    "none": SmoothingChoice("None", (exact_smoothing.UNSMOOTHED,)),
+    "add-one": SmoothingChoice("Add-one", (exact_smoothing.ADD_ONE,)),
+    "add-k": SmoothingChoice("Add-k", (exact_smoothing.ADD_K,)),
+    "interpolation": SmoothingChoice("Interpolation", (exact_smoothing.INTERPOLATION,)),
+    "witten-bell": SmoothingChoice("Witten-Bell", (exact_smoothing.WITTEN_BELL,)),
+    "absolute": SmoothingChoice("Absolute discounting", (exact_smoothing.ABSOLUTE,)),
 }
 SHEET_EXERCISES = {
     "counts": "Counts",

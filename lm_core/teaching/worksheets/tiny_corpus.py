@@ -8,7 +8,7 @@ from random import Random
 from statistics import median
 
 from lm_core.base.errors import CorpusError
-from lm_core.teaching.random_texts import browse
+from lm_core.teaching.random_texts import sample_texts
 from lm_core.teaching.worksheets.ngram_counts import Text
 from lm_core.text.corpus import Corpus
 from lm_core.tokens import Characters, Words
@@ -23,14 +23,14 @@ PLAIN_WORD = re.compile(f"[a-z]{{{SHORTEST},{LONGEST}}}")
 STOCK_WORDS = "low lower lowest slow slower new newer newest renew wide wider widest west nest rest"
 
 
-class Pool:
+class TextPool:
     """Short texts to choose from."""
 
     def __init__(self, texts: Iterable[Text]) -> None:
         self.ngrams = {text: {*zip(text), *pairwise(text)} for text in texts}
         self.texts = list(self.ngrams)
 
-    def alike(self, number: int, rng: Random, varied: bool) -> tuple[Text, ...]:
+    def choose_similar(self, number: int, rng: Random, varied: bool) -> tuple[Text, ...]:
         """Texts that share tokens, so that the counts are not all 1.
 
         To be `varied`, it looks at few of them. The most alike of all are the same every time.
@@ -59,13 +59,13 @@ class Pool:
         return len(ngrams) / len(set(ngrams))
 
 
-class Material:
+class CorpusSample:
     """One look at a corpus: its phrases, in lower case and without punctuation, and its words."""
 
     def __init__(self, corpus: Corpus, rng: Random) -> None:
-        browsed = [tokens for _, tokens in browse(corpus, rng, Words(lowercase=True))]
+        sampled = [tokens for _, tokens in sample_texts(corpus, rng, Words(lowercase=True))]
         phrases = [
-            tuple(run) for text in browsed for is_word, run in groupby(text, _is_word) if is_word
+            tuple(run) for text in sampled for is_word, run in groupby(text, _is_word) if is_word
         ]
         self.source = corpus.name
         self._words = [word for phrase in phrases for word in phrase]
@@ -73,11 +73,11 @@ class Material:
             Words.unit: (phrase for phrase in phrases if max(map(len, phrase)) <= LONGEST_WORD),
             Characters.unit: map(tuple, self._words),
         }
-        if median(map(len, browsed)) <= 1:  # a list of names has no word bigrams to count
+        if median(map(len, sampled)) <= 1:  # a list of names has no word bigrams to count
             del candidates[Words.unit]
         for unit, texts in candidates.items():
             if len(short := _short(list(texts))) >= 2:
-                self.phrases, self.unit = Pool(short), unit
+                self.phrases, self.unit = TextPool(short), unit
                 return
         raise CorpusError(
             "This corpus has too few words for a worksheet. Give at least two different short "
@@ -85,10 +85,10 @@ class Material:
         )
 
     @cached_property
-    def words(self) -> Pool:
+    def words(self) -> TextPool:
         """Spelt out, for merging. A corpus with too few in the letters a to z gets stock ones."""
         own = list(filter(PLAIN_WORD.fullmatch, dict.fromkeys(self._words)))
-        return Pool(map(tuple, own if len(own) > WORDS else STOCK_WORDS.split()))
+        return TextPool(map(tuple, own if len(own) > WORDS else STOCK_WORDS.split()))
 
 
 def _is_word(token: str) -> bool:

@@ -6,18 +6,18 @@ from itertools import chain, pairwise
 from random import Random
 from string import ascii_lowercase, digits
 
-from lm_core.teaching.random_texts import seeded
-from lm_core.teaching.worksheets.exact_smoothing import UNSMOOTHED, HandModel, Method
+from lm_core.teaching.random_texts import seeded_rng
+from lm_core.teaching.worksheets.exact_smoothing import UNSMOOTHED, ExactModel, Method
 from lm_core.teaching.worksheets.ngram_counts import (
-    HandCounts,
     Marker,
     Ngram,
+    NgramCounts,
     Text,
     Token,
     scored_ngrams,
 )
 from lm_core.teaching.worksheets.sheet_plan import USUAL_PLAN, SheetPlan
-from lm_core.teaching.worksheets.tiny_corpus import TEXTS, WORDS, Material
+from lm_core.teaching.worksheets.tiny_corpus import TEXTS, WORDS, CorpusSample
 from lm_core.text.corpus import Corpus
 from lm_core.tokens import Words
 
@@ -36,7 +36,7 @@ class Worksheet:
     seed: int
     unit: str  # what a token is: a word or a character
     texts: tuple[Text, ...]
-    counts: HandCounts
+    counts: NgramCounts
     vocab_size: int
     parameters: dict[str, tuple[Fraction, ...]]  # by their symbol, for each order
     rows: tuple[Ngram, ...]  # the table's histories
@@ -50,31 +50,31 @@ class Worksheet:
     words: dict[str, int]  # to learn merges from, with their counts
     new_words: tuple[str, ...]  # one of them is to be cut with those merges
 
-    def model(self, method: Method, counts: HandCounts | None = None) -> HandModel:
+    def model(self, method: Method, counts: NgramCounts | None = None) -> ExactModel:
         parameters = self.parameters.get(method.parameter, (Fraction(0),) * self.plan.order)
-        return HandModel(counts or self.counts, method, self.vocab_size, parameters)
+        return ExactModel(counts or self.counts, method, self.vocab_size, parameters)
 
 
 def make_worksheet(corpus: Corpus, seed: int, plan: SheetPlan = USUAL_PLAN) -> Worksheet:
     """One seed gives one sheet."""
-    rng = seeded(seed)
-    material = Material(corpus, rng) if seed < BLOCK else block_material(corpus, seed)
-    return draw_worksheet(material, seed, plan, rng)
+    rng = seeded_rng(seed)
+    sample = CorpusSample(corpus, rng) if seed < BLOCK else block_sample(corpus, seed)
+    return draw_worksheet(sample, seed, plan, rng)
 
 
-def block_material(corpus: Corpus, seed: int) -> Material:
-    return Material(corpus, seeded(seed // BLOCK))
+def block_sample(corpus: Corpus, seed: int) -> CorpusSample:
+    return CorpusSample(corpus, seeded_rng(seed // BLOCK))
 
 
-def draw_worksheet(material: Material, seed: int, plan: SheetPlan, rng: Random) -> Worksheet:
+def draw_worksheet(sample: CorpusSample, seed: int, plan: SheetPlan, rng: Random) -> Worksheet:
     """Printed sheets are found again by their seed, so any new draw must come last."""
     order, varied = plan.order, seed >= BLOCK
-    texts = material.phrases.alike(TEXTS, rng, varied)
-    counts = HandCounts(texts, order)
+    texts = sample.phrases.choose_similar(TEXTS, rng, varied)
+    counts = NgramCounts(texts, order)
     rows, columns = _table(counts, order, rng)
     seen = [(*h, w) for h in rows for w in columns if counts.ngrams[*h, w]]
     unseen = [(*h, w) for h in rows for w in counts.tokens if not counts.ngrams[*h, w]]
-    unseen = unseen or [(*rows[0], _stranger(material, counts, rng))]
+    unseen = unseen or [(*rows[0], _unseen_token(sample, counts, rng))]
     vocab_size = len(counts.tokens) + rng.randint(1, 4)
     weights = rng.choice(WEIGHTS), rng.choice(WEIGHTS)
     asked = *rng.sample(seen, 2), rng.choice(unseen)
@@ -86,14 +86,14 @@ def draw_worksheet(material: Material, seed: int, plan: SheetPlan, rng: Random) 
         "d": (rng.choice(DISCOUNTS),) * order,
     }
     cutoff = min(counts.tokens[token] for text in texts for token in text)
-    cut = tuple(w for w, n in counts.tokens.items() if n <= cutoff and w != Marker.CLOSING)
+    cut = tuple(w for w, n in counts.tokens.items() if n <= cutoff and w != Marker.END)
     asked_after_cut = _around_cut(texts, order, cut, rng)
-    words, new_words = _words(material, rng, varied) if "merges" in plan.exercises else ({}, ())
+    words, new_words = _words(sample, rng, varied) if "merges" in plan.exercises else ({}, ())
     return Worksheet(
         plan=plan,
-        source=material.source,
+        source=sample.source,
         seed=seed,
-        unit=material.unit,
+        unit=sample.unit,
         texts=texts,
         counts=counts,
         vocab_size=vocab_size,
@@ -111,26 +111,26 @@ def draw_worksheet(material: Material, seed: int, plan: SheetPlan, rng: Random) 
     )
 
 
-def _table(counts: HandCounts, order: int, rng: Random) -> tuple[tuple[Ngram, ...], Ngram]:
+def _table(counts: NgramCounts, order: int, rng: Random) -> tuple[tuple[Ngram, ...], Ngram]:
     """The commonest histories, and the tokens that fill most of their cells, in reading order."""
     histories = [history for history in counts.totals if len(history) == order - 1]
-    opening = (Marker.OPENING,)
+    opening = (Marker.START,)
     rows = sorted(histories, key=lambda h: (h != opening, -counts.totals[h], rng.random()))
     rows = rows[:TABLE_ROWS]
     columns = sorted(counts.tokens, key=lambda w: -sum(counts.ngrams[*h, w] for h in rows))
     shown = [token for token in counts.tokens if token in columns[:TABLE_COLUMNS]]
-    shown.sort(key=lambda token: token == Marker.CLOSING)
+    shown.sort(key=lambda token: token == Marker.END)
     return tuple(history for history in histories if history in rows), tuple(shown)
 
 
-def _stranger(material: Material, counts: HandCounts, rng: Random) -> str:
+def _unseen_token(sample: CorpusSample, counts: NgramCounts, rng: Random) -> str:
     """A token that is not in the sheet's texts, which are too short to hold all of these."""
-    word = ["zebra"] if material.unit == Words.unit else []
-    tokens = chain(rng.choice(material.phrases.texts), word, ascii_lowercase, digits)
+    word = ["zebra"] if sample.unit == Words.unit else []
+    tokens = chain(rng.choice(sample.phrases.texts), word, ascii_lowercase, digits)
     return next(token for token in tokens if token not in counts.tokens)
 
 
-def _sentences(texts: tuple[Text, ...], counts: HandCounts, plan: SheetPlan) -> list[Text]:
+def _sentences(texts: tuple[Text, ...], counts: NgramCounts, plan: SheetPlan) -> list[Text]:
     """One text's opening and another's ending: some n-grams were seen, and often one was not."""
     splices = [
         first[:opening] + second[-ending:]
@@ -150,14 +150,16 @@ def _around_cut(
     """An n-gram that stays and one that goes: if possible, after the same history."""
     ngrams = [ngram for text in texts for ngram in scored_ngrams(text, order)]
     is_whole = frozenset(cut).isdisjoint
-    staying = list(filter(is_whole, ngrams)) or [(Marker.OPENING, Marker.CLOSING)]
+    staying = list(filter(is_whole, ngrams)) or [(Marker.START, Marker.END)]
     going = [ngram for ngram in ngrams if is_whole(ngram[:-1]) and ngram[-1] in cut]
-    rivals = [(one, other) for one in staying for other in going if one[:-1] == other[:-1]]
-    rivals = [pair for pair in rivals if len(pair[0]) == order] or rivals
-    return rng.choice(rivals) if rivals else (rng.choice(staying), rng.choice(going))
+    same_history = [(one, other) for one in staying for other in going if one[:-1] == other[:-1]]
+    same_history = [pair for pair in same_history if len(pair[0]) == order] or same_history
+    return rng.choice(same_history) if same_history else (rng.choice(staying), rng.choice(going))
 
 
-def _words(material: Material, rng: Random, varied: bool) -> tuple[dict[str, int], tuple[str, ...]]:
-    words = tuple(map("".join, material.words.alike(2 * WORDS, rng, varied)))
+def _words(
+    sample: CorpusSample, rng: Random, varied: bool
+) -> tuple[dict[str, int], tuple[str, ...]]:
+    words = tuple(map("".join, sample.words.choose_similar(2 * WORDS, rng, varied)))
     # At least 2, since a pair that occurs once is never merged.
     return {word: rng.randint(2, 9) for word in words[:WORDS]}, words[WORDS:]

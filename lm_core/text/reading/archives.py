@@ -9,7 +9,7 @@ import zipfile
 from lm_core.base.errors import CorpusError
 from lm_core.text.reading.limits import MAX_ARCHIVE_DEPTH, Budget
 from lm_core.text.reading.sources import is_clutter, natural_order
-from lm_core.text.reading.upload import Upload, naming, parsing
+from lm_core.text.reading.upload import Upload, errors_named, reporting_damage
 
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 _ENCRYPTED_FLAG = 1
@@ -21,7 +21,7 @@ _MEDIA_TYPES = {
 
 def unpack(upload: Upload, budget: Budget, depth: int = 0) -> list[Upload]:
     """The files inside an archive, at any depth; any other file is returned as it is."""
-    with naming(upload.name), parsing("archive"):
+    with errors_named(upload.name), reporting_damage("archive"):
         members = _members(upload, budget)
         if members is None:
             if not depth:

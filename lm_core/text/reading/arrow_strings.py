@@ -37,7 +37,7 @@ def byte_is(character: str) -> ByteTest:
     return lambda block: block == ord(character)
 
 
-def holding(texts: pa.Array, test: ByteTest) -> NDArray[np.bool_]:
+def contains_byte(texts: pa.Array, test: ByteTest) -> NDArray[np.bool_]:
     """Which texts hold a byte that passes the test. If few do, this is far quicker than a regex."""
     offsets, data = offsets_and_bytes(texts)
     found = np.zeros(len(texts), bool)

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from lm_core.base.formatting import counted
 from lm_core.text.reading.arrow_strings import (
+    contains_byte,
     flags,
-    holding,
     matches,
     matches_among,
     replaced,
@@ -57,22 +57,22 @@ _REPAIRS: dict[str, tuple[str, _Repair]] = {
 }
 
 
-def mend_characters(texts: pa.Array, entities: bool = True) -> Cleaned:
+def repair_characters(texts: pa.Array, entities: bool = True) -> Cleaned:
     """The texts with every repair. Nearly all need none, and are passed over quickly."""
     repairs = {name: repair for name, repair in _REPAIRS.items() if entities or name != _ENTITIES}
-    suspects = holding(texts, _is_suspect) | ~flags(pc.string_is_ascii(texts))
+    suspects = contains_byte(texts, _is_suspect) | ~flags(pc.string_is_ascii(texts))
     rows = matches_among(texts, "|".join(pattern for pattern, _ in repairs.values()), suspects)
     if not rows.any():
         return texts, ()
-    mended, notes = texts.filter(rows), []
+    repaired, notes = texts.filter(rows), []
     for name, (pattern, repair) in repairs.items():
-        if (found := matches(mended, pattern)).any():
-            before = mended.filter(found)
+        if (found := matches(repaired, pattern)).any():
+            before = repaired.filter(found)
             after = repair(before)
-            mended = replaced(mended, found, after)
+            repaired = replaced(repaired, found, after)
             if changed := pc.not_equal(before, after).true_count:
                 notes.append(f"{name} (in {counted(changed, 'line')})")
-    return replaced(texts, rows, mended), tuple(notes)
+    return replaced(texts, rows, repaired), tuple(notes)
 
 
 def _is_suspect(block: NDArray[np.uint8]) -> NDArray[np.bool_]:

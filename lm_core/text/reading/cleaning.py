@@ -10,7 +10,7 @@ from lm_core.base.arrays import spread
 from lm_core.base.formatting import counted
 from lm_core.text.reading.arrow_strings import (
     byte_is,
-    holding,
+    contains_byte,
     is_filled,
     joined_runs,
     matches,
@@ -130,7 +130,7 @@ def split_at_markers(lines: pa.Array) -> Cleaned:
 
 def remove_tags(texts: pa.Array) -> Cleaned:
     """The texts without HTML tags. A bare `<title>` that nothing closes is a word, and stays."""
-    rows = matches_among(texts, _TAG, holding(texts, byte_is("<")))
+    rows = matches_among(texts, _TAG, contains_byte(texts, byte_is("<")))
     tagged = texts.filter(rows).to_pylist()
     closed = {name.lower() for text in tagged for name in re.findall(r"</(\w+)", text)}
     real = closed | _NEVER_CLOSED
@@ -157,11 +157,11 @@ def remove_tags(texts: pa.Array) -> Cleaned:
 
 def remove_line_breaks(texts: pa.Array) -> Cleaned:
     """Each text on one line."""
-    broken = matches_among(texts, r"\S\s*\n\s*\S", holding(texts, byte_is("\n")))
+    broken = matches_among(texts, r"\S\s*\n\s*\S", contains_byte(texts, byte_is("\n")))
     if not broken.any():
         return texts, ()
-    mended = replaced(texts, broken, on_one_line(texts.filter(broken)))
-    return mended, (f"line breaks inside {counted(int(broken.sum()), 'text')}",)
+    repaired = replaced(texts, broken, on_one_line(texts.filter(broken)))
+    return repaired, (f"line breaks inside {counted(int(broken.sum()), 'text')}",)
 
 
 def on_one_line(texts: pa.Array, is_wrapped: bool = False) -> pa.Array:

@@ -34,7 +34,7 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     return data.removeprefix(codecs.BOM_UTF8), encoding
 
 
-def paired(text: str) -> str:
+def join_surrogates(text: str) -> str:
     """Formats that escape UTF-16 give an emoji as two halves."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
@@ -42,7 +42,7 @@ def paired(text: str) -> str:
 def _detect(data: bytes) -> str:
     import chardet
 
-    evidence = _evidence(data)
+    evidence = _detection_sample(data)
     # The excluded two are spelt in ASCII, so that plain text can pass for them.
     encoding = chardet.detect(
         evidence,
@@ -55,7 +55,7 @@ def _detect(data: bytes) -> str:
     return "utf-8" if encoding == "ascii" else encoding.lower()
 
 
-def _evidence(data: bytes) -> bytes:
+def _detection_sample(data: bytes) -> bytes:
     """chardet scores only 16 kB, so it gets the opening and then only what is not plain ASCII."""
     starts = np.arange(0, len(data), _BLOCK)
     telling = np.maximum.reduceat(np.frombuffer(data, np.uint8), starts) > 127

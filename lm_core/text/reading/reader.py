@@ -14,10 +14,10 @@ from lm_core.text.reading.content import NoTextError, Prose
 from lm_core.text.reading.formats.detection import parse
 from lm_core.text.reading.limits import Budget
 from lm_core.text.reading.options import Options
-from lm_core.text.reading.segmentation import cut_prose, cut_rows
+from lm_core.text.reading.segmentation import segment_prose, segment_rows
 from lm_core.text.reading.sources import PathOrUpload, gather
 from lm_core.text.reading.tables.columns import constant, stack_labels
-from lm_core.text.reading.upload import Upload, naming
+from lm_core.text.reading.upload import Upload, errors_named
 
 
 def read_corpus(
@@ -72,12 +72,12 @@ def read_corpus(
 
 
 def _read_file(file: Upload, options: Options, budget: Budget) -> Corpus:
-    with naming(file.name):
+    with errors_named(file.name):
         parsed = parse(file, options, budget)
         if isinstance(parsed.content, Prose):
-            rows = cut_prose(parsed.content, options)
+            rows = segment_prose(parsed.content, options)
         else:
-            rows = cut_rows(parsed.content, options)
+            rows = segment_rows(parsed.content, options)
         corpus = Corpus.from_texts(rows.texts, file.name, rows.labels)
     reading = Reading(
         file=file.name,

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lm_core.text.reading.arrow_strings import has_text, joined_runs, strings
-from lm_core.text.reading.character_repairs import mend_characters
+from lm_core.text.reading.character_repairs import repair_characters
 from lm_core.text.reading.cleaning import (
     Cleaned,
     on_one_line,
@@ -33,13 +33,13 @@ def typed_texts(
     """The lines that someone typed, or their sentences, trimmed and without the blank ones."""
     lines = strings(map(without_markers if clean else str.strip, re.split(r"[\r\n]", text)))
     if clean:
-        lines, _ = mend_characters(lines)
+        lines, _ = repair_characters(lines)
     if unit == "sentence":
         lines, _ = split_sentences(lines, language)
     return list(filter(None, map(str.strip, lines.to_pylist())))
 
 
-def cut_prose(prose: Prose, options: Options) -> Rows:
+def segment_prose(prose: Prose, options: Options) -> Rows:
     rows, unit = Rows(prose.lines, removed=prose.removed, unit="line"), options.unit
     _require_text(rows)
     if options.clean:
@@ -50,7 +50,7 @@ def cut_prose(prose: Prose, options: Options) -> Rows:
         rows = unmarked if prose.is_markup else _cleaned(unmarked, remove_tags)
         # Such a file is a published data set, whose figures depend on its very characters.
         if not is_tokenised(rows.texts):
-            rows = _cleaned(rows, partial(mend_characters, entities=not prose.is_markup))
+            rows = _cleaned(rows, partial(repair_characters, entities=not prose.is_markup))
         _require_text(rows)
     if unit == "line":
         return rows
@@ -64,11 +64,11 @@ def cut_prose(prose: Prose, options: Options) -> Rows:
     return rows if unit == "paragraph" else _sentences(rows, options)
 
 
-def cut_rows(rows: Rows, options: Options) -> Rows:
+def segment_rows(rows: Rows, options: Options) -> Rows:
     """A row is a table's line and its paragraph."""
     _require_text(rows)
     if options.clean:
-        rows = _cleaned(rows, remove_markers, remove_tags, mend_characters, remove_line_breaks)
+        rows = _cleaned(rows, remove_markers, remove_tags, repair_characters, remove_line_breaks)
         _require_text(rows)
     if options.unit == "file":
         return _whole(rows, options.clean, is_wrapped=False)

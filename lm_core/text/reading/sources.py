@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from lm_core.base.errors import CorpusError
 from lm_core.text.reading.limits import Budget
-from lm_core.text.reading.upload import Upload, naming
+from lm_core.text.reading.upload import Upload, errors_named
 
 PathOrUpload = str | os.PathLike[str] | Upload
 
@@ -68,7 +68,7 @@ def _folder_files(folder: Path) -> dict[str, Path]:
 
 @contextmanager
 def _opening(name: str) -> Iterator[None]:
-    with naming(name):
+    with errors_named(name):
         try:
             yield
         except OSError as error:

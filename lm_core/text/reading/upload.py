@@ -21,7 +21,7 @@ class Upload:
 
 
 @contextmanager
-def naming(file: str) -> Iterator[None]:
+def errors_named(file: str) -> Iterator[None]:
     """Put the file's name in front of any complaint about it."""
     try:
         yield
@@ -32,7 +32,7 @@ def naming(file: str) -> Iterator[None]:
 
 
 @contextmanager
-def parsing(kind: str) -> Iterator[None]:
+def reporting_damage(kind: str) -> Iterator[None]:
     """Report a parser's failure as damage: on broken bytes, parsers raise errors of any type."""
     try:
         yield

@@ -8,7 +8,7 @@ from lm_core.text.reading.archives import unzip
 from lm_core.text.reading.content import Prose
 from lm_core.text.reading.formats.xml_trees import attribute, local_name
 from lm_core.text.reading.limits import Budget
-from lm_core.text.reading.upload import parsing
+from lm_core.text.reading.upload import reporting_damage
 
 _CHARACTERS = {"br": "\n", "cr": "\n", "tab": " ", "ptab": " ", "noBreakHyphen": "-"}
 # A second copy of each text box, moved text's old place, pronunciation guides, and old styles.
@@ -17,15 +17,17 @@ _NOT_TEXT = {"Fallback", "moveFrom", "rt", "rPrChange", "pPrChange", "tabs"}
 
 def read_word(data: bytes, budget: Budget) -> Prose:
     """Every paragraph, also in tables, text boxes and notes, with tracked changes accepted."""
-    with parsing("Word document"):
+    with reporting_damage("Word document"):
         parts = unzip(data, budget, r"word/(document\d*|footnotes|endnotes|styles)\.xml")
         styles = fromstring(parts.pop("word/styles.xml", b"<none/>")).iterfind("{*}style")
-        hiding = {attribute(style, "styleId") for style in styles if _is_hidden(style, set())}
-        texts = [text for name in sorted(parts) for text in _paragraphs(parts[name], hiding)]
+        hidden_styles = {
+            attribute(style, "styleId") for style in styles if _is_hidden(style, set())
+        }
+        texts = [text for name in sorted(parts) for text in _paragraphs(parts[name], hidden_styles)]
     return Prose.of_paragraphs(texts)
 
 
-def _paragraphs(xml: bytes, hiding_styles: set[str]) -> Iterator[str]:
+def _paragraphs(xml: bytes, hidden_styles: set[str]) -> Iterator[str]:
     # A text box puts paragraphs inside a paragraph, so several can be open at once.
     open_paragraphs: list[list[str]] = [[]]
     skipping, is_hidden = 0, False
@@ -40,10 +42,10 @@ def _paragraphs(xml: bytes, hiding_styles: set[str]) -> Iterator[str]:
             if tag == "p":
                 open_paragraphs.append([])
         elif tag == "rPr":
-            is_hidden = _hides(element, hiding_styles)
+            is_hidden = _hides(element, hidden_styles)
         elif tag == "p":
             text = "".join(open_paragraphs.pop())
-            yield "" if _is_hidden(element, hiding_styles) else text
+            yield "" if _is_hidden(element, hidden_styles) else text
             element.clear()
         elif not is_hidden:
             open_paragraphs[-1].append(_characters(tag, element))
@@ -55,14 +57,14 @@ def _characters(tag: str, element: Element) -> str:
     return element.text or "" if tag == "t" else _CHARACTERS.get(tag, "")
 
 
-def _is_hidden(holder: Element, hiding_styles: set[str]) -> bool:
+def _is_hidden(holder: Element, hidden_styles: set[str]) -> bool:
     """For a style or a paragraph."""
     settings = (child for child in holder if local_name(child.tag) in ("rPr", "pPr"))
-    return any(_hides(properties, hiding_styles) for properties in settings)
+    return any(_hides(properties, hidden_styles) for properties in settings)
 
 
-def _hides(properties: Element, hiding_styles: set[str]) -> bool:
+def _hides(properties: Element, hidden_styles: set[str]) -> bool:
     values = {local_name(child.tag): attribute(child, "val") for child in properties}
     if "vanish" in values:
         return values["vanish"] not in ("0", "false", "off")
-    return values.get("rStyle", values.get("pStyle")) in hiding_styles
+    return values.get("rStyle", values.get("pStyle")) in hidden_styles

@@ -11,12 +11,12 @@ from lm_core.text.reading.decoding import to_utf8
 from lm_core.text.reading.formats.web_pages import read_html
 from lm_core.text.reading.formats.xml_trees import parse_xml
 from lm_core.text.reading.limits import Budget
-from lm_core.text.reading.upload import parsing
+from lm_core.text.reading.upload import reporting_damage
 
 
 def read_epub(data: bytes, budget: Budget) -> Prose:
     """The chapters, in reading order."""
-    with parsing("EPUB book"):
+    with reporting_damage("EPUB book"):
         parts = unzip(data, budget, r"(?i)(?!.*\.(jpe?g|png|gif|webp|[ot]tf|woff2?|mp[34])$).*")
         container = parse_xml(parts["META-INF/container.xml"])
         package = next(container.iter("rootfile")).attrib["full-path"]

@@ -9,7 +9,7 @@ from lm_core.base.formatting import counted
 from lm_core.text.reading.arrow_strings import split_lines
 from lm_core.text.reading.content import Prose
 from lm_core.text.reading.limits import Budget
-from lm_core.text.reading.upload import parsing
+from lm_core.text.reading.upload import reporting_damage
 
 _ENCRYPTED = "This PDF is encrypted. Save a copy without a password."
 _BROKEN_WORD = re.compile(r"\b(\w+) ?([-‐\xad])\n(\w+)(\S*) ?")
@@ -20,7 +20,7 @@ _PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(page )?\d{1,3}( of \d+| ?/ ?\d+)?[-�
 def read_pdf(data: bytes, clean: bool, budget: Budget) -> Prose:
     from ftfy.fixes import fix_latin_ligatures
 
-    with parsing("PDF"):
+    with reporting_damage("PDF"):
         pages = _pages(data, budget)
     blank = sum(not page for page in pages)
     if blank == len(pages):
@@ -37,7 +37,7 @@ def read_pdf(data: bytes, clean: bool, budget: Budget) -> Prose:
         heads = [f", “{line[:60]}”" for line in gone if not _PAGE_NUMBER.fullmatch(line)][:3]
         examples = "".join(heads).replace(",", ", such as", 1)
         removed.append(f"page numbers and running heads ({counted(margins, 'line')}{examples})")
-    text = _mend_words(fix_latin_ligatures("\n".join(lines)))
+    text = _dehyphenate(fix_latin_ligatures("\n".join(lines)))
     return Prose(split_lines(text.encode(errors="replace")), tuple(removed))
 
 
@@ -86,11 +86,11 @@ def _forms(line: str, place: int) -> set[str]:
     return {line, *(f"{line[: n.start()]}\0{int(n[0]) - place}{line[n.end() :]}" for n in numbers)}
 
 
-def _mend_words(text: str) -> str:
+def _dehyphenate(text: str) -> str:
     """Rejoin words broken at the margin. The rest of the text tells whose hyphen is its own."""
     words = set(re.findall(r"\w+(?:-\w+)*", _BROKEN_WORD.sub(" ", text).lower()))
 
-    def mended(match: re.Match[str]) -> str:
+    def repaired(match: re.Match[str]) -> str:
         start, hyphen, end, rest = match.groups()
         first, second = start.lower(), end.lower()
         is_compound = f"{first}-{second}" in words or (
@@ -100,4 +100,4 @@ def _mend_words(text: str) -> str:
         word = start + ("-" if is_compound and hyphen != "\xad" else "") + end + rest
         return word if is_last else word + "\n"
 
-    return _BROKEN_WORD.sub(mended, text)
+    return _BROKEN_WORD.sub(repaired, text)

@@ -3,8 +3,8 @@
 import re
 
 from lm_core.text.reading.content import Prose
-from lm_core.text.reading.decoding import paired
-from lm_core.text.reading.upload import parsing
+from lm_core.text.reading.decoding import join_surrogates
+from lm_core.text.reading.upload import reporting_damage
 
 
 def read_rtf(data: bytes) -> Prose:
@@ -14,5 +14,5 @@ def read_rtf(data: bytes) -> Prose:
     source = re.sub(r"\{(?:\\[a-z]+-?\d* ?)*?\\v\b[^{}]*\}", "", data.decode("cp1252", "replace"))
     source = re.sub(r"(?<!\\)\\(?:cell|par)\b", r"\\par\\par", source)
     source = re.sub(r"(fldinst\W*)HYPERLINK", r"\1", source)
-    with parsing("RTF document"):
-        return Prose.of_paragraphs([paired(rtf_to_text(source, errors="replace"))])
+    with reporting_damage("RTF document"):
+        return Prose.of_paragraphs([join_surrogates(rtf_to_text(source, errors="replace"))])

@@ -60,10 +60,10 @@ def _has_own_text(element: Element) -> bool:
 
 
 def _text(element: Element) -> str:
-    return " ".join(inner_text(element, _stand_in).split())
+    return " ".join(inner_text(element, _substitute).split())
 
 
-def _stand_in(element: Element) -> str | None:
+def _substitute(element: Element) -> str | None:
     tag = element.tag.lower()
     if tag == "choice":
         return next((_text(child) for child in element if child.tag not in _SET_ASIDE), "")

@@ -45,10 +45,10 @@ def attribute(element: Element, name: str) -> str:
     return next((value for key, value in element.items() if local_name(key) == name), "")
 
 
-def inner_text(element: Element, stand_in: Callable[[Element], str | None]) -> str:
+def inner_text(element: Element, substitute: Callable[[Element], str | None]) -> str:
     """All text inside the element. `stand_in` gives other text for an inner one, or None."""
     pieces = [element.text or ""]
     for child in element:
-        other = stand_in(child)
-        pieces += [inner_text(child, stand_in) if other is None else other, child.tail or ""]
+        other = substitute(child)
+        pieces += [inner_text(child, substitute) if other is None else other, child.tail or ""]
     return "".join(pieces)

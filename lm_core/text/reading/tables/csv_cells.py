@@ -13,7 +13,7 @@ _BLOCK = 1 << 22
 _SPEECH = re.compile(r'"[^"]*[^" ]"[ ,.][^"]*(?:"[^"]*"[^"]*)*"[^"]*"')  # "Go," he said, "now."
 
 
-def with_regular_quotes(data: bytes, separator: str) -> bytes:
+def normalize_quotes(data: bytes, separator: str) -> bytes:
     """The same cells by CSV's rules. Arrow would let an unclosed quote swallow the next rows."""
     mark = re.escape(separator)
 

@@ -22,7 +22,7 @@ from lm_core.text.reading.tables.columns import (
     title_note,
     to_columns,
 )
-from lm_core.text.reading.tables.csv_cells import regular_columns, split_rows, with_regular_quotes
+from lm_core.text.reading.tables.csv_cells import normalize_quotes, regular_columns, split_rows
 from lm_core.text.reading.tables.headers import find_header, has_known_name, is_number
 
 # In a tie the earlier wins, since it is the less likely to be part of a text.
@@ -99,7 +99,7 @@ def is_delimited(data: bytes, options: Options) -> bool:
 def _dialect(data: bytes, separator: str, options: Options) -> _Dialect:
     sample = data[:_SAMPLE_BYTES].decode(errors="ignore").encode()
     sample = b"".join(islice(BytesIO(sample), 2 * SAMPLE_ROWS))
-    rows = split_rows(with_regular_quotes(sample, separator), separator)[:SAMPLE_ROWS]
+    rows = split_rows(normalize_quotes(sample, separator), separator)[:SAMPLE_ROWS]
     if len(data) > len(sample) and len(rows) > 1:
         rows.pop()
     header = find_header(rows, options)
@@ -159,7 +159,7 @@ def _read(data: bytes, dialect: _Dialect, options: Options) -> Rows:
     skip = 0
     for _ in range(sum(1 + "".join(row).count("\n") for row in titles)):
         skip = data.index(b"\n", skip) + 1
-    body = with_regular_quotes(data[skip:], separator)
+    body = normalize_quotes(data[skip:], separator)
     check_size(len(split_lines(body)), dialect.width)
     grid = regular_columns(body, separator, dialect.width) or _irregular_grid(body, dialect)
     rows = read_grid(grid, options)

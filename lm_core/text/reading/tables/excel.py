@@ -14,7 +14,7 @@ from lm_core.base.errors import CorpusError
 from lm_core.text.reading.archives import unzip
 from lm_core.text.reading.arrow_strings import matches, strings
 from lm_core.text.reading.content import Rows
-from lm_core.text.reading.decoding import paired
+from lm_core.text.reading.decoding import join_surrogates
 from lm_core.text.reading.limits import Budget, check_size
 from lm_core.text.reading.options import Options
 from lm_core.text.reading.tables.columns import (
@@ -28,7 +28,7 @@ from lm_core.text.reading.tables.columns import (
     to_columns,
 )
 from lm_core.text.reading.tables.headers import TEXT_NAMES, last_word, same_name
-from lm_core.text.reading.upload import parsing
+from lm_core.text.reading.upload import reporting_damage
 
 # Stands for a formula with no result. No real cell can hold it, and like a number it is no word.
 _UNCALCULATED = "0\0"
@@ -42,7 +42,7 @@ _FORMULA = (
 def read_workbook(data: bytes, options: Options, budget: Budget) -> Rows:
     """The texts of every visible sheet that has the same kind of column as the fullest one."""
     column = options.column
-    with parsing("Excel workbook"):
+    with reporting_damage("Excel workbook"):
         tables = {name: name_columns(grid, options) for name, grid in _sheets(data, budget)}
     tables = {name: table for name, table in tables.items() if table.columns}
     having = [
@@ -140,5 +140,5 @@ def _cell(value: object) -> str:
     if isinstance(value, str) and "_x" in value:
         from openpyxl.utils.escape import unescape
 
-        return re.sub(r"\r\n?|\v", "\n", paired(unescape(value)))
+        return re.sub(r"\r\n?|\v", "\n", join_surrogates(unescape(value)))
     return "" if value is None else str(value)
