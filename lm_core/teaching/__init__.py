@@ -1,4 +1,4 @@
-"""Lessons' figures, worksheets, the diagnosis of differing answers, and the guessing game."""
+"""This package holds lessons' figures, worksheets, answer diagnosis and the guessing game."""
 
 from lm_core.teaching.diagnosis.search import (
     MAX_CORPUS_CHARACTERS,

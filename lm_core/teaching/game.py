@@ -1,4 +1,4 @@
-"""Shannon's guessing game: a player and a model guess the same text, under the same rules."""
+"""In Shannon's guessing game, a player and a model guess the same text under the same rules."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -57,7 +57,7 @@ class Game:
 
     @property
     def revealed_text(self) -> str:
-        """Up to the hidden token, with any space before it."""
+        """Return the text up to the hidden token, with any space before it."""
         starts, ends = self.tokenizer.spans(self.text)
         return self.text[
             : ends[len(self.tokens) - 1] if self.finished else starts[len(self.revealed)]
@@ -81,7 +81,7 @@ class Game:
 
 
 def deal(model: LanguageModel, held_out: Corpus, seed: int) -> list[Game]:
-    """Games on different texts that the model never saw, those of a playable length first."""
+    """Return games on different texts that the model never saw, those of playable length first."""
     unseen = np.arange(len(held_out))
     if model.training:
         unseen = np.flatnonzero(~seen_whole(model.training, held_out))
@@ -109,14 +109,20 @@ def _game(text: str, tokens: tuple[str, ...], tokenizer: Tokenizer) -> Game:
 
 
 def _is_asked(tokens: pa.Array) -> Flags:
-    """Words, letters and spaces. The model would win on punctuation and endings such as 's."""
+    """Flag the tokens that are to be guessed: words, letters and spaces.
+
+    The model would win on punctuation and endings such as 's.
+    """
     is_word = np.asarray(pc.match_substring_regex(tokens, r"^(?:\s+$|(?:[^'].*)?[\pL\pN])"))
     is_typable = ~np.asarray(pc.match_substring_regex(tokens, LOOSE_BYTE))
     return np.asarray(is_word & is_typable)
 
 
 def guess(game: Game, model: LanguageModel, typed: str) -> Game:
-    """One guess at the next token. The turn ends at a right guess, or at the third wrong one."""
+    """Play one guess at the next token.
+
+    The turn ends at a right guess, or at the third wrong one.
+    """
     _check_playable(game, model)
     token = _one_token(typed, game.tokenizer)
     if not _is_asked(pa.array([token], pa.large_string()))[0]:
@@ -136,7 +142,10 @@ def give_up(game: Game, model: LanguageModel) -> Game:
 
 
 def replayed(game: Game, model: LanguageModel, moves: Iterable[str]) -> Game:
-    """The game after these guesses, where "" gives up. It stops at a move that is not allowed."""
+    """Return the game after these guesses, where "" gives up.
+
+    It stops at a move that is not allowed.
+    """
     with suppress(SettingsError):
         for typed in moves:
             game = guess(game, model, typed) if typed else give_up(game, model)
@@ -144,7 +153,7 @@ def replayed(game: Game, model: LanguageModel, moves: Iterable[str]) -> Game:
 
 
 def shannon_bits(points: Sequence[int], vocabulary_size: int) -> float:
-    """Shannon's (1951) upper estimate of a guesser's entropy, from the points of each turn.
+    """Return Shannon's (1951) upper estimate of a guesser's entropy, from each turn's points.
 
     A twin of the guesser could rebuild the text from the number of the right guess in each turn,
     so the entropy of those numbers is enough. After three misses, the token must be named too.
@@ -185,7 +194,10 @@ def _end_turn(game: Game, model: LanguageModel, guesses: tuple[str, ...]) -> Gam
 
 @cached
 def _model_guesses(model: LanguageModel, revealed: tuple[str, ...]) -> tuple[ModelGuess, ...]:
-    """The likeliest words. Like the player, the model spends only one guess on “The” and “the”."""
+    """Return the likeliest words.
+
+    Like the player, the model spends only one guess on “The” and “the”.
+    """
     table = model.tokens_after(model.vocabulary.opening(revealed))
     is_asked = _is_asked(model.vocabulary.spellings.take(table["id"].to_numpy()))
     table = table[~table["marker"] & (table["probability"] > 0) & is_asked]
@@ -199,12 +211,15 @@ def _model_guesses(model: LanguageModel, revealed: tuple[str, ...]) -> tuple[Mod
 
 
 def _points(token: str, guesses: tuple[str, ...]) -> int:
-    """3 if the first guess is the token, 2 for the second, 1 for the third, and otherwise 0."""
+    """Return 3 if the first guess is the token, 2 for the second, 1 for the third, or else 0."""
     wanted, *tried = _folded(pa.array([token, *guesses], pa.large_string())).to_pylist()
     return MAX_GUESSES - tried.index(wanted) if wanted in tried else 0
 
 
 def _folded(tokens: pa.Array) -> pa.Array:
-    """Case does not count, and a space stands for the tabs and line breaks that nobody can type."""
+    """Lowercase the tokens and strip their leading spaces, so that guesses can be compared.
+
+    A space stands for the tabs and line breaks that nobody can type.
+    """
     space = pa.scalar(" ", pa.large_string())
     return pc.if_else(pc.utf8_is_space(tokens), space, lowercased(pc.utf8_ltrim(tokens, " ")))

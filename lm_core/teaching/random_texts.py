@@ -1,4 +1,4 @@
-"""A seeded look at a corpus, which costs the same however large the corpus is."""
+"""This module samples texts from a corpus by seed, at a cost that does not grow with its size."""
 
 from itertools import pairwise
 from random import Random
@@ -23,7 +23,7 @@ def seeded_rng(seed: int) -> Random:
 def sample_texts(
     corpus: Corpus, rng: Random, tokenizer: Tokenizer
 ) -> list[tuple[str, tuple[str, ...]]]:
-    """Some texts with their tokens, in random order. A long text gives only its opening."""
+    """Return some texts with their tokens, in random order. A long text gives only its opening."""
     rows = rng.sample(range(len(corpus)), min(len(corpus), SAMPLED_TEXTS))
     texts, limit = corpus.texts.take(np.array(rows)), SAMPLED_CHARACTERS // len(rows)
     openings = tidy(pc.utf8_slice_codeunits(texts, 0, limit))

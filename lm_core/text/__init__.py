@@ -1,4 +1,4 @@
-"""Corpora: reading them from files, and splitting them."""
+"""This package reads corpora from files, and splits them."""
 
 from lm_core.text.corpus import Corpus, Reading
 from lm_core.text.reading import (

@@ -1,4 +1,4 @@
-"""A corpus: an immutable list of texts, held in one Arrow array."""
+"""A corpus is an immutable list of texts, held in one Arrow array."""
 
 import hashlib
 from collections import Counter
@@ -19,7 +19,7 @@ from lm_core.base.strings import map_non_ascii, offsets_and_bytes
 
 @dataclass(frozen=True)
 class Reading:
-    """How one file was turned into texts."""
+    """A reading records how one file was turned into texts."""
 
     file: str
     format: str
@@ -35,7 +35,10 @@ class Reading:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
-    """Trimmed, NFC-normalised, non-empty texts. `labels` holds one value per text and column."""
+    """A corpus holds trimmed, NFC-normalised, non-empty texts.
+
+    `labels` holds one value per text and column.
+    """
 
     texts: pa.LargeStringArray
     name: str = "texts"
@@ -58,19 +61,19 @@ class Corpus:
         return corpus if keep.true_count == len(keep) else corpus.take(pc.indices_nonzero(keep))
 
     def take(self, rows: NDArray[np.integer[Any]] | pa.Array) -> Corpus:
-        """The texts at these positions, with their labels."""
+        """Return the texts at these positions, with their labels."""
         labels = {column: values.take(rows) for column, values in self.labels.items()}
         return replace(self, texts=self.texts.take(rows), labels=labels)
 
     def label_values(self, column: str) -> list[str]:
-        """The distinct values of a label column, sorted."""
+        """Return the distinct values of a label column, sorted."""
         if column not in self.labels:
             choices = ", ".join(self.labels) or "none"
             raise CorpusError(f"There is no label column '{column}'. Label columns: {choices}.")
         return sorted(self.labels[column].drop_null().unique().to_pylist())
 
     def select(self, column: str, *values: str) -> Corpus:
-        """The texts whose label in `column` is one of `values`."""
+        """Return the texts whose label in `column` is one of `values`."""
         present = self.label_values(column)
         if not set(values) & set(present):
             raise CorpusError(
@@ -80,14 +83,14 @@ class Corpus:
         return replace(self.take(rows), name=f"{self.name} ({', '.join(values)})")
 
     def by_file(self) -> Corpus:
-        """One text for each file, made of its texts end to end."""
+        """Return a corpus with one text for each file, made of its texts end to end."""
         runs = pa.LargeListArray.from_arrays(self.files()[1], self.texts)
         texts = pc.binary_join(runs, pa.scalar(" ", pa.large_string()))
         readings = tuple(replace(reading, unit="file") for reading in self.readings)
         return replace(self, texts=texts, labels={}, readings=readings)
 
     def files(self) -> tuple[list[str], list[int]]:
-        """Each file's name, and the rows at which they start and at which the last one ends."""
+        """Return the files' names, the rows where they start, and the row where the last ends."""
         # A single table may have a column of that name too, which is then no such label.
         if len(self.readings) > 1 and "file" in self.labels:
             runs = pc.run_end_encode(self.labels["file"])
@@ -98,7 +101,7 @@ class Corpus:
 
     @property
     def unit(self) -> str:
-        """What most of its texts are, such as `sentence` or `row`; `text` if that is not known."""
+        """Return what most texts are, such as `sentence` or `row`, or `text` if that is unknown."""
         sizes: Counter[str] = Counter()
         for reading in self.readings:
             sizes[reading.unit] += reading.texts
@@ -106,7 +109,7 @@ class Corpus:
 
     @cached_property
     def cache_key(self) -> str:
-        """A hash of the texts, the name and the labels, to key caches by."""
+        """Return a hash of the texts, the name and the labels, to key caches by."""
         digest = hashlib.sha256(ascii([self.name, *self.labels]).encode())
         for strings in (self.texts, *self.labels.values()):
             for part in offsets_and_bytes(strings.cast(pa.large_string()).fill_null("")):
@@ -124,7 +127,7 @@ class Corpus:
         yield from self.texts.to_pylist()
 
     def __getitem__(self, rows: int | slice) -> Any:
-        """One text, or a list of them."""
+        """Return one text, or a list of them for a slice."""
         found = self.texts[rows]
         return found.to_pylist() if isinstance(rows, slice) else found.as_py()
 
@@ -133,7 +136,7 @@ class Corpus:
 
 
 def tidy(texts: Iterable[str] | pa.Array) -> pa.LargeStringArray:
-    """The texts, trimmed and NFC-normalised."""
+    """Return the texts, trimmed and NFC-normalised."""
     # Iterating over one of these would give letters, keys or column names.
     if isinstance(texts, str | Mapping | pd.DataFrame) or not isinstance(texts, Iterable):
         raise CorpusError(

@@ -1,4 +1,4 @@
-"""Training, development and test text."""
+"""This module splits a corpus into training, development and test text."""
 
 from dataclasses import dataclass
 
@@ -23,18 +23,18 @@ class Split:
         return {name: part for name, part in named.items() if part is not None}
 
     def also_in_training(self, held_out: Corpus) -> int:
-        """How many held-out texts occur, whole, in the training text."""
+        """Count how many held-out texts occur, whole, in the training text."""
         repeated = self.train.texts.filter(pc.is_in(self.train.texts, held_out.texts))
         return int(pc.is_in(held_out.texts, repeated).true_count)
 
     @property
     def scored_role(self) -> str:
-        """The part that a model's figures are given on: development, else test, else training."""
+        """Name the part that a model is scored on: development, else test, else training."""
         return "development" if self.development else "test" if self.test else "training"
 
     @property
     def held_out(self) -> Corpus | None:
-        """That part, unless it is the training text."""
+        """Return the part that a model is scored on, or None if that is the training text."""
         return None if self.scored_role == "training" else self.parts()[self.scored_role]
 
     @property
@@ -65,7 +65,7 @@ def split(corpus: Corpus, development: float = 0.1, test: float = 0.1, seed: int
 
 
 def hold_out_for_tuning(train: Corpus) -> tuple[Corpus, Corpus]:
-    """Nine tenths of the training text and the other tenth, to stand in for development text."""
+    """Split the training text into nine tenths, and a tenth to stand in for development text."""
     if len(train) < 2:
         raise SettingsError(
             "One text is too few to hold any out. Add more texts, or give development text."
@@ -75,7 +75,10 @@ def hold_out_for_tuning(train: Corpus) -> tuple[Corpus, Corpus]:
 
 
 def at_most(corpus: Corpus, nbytes: int) -> Corpus:
-    """The corpus, or a fixed random sample of its texts if it is larger. Keeps at least one."""
+    """Return the corpus, or a fixed random sample of it if it has more than `nbytes`.
+
+    The sample keeps at least one text.
+    """
     offsets, _ = offsets_and_bytes(corpus.texts)
     if offsets[-1] <= nbytes:
         return corpus

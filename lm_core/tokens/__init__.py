@@ -1,4 +1,4 @@
-"""From texts to token ids, and back."""
+"""This package turns texts into token ids, and back."""
 
 from lm_core.tokens.bpe.fitting import DEFAULT_MERGES, MAX_MERGES, USUAL_MERGES
 from lm_core.tokens.byte_pairs import BytePairs, Subwords

@@ -1,4 +1,4 @@
-"""The kinds of character that the rules of the `words` tokenizer tell apart."""
+"""This module sorts characters into the kinds that the `words` tokenizer tells apart."""
 
 from collections.abc import Callable
 from functools import cache
@@ -38,7 +38,7 @@ def _kind(point: int) -> int:
 
 
 def kinds_of(points: Ints, kind: Callable[[int], int] = _kind) -> Ints:
-    """`kind` is asked only once about each distinct code point."""
+    """Return the kind of each code point, calling `kind` only once for each distinct one."""
     present = np.flatnonzero(np.bincount(points))
     kind_of = np.zeros(present[-1] + 1, np.uint8)
     kind_of[present] = [kind(point) for point in present.tolist()]

@@ -1,4 +1,4 @@
-"""The tokenizer that needs no notion of a word."""
+"""This module defines the character tokenizer, which needs no notion of a word."""
 
 import numpy as np
 import pyarrow as pa
@@ -8,7 +8,7 @@ from lm_core.tokens.tokenizer import Cut, Tokenizer
 
 
 class Characters(Tokenizer):
-    """One token per code point, spaces included."""
+    """This tokenizer makes one token per code point, spaces included."""
 
     name = "characters"
     title = "Characters"

@@ -1,4 +1,4 @@
-"""How tokens look on screen: white space is visible, and no text can pass for a marker."""
+"""This module labels tokens for the screen: white space shows, and no text passes for a marker."""
 
 import pyarrow as pa
 import pyarrow.compute as pc

@@ -1,4 +1,4 @@
-"""Numbered tokens: from spellings to ids, and from ids to spellings, labels and text."""
+"""A lexicon numbers tokens: it maps spellings to ids, and ids to spellings and labels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Lexicon:
         return list(self.spellings.take(ids).to_pylist())
 
     def labels(self, ids: Ints) -> pa.Array:
-        """How each id looks on screen."""
+        """Return how each id looks on screen."""
         is_marker = ids < FIRST_TOKEN
         markers = pa.array(MARKER_LABELS, pa.large_string()).take(ids[is_marker])
         shown = self.tokenizer.labels(self.spellings.take(ids))
@@ -31,7 +31,7 @@ class Lexicon:
         return " ".join(self.labels(ids).to_pylist())
 
     def find(self, tokens: Sequence[str] | pa.Array) -> Ints:
-        """The id of each token of text, or UNKNOWN if it has none."""
+        """Return the id of each token of text, or UNKNOWN if it has none."""
         if not len(tokens):
             return np.zeros(0, np.int32)
         wanted = pa.array(tokens, pa.large_string()).dictionary_encode()
@@ -39,7 +39,7 @@ class Lexicon:
         return self._find_distinct(wanted.dictionary).take(codes)
 
     def translate(self, other: Lexicon) -> Ints:
-        """For each id of the other lexicon, the id that its token has here."""
+        """Return, for each id of the other lexicon, the id that its token has here."""
         found = self._find_distinct(other.spellings[FIRST_TOKEN:])
         return np.concatenate((np.arange(FIRST_TOKEN), found))
 

@@ -1,4 +1,4 @@
-"""The three ids that are not text. Markers are told from text by id, never by spelling."""
+"""Three ids are markers and not text. They are told from text by id, never by spelling."""
 
 START, UNKNOWN, END = range(3)
 MARKER_SPELLINGS = ("<s>", "<unk>", "</s>")

@@ -1,4 +1,4 @@
-"""The byte-level BPE that comes with a pretrained model, as a `tokenizer.json`."""
+"""This module loads the byte-level BPE of a pretrained model from its `tokenizer.json`."""
 
 import hashlib
 import json
@@ -27,7 +27,7 @@ _BYTE_OF = dict(enumerate(sorted(set(range(256)) - _PRINTABLE), 256))
 
 @dataclass(frozen=True, kw_only=True)
 class PublishedTokenizer(Subwords):
-    """A token's place in `all_tokens` is the model's own id for it."""
+    """This is a pretrained model's tokenizer. A token's place in `all_tokens` is the model's id."""
 
     digest: str
     compiled: CompiledTokenizer = field(compare=False, repr=False)
@@ -75,12 +75,15 @@ class PublishedTokenizer(Subwords):
         return Cut(self.spellings.take(distinct), codes, offsets_of([len(ids) for ids in encoded]))
 
     def ids(self, text: str, special: bool = False) -> Ints:
-        """The model's own. With `special`, a special token's spelling stands for that token."""
+        """Return the model's own ids for the text.
+
+        With `special`, a special token's spelling stands for that token.
+        """
         check_text(text)
         return np.array(self._encode([unicodedata.normalize("NFC", text)], special)[0], np.int64)
 
     def table(self, text: str, special: bool = False) -> pd.DataFrame:
-        """A row for each token, with its label and the model's own id."""
+        """Return a row for each token, with its label and the model's own id."""
         ids = self.ids(text, special)
         labels = self.labels(self.spellings.take(ids)).to_pandas()
         return pd.DataFrame({"label": labels, "id": pd.array(ids, "Int64")})
@@ -96,7 +99,10 @@ class PublishedTokenizer(Subwords):
         return [encoding.ids for encoding in encodings]
 
     def _spellable(self, text: str) -> str:
-        """The library would drop a byte that has no token, and so score it for nothing."""
+        """Replace with � each character that has a byte with no token.
+
+        The library would drop that byte, and so score it for nothing.
+        """
         can_spell = self.missing_bytes.isdisjoint
         if can_spell(text.encode()):
             return text
@@ -122,7 +128,7 @@ def _bytes_by_id(ids: dict[str, int], added: dict[int, Any]) -> list[bytes]:
 
 
 def unused_token(number: int) -> str:
-    """What to call an id that the model scores, but that no text is cut into."""
+    """Return the name for an id that the model scores, but that no text is cut into."""
     return f"<unused {number}>"
 
 

@@ -1,4 +1,4 @@
-"""What every tokenizer does: learn from training text, cut texts, find tokens and name them."""
+"""Every tokenizer learns from training text, cuts texts, and locates and labels tokens."""
 
 import unicodedata
 from abc import ABC, abstractmethod
@@ -17,7 +17,7 @@ from lm_core.tokens.labels import visible
 
 
 class Cut(NamedTuple):
-    """Text `i` is the tokens `distinct[codes[offsets[i]:offsets[i + 1]]]`.
+    """A cut holds tokenized texts: text `i` is `distinct[codes[offsets[i]:offsets[i + 1]]]`.
 
     "a b" and "b b c" are distinct = a b c, codes = 0 1 1 1 2, and offsets = 0 2 5.
     """
@@ -31,7 +31,7 @@ class Cut(NamedTuple):
 
 @dataclass(frozen=True)
 class Tokenizer(ABC):
-    """Immutable: two that are equal cut every text alike."""
+    """A tokenizer is immutable, and two that are equal cut every text alike."""
 
     lowercase: bool = False
 
@@ -46,40 +46,43 @@ class Tokenizer(ABC):
 
     @classmethod
     def chosen(cls, lowercase: bool, merges: int) -> Tokenizer:
-        """With those of a model's settings that apply to it."""
+        """Make the tokenizer from those of a model's settings that apply to it."""
         return cls(lowercase)
 
     def fit(self, corpus: Corpus, progress: Progress = no_progress) -> Tokenizer:
-        """The tokenizer for this training text. One that only follows rules learns nothing."""
+        """Return the tokenizer for this training text.
+
+        One that only follows rules learns nothing.
+        """
         return self
 
     def notes(self, asked: Tokenizer) -> list[str]:
-        """How fitting fell short of the tokenizer that was asked for."""
+        """Return notes on how fitting fell short of the tokenizer that was asked for."""
         return []
 
     def describe(self) -> str:
-        """What stands before `bigram` in a model's name."""
+        """Return the words that stand before `bigram` in a model's name."""
         return self.unit.capitalize()
 
     @property
     def all_tokens(self) -> pa.LargeStringArray:
-        """The tokens that are known whatever their count, if it is closed."""
+        """Return the tokens that are known whatever their count, if the vocabulary is closed."""
         return pa.array([], pa.large_string())
 
     @property
     def spells_exactly(self) -> bool:
-        """Whether joining a text's tokens always gives that text back."""
+        """Say whether joining a text's tokens always gives that text back."""
         return self.keeps_spaces and not self.lowercase
 
     @abstractmethod
     def split(self, texts: pa.LargeStringArray) -> Cut:
-        """The tokens of non-empty texts, without making a Python object for each."""
+        """Return the tokens of non-empty texts, without making a Python object for each."""
 
     def cut(self, texts: pa.LargeStringArray) -> Cut:
         return self.split(lowercased(texts) if self.lowercase else texts)
 
     def tokenize(self, text: str) -> list[str]:
-        """The tokens of a prompt or search term, which may be empty or end in a space."""
+        """Return the tokens of a prompt or search term, which may be empty or end in a space."""
         text = unicodedata.normalize("NFC", text if self.keeps_spaces else text.strip())
         if not text:
             return []
@@ -87,21 +90,24 @@ class Tokenizer(ABC):
         return list(cut.distinct.take(cut.codes).to_pylist())
 
     def as_text(self, tokens: pa.Array, offsets: Ints) -> pa.Array:
-        """What each token adds to its text. Text `i` is `tokens[offsets[i]:offsets[i + 1]]`."""
+        """Return what each token adds to its text.
+
+        Text `i` is `tokens[offsets[i]:offsets[i + 1]]`.
+        """
         return tokens
 
     def join(self, tokens: Sequence[str]) -> str:
-        """The tokens as one text."""
+        """Return the tokens as one text."""
         parts = self.as_text(pa.array(tokens, pa.large_string()), offsets_of([len(tokens)]))
         return self.separator.join(parts.to_pylist())
 
     @property
     def separator(self) -> str:
-        """What keeps any two tokens apart."""
+        """Return the string that keeps any two tokens apart."""
         return "" if self.keeps_spaces else " "
 
     def spans(self, text: str) -> tuple[Ints, Ints]:
-        """Where each token starts and ends: token `i` was written `text[starts[i]:ends[i]]`."""
+        """Return the tokens' starts and ends: token `i` was written `text[starts[i]:ends[i]]`."""
         composed = unicodedata.normalize("NFC", text)
         starts, ends = self.locate(pa.array(self.tokenize(text), pa.large_string()), composed)
         if composed == text:
@@ -110,7 +116,7 @@ class Tokenizer(ABC):
         return places[starts], places[ends]
 
     def locate(self, tokens: pa.Array, text: str, start: int = 0) -> tuple[Ints, Ints]:
-        """The spans of tokens that are known to follow `start`. It reads no further than it must.
+        """Return the spans of tokens known to follow `start`, reading no further than needed.
 
         Override it if a token can be longer or shorter than what it was cut from.
         """
@@ -121,7 +127,7 @@ class Tokenizer(ABC):
         return places[offsets[:-1]], places[offsets[1:] - 1] + 1
 
     def labels(self, tokens: pa.Array) -> pa.Array:
-        """How these tokens look on screen."""
+        """Return how these tokens look on screen."""
         return visible(tokens)
 
     def label(self, token: str) -> str:

@@ -1,4 +1,4 @@
-"""The tokenizer for text that is already tokenised."""
+"""This module defines the tokenizer for text that is already tokenised."""
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +9,7 @@ from lm_core.tokens.tokenizer import Cut, Tokenizer
 
 
 class Whitespace(Tokenizer):
-    """Splits at Unicode white space: `Hello, you.` is `Hello,` and `you.`"""
+    """This tokenizer splits at Unicode white space: `Hello, you.` is `Hello,` and `you.`"""
 
     name = "whitespace"
     title = "Split at spaces"

@@ -1,4 +1,4 @@
-"""What the `words` tokenizer keeps whole, although it holds punctuation."""
+"""This module finds what the `words` tokenizer keeps whole, although it holds punctuation."""
 
 from itertools import chain
 
@@ -62,7 +62,10 @@ _HINT = (
 
 
 def whole_tokens(pieces: pa.LargeStringArray, offsets: Ints) -> tuple[Ints, Ints]:
-    """Where such tokens start and end, if the pieces' characters start at these offsets."""
+    """Return where the tokens to keep whole, such as web addresses and times, start and end.
+
+    The pieces' characters start at `offsets`.
+    """
     rows = pc.indices_nonzero(pc.match_substring_regex(pieces, _HINT)).to_numpy().astype(int)
     matches = _WHOLE.finditer(" ".join(pieces.take(rows).to_pylist()), concurrent=False)
     edges = np.fromiter(chain.from_iterable(match.span() for match in matches), np.int64)

@@ -1,4 +1,4 @@
-"""The rules of the `words` tokenizer, as comparisons between neighbouring characters."""
+"""This module applies the rules of the `words` tokenizer by comparing neighbouring characters."""
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,7 @@ ZERO_WIDTH_JOINER = 0x200D
 
 
 def cut_into_words(pieces: pa.LargeStringArray) -> tuple[pa.LargeStringArray, Ints]:
-    """The tokens of strings that hold no white space, and where each string's tokens start."""
+    """Return the tokens of strings without white space, and where each string's tokens start."""
     piece_offsets, points = code_points(pieces)
     firsts, lasts = whole_tokens(pieces, piece_offsets)
     # Spaces around each piece and each whole token keep the rules from seeing its neighbours.
@@ -54,7 +54,7 @@ def _continues_word(kinds: Ints, points: Ints) -> Flags:
 
 
 def _endings(apostrophes: Ints, points: Ints, word: Flags, inner: Flags) -> Flags:
-    """The apostrophes that start an English ending, such as 'll, at the end of a word."""
+    """Flag the apostrophes that start an English ending, such as 'll, at the end of a word."""
     letters = [points.take(apostrophes + step, mode="clip") | 0x20 for step in (1, 2)]
     lengths = np.zeros(len(apostrophes), np.int64)
     for spelling in ENGLISH_ENDINGS:
@@ -81,10 +81,10 @@ def _continues_emoji(kinds: Ints, after_joiner: Flags) -> Flags:
 
 
 def _before(flags: Flags) -> Flags:
-    """Whether the flag holds for the previous character."""
+    """Say whether the flag holds for the previous character."""
     return np.concatenate(([False], flags[:-1]))
 
 
 def _after(flags: Flags) -> Flags:
-    """Whether the flag holds for the next character."""
+    """Say whether the flag holds for the next character."""
     return np.concatenate((flags[1:], [False]))

@@ -1,4 +1,4 @@
-"""The default tokenizer."""
+"""This module defines the default tokenizer."""
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,7 @@ from lm_core.tokens.word_rules import cut_into_words
 
 
 class Words(Tokenizer):
-    """Words and punctuation: `I'll go.` is `I`, `'ll`, `go` and `.`"""
+    """This tokenizer splits words and punctuation: `I'll go.` is `I`, `'ll`, `go` and `.`"""
 
     name = "words"
     title = "Words and punctuation"

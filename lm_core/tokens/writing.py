@@ -1,4 +1,4 @@
-"""A prompt as it was typed and the tokens drawn after it, as readable text."""
+"""This module writes a prompt as it was typed, and the tokens drawn after it, as readable text."""
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +16,7 @@ GENTLE_ROUNDS = 3
 
 
 def written(vocabulary: Vocabulary, prompt: str, ids: Ints, offsets: Ints) -> list[str]:
-    """The prompt followed by `ids[offsets[i]:offsets[i + 1]]`, for each `i`."""
+    """Return the prompt followed by `ids[offsets[i]:offsets[i + 1]]`, for each `i`."""
     if len(offsets) == 1:
         return []
     drawn = _joined(_spaced_tokens(vocabulary, prompt, ids, offsets), offsets)
@@ -24,7 +24,7 @@ def written(vocabulary: Vocabulary, prompt: str, ids: Ints, offsets: Ints) -> li
 
 
 def pieces(vocabulary: Vocabulary, prompt: str, ids: Ints) -> list[str]:
-    """One such text in pieces: the prompt, then each token with its leading space."""
+    """Return a generated text in pieces: the prompt, then each token with its leading space."""
     ids = np.asarray(ids, np.int64)
     tokens = ids[ids != END]
     drawn = iter(_spaced_tokens(vocabulary, prompt, tokens, offsets_of([len(tokens)])).to_pylist())
@@ -85,7 +85,7 @@ def _keep_apart(
 
 
 def _lost(tokenizer: Tokenizer, tokens: pa.Array, glued: Flags) -> Flags:
-    """Which tokens do not come back if each run of glued ones is cut again."""
+    """Flag the tokens that do not come back if each run of glued ones is cut again."""
     cut = tokenizer.split(_joined(tokens, np.flatnonzero(np.append(~glued, True))))
     edges, _ = offsets_and_bytes(tokens)
     new_edges = offsets_of(pc.binary_length(cut.distinct).to_numpy()[cut.codes])

@@ -1,4 +1,4 @@
-"""The numbers that other conventions, and common slips, make of the same probabilities."""
+"""This module tries other conventions and common mistakes in averaging and taking logarithms."""
 
 import math
 from collections.abc import Iterator
@@ -53,7 +53,7 @@ AVERAGED = Difference(
 
 
 class Sums(NamedTuple):
-    """All that the arithmetic needs to know of one or more sentences."""
+    """These sums are all that the arithmetic needs to know of one or more sentences."""
 
     bits: float
     weighted_bits: float  # −Σ P log2 P
@@ -81,7 +81,10 @@ class Sums(NamedTuple):
 def arithmetic_variants(
     sentences: list[Floats], markers: str, measure: str, max_differences: int
 ) -> Iterator[tuple[Differences, float]]:
-    """What `most` differences can make of each sentence's surprises. NaN is beyond a float."""
+    """Yield each value that up to `max_differences` differences make of the surprisals.
+
+    NaN stands for a value beyond the range of a float.
+    """
     poolings: dict[Differences, list[Sums]] = {
         (): [Sums.of(np.concatenate(sentences), len(sentences))]
     }

@@ -1,4 +1,4 @@
-"""The factors of a sentence's probability that students leave out or replace."""
+"""This module tries leaving out or replacing the first and last factors of the chain rule."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -20,7 +20,7 @@ NO_LAST = Difference("last factor", "left out", "You left out the last factor, t
 
 
 def factor_variants(model: Model, texts: Corpus) -> Iterator[tuple[Differences, list[Floats]]]:
-    """Each sentence's surprises, whole and with each slip that leaves it a factor."""
+    """Yield each sentence's surprisals, whole and after each mistake that leaves it a factor."""
     markers, whole = model.settings.markers, _surprisals(model, texts)
     openings: dict[Differences, list[Floats]] = {(): whole}
     if model.order > 1 and markers != "both":

@@ -1,11 +1,14 @@
-"""A departure from our conventions, in plain words."""
+"""This module describes a departure from our conventions in plain words."""
 
 from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
 class Difference:
-    """Known by its topic and choice: the words may quote an V that other differences change."""
+    """A difference is identified by its topic and choice.
+
+    Its message is not compared, as it may quote a V that other differences change.
+    """
 
     topic: str
     choice: object

@@ -1,4 +1,4 @@
-"""The models that other conventions build from the same corpus."""
+"""This module tries models with other markers, case, tokens, V or add-k denominator."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -40,7 +40,7 @@ class _OpenVocabulary(Vocabulary):
 
 
 class AnyVocabSizeModel(Model):
-    """Puts any V into the formulas, as a student does, even if the sum is then more than 1."""
+    """This model puts any V into the formulas, as a student does, even if the sum exceeds 1."""
 
     def __post_init__(self) -> None:
         pass
@@ -53,7 +53,7 @@ class AnyVocabSizeModel(Model):
 
 @dataclass(frozen=True)
 class _WrongDenominator(AddK):
-    """(c(h,w) + k) / (c(h) + below), where kV belongs below."""
+    """This mistaken add-k computes (c(h,w) + k) / (c(h) + below), where `below` should be kV."""
 
     below: float = 0
 
@@ -81,7 +81,7 @@ def _denominator_mistakes(smoothing: Smoothing) -> Iterator[tuple[Difference, Sm
 
 
 def model_variants(ours: Model) -> Iterator[tuple[Differences, Model]]:
-    """Our model, and those that other markers, case, tokens and V give."""
+    """Yield our model, and those that other markers, case, tokens, V and denominators give."""
     choices = [
         _setting_choices(ours.settings, "markers", MARKER_MESSAGES),
         _setting_choices(ours.settings, "lowercase", CASE_MESSAGES),

@@ -1,4 +1,4 @@
-"""Why is my number different? Find the conventions under which a student's answer is right."""
+"""This module searches for the conventions under which a student's answer is right."""
 
 import math
 from dataclasses import dataclass
@@ -102,7 +102,7 @@ def _messages(differences: Differences) -> tuple[str, ...]:
 
 
 def _simplest(matches: dict[Differences, Explanation]) -> tuple[Explanation, ...]:
-    """The matches that need every one of their differences, each under one name for its V."""
+    """Return the matches that need all of their differences, each under one name for its V."""
     needed: list[set[object]] = []
     distinct: dict[object, Explanation] = {}
     for differences in sorted(matches, key=len):

@@ -1,4 +1,4 @@
-"""A number as a student types it, and the values that round to it."""
+"""This module parses a number as a student types it, and says which values round to it."""
 
 import math
 import re
@@ -15,7 +15,10 @@ _THOUSANDS = r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"
 
 @dataclass(frozen=True)
 class StudentAnswer:
-    """Each reading is a value and its margin: `1,475` has two, as the comma may be a point."""
+    """An answer has readings, each a value and its margin.
+
+    `1,475` has two, as the comma may be a decimal point.
+    """
 
     readings: tuple[tuple[float, float], ...]
 
@@ -59,5 +62,5 @@ def _decimals(text: str) -> list[Decimal]:
 
 
 def _margin(value: Decimal) -> Decimal:
-    """Half of the last digit. Zero means impossible, not merely small."""
+    """Return half a unit of the last digit, or 0 for zero, which means impossible and not small."""
     return Decimal("0.5").scaleb(int(value.as_tuple().exponent)) if value else Decimal(0)

@@ -1,4 +1,4 @@
-"""The exercise on byte-pair encoding. The tokenizer's own code gives its answers."""
+"""This module writes the exercise on byte-pair encoding, answered by the tokenizer's own code."""
 
 from collections.abc import Sequence
 from itertools import groupby, islice

@@ -1,4 +1,4 @@
-"""A different worksheet for each student, with the keys and a table to mark from."""
+"""This module makes a different worksheet for each student, with keys and a marking table."""
 
 import io
 import zipfile
@@ -24,7 +24,10 @@ COLUMNS = ["student", "sheet", "question", "asked", "exact", "decimal"]
 
 
 def class_list(typed: str, most: int) -> list[str]:
-    """A name for each line that is not blank. Columns pasted from a spreadsheet make one name."""
+    """Return a name for each line that is not blank.
+
+    Columns pasted from a spreadsheet make one name.
+    """
     names = [" ".join(line.split()) for line in typed.splitlines() if line.strip()]
     if len(names) > most:
         raise SettingsError(
@@ -40,9 +43,10 @@ def class_list(typed: str, most: int) -> list[str]:
 
 @cached
 def class_set(corpus: Corpus, seed: int, plan: SheetPlan, students: int) -> list[RenderedWorksheet]:
-    """No two sheets have the same texts or the same answers. More students only add sheets.
+    """Return a sheet for each student. No two have the same texts or the same answers.
 
-    Seed 7 gives sheets from 70001 on, and so does the number of any of those.
+    More students only add sheets. Seed 7 gives sheets from 70001 on, and so does the number of any
+    of those.
     """
     start = ((seed // BLOCK or seed) % BLOCKS or BLOCK) * BLOCK
     sample = block_sample(corpus, start)
@@ -73,7 +77,10 @@ def class_set(corpus: Corpus, seed: int, plan: SheetPlan, students: int) -> list
 
 
 def class_zip(sheets: Sequence[RenderedWorksheet], names: Sequence[str] = ()) -> bytes:
-    """Without names, the students are numbered and each sheet has a line for the name."""
+    """Return a zip of the sheets, their keys and a marking table.
+
+    Without names, the students are numbered and each sheet has a line for the name.
+    """
     students = list(zip(sheets, names or [""] * len(sheets), strict=True))
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -1,4 +1,4 @@
-"""The smoothing methods of `ngram/smoothing.py` that can be worked by hand, in exact fractions."""
+"""This module works the simpler methods of `ngram/smoothing.py` in exact fractions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from lm_core.teaching.worksheets.ngram_counts import Ngram, NgramCounts
 
 
 class FormulaInputs(NamedTuple):
-    """What one order's formula is given: numbers in a key, and symbols on a sheet."""
+    """One order's formula takes these inputs: numbers in a key, and symbols on a sheet."""
 
     seen: Expression  # c(h, w)
     total: Expression  # c(h)
@@ -75,7 +75,7 @@ class ExactModel:
     parameters: tuple[Fraction, ...]  # for each order, unigram first
 
     def steps(self, ngram: Ngram) -> list[tuple[Ngram, Expression]]:
-        """The probability at each order that the method uses, shortest history first."""
+        """Return the probability at each order that the method uses, shortest history first."""
         counts, method, steps = self.counts, self.method, []
         size = Expression.number(self.vocab_size)
         lower = ONE / size if method.interpolates else ZERO

@@ -1,4 +1,4 @@
-"""One exercise of a worksheet in its three forms: as asked, as worked, and as marked."""
+"""This module defines a worksheet's exercise: its question, its worked key and its solutions."""
 
 from fractions import Fraction
 from typing import NamedTuple
@@ -7,7 +7,7 @@ BLANK = '<span class="blank"></span>'
 
 
 class Solution(NamedTuple):
-    """One thing that a student writes down."""
+    """A solution is one thing that a student should write down."""
 
     part: str  # the letter of its question
     asked: str
@@ -27,5 +27,5 @@ class Exercise(NamedTuple):
 
 
 def quotient(value: Fraction | int) -> str:
-    """With a slash, a spreadsheet would take 1/27 for a date."""
+    """Write a fraction with ÷, since a spreadsheet would take 1/27 for a date."""
     return str(value).replace("/", " ÷ ")

@@ -1,4 +1,4 @@
-"""Arithmetic that keeps its written form, so that a key's working and its result cannot part."""
+"""An expression keeps its value and its written form, so a key's working matches its result."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -18,7 +18,7 @@ class Expression:
 
     @classmethod
     def symbol(cls, html: str) -> Expression:
-        """For a general formula, of which only the written form is used."""
+        """Return a symbol for a general formula, of which only the written form is used."""
         return cls(1, html)
 
     def __add__(self, other: Expression) -> Expression:

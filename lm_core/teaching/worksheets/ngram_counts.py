@@ -1,4 +1,4 @@
-"""The n-grams of a tiny corpus, as a student tallies them."""
+"""This module counts the n-grams of a tiny corpus, as a student tallies them."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from lm_core.tokens import markers
 
 
 class Marker(Enum):
-    """Not a string, so that no text equals one."""
+    """A sentence marker is not a string, so that no text equals one."""
 
     START = markers.MARKER_SPELLINGS[markers.START]
     END = markers.MARKER_SPELLINGS[markers.END]
@@ -27,13 +27,13 @@ def with_markers(text: Text) -> Ngram:
 
 
 def scored_ngrams(text: Text, order: int) -> list[Ngram]:
-    """One for each token but `<s>`. A history goes back no further than that marker."""
+    """Return an n-gram for each token but `<s>`. No history goes back past that marker."""
     marked = with_markers(text)
     return [marked[max(end - order, 0) : end] for end in range(2, len(marked) + 1)]
 
 
 class NgramCounts:
-    """Of every order up to this one. No n-gram that holds a `cut` token is counted."""
+    """The counts cover every order up to `order`, but no n-gram that holds a `cut` token."""
 
     def __init__(self, texts: Iterable[Text], order: int, cut: Iterable[Token] = ()) -> None:
         dropped = frozenset(cut)

@@ -1,4 +1,4 @@
-"""The exercises on a worksheet's tiny corpus."""
+"""This module writes the n-gram exercises on a worksheet's tiny corpus."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator

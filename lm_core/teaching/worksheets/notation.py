@@ -1,4 +1,4 @@
-"""What a worksheet says before it asks: its conventions, and each method's formulas."""
+"""This module writes a worksheet's conventions, and each smoothing method's formulas."""
 
 from lm_core.base.formatting import listed, order_name
 from lm_core.teaching.worksheets.exact_smoothing import INTERPOLATION, FormulaInputs, Method
@@ -64,7 +64,7 @@ def definition(sheet: Worksheet, method: Method) -> str:
 
 
 def formulas(order: int, method: Method) -> list[str]:
-    """One for each order that the method uses, shortest history first."""
+    """Return a formula for each order that the method uses, shortest history first."""
     size, written = Expression.symbol(V), []
     lower = ONE / size
     for n in range(1 if method.interpolates else order, order + 1):
@@ -80,7 +80,7 @@ def formulas(order: int, method: Method) -> list[str]:
 
 
 def count_symbols(n: int, order: int) -> tuple[str, str]:
-    """An n-gram's count and its history's, within a model of this order."""
+    """Return the symbols for an n-gram's count and its history's, in a model of this order."""
     history = _history(n, order)
     if not history:
         return f"<i>c</i>({W})", T

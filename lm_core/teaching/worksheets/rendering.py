@@ -1,4 +1,4 @@
-"""A worksheet as printable pages: the questions, and the worked answers."""
+"""This module renders a worksheet as printable pages: the questions, and the worked answers."""
 
 from collections.abc import Iterable
 from html import escape

@@ -1,4 +1,4 @@
-"""What a teacher chooses for a worksheet. The ids are in links, so they never change."""
+"""This module lists a teacher's choices for a worksheet. The ids are in links, so never change."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A handful of short texts from any corpus: few enough to count by hand."""
+"""This module picks a handful of short texts from any corpus, few enough to count by hand."""
 
 import re
 from collections.abc import Iterable
@@ -24,14 +24,14 @@ STOCK_WORDS = "low lower lowest slow slower new newer newest renew wide wider wi
 
 
 class TextPool:
-    """Short texts to choose from."""
+    """A pool holds short texts to choose from."""
 
     def __init__(self, texts: Iterable[Text]) -> None:
         self.ngrams = {text: {*zip(text), *pairwise(text)} for text in texts}
         self.texts = list(self.ngrams)
 
     def choose_similar(self, number: int, rng: Random, varied: bool) -> tuple[Text, ...]:
-        """Texts that share tokens, so that the counts are not all 1.
+        """Return texts that share tokens, so that the counts are not all 1.
 
         To be `varied`, it looks at few of them. The most alike of all are the same every time.
         """
@@ -54,13 +54,13 @@ class TextPool:
         return chosen
 
     def _overlap(self, texts: list[Text]) -> float:
-        """In how many of the texts an n-gram occurs, on average."""
+        """Return in how many of the texts an n-gram occurs, on average."""
         ngrams = [ngram for text in texts for ngram in self.ngrams[text]]
         return len(ngrams) / len(set(ngrams))
 
 
 class CorpusSample:
-    """One look at a corpus: its phrases, in lower case and without punctuation, and its words."""
+    """A sample holds some phrases and words of a corpus, in lower case and without punctuation."""
 
     def __init__(self, corpus: Corpus, rng: Random) -> None:
         sampled = [tokens for _, tokens in sample_texts(corpus, rng, Words(lowercase=True))]
@@ -86,7 +86,7 @@ class CorpusSample:
 
     @cached_property
     def words(self) -> TextPool:
-        """Spelt out, for merging. A corpus with too few in the letters a to z gets stock ones."""
+        """Return the words to merge, spelt out, or stock words if too few use only a to z."""
         own = list(filter(PLAIN_WORD.fullmatch, dict.fromkeys(self._words)))
         return TextPool(map(tuple, own if len(own) > WORDS else STOCK_WORDS.split()))
 
@@ -96,7 +96,7 @@ def _is_word(token: str) -> bool:
 
 
 def _short(texts: list[Text]) -> list[Text]:
-    """The distinct short texts; where they are too few, pieces of the others too."""
+    """Return the distinct short texts or, if they are too few, pieces of the others too."""
     whole = list(dict.fromkeys(text for text in texts if SHORTEST <= len(text) <= LONGEST))
     if len(whole) >= TEXTS:
         return whole

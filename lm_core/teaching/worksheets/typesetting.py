@@ -1,4 +1,4 @@
-"""Tokens, fractions and whole pages as HTML that prints without scripts or fonts to fetch."""
+"""This module writes tokens, fractions and pages as HTML that needs no scripts or web fonts."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -126,7 +126,7 @@ def page(title: str, byline: str, body: str) -> str:
 
 
 def pages(several: Sequence[Page]) -> str:
-    """One file, in which each starts on a new page of paper."""
+    """Return one HTML document in which each page starts on a new sheet of paper."""
     body = "".join(f"<article>{each.headed}</article>" for each in several)
     return _document(several[0].title, body)
 

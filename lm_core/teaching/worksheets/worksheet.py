@@ -1,4 +1,4 @@
-"""What a seed decides on a worksheet: a tiny corpus, the parameters, and what is asked."""
+"""This module draws a worksheet from a seed: a tiny corpus, the parameters and the questions."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -25,7 +25,7 @@ TABLE_ROWS, TABLE_COLUMNS = 4, 9
 WEIGHTS = tuple(map(Fraction, ("1/2", "3/5", "2/3", "3/4", "4/5", "9/10")))
 ADDED = tuple(map(Fraction, ("1/2", "1/4", "1/5", "1/10")))
 DISCOUNTS = tuple(map(Fraction, ("1/4", "1/2", "3/4")))
-# Seeds from here on are those of class sets. Each block of so many shares one look at the corpus.
+# Seeds from here on are those of class sets. Each block of so many shares a sample of the corpus.
 BLOCK = 10_000
 
 
@@ -56,7 +56,7 @@ class Worksheet:
 
 
 def make_worksheet(corpus: Corpus, seed: int, plan: SheetPlan = USUAL_PLAN) -> Worksheet:
-    """One seed gives one sheet."""
+    """Return the worksheet for this seed. The same seed always gives the same sheet."""
     rng = seeded_rng(seed)
     sample = CorpusSample(corpus, rng) if seed < BLOCK else block_sample(corpus, seed)
     return draw_worksheet(sample, seed, plan, rng)
@@ -67,7 +67,10 @@ def block_sample(corpus: Corpus, seed: int) -> CorpusSample:
 
 
 def draw_worksheet(sample: CorpusSample, seed: int, plan: SheetPlan, rng: Random) -> Worksheet:
-    """Printed sheets are found again by their seed, so any new draw must come last."""
+    """Draw a worksheet's texts, parameters and questions at random.
+
+    Printed sheets are found again by their seed, so any new draw must come last.
+    """
     order, varied = plan.order, seed >= BLOCK
     texts = sample.phrases.choose_similar(TEXTS, rng, varied)
     counts = NgramCounts(texts, order)
@@ -112,7 +115,7 @@ def draw_worksheet(sample: CorpusSample, seed: int, plan: SheetPlan, rng: Random
 
 
 def _table(counts: NgramCounts, order: int, rng: Random) -> tuple[tuple[Ngram, ...], Ngram]:
-    """The commonest histories, and the tokens that fill most of their cells, in reading order."""
+    """Return the commonest histories and the tokens that fill most cells, in reading order."""
     histories = [history for history in counts.totals if len(history) == order - 1]
     opening = (Marker.START,)
     rows = sorted(histories, key=lambda h: (h != opening, -counts.totals[h], rng.random()))
@@ -124,14 +127,17 @@ def _table(counts: NgramCounts, order: int, rng: Random) -> tuple[tuple[Ngram, .
 
 
 def _unseen_token(sample: CorpusSample, counts: NgramCounts, rng: Random) -> str:
-    """A token that is not in the sheet's texts, which are too short to hold all of these."""
+    """Return a token absent from the sheet's texts, which are too short to hold all those tried."""
     word = ["zebra"] if sample.unit == Words.unit else []
     tokens = chain(rng.choice(sample.phrases.texts), word, ascii_lowercase, digits)
     return next(token for token in tokens if token not in counts.tokens)
 
 
 def _sentences(texts: tuple[Text, ...], counts: NgramCounts, plan: SheetPlan) -> list[Text]:
-    """One text's opening and another's ending: some n-grams were seen, and often one was not."""
+    """Return sentences to score, each made of one text's opening and another's ending.
+
+    Some of their n-grams were seen, and often one was not.
+    """
     splices = [
         first[:opening] + second[-ending:]
         for first in texts
@@ -147,7 +153,10 @@ def _sentences(texts: tuple[Text, ...], counts: NgramCounts, plan: SheetPlan) ->
 def _around_cut(
     texts: tuple[Text, ...], order: int, cut: tuple[Token, ...], rng: Random
 ) -> tuple[Ngram, Ngram]:
-    """An n-gram that stays and one that goes: if possible, after the same history."""
+    """Return an n-gram that survives the cut-off and one that does not.
+
+    If possible, they have the same history.
+    """
     ngrams = [ngram for text in texts for ngram in scored_ngrams(text, order)]
     is_whole = frozenset(cut).isdisjoint
     staying = list(filter(is_whole, ngrams)) or [(Marker.START, Marker.END)]

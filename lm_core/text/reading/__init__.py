@@ -1,4 +1,4 @@
-"""Files as people really save them, turned into a corpus."""
+"""This package turns files, as people really save them, into a corpus."""
 
 from lm_core.text.reading.cleaning import without_markers
 from lm_core.text.reading.limits import MAX_TEXT_BYTES

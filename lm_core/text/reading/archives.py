@@ -1,4 +1,4 @@
-"""Zip, gzip and tar files, unpacked in memory and within the limits."""
+"""This module unpacks zip, gzip and tar files, in memory and within the limits."""
 
 import gzip
 import io
@@ -20,7 +20,7 @@ _MEDIA_TYPES = {
 
 
 def unpack(upload: Upload, budget: Budget, depth: int = 0) -> list[Upload]:
-    """The files inside an archive, at any depth; any other file is returned as it is."""
+    """Return the files inside an archive, at any depth; any other file is returned as it is."""
     with errors_named(upload.name), reporting_damage("archive"):
         members = _members(upload, budget)
         if members is None:
@@ -38,7 +38,10 @@ def unpack(upload: Upload, budget: Budget, depth: int = 0) -> list[Upload]:
 
 
 def zip_format(data: bytes) -> str | None:
-    """The kind of document that is stored as this zip, `other`, or `zip` for an archive."""
+    """Return the kind of document stored as this zip, `other`, or `zip` for an archive.
+
+    Return None if the data is not a zip.
+    """
     if not data.startswith(_ZIP_STARTS):
         return None
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -54,7 +57,7 @@ def zip_format(data: bytes) -> str | None:
 
 
 def unzip(data: bytes, budget: Budget, pattern: str = ".*") -> dict[str, bytes]:
-    """The members whose names match the pattern."""
+    """Return the members whose names match the pattern."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         wanted = [info for info in archive.infolist() if re.fullmatch(pattern, info.filename, re.S)]
         budget.spend(sum(info.file_size for info in wanted), len(wanted))

@@ -1,4 +1,4 @@
-"""Arrow helpers that keep a large file free of Python objects."""
+"""These helpers work on Arrow strings, to keep a large file free of Python objects."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -20,12 +20,12 @@ def strings(values: Iterable[str | None]) -> pa.Array:
 
 
 def slices(data: bytes, offsets: ArrayLike) -> pa.Array:
-    """The pieces of `data` between the offsets, without a copy."""
+    """Return the pieces of `data` between the offsets, without a copy."""
     return strings_at(np.asarray(offsets, np.int64), np.frombuffer(data, np.uint8))
 
 
 def split_lines(data: bytes) -> pa.Array:
-    """The lines of UTF-8 bytes, each with its line end, without a copy."""
+    """Return the lines of UTF-8 bytes, each with its line end, without a copy."""
     if len(data) > MAX_ITEMS:
         check_count(data.count(b"\n"), MAX_ITEMS, "lines")
     ends = [found + 1 for found in _positions(np.frombuffer(data, np.uint8), byte_is("\n"))]
@@ -38,7 +38,10 @@ def byte_is(character: str) -> ByteTest:
 
 
 def contains_byte(texts: pa.Array, test: ByteTest) -> NDArray[np.bool_]:
-    """Which texts hold a byte that passes the test. If few do, this is far quicker than a regex."""
+    """Flag the texts that hold a byte that passes the test.
+
+    If few do, this is far quicker than a regex.
+    """
     offsets, data = offsets_and_bytes(texts)
     found = np.zeros(len(texts), bool)
     for positions in _positions(data, test):
@@ -70,17 +73,17 @@ def matches(texts: pa.Array, pattern: str) -> NDArray[np.bool_]:
 
 
 def is_filled(texts: pa.Array) -> NDArray[np.bool_]:
-    """Which texts hold something other than white space."""
+    """Flag the texts that hold something other than white space."""
     return ~flags(pc.utf8_is_space(texts)) & flags(pc.greater(pc.binary_length(texts), 0))
 
 
 def has_text(texts: pa.Array) -> bool:
-    """Whether any text is filled. The first few nearly always tell."""
+    """Say whether any text is filled. The first few nearly always tell."""
     return bool(is_filled(texts[:100]).any() or is_filled(texts).any())
 
 
 def joined_runs(texts: pa.Array, starts: ArrayLike, separator: str) -> pa.Array:
-    """One text for each run of texts that begins at one of `starts`."""
+    """Return one text for each run of texts that begins at one of `starts`."""
     offsets = np.append(np.asarray(starts, np.int64), len(texts))
     runs = pa.LargeListArray.from_arrays(offsets, texts)
     return pc.binary_join(runs, pa.scalar(separator, pa.large_string()))

@@ -1,4 +1,4 @@
-"""Characters and codes that make one word look like two different ones."""
+"""This module repairs characters and codes that make one word look like two different ones."""
 
 from collections.abc import Callable
 from operator import attrgetter
@@ -58,7 +58,7 @@ _REPAIRS: dict[str, tuple[str, _Repair]] = {
 
 
 def repair_characters(texts: pa.Array, entities: bool = True) -> Cleaned:
-    """The texts with every repair. Nearly all need none, and are passed over quickly."""
+    """Return the texts with every repair. Nearly all need none, and are passed over quickly."""
     repairs = {name: repair for name, repair in _REPAIRS.items() if entities or name != _ENTITIES}
     suspects = contains_byte(texts, _is_suspect) | ~flags(pc.string_is_ascii(texts))
     rows = matches_among(texts, "|".join(pattern for pattern, _ in repairs.values()), suspects)
@@ -76,5 +76,5 @@ def repair_characters(texts: pa.Array, entities: bool = True) -> Cleaned:
 
 
 def _is_suspect(block: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """An ampersand, or a control character other than a tab or a line break."""
+    """Flag ampersands, and control characters other than tabs and line breaks."""
     return np.asarray((block == ord("&")) | ((block < 32) & (block - 9 > 1)) | (block == 127))

@@ -1,4 +1,4 @@
-"""Taking out what surrounds a text and is no part of it."""
+"""This module removes what surrounds a text and is no part of it."""
 
 import re
 
@@ -52,13 +52,13 @@ _AOZORA_MARKS = r"《[^《》]*》|｜|［＃(?:[^［］]|［[^［］]*］)*］"
 
 
 def without_markers(text: str) -> str:
-    """One sentence, trimmed, without a `<s> … </s>` around it."""
+    """Return one sentence, trimmed, without a `<s> … </s>` around it."""
     marked = re.match(_MARKED, text)
     return (marked[1] if marked else text).strip()
 
 
 def remove_gutenberg(lines: pa.Array) -> Cleaned:
-    """The book between Project Gutenberg's header and its licence."""
+    """Return the book between Project Gutenberg's header and its licence."""
     # Without a header, the licence still names the project on the last lines.
     edges = pa.concat_arrays([lines[:_HEADER_LINES], lines[-_HEADER_LINES:]])
     if not matches(edges, "(?i)project gutenberg").any():
@@ -82,7 +82,7 @@ def remove_gutenberg(lines: pa.Array) -> Cleaned:
 
 
 def _front_matter(lines: list[str]) -> int:
-    """How many lines the start line, which can be wrapped, and the volunteers' credit take."""
+    """Count the lines taken by the start line, which can be wrapped, and the volunteers' credit."""
     wrapped = len(lines) > 1 and "*" not in lines[0][4:] and lines[1].rstrip().endswith("***")
     length = 1 + wrapped
     credit = re.match(rf"{_BOOK_CREDIT}(.+\n)+(?=\n)", "".join(lines[length:]))
@@ -90,7 +90,7 @@ def _front_matter(lines: list[str]) -> int:
 
 
 def remove_aozora(lines: pa.Array) -> Cleaned:
-    """A work from Aozora Bunko without its readings, notes, legend and colophon."""
+    """Return a work from Aozora Bunko without its readings, notes, legend and colophon."""
     # Elsewhere the same brackets hold the titles of books.
     if not matches(lines[:_HEADER_LINES], _AOZORA).any():
         return lines, ()
@@ -105,7 +105,7 @@ def remove_aozora(lines: pa.Array) -> Cleaned:
 
 
 def remove_markers(texts: pa.Array) -> Cleaned:
-    """The texts without `<s> … </s>`, if it is around every one of them."""
+    """Return the texts without `<s> … </s>`, if it is around every one of them."""
     for some in (texts.take(spread(len(texts), 100)), texts):
         if (is_filled(some) & ~matches(some, _MARKED)).any():
             return texts, ()
@@ -113,7 +113,7 @@ def remove_markers(texts: pa.Array) -> Cleaned:
 
 
 def split_at_markers(lines: pa.Array) -> Cleaned:
-    """The texts between `<s>` and `</s>`, if there is nothing else but a heading with a colon."""
+    """Return the texts between `<s>` and `</s>`, if all else is at most a heading with a colon."""
     if not matches(lines[:5], rf"^\s*{_OPEN}").any():
         return lines, ()
     whole = pc.replace_substring_regex(joined_runs(lines, [0], ""), r"^\s*[^<⟨\n]*:\s*\n", "")
@@ -129,7 +129,10 @@ def split_at_markers(lines: pa.Array) -> Cleaned:
 
 
 def remove_tags(texts: pa.Array) -> Cleaned:
-    """The texts without HTML tags. A bare `<title>` that nothing closes is a word, and stays."""
+    """Return the texts without HTML tags.
+
+    A bare `<title>` that nothing closes is a word, and stays.
+    """
     rows = matches_among(texts, _TAG, contains_byte(texts, byte_is("<")))
     tagged = texts.filter(rows).to_pylist()
     closed = {name.lower() for text in tagged for name in re.findall(r"</(\w+)", text)}
@@ -156,7 +159,7 @@ def remove_tags(texts: pa.Array) -> Cleaned:
 
 
 def remove_line_breaks(texts: pa.Array) -> Cleaned:
-    """Each text on one line."""
+    """Put each text on one line."""
     broken = matches_among(texts, r"\S\s*\n\s*\S", contains_byte(texts, byte_is("\n")))
     if not broken.any():
         return texts, ()

@@ -1,4 +1,4 @@
-"""What every format is read into: running text, or rows that each hold a text."""
+"""Every format is read into running text, or into rows that each hold a text."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,12 +14,12 @@ class NoTextError(CorpusError):
 
 
 class MisreadError(CorpusError):
-    """Another format, encoding or separator might read the file."""
+    """Reading failed, but another format, encoding or separator might read the file."""
 
 
 @dataclass(frozen=True)
 class Prose:
-    """Lines of running text, untrimmed. Blank ones are kept, since they can mark paragraphs."""
+    """Prose holds untrimmed lines of running text. Blank ones stay, as they can mark paragraphs."""
 
     lines: pa.Array
     removed: tuple[str, ...] = ()
@@ -32,7 +32,7 @@ class Prose:
 
 @dataclass(frozen=True)
 class Rows:
-    """Texts, such as one column of a table, and the labels beside them."""
+    """Rows hold texts, such as one column of a table, and the labels beside them."""
 
     texts: pa.Array
     column: str | None = None
@@ -47,7 +47,7 @@ class Rows:
     def of_turns(
         cls, turns: Sequence[tuple[str | None, str]], unit: str, removed: tuple[str, ...] = ()
     ) -> Rows:
-        """From each speaker, where known, and what they said."""
+        """Make rows from pairs of a speaker, where known, and what they said."""
         speakers = strings(speaker or None for speaker, _ in turns)
         labels = {"speaker": speakers} if speakers.null_count < len(speakers) else {}
         return cls(strings(text for _, text in turns), labels=labels, removed=removed, unit=unit)

@@ -1,4 +1,4 @@
-"""Bytes in any encoding, as UTF-8 with plain line ends."""
+"""This module converts bytes in any encoding to UTF-8 with plain line ends."""
 
 import codecs
 
@@ -13,7 +13,7 @@ _BLOCK, _OPENING_BLOCKS = 256, 8
 
 
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The recoded bytes, and the encoding that they were in."""
+    """Return the recoded bytes, and the encoding that they were in."""
     encoding = encoding or _detect(data)
     try:
         if codecs.lookup(encoding).name == "utf-8":
@@ -35,7 +35,7 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 
 def join_surrogates(text: str) -> str:
-    """Formats that escape UTF-16 give an emoji as two halves."""
+    """Join surrogate pairs, since formats that escape UTF-16 give an emoji as two halves."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
@@ -56,7 +56,7 @@ def _detect(data: bytes) -> str:
 
 
 def _detection_sample(data: bytes) -> bytes:
-    """chardet scores only 16 kB, so it gets the opening and then only what is not plain ASCII."""
+    """Return the opening and then only what is not plain ASCII, since chardet scores only 16 kB."""
     starts = np.arange(0, len(data), _BLOCK)
     telling = np.maximum.reduceat(np.frombuffer(data, np.uint8), starts) > 127
     telling[1:] |= telling[:-1].copy()  # a character may end in the next block

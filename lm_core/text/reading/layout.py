@@ -1,4 +1,4 @@
-"""What the line breaks of a text mean: ends of items, ends of paragraphs, or only wrapping."""
+"""This module tells whether a text's line breaks end items, end paragraphs or only wrap."""
 
 import re
 from dataclasses import dataclass
@@ -58,7 +58,7 @@ def find_layout(lines: pa.Array, language: str) -> Layout:
 
 
 def is_tokenised(texts: pa.Array) -> bool:
-    """Whether someone has already put spaces around the tokens, as in `It is n't here .`"""
+    """Say whether someone has already put spaces around the tokens, as in `It is n't here .`"""
     sample = texts.take(spread(len(texts), _SAMPLE_LINES))
     apart = matches(sample, r"\S [.,]( [^.]|\s*$)|\w (n't|'s)( |\s*$)|<unk>").sum()
     return bool(
@@ -67,7 +67,7 @@ def is_tokenised(texts: pa.Array) -> bool:
 
 
 def paragraphs(lines: pa.Array, layout: Layout, for_sentences: bool) -> pa.Array:
-    """Each paragraph on one line. For splitting into sentences, complete lines stay apart."""
+    """Put each paragraph on one line. For splitting into sentences, complete lines stay apart."""
     rows = np.flatnonzero(is_filled(lines))
     filled = pc.utf8_trim_whitespace(lines.take(rows))
     starts = np.diff(rows, prepend=-2) > 1
@@ -105,14 +105,14 @@ def _sample(lines: pa.Array, language: str) -> list[_Line]:
 
 
 def _is_typed(sample: list[_Line]) -> bool:
-    """Whether it is a few short lines, which no sentence shares with another."""
+    """Say whether the sample is a few short lines, none of which holds several sentences."""
     lengths = [len(line.text) for line in sample]
     is_short = sum(lengths) < _SHORT_PASTE and max(lengths) < _NARROWEST_PAGE
     return is_short and not any(line.inner_ends for line in sample)
 
 
 def _is_wrapped(sample: list[_Line]) -> bool:
-    """Whether lines stop in mid-sentence because the next word would not have fitted."""
+    """Say whether lines stop in mid-sentence because the next word would not have fitted."""
     unfinished = [line for line in sample if line.following and not _SENTENCE_END.search(line.text)]
     # The longest few lines can be addresses or later edits that ignore the margin.
     lengths = sorted((len(line.text) for line in sample), reverse=True)
@@ -145,7 +145,7 @@ def _length_with_next_word(line: _Line) -> int:
 
 
 def _has_paragraph_lines(sample: list[_Line]) -> bool:
-    """Whether much of the text is in lines of several sentences: long, few or set apart."""
+    """Say whether much of the text is in lines of several sentences: long, few or set apart."""
     several = [line for line in sample if line.inner_ends]
     size = sum(len(line.text.encode()) for line in several)
     share = size / sum(len(line.text.encode()) for line in sample)

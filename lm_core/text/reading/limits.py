@@ -1,4 +1,4 @@
-"""How much one call may read. Each limit is checked before the memory is spent."""
+"""This module limits how much one call may read, and checks before the memory is spent."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ MAX_XML_ELEMENTS = 5_000_000
 
 @dataclass
 class Budget:
-    """What has been used so far, over all the files of one call."""
+    """A budget counts the bytes and files that one call has used so far."""
 
     size: int = 0
     files: int = 0

@@ -1,4 +1,4 @@
-"""Finding a corpus's texts again in their files, to say on which line a word stands.
+"""This module finds a corpus's texts again in their files, to say on which line a word stands.
 
 Reading joins lines and drops marks, so only letters and digits are compared.
 """
@@ -32,21 +32,21 @@ def letters(text: bytes) -> bytes:
 
 
 class Origins(NamedTuple):
-    """Places count the bytes of `letters`, through all the files."""
+    """Origins locate texts and lines by counting the bytes of `letters`, through all the files."""
 
     text_starts: Ints  # NOT_FOUND where that is not certain
     line_starts: Ints
     lines_before: Ints  # for each text, those of earlier files
 
     def lines(self, rows: Ints, letters_before: Ints) -> Ints:
-        """The line, from 1, of a letter in each of these texts; or NOT_FOUND."""
+        """Return the line, from 1, of a letter in each of these texts, or NOT_FOUND."""
         starts = self.text_starts[rows]
         lines: Ints = self.line_starts.searchsorted(starts + letters_before, "right")
         return np.where(starts == NOT_FOUND, NOT_FOUND, lines - self.lines_before[rows])
 
 
 def origins(corpus: Corpus, uploads: Sequence[Upload]) -> Origins | None:
-    """None where there is too much text, or no file that has lines."""
+    """Locate the texts in their files. Return None if they are too large or no file has lines."""
     if max(corpus.texts.nbytes, sum(len(each.data) for each in uploads)) > MAX_TRACED_BYTES:
         return None
     budget, namesakes = Budget(), Counter(reading.file for reading in corpus.readings)
@@ -69,7 +69,7 @@ def origins(corpus: Corpus, uploads: Sequence[Upload]) -> Origins | None:
 
 
 def first_lines(corpus: Corpus, uploads: Sequence[Upload]) -> list[int | None]:
-    """The line of its file on which each text starts, where that is certain."""
+    """Return the line of its file on which each text starts, where that is certain."""
     if (found := origins(corpus, uploads)) is None:
         return [None] * len(corpus)
     rows = np.arange(len(corpus))
@@ -78,7 +78,10 @@ def first_lines(corpus: Corpus, uploads: Sequence[Upload]) -> list[int | None]:
 
 
 def _certain_starts(whole: bytes, texts: list[bytes]) -> Ints:
-    """A title may stand in a removed header too. Then the searches from the two ends disagree."""
+    """Return each text's start where searches from both ends agree, and otherwise NOT_FOUND.
+
+    They disagree when a title stands in a removed header too.
+    """
     earliest = _earliest_starts(whole, texts)
     from_the_end = _earliest_starts(whole[::-1], [text[::-1] for text in reversed(texts)])[::-1]
     latest = len(whole) - from_the_end - np.array(list(map(len, texts)))

@@ -1,4 +1,4 @@
-"""What a user can choose about how files are read."""
+"""This module lists what a user can choose about how files are read."""
 
 from dataclasses import dataclass
 
@@ -76,7 +76,7 @@ ENCODINGS = [
 
 @dataclass(frozen=True)
 class Options:
-    """None leaves a choice to be guessed."""
+    """These options say how to read a file. None leaves a choice to be guessed."""
 
     unit: str = "auto"
     column: str | None = None

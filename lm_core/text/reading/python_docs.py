@@ -1,4 +1,4 @@
-"""The English prose of the reference manual that comes with Python."""
+"""This module extracts the English prose of the reference manual that comes with Python."""
 
 import re
 
@@ -8,7 +8,7 @@ _FEWEST_WORDS = 8
 
 
 def python_docs() -> str:
-    """Each distinct paragraph on a line of its own, without the code, tables and headings."""
+    """Return each distinct paragraph on a line of its own, without code, tables and headings."""
     from pydoc_data.topics import topics
 
     blocks = (block for topic in topics.values() for block in re.split(r"\n\s*\n", topic))

@@ -1,4 +1,4 @@
-"""From files to a corpus: unpack, parse, clean, cut into texts, and combine."""
+"""This module makes a corpus of files: it unpacks, parses, cleans, segments and combines them."""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Cleaning a file's content, and cutting it into texts of the chosen unit."""
+"""This module cleans a file's content, and cuts it into texts of the chosen unit."""
 
 import re
 from collections.abc import Callable
@@ -30,7 +30,7 @@ from lm_core.text.reading.sentences import split_sentences
 def typed_texts(
     text: str, clean: bool = True, unit: str = "line", language: str = "en"
 ) -> list[str]:
-    """The lines that someone typed, or their sentences, trimmed and without the blank ones."""
+    """Return the lines that someone typed, or their sentences, trimmed and without blank ones."""
     lines = strings(map(without_markers if clean else str.strip, re.split(r"[\r\n]", text)))
     if clean:
         lines, _ = repair_characters(lines)
@@ -65,7 +65,7 @@ def segment_prose(prose: Prose, options: Options) -> Rows:
 
 
 def segment_rows(rows: Rows, options: Options) -> Rows:
-    """A row is a table's line and its paragraph."""
+    """Clean the rows and cut them into texts. A row counts as both a line and a paragraph."""
     _require_text(rows)
     if options.clean:
         rows = _cleaned(rows, remove_markers, remove_tags, repair_characters, remove_line_breaks)

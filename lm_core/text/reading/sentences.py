@@ -1,4 +1,4 @@
-"""Paragraphs, split into sentences."""
+"""This module splits paragraphs into sentences."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ _WINDOW = 20_000  # sentencex takes time in the square of its text's length
 
 
 def split_sentences(texts: pa.Array, language: str) -> tuple[pa.Array, NDArray[np.int64]]:
-    """The sentences, and for each the position of the text that it came from."""
+    """Return the sentences, and for each the position of the text that it came from."""
     batches = [strings([])]
     counts: list[int] = []
     for start in range(0, len(texts), _BATCH):
@@ -32,7 +32,10 @@ def split_sentences(texts: pa.Array, language: str) -> tuple[pa.Array, NDArray[n
 
 
 def _by_window(text: str, language: str) -> list[str]:
-    """A window's last sentence may go on, so the next window starts with it."""
+    """Split a text into sentences, a window at a time.
+
+    A window's last sentence may go on, so the next window starts with it.
+    """
     sentences: list[str] = []
     start = unfinished = 0  # text from `unfinished` to `start` had no end of a sentence in it
     while start + _WINDOW < len(text):
@@ -72,7 +75,7 @@ def _segments(text: str, language: str) -> list[str]:
 
 
 def _ends_in_quotations(text: str, language: str) -> Iterator[int]:
-    """Where sentences end, between quotation marks and at them."""
+    """Yield the positions where sentences end, between quotation marks and at them."""
     for stretch in _UNQUOTED.finditer(text):
         position = stretch.start()
         for before, after in pairwise(_segments(stretch[0], language)):

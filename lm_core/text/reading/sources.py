@@ -1,4 +1,4 @@
-"""Paths, folders and uploads, as files in memory."""
+"""This module loads paths, folders and uploads as files in memory."""
 
 import os
 import re
@@ -16,7 +16,7 @@ _SYSTEM_FILES = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r"
 
 
 def gather(source: PathOrUpload | Iterable[PathOrUpload]) -> list[Upload]:
-    """Every file that the source names, in order."""
+    """Return every file that the source names, in order."""
     budget = Budget()
     uploads: list[Upload] = []
     for item in (
@@ -34,7 +34,7 @@ def gather(source: PathOrUpload | Iterable[PathOrUpload]) -> list[Upload]:
 
 
 def is_clutter(name: str) -> bool:
-    """Whether an operating system or an editor, not a person, put this file in a folder."""
+    """Say whether an operating system or an editor, not a person, put this file in a folder."""
     return any(
         part.lower() in _SYSTEM_FILES or (part.startswith((".", "~$")) and part != "..")
         for part in PurePosixPath(name).parts
@@ -42,7 +42,7 @@ def is_clutter(name: str) -> bool:
 
 
 def natural_order(name: str) -> list[str]:
-    """A sort key that puts `2.txt` before `10.txt`."""
+    """Return a sort key that puts `2.txt` before `10.txt`."""
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name.lower())]
 
 

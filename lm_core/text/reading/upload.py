@@ -1,4 +1,4 @@
-"""A named file in memory, and errors that carry its name."""
+"""This module defines a named file in memory, and errors that carry its name."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ from lm_core.base.errors import CorpusError
 
 @dataclass(frozen=True)
 class Upload:
-    """A file's name and bytes. The name's ending helps to tell the format."""
+    """An upload holds a file's name and bytes. The name's ending helps to tell the format."""
 
     name: str
     data: bytes = field(repr=False)

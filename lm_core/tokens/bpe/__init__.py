@@ -1,1 +1,1 @@
-"""Byte-pair encoding: cutting text into pieces, learning merges, and applying them."""
+"""Byte-pair encoding cuts text into pieces, learns merges, and applies them."""

@@ -1,4 +1,4 @@
-"""Pieces as a linked list of tokens, so that a merge touches only the places where it happens."""
+"""A chain holds pieces as a linked list of tokens, so a merge touches only its own places."""
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,7 @@ GAP = WIDTH - 1  # no token: it stands around each piece, and where a token was 
 
 
 class Chain:
-    """Each token stays at the place of its first byte.
+    """A chain is a linked list in which each token stays at the place of its first byte.
 
     tokens   GAP  a    b    c  GAP      joining at place 1 gives      GAP  ab  GAP  c  GAP
     after     1   2    3    4                                          1   3        4
@@ -25,14 +25,14 @@ class Chain:
         self.before: Ints = self.after - 2
 
     def places(self) -> Ints:
-        """Where tokens stand."""
+        """Return the places where tokens stand."""
         return np.flatnonzero(self.tokens != GAP)
 
     def pairs_at(self, places: Ints) -> Ints:
         return self.tokens[places] * WIDTH + self.tokens[self.after[places]]
 
     def without_overlaps(self, places: Ints) -> Ints:
-        """Of rising places, those that can all be joined: `a a a` gives `aa a`."""
+        """Keep those of the ascending places that can all be joined: `a a a` gives `aa a`."""
         overlaps = self.after[places[:-1]] == places[1:]
         if not overlaps.any():
             return places
@@ -41,7 +41,7 @@ class Chain:
         return places[(rows - run_starts) % 2 == 0]  # type: ignore[no-any-return]
 
     def join(self, places: Ints, token: Ints | int) -> Ints:
-        """Make one token of the pair at each place. Returns the places whose pair is new."""
+        """Make one token of the pair at each place, and return the places whose pair is new."""
         seconds = self.after[places]
         following = self.after[seconds]
         self.tokens[places], self.tokens[seconds] = token, GAP

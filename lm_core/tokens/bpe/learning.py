@@ -1,4 +1,4 @@
-"""Learning byte-pair encoding: join the commonest pair of neighbouring tokens, again and again.
+"""Byte-pair encoding learns by joining the commonest pair of adjacent tokens, again and again.
 
 Say the text has the piece `hug` 3 times, `pug` twice and `hut` once.
 
@@ -38,7 +38,7 @@ class Merge(NamedTuple):
 
 
 def learn(pieces: CountedPieces) -> Iterator[Merge]:
-    """The merges in order, for as long as some pair occurs twice."""
+    """Yield the merges in order, for as long as some pair occurs twice."""
     chain = Chain(pieces.distinct)
     # Each distinct piece is in the chain once, so a place stands for all of its occurrences.
     weights = pieces.counts.repeat(np.diff(offsets_and_bytes(pieces.distinct)[0]) + 1)
@@ -66,7 +66,7 @@ def learn(pieces: CountedPieces) -> Iterator[Merge]:
 
 
 def repeated_pairs(pairs: Ints, places: Ints, weights: Ints) -> Iterator[tuple[int, int, Ints]]:
-    """Each pair that occurs often enough to be merged, with its count and its places."""
+    """Yield each pair that occurs often enough to be merged, with its count and its places."""
     pairs, order = sort_with_order(pairs)
     places = places[order]
     firsts = np.concatenate(([True], pairs[1:] != pairs[:-1])).nonzero()[0]

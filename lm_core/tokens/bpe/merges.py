@@ -1,4 +1,4 @@
-"""Learnt merges, and what they do to any pieces."""
+"""This module holds learnt merges, and applies them to any pieces."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,13 +17,13 @@ _NEVER = WIDTH - 1  # a wave after all others
 
 
 class Joins(NamedTuple):
-    """All that the merges did to some pieces, from which any step can be read off."""
+    """Joins record all that the merges did to some pieces, so that any step can be read off."""
 
     unmerged: Ints  # their bytes, with a GAP around each piece
     made: Ints  # for each byte, the token that joining it to the one before made; GAP if none did
 
     def tokens_after(self, merges: int) -> Ints:
-        """The tokens after so many merges, with the gaps."""
+        """Return the tokens after so many merges, with the gaps."""
         is_joined = self.made < BYTES + merges
         # A token's last join made it, and the last has the highest number.
         numbers = np.where(is_joined, self.made, self.unmerged)
@@ -50,14 +50,14 @@ class Merges:
 
     @cached_property
     def spellings(self) -> pa.LargeStringArray:
-        """Of every token, by its number."""
+        """Return the spelling of every token, by its number."""
         tokens = [bytes([byte]) for byte in range(BYTES)]
         for left, right, _ in self.in_order:
             tokens.append(tokens[left] + tokens[right])
         return pa.array(map(spelt, tokens), pa.large_string())
 
     def apply(self, pieces: pa.LargeStringArray) -> Joins:
-        """The same as making each merge in turn, from left to right, but a wave at a time."""
+        """Merge the pieces a wave at a time, as if by each merge in turn, from left to right."""
         chain = Chain(pieces)
         unmerged, made = chain.tokens.astype(np.uint16), np.full(len(chain.tokens), GAP, np.uint16)
         # For each place, the token that its pair would make, and in which wave.
@@ -73,7 +73,7 @@ class Merges:
             changed = chain.join(places, token[places])
 
     def undone(self, tokens: list[int], kept: int) -> list[int]:
-        """The tokens as they were when only the first `kept` merges had been made."""
+        """Return the tokens as they were when only the first `kept` merges had been made."""
         earlier, pending = [], tokens[::-1]
         while pending:
             if (token := pending.pop()) < BYTES + kept:
@@ -90,13 +90,16 @@ class Merges:
 
     @cached_property
     def _by_pair(self) -> tuple[Ints, Ints, Ints]:
-        """The sorted pairs, each with its token and its wave. A last row stands above any pair."""
+        """Return the sorted pairs, each with its token and its wave.
+
+        A last row stands above any pair.
+        """
         pairs = np.array([*(left * WIDTH + right for left, right, _ in self.in_order), WIDTH**2])
         order = pairs.argsort()
         return pairs[order], BYTES + order, np.array([*self._waves(), _NEVER], np.uint16)[order]
 
     def _waves(self) -> list[int]:
-        """Thousands of merges fall into far fewer waves, within which their order cannot matter.
+        """Return each merge's wave. Waves are far fewer, and order within one cannot matter.
 
         A merge must wait only for those that make its tokens, and for earlier ones that could take
         them away: `b c` waits for `a b` and for `c d`.

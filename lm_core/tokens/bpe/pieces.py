@@ -1,4 +1,4 @@
-r"""The pieces that no merge crosses. They are the matches of GPT-2's pattern,
+r"""This module cuts text into the pieces that no merge crosses, the matches of GPT-2's pattern,
 
     's|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+
 
@@ -61,7 +61,7 @@ def counted_pieces(
 
 
 def _piece_starts(points: Ints, offsets: Ints) -> Flags:
-    """A flag for each character, and one that is set for the end."""
+    """Flag each character that starts a piece, and add a flag that is set for the end."""
     kinds = kinds_of(points, _kind)
     opens_text = np.zeros(len(points) + 1, bool)
     opens_text[offsets] = True

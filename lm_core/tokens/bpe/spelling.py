@@ -1,4 +1,4 @@
-r"""Tokens as strings, in which a byte that is not part of a whole character is written `\xNN`.
+r"""This module spells tokens as strings, with `\xNN` for a byte that is in no whole character.
 
 No real token looks like that: a backslash and a letter never stand in the same piece.
 """
@@ -25,7 +25,7 @@ def bytes_of(spelling: str) -> bytes:
 
 
 def characters_opened(tokens: pa.Array) -> tuple[Ints, Flags]:
-    """How many characters begin in each token, and whether it begins inside an earlier one."""
+    """Return how many characters begin in each token, and whether it begins mid-character."""
     loose = pc.count_substring_regex(tokens, LOOSE_BYTE).to_numpy()
     opening = pc.count_substring_regex(tokens, r"\\x[c-f]").to_numpy()
     lengths = pc.utf8_length(tokens).to_numpy() - len(r"\xNN") * loose + opening
@@ -33,7 +33,10 @@ def characters_opened(tokens: pa.Array) -> tuple[Ints, Flags]:
 
 
 def decoded(tokens: pa.Array, offsets: Ints) -> pa.Array:
-    """A character goes to the token that completes it, and bytes that make none become �."""
+    """Decode the tokens, giving each character to the token that completes it.
+
+    Bytes that make no character become �.
+    """
     is_partial = np.asarray(pc.match_substring(tokens, r"\x"))
     may_continue = np.append(is_partial, False)
     may_continue[offsets] = False

@@ -1,4 +1,4 @@
-"""Chats exported from WhatsApp and Telegram."""
+"""This module reads chats exported from WhatsApp and Telegram."""
 
 import re
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ def read_whatsapp(data: bytes) -> Rows:
 
 
 def read_telegram_json(root: Any) -> Rows | None:
-    """One chat or a whole account, if the parsed JSON is such an export."""
+    """Return the messages of a chat or a whole account, or None if this is no Telegram export."""
     try:
         chats = root["chats"]["list"] if "chats" in root else [root]
         messages = [message for chat in chats for message in chat["messages"]]
@@ -55,7 +55,7 @@ def read_telegram_json(root: Any) -> Rows | None:
 
 
 def read_telegram_page(data: bytes) -> Rows | None:
-    """The messages, if the web page is such an export."""
+    """Return the messages, or None if the web page is no Telegram export."""
     from selectolax.lexbor import LexborHTMLParser
 
     if b'<div class="message default clearfix' not in data or b'class="from_name"' not in data:

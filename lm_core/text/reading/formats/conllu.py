@@ -8,7 +8,7 @@ TREEBANK_WORD = r"\d[-.\d]*(?:\t[^\t\n]*){9}$"
 
 
 def read_treebank(data: bytes) -> Rows:
-    """Each sentence as its `# text` comment has it, or else its words."""
+    """Return each sentence as its `# text` comment has it, or else its words."""
     turns = []
     for block in re.split(r"\n\s*\n", data.decode()):
         comments = dict(re.findall(r"(?m)^# *(\w+) *= *(.*)", block))

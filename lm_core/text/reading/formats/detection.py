@@ -1,4 +1,4 @@
-"""Telling a file's format, by its first bytes and then by its name."""
+"""This module tells a file's format by its first bytes and then by its name, and parses it."""
 
 import re
 from collections.abc import Callable
@@ -123,6 +123,6 @@ def _parse_text(data: bytes, suffix: str, options: Options) -> tuple[str, Prose 
 
 
 def _unfenced(data: bytes) -> bytes:
-    """Data copied from a chat or a README comes inside a Markdown code fence."""
+    """Remove the Markdown code fence around data that was copied from a chat or a README."""
     fenced = re.fullmatch(rb"(?s)```\w*\n(.*\n)```\s*", data)
     return fenced[1] if fenced else data

@@ -1,4 +1,4 @@
-"""Word documents."""
+"""This module reads Word documents."""
 
 import io
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _NOT_TEXT = {"Fallback", "moveFrom", "rt", "rPrChange", "pPrChange", "tabs"}
 
 
 def read_word(data: bytes, budget: Budget) -> Prose:
-    """Every paragraph, also in tables, text boxes and notes, with tracked changes accepted."""
+    """Return every paragraph, also in tables, text boxes and notes, accepting tracked changes."""
     with reporting_damage("Word document"):
         parts = unzip(data, budget, r"word/(document\d*|footnotes|endnotes|styles)\.xml")
         styles = fromstring(parts.pop("word/styles.xml", b"<none/>")).iterfind("{*}style")
@@ -58,7 +58,7 @@ def _characters(tag: str, element: Element) -> str:
 
 
 def _is_hidden(holder: Element, hidden_styles: set[str]) -> bool:
-    """For a style or a paragraph."""
+    """Say whether a style or a paragraph is marked as hidden."""
     settings = (child for child in holder if local_name(child.tag) in ("rPr", "pPr"))
     return any(_hides(properties, hidden_styles) for properties in settings)
 

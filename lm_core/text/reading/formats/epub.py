@@ -15,7 +15,7 @@ from lm_core.text.reading.upload import reporting_damage
 
 
 def read_epub(data: bytes, budget: Budget) -> Prose:
-    """The chapters, in reading order."""
+    """Return the chapters, in reading order."""
     with reporting_damage("EPUB book"):
         parts = unzip(data, budget, r"(?i)(?!.*\.(jpe?g|png|gif|webp|[ot]tf|woff2?|mp[34])$).*")
         container = parse_xml(parts["META-INF/container.xml"])

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines: find the records, and read them as a table."""
+"""This module finds the records in JSON and JSON Lines, and reads them as a table."""
 
 import json
 import re
@@ -59,7 +59,7 @@ def read_json(data: bytes, options: Options) -> Rows:
 
 
 def read_nested(root: Any, column: str | None) -> Rows:
-    """Lists and dictionaries of strings, nested in any way."""
+    """Read lists and dictionaries of strings, nested in any way."""
     return _read_records(_records(root, "", 0), column)
 
 
@@ -84,7 +84,10 @@ def _read_records(records: list[Record], column: str | None) -> Rows:
 
 
 def _values(text: str) -> Iterator[Any]:
-    """Each top-level value: one for JSON, many for JSON Lines. Numbers keep their spelling."""
+    """Yield each top-level value: one for JSON, many for JSON Lines.
+
+    Numbers keep their spelling.
+    """
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
     position = 0
     while start := _NON_SPACE.search(text, position):
@@ -138,7 +141,7 @@ def _records(value: Any, path: str, depth: int) -> list[Record]:
 
 
 def _is_keyed_list(value: dict[str, Any], is_root: bool = False) -> bool:
-    """Whether the keys are identifiers, as in `{"1": …, "2": …}`, and not names of fields."""
+    """Say whether the keys are identifiers, as in `{"1": …, "2": …}`, and not names of fields."""
     if len(value) < 2:
         return False
     items = list(value.values())
@@ -153,7 +156,7 @@ def _is_keyed_list(value: dict[str, Any], is_root: bool = False) -> bool:
 
 
 def _groups(value: dict[str, Any]) -> set[str]:
-    """The keys of lists of one kind, as in `{"train": […], "test": […]}`."""
+    """Return the keys of lists of one kind, as in `{"train": […], "test": […]}`."""
     firsts = {key: item[0] for key, item in value.items() if isinstance(item, list) and item}
     if len(firsts) < 2:
         return set()
@@ -163,7 +166,7 @@ def _groups(value: dict[str, Any]) -> set[str]:
 
 
 def _are_columns(lists: list[list[Record]]) -> bool:
-    """Whether the lists run in parallel, as in `{"text": […], "label": […]}`."""
+    """Say whether the lists run in parallel, as in `{"text": […], "label": […]}`."""
     is_one_field_each = all(len(record) == 1 for records in lists for record in records)
     return is_one_field_each and len(set(map(len, lists))) == 1
 
@@ -184,7 +187,7 @@ def _cell(value: str | bool | None) -> str:
 
 
 def _short_names(paths: list[str]) -> list[tuple[str, str]]:
-    """Each path with its name: `text` for `data.reviews.text`, unless another ends the same way."""
+    """Pair each path with a name: `text` for `data.reviews.text`, unless another ends the same."""
     endings = [path.rpartition(".")[2] or "item" for path in paths]
     counts = Counter(endings)
     return [

@@ -14,7 +14,7 @@ _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n"} | dict.fromkeys(_NOT_TE
 
 
 def read_odt(data: bytes, budget: Budget) -> Prose:
-    """Every paragraph, also in tables and notes, with tracked changes accepted."""
+    """Return every paragraph, also in tables and notes, with tracked changes accepted."""
     with reporting_damage("OpenDocument file"):
         parts = unzip(data, budget, r"content\.xml|META-INF/manifest\.xml")
         if b"encryption-data" in parts.get("META-INF/manifest.xml", b""):

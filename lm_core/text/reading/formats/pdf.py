@@ -1,4 +1,4 @@
-"""PDF files that hold text, as opposed to pictures of it."""
+"""This module reads PDF files that hold text, as opposed to pictures of it."""
 
 import io
 import re
@@ -81,7 +81,7 @@ def _without_margins(pages: list[list[str]]) -> list[list[str]]:
 
 
 def _forms(line: str, place: int) -> set[str]:
-    """The line, and the line with each number counted from the page's own, if it is no sentence."""
+    """Return the line and, if it is no sentence, copies with a number relative to the page's."""
     numbers = [] if line.endswith((".", "!", "?")) else re.finditer(r"\d{1,5}", line[:300])
     return {line, *(f"{line[: n.start()]}\0{int(n[0]) - place}{line[n.end() :]}" for n in numbers)}
 

@@ -13,7 +13,7 @@ _NAME = re.compile(r"([^:\n]{1,40}): ")
 
 
 def read_subtitles(data: bytes) -> Rows:
-    """A text for each subtitle, or for each speaker within it."""
+    """Return a text for each subtitle, or for each speaker within it."""
     text = data.decode()
     cues = _CUE.findall(text)
     if re.search(r"<\d\d:[\d:.]+><c>", text):

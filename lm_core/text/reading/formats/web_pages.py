@@ -1,4 +1,4 @@
-"""HTML and XHTML pages."""
+"""This module reads HTML and XHTML pages."""
 
 import html
 import re
@@ -26,7 +26,7 @@ _PARAGRAPH_MARK, _LINE_MARK = "\u2029", "\u2028"
 
 
 def read_html(data: bytes) -> Prose:
-    """The text that a browser shows, with a paragraph for each block."""
+    """Return the text that a browser shows, with a paragraph for each block."""
     from selectolax.lexbor import LexborHTMLParser
 
     data = _SELF_CLOSED.sub(rb"<\1\2></\1>", data)
@@ -53,7 +53,7 @@ def read_html(data: bytes) -> Prose:
 
 
 def check_depth(data: bytes) -> None:
-    """The parser's time grows with the square of the nesting depth."""
+    """Refuse too many unclosed tags, as the parser's time grows with the square of the depth."""
     depth = sum(-1 if closing else 1 for closing in _CONTAINER.findall(data))
     check_count(depth, MAX_OPEN_TAGS, "HTML tags that are never closed")
 

@@ -1,4 +1,4 @@
-"""XML: a document such as a TEI edition, or else records."""
+"""This module reads XML as a document, such as a TEI edition, or else as records."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -41,7 +41,7 @@ def read_xml(data: bytes, options: Options) -> Prose | Rows:
 
 
 def _turns(element: Element, speaker: str | None) -> Iterator[Turn]:
-    """The outermost elements that hold text of their own, with whoever speaks them."""
+    """Yield the outermost elements that hold text of their own, with whoever speaks them."""
     if element.tag.lower() in _NOT_TEXT:
         return
     named = next((_text(child) for child in element if child.tag.lower() == "speaker"), "")
@@ -75,7 +75,7 @@ def _substitute(element: Element) -> str | None:
 
 
 def _as_record(element: Element) -> Any:
-    """The element as JSON would hold it, so that one set of rules finds the texts in both."""
+    """Return the element as JSON would hold it, so that the same rules find the texts in both."""
     fields: dict[str, Any] = {local_name(name): value for name, value in element.items()}
     if _has_own_text(element) or not len(element):
         return fields | {element.tag: _text(element)}

@@ -1,4 +1,4 @@
-"""What the readers of XML formats share."""
+"""This module parses XML trees for the readers of all XML formats."""
 
 from collections.abc import Callable
 from html.entities import entitydefs
@@ -9,7 +9,7 @@ from lm_core.text.reading.limits import MAX_XML_ELEMENTS, Budget, check_count
 
 
 class _LimitedBuilder(TreeBuilder):
-    """Entities can make a tree far larger than its file."""
+    """This builder enforces the limits, since entities can make a tree far larger than its file."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -30,7 +30,7 @@ class _LimitedBuilder(TreeBuilder):
 
 
 def parse_xml(data: bytes, encoding: str | None = None) -> Element:
-    """The tree, with tags that have no namespace."""
+    """Return the tree, with tags that have no namespace."""
     parser = XMLParser(target=_LimitedBuilder(), encoding=encoding)
     parser.entity.update(entitydefs)  # such as &mdash;, which outside DTDs usually define
     parser.feed(data)
@@ -46,7 +46,10 @@ def attribute(element: Element, name: str) -> str:
 
 
 def inner_text(element: Element, substitute: Callable[[Element], str | None]) -> str:
-    """All text inside the element. `stand_in` gives other text for an inner one, or None."""
+    """Return all text inside the element.
+
+    `substitute` returns the text to use in place of an inner element, or None to keep its own.
+    """
     pieces = [element.text or ""]
     for child in element:
         other = substitute(child)

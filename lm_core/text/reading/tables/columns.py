@@ -1,4 +1,4 @@
-"""From a grid of cells to the column of texts and its labels."""
+"""This module finds the column of texts, and their labels, in a grid of cells."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -43,7 +43,7 @@ def to_columns(rows: Sequence[Row]) -> list[pa.Array]:
 
 
 def name_columns(grid: Sequence[pa.Array], options: Options) -> Table:
-    """The grid's cells below its header, by column name."""
+    """Return the grid's cells below its header, by column name."""
     grid = [cells for cells in grid if has_text(cells)]
     top = list(zip(*(cells[:SAMPLE_ROWS].to_pylist() for cells in grid), strict=True))
     header = find_header(top, options)
@@ -79,7 +79,7 @@ def read_grid(grid: Sequence[pa.Array], options: Options) -> Rows:
 
 
 def choose_texts(named: Table, column: str | None) -> Rows:
-    """The column that was asked for, or else the one most like text."""
+    """Return the column that was asked for, or else the one most like text."""
     table, removed, header = named
     table = {name: cells for name, cells in table.items() if has_text(cells)}
     if not table:
@@ -103,7 +103,7 @@ def choose_texts(named: Table, column: str | None) -> Rows:
 
 
 def stack_labels(parts: Sequence[tuple[int, Mapping[str, pa.Array]]]) -> dict[str, pa.Array]:
-    """The labels of several runs of texts, each given with its length, end to end."""
+    """Concatenate the labels of several runs of texts, each given with its length."""
     names: dict[str, str] = {}
     for _, labels in parts:
         for name in labels:
@@ -122,7 +122,7 @@ def constant(value: str, size: int) -> pa.Array:
 
 
 def text_score(name: str, cells: Sequence[str]) -> tuple[bool, float]:
-    """Higher for a column that is more like text, by its name and by how much it says.
+    """Score how much a column is like text, by its name and by how much it says.
 
     Identifiers and addresses are no words, and dates and labels say the same few again and again.
     """

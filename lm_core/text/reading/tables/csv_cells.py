@@ -1,4 +1,4 @@
-"""Delimited text as cells. Arrow parses it, once any careless quotation marks are mended."""
+"""This module parses delimited text into cells with Arrow, after mending careless quotes."""
 
 import re
 from collections.abc import Callable
@@ -14,7 +14,7 @@ _SPEECH = re.compile(r'"[^"]*[^" ]"[ ,.][^"]*(?:"[^"]*"[^"]*)*"[^"]*"')  # "Go,"
 
 
 def normalize_quotes(data: bytes, separator: str) -> bytes:
-    """The same cells by CSV's rules. Arrow would let an unclosed quote swallow the next rows."""
+    """Requote the cells by CSV's rules, or Arrow would let an unclosed quote swallow later rows."""
     mark = re.escape(separator)
 
     def is_regular(stop: str) -> bool:
@@ -61,7 +61,7 @@ def _requoted(text: str, mark: str, stop: str, quotes_all: bool) -> str:
 
 
 def regular_columns(data: bytes, separator: str, width: int) -> list[pa.Array] | None:
-    """The columns, if every row has this many cells."""
+    """Return the columns if every row has `width` cells, and otherwise None."""
     try:
         return _parse(data, separator, width, _BLOCK)
     except pa.ArrowInvalid:
@@ -69,7 +69,10 @@ def regular_columns(data: bytes, separator: str, width: int) -> list[pa.Array] |
 
 
 def split_rows(data: bytes, separator: str, usual_width: int = 1) -> list[list[str]]:
-    """Rows of any width. Arrow reads only rectangles, so the misfits are padded and read apart."""
+    """Return rows of any width.
+
+    Arrow reads only rectangles, so the misfits are padded and read apart.
+    """
     if not data:
         return []
     misfits: list[Any] = []

@@ -1,4 +1,4 @@
-"""CSV and TSV: which separator a file uses, if any, and its grid of cells."""
+"""This module finds which separator a CSV or TSV file uses, if any, and reads its cells."""
 
 import re
 from collections import Counter
@@ -34,7 +34,7 @@ _SAMPLE_BYTES = 1 << 18
 
 @dataclass(frozen=True)
 class _Dialect:
-    """How a file's first rows look when split at one separator."""
+    """A dialect shows how a file's first rows look when split at one separator."""
 
     separator: str
     rows: list[list[str]]
@@ -80,7 +80,7 @@ def read_delimited(data: bytes, options: Options) -> Rows:
 
 
 def is_delimited(data: bytes, options: Options) -> bool:
-    """Whether a file of another name cannot well be anything but a table."""
+    """Say whether a file that is not named as a table cannot well be anything else."""
     if re.match(rb"sep=.\n", data):
         return True
     dialect = _best_dialect(data, options)
@@ -108,7 +108,10 @@ def _dialect(data: bytes, separator: str, options: Options) -> _Dialect:
 
 
 def _best_dialect(data: bytes, options: Options) -> _Dialect | None:
-    """Where the header is chosen, it says nothing about the separator."""
+    """Return the likeliest dialect, or None if no separator makes a table.
+
+    A header that the user chose is ignored, as it says nothing about the separator.
+    """
     sample, guessing = data[:_SAMPLE_BYTES], replace(options, header=None)
     dialects = []
     for separator in _SEPARATORS:
@@ -142,7 +145,10 @@ def _is_table(dialect: _Dialect) -> bool:
 
 
 def _is_punctuation(dialect: _Dialect) -> bool:
-    """In a sentence a space follows a comma or semicolon, or it stands inside a number."""
+    """Say whether the separator is mostly a sentence's comma or semicolon.
+
+    A space follows such a mark, or it stands inside a number.
+    """
     body = dialect.body
     punctuated = sum(
         all(
@@ -168,7 +174,7 @@ def _read(data: bytes, dialect: _Dialect, options: Options) -> Rows:
 
 
 def _irregular_grid(data: bytes, dialect: _Dialect) -> list[pa.Array]:
-    """Rows with too many cells have separators in their text, which is put together again."""
+    """Return the columns of uneven rows, rejoining each text split at a separator in it."""
     separator, width = dialect.separator, dialect.width
     rows = split_rows(data, separator, width)
     regular = [row for row in rows[: 5 * SAMPLE_ROWS] if len(row) == width]

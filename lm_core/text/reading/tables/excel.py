@@ -1,4 +1,4 @@
-"""Excel workbooks."""
+"""This module reads Excel workbooks."""
 
 import datetime
 import io
@@ -40,7 +40,7 @@ _FORMULA = (
 
 
 def read_workbook(data: bytes, options: Options, budget: Budget) -> Rows:
-    """The texts of every visible sheet that has the same kind of column as the fullest one."""
+    """Return the texts of every visible sheet with the same kind of column as the fullest one."""
     column = options.column
     with reporting_damage("Excel workbook"):
         tables = {name: name_columns(grid, options) for name, grid in _sheets(data, budget)}

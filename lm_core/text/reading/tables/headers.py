@@ -1,4 +1,4 @@
-"""Finding the row of a table that names its columns."""
+"""This module finds the row of a table that names its columns."""
 
 import re
 from collections import Counter
@@ -26,7 +26,7 @@ _NUMBER = re.compile(
 
 
 def find_header(rows: Sequence[Row], options: Options) -> int | None:
-    """The position of the header among a table's first rows, or None if they are all data."""
+    """Return the header's position among a table's first rows, or None if they are all data."""
     if options.header is None:
         return _likely_header(rows, options.column)
     if not options.header or not any(map(_width, rows)):
@@ -39,7 +39,7 @@ def find_header(rows: Sequence[Row], options: Options) -> int | None:
 
 
 def header_rows(rows: Sequence[Row]) -> int:
-    """How many rows the header takes, from the first of these. Survey tools write two or three."""
+    """Count the rows of the header that starts these rows. Survey tools write two or three."""
     if len(rows) > 2 and any(cell.startswith('{"ImportId"') for cell in rows[2]):
         return 3
     if len(rows) < 3 or len(rows[0]) < 2 or not _width(rows[1]):
@@ -76,7 +76,7 @@ def _likely_header(rows: Sequence[Row], column: str | None) -> int | None:
 
 
 def has_known_name(row: Row, column: str | None) -> bool:
-    """Whether a cell is the column wanted, or a usual column name with no data beside it."""
+    """Say whether a cell is the column wanted, or a usual column name with no data beside it."""
     if column is not None and any(same_name(cell, column) for cell in row):
         return True
     has_data = any(is_number(cell) or re.search(r" .* .*[.!]\s*$", cell[-200:]) for cell in row)
@@ -88,19 +88,22 @@ def same_name(first: str, second: str) -> bool:
 
 
 def last_word(name: str) -> str:
-    """`text` for `Review Text`, `review_text`, `reviewText` and `texts`."""
+    """Return a name's last word: `text` for `Review Text`, `review_text`, `reviewText`, `texts`."""
     words = re.findall(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+", name)
     word = words[-1].lower() if words else ""
     return word if word in LABEL_NAMES else word.removesuffix("s")
 
 
 def is_number(cell: str) -> bool:
-    """Whether the cell is a number, an amount, a date or a time."""
+    """Say whether the cell is a number, an amount, a date or a time."""
     return bool(_NUMBER.fullmatch(cell.strip()))
 
 
 def _is_known_name(cell: str) -> bool:
-    """True of `user_comment` and `Review text`, but not of `good story`."""
+    """Say whether the cell is a usual column name.
+
+    `user_comment` and `Review text` are, but `good story` is not.
+    """
     words = cell.split()
     return 1 <= len(words) <= 2 and all(
         re.fullmatch(r"[\w.-]*\w", word) and last_word(word) in _KNOWN_NAMES for word in words
@@ -108,7 +111,7 @@ def _is_known_name(cell: str) -> bool:
 
 
 def _recurs(row: Row, below: Sequence[Row]) -> bool:
-    """Whether a name comes again in its column, as a label like `comment` does."""
+    """Say whether a name comes again in its column, as a label like `comment` does."""
     return any(
         cell == lower and _is_known_name(cell)
         for other in below
@@ -122,7 +125,7 @@ def _width(row: Row) -> int:
 
 
 def _later_header(rows: Sequence[Row], position: int) -> int | None:
-    """A header under notes as wide as the table, such as `Exported,2024-05-01`, and a gap."""
+    """Find a header below a gap and notes as wide as the table, such as `Exported,2024-05-01`."""
     for later in range(position + 2, min(len(rows), position + 6)):
         if not _width(rows[later - 1]) and _width(rows[later]) > 1:
             return later if has_known_name(rows[later], None) else None
@@ -130,7 +133,10 @@ def _later_header(rows: Sequence[Row], position: int) -> int | None:
 
 
 def _single_header(rows: Sequence[Row], filled: list[int], column: str | None) -> int | None:
-    """In a list of words `text` can be data, so below the top it needs more evidence."""
+    """Find the header of a table with one column.
+
+    In a list of words `text` can be data, so below the top it needs more evidence.
+    """
     for count, position in enumerate(filled[:5]):
         row, below = rows[position], rows[position + 1 :]
         if _width(row) > 1:
@@ -146,7 +152,7 @@ def _single_header(rows: Sequence[Row], filled: list[int], column: str | None) -
 
 
 def _stands_out(row: Row, below: Sequence[Row]) -> bool:
-    """Whether the row reads as names above cells of another kind."""
+    """Say whether the row reads as names above cells of another kind."""
     if any(map(is_number, row)):
         return list(row) == ["", *map(str, range(len(row) - 1))]  # as pandas numbers columns
     for index, name in enumerate(cell.strip() for cell in row):
