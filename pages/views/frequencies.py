@@ -90,7 +90,7 @@ def bars_and_curve(live: LiveWorkspace, chart: str = "tokens") -> Frequencies:
 
 def zipf(live: LiveWorkspace) -> None:
     model = _model(live.workspace)
-    size, (points, slope) = size_of_training(model.training, model.settings), counts.zipf(model)
+    size, (points, slope) = size_of_training(model.training, live.settings), counts.zipf(model)
     last_known, notes = 0, []
     if not counted_text.text_of(live.workspace).is_training:
         if model.tokenizer.has_merges:

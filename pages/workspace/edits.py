@@ -123,7 +123,8 @@ def with_order_and_method(work: Workspace, order: int, method: str) -> Workspace
         parts = load(work.source)
         with suppress(SettingsError):  # the page says what is wrong
             model = ngrams.model(parts.train, settings)
-            settings = with_best_after(model, len(known), parts.development).settings
+            best = with_best_after(model, len(known), parts.development)
+            settings = settings.changed(smoothing=best.smoothing)
     return work.changed(settings=settings, set_aside=replace(work.set_aside, values=values))
 
 

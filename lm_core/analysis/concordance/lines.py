@@ -11,7 +11,7 @@ from lm_core.analysis.concordance.searching import MARKERS_PER_TEXT, Hits
 from lm_core.analysis.quoting import Quotation, quoted
 from lm_core.base.arrays import Ints, offsets_of
 from lm_core.text import Corpus, Upload
-from lm_core.text.reading.origins import NOT_FOUND, Origins, letters, origins
+from lm_core.text.reading.line_numbers import NOT_FOUND, Origins, letters, origins
 from lm_core.tokens import Stream
 
 QUOTED_AT_ONCE = 20_000

@@ -3,8 +3,9 @@
 from lm_core.models.ngram.counting.counts import MAX_ORDER
 from lm_core.models.ngram.method import METHODS, Smoothing, smoothing_named
 from lm_core.models.ngram.model import Model
+from lm_core.models.ngram.options import RARE
 from lm_core.models.ngram.parameters import Parameter
-from lm_core.models.ngram.settings import RARE, Settings, train
+from lm_core.models.ngram.settings import Settings, train
 from lm_core.models.ngram.smoothing import (
     AbsoluteDiscounting,
     AddK,

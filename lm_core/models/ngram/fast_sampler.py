@@ -67,7 +67,7 @@ class FastSampler(Sampler):
         Say `a` was followed by b b b c, and each count gives up d = 0.5. We pick b 3 times in 4 and
         keep it 2.5 times in 3, which makes 2.5/4. Likewise c gets 0.5/4, and 1/4 backs off.
         """
-        estimator, size = self.estimator, self.model.vocab_size
+        estimator, size = self.estimator, self.model.vocabulary.size
         contexts, pending = self.contexts, texts
         tokens: Ints = np.full(len(contexts[0]), NO_FOLLOWER)
         for order in reversed(estimator.orders_used(len(contexts))):

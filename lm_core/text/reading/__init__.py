@@ -1,10 +1,10 @@
-"""Files as people really save them, turned into a corpus."""
+"""This package turns files, as people really save them, into a corpus."""
 
 from lm_core.text.reading.cleaning import without_markers
 from lm_core.text.reading.limits import MAX_TEXT_BYTES
 from lm_core.text.reading.options import ENCODINGS, FORMATS, LANGUAGES, SEPARATORS, UNITS
 from lm_core.text.reading.reader import read_corpus
-from lm_core.text.reading.units import typed_texts
+from lm_core.text.reading.segmentation import typed_texts
 from lm_core.text.reading.upload import Upload
 
 __all__ = [

@@ -1,19 +1,19 @@
-"""Bytes in any encoding, as UTF-8 with plain line ends."""
+"""This module converts bytes in any encoding to UTF-8 with plain line ends."""
 
 import codecs
 
 import numpy as np
 import pyarrow as pa
 
+from lm_core.text.reading.arrow_strings import slices
 from lm_core.text.reading.content import MisreadError
-from lm_core.text.reading.scanning import slices
 
 _BINARY = "This is a binary file, such as a picture, and not text. Save its text as .txt or .csv."
 _BLOCK, _OPENING_BLOCKS = 256, 8
 
 
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The recoded bytes, and the encoding that they were in."""
+    """Return the recoded bytes, and the encoding that they were in."""
     encoding = encoding or _detect(data)
     try:
         if codecs.lookup(encoding).name == "utf-8":
@@ -34,15 +34,15 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     return data.removeprefix(codecs.BOM_UTF8), encoding
 
 
-def paired(text: str) -> str:
-    """Formats that escape UTF-16 give an emoji as two halves."""
+def join_surrogates(text: str) -> str:
+    """Join surrogate pairs, since formats that escape UTF-16 give an emoji as two halves."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _detect(data: bytes) -> str:
     import chardet
 
-    evidence = _evidence(data)
+    evidence = _detection_sample(data)
     # The excluded two are spelt in ASCII, so that plain text can pass for them.
     encoding = chardet.detect(
         evidence,
@@ -55,8 +55,8 @@ def _detect(data: bytes) -> str:
     return "utf-8" if encoding == "ascii" else encoding.lower()
 
 
-def _evidence(data: bytes) -> bytes:
-    """chardet scores only 16 kB, so it gets the opening and then only what is not plain ASCII."""
+def _detection_sample(data: bytes) -> bytes:
+    """Return the opening and then only what is not plain ASCII, since chardet scores only 16 kB."""
     starts = np.arange(0, len(data), _BLOCK)
     telling = np.maximum.reduceat(np.frombuffer(data, np.uint8), starts) > 127
     telling[1:] |= telling[:-1].copy()  # a character may end in the next block

@@ -1,4 +1,4 @@
-"""A named file in memory, and errors that carry its name."""
+"""This module defines a named file in memory, and errors that carry its name."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ from lm_core.base.errors import CorpusError
 
 @dataclass(frozen=True)
 class Upload:
-    """A file's name and bytes. The name's ending helps to tell the format."""
+    """An upload holds a file's name and bytes. The name's ending helps to tell the format."""
 
     name: str
     data: bytes = field(repr=False)
@@ -21,7 +21,7 @@ class Upload:
 
 
 @contextmanager
-def naming(file: str) -> Iterator[None]:
+def errors_named(file: str) -> Iterator[None]:
     """Put the file's name in front of any complaint about it."""
     try:
         yield
@@ -32,7 +32,7 @@ def naming(file: str) -> Iterator[None]:
 
 
 @contextmanager
-def parsing(kind: str) -> Iterator[None]:
+def reporting_damage(kind: str) -> Iterator[None]:
     """Report a parser's failure as damage: on broken bytes, parsers raise errors of any type."""
     try:
         yield
