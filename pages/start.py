@@ -26,7 +26,9 @@ with st.container(key="start", gap="xsmall"):
         page_link("guided_lessons", "Take the lessons", "school")
         page_link("teach", "Teach a class", "groups")
         icon = ":material/folder_open:"
-        saved = st.popover("Open saved work", icon=icon, key="open-saved-work", on_change="rerun")
+        # Opened work gives it a new key, which closes it.
+        key = live.visit.widget_key("open-saved-work", live.visit.opened_files)
+        saved = st.popover("Open saved work", icon=icon, key=key, on_change="rerun")
         if saved.open:
             with saved:
                 sharing.open_saved_work(live)

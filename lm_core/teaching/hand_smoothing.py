@@ -56,7 +56,7 @@ def _absolute(x: Inputs) -> Term:
 
 
 UNSMOOTHED = Method("Use no smoothing", "maximum likelihood", _unsmoothed)
-ADD_ONE = Method("Add one", "add-one smoothing", _add_one, divides_by_total=False)
+ADD_ONE = Method("Add-one smoothing", "add-one smoothing", _add_one, divides_by_total=False)
 ADD_K = Method("Add k", "add-k smoothing", _add_k, "k", divides_by_total=False)
 INTERPOLATION = Method("Interpolate", "interpolation", _interpolation, "λ", interpolates=True)
 WITTEN_BELL = Method(

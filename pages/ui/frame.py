@@ -111,7 +111,11 @@ def _arrive(page: str, is_root: bool) -> Visit:
     visit = Visit(workspace, page=page, problems=problems)
     visit.intend(Intent("", lambda: _load_linked_corpus(visit)))
     own = LiveWorkspace(visit)
+    # Typed text that is still in sight in another tab needs no way back to it.
+    in_sight = [each.workspace for each in earlier if internals.is_connected(each.connection)]
     for kept in earlier_work.of_browser(browser(), own)[:1]:
+        if kept in in_sight and not (kept.materials or kept.pins):
+            break
         title = title_of(kept.source)
         message = f"This address brings its own settings. Your earlier work on {title} is kept."
         visit.offer_undo(message, partial(earlier_work.replace_whole, own, kept), "Return to it")
@@ -170,8 +174,8 @@ def _notices(own: LiveWorkspace) -> None:
     if own.workspace.awaited:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(
-                "This address stands for an uploaded corpus, which it cannot carry. Supply that "
-                "corpus on the Corpus page; until then the settings are shown on a sample."
+                "This link was made with an uploaded corpus, and links hold no files. Upload it "
+                "on the Corpus page; until then the settings are shown on a sample."
             )
             button(own, "Keep the sample", "stop-awaiting", lambda: own.change(awaited=None))
     if visit.undos and (undo := visit.undos[-1]).page == visit.page:

@@ -72,7 +72,7 @@ class Lesson:
             return said
         if right == prediction:
             return f":green-badge[:material/check: Right] {said} Here is why."
-        return f":orange-badge[Not here] {said} The answer here is “{self.answers[right - 1]}”."
+        return f":orange-badge[Not quite] {said} The answer here is “{self.answers[right - 1]}”."
 
 
 def files() -> list[Path]:

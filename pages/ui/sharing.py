@@ -131,6 +131,7 @@ def _ask_to_open(live: LiveWorkspace, files: tuple[Upload, ...]) -> str | None:
 def _open(live: LiveWorkspace, work: Workspace) -> str:
     earlier_work.replace_whole(live, work)
     live.visit.opening, live.visit.saved = None, _irreplaceable(work)
+    live.visit.opened_files += 1
     return "Your saved work is open."
 
 

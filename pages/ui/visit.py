@@ -45,6 +45,7 @@ class Visit:
     saved: set[object] = field(default_factory=set)  # the pins and uploads that a saved file holds
     sized: set[str] = field(default_factory=set)  # the models whose download size was asked for
     opening: Workspace | None = None  # saved work that waits for a yes
+    opened_files: int = 0  # how many files of saved work it has opened
     unread: Workspace | None = None  # with an upload that other options might read
 
     # The corpus and the model while a page is drawn, so that no job takes their room meanwhile.

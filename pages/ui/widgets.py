@@ -103,6 +103,8 @@ def choice(
     live: LiveWorkspace, widget: Callable[..., Any], label: str, field: str, /, **options: Any
 ) -> Any:
     """A control of a single view. Give `value` where the view has to decide it."""
+    if live.visit.is_printing and getattr(live.views, field) is False:
+        return False  # a switch that is off says nothing on paper
     return controls_for(live, "views")(widget, label, field, **options)
 
 

@@ -71,7 +71,7 @@ def keywords(live: LiveWorkspace) -> None:
     hiding = counted_text.hiding_of(live.workspace)
     table = distinctive_ngrams(corpora[0], corpora[1], settings.unfitted_tokenizer, length, hiding)
     if table.empty:
-        st.info(f"No {kind} in sight tells these two apart. Choose another pair or length.")
+        st.info(f"No {kind} in sight tells these two apart. Choose another pair or order.")
         return
     for column, corpus, sign in zip(columns, corpora, (1, -1), strict=True):
         with column:

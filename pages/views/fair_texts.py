@@ -92,6 +92,8 @@ def to_score(live: LiveWorkspace, chosen: Candidate) -> tuple[Corpus | None, boo
     """The text to score, and whether it is fit to rank on. Says what is left out, and why."""
     (unseen, seen_by, recurring), unit = chosen.fair, chosen.text.unit
     saw = listed([f"{text.code(name)} saw {number:,}" for name, number in seen_by.items()])
+    if len(seen_by) == len(chosen.models) and len(numbers := set(seen_by.values())) == 1:
+        saw = f"each model saw {numbers.pop():,}"
     if unseen is None:
         st.error(
             f"Nothing can be ranked here. Of {counted(len(chosen.text), unit)}, {saw} in "

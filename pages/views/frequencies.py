@@ -109,7 +109,7 @@ def zipf(live: LiveWorkspace) -> None:
     if slope is not None:
         notes.insert(0, f"The line's slope is {number(slope)}. Zipf's law says about −1 for words.")
     if MARKERS[model.settings.markers]:
-        notes.append("Markers have no rank here.")
+        notes.append("This curve leaves the markers out.")
     text.notes(notes)
     tables.download("zipf", lambda: points)
 
@@ -135,7 +135,7 @@ def rare_events(live: LiveWorkspace) -> None:
     order, held_out = ngram_length(live, "rare_length"), live.parts.held_out
     table = counts.good_turing(counts.uncut(live.ngram_model, order), held_out)
     if table.empty:
-        st.info(f"No {order_name(order)} is rare here. Choose another length or corpus.")
+        st.info(f"No {order_name(order)} is rare here. Choose another order or corpus.")
         return
     series = {"Good-Turing": "Good-Turing", "held-out mean": "Held-out", "r": "Training"}
     charts.curves(
@@ -166,7 +166,7 @@ def _search(live: LiveWorkspace, linked: bool) -> None:
             concordance.link(live, search.strip(), match_case=False)
     shown = _table(live.workspace, TABLE_ROWS)
     notes = [
-        "Share is count over all counts.",
+        "A token's share is its count divided by the total.",
         "Probability is that of a unigram model of the training text, with your smoothing."
         if is_training
         else "Choose “Training text” above for the model's probabilities and its cut-off.",
@@ -183,4 +183,4 @@ def _search(live: LiveWorkspace, linked: bool) -> None:
 def ngram_length(live: LiveWorkspace, field: str) -> int:
     limits = {"min_value": 1, "max_value": MAX_ORDER, "width": 150}
     hint = "How many tokens in a row to count here. The model's own order stays."
-    return int(choice(live, st.number_input, "N-gram length", field, help=hint, **limits))
+    return int(choice(live, st.number_input, "N-gram order", field, help=hint, **limits))

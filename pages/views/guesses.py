@@ -41,7 +41,7 @@ _GUESSES = {
     ),
     "column": _Guess("Column with the texts", {}, "Only this column is counted."),
     "unit": _Guess(
-        "One text is a",
+        "Split into texts by",
         {unit: unit for unit in UNITS[1:]},
         "N-grams never cross from one text to the next. Held-out text is cut in the same way.",
     ),

@@ -72,18 +72,19 @@ def explain(live: LiveWorkspace, text: Corpus) -> None:
         for recipe in (MIXTURE.network, MIXTURE.network.asked)
     )
     said = (
-        f"Alone, the network takes {number(network.bits_per_byte, 3)} bits per byte, "
-        f"against the 5-gram's {number(counts.bits_per_byte, 3)}."
+        f"Alone, the network needs {number(network.bits_per_byte, 3)} bits per byte here, "
+        f"and the 5-gram {number(counts.bits_per_byte, 3)}."
     )
     inside, elsewhere = (
         ours - theirs for ours, theirs in zip(network[1:], counts[1:], strict=True)
     )
     if network.bits_per_byte > counts.bits_per_byte and inside > max(elsewhere, 0):
         said += (
-            " It loses where a subword finishes a word, since counts know spellings by heart: "
-            f"{network.inside_words:,.0f} bits against {counts.inside_words:,.0f}. Everywhere else "
-            f"it takes {network.elsewhere:,.0f} against {counts.elsewhere:,.0f}. With whole words "
-            "as tokens there is nothing to spell, so there it often wins."
+            " The network is worse at spelling, which counts simply memorise. On subwords in "
+            f"the middle or at the end of a word, it needs {network.inside_words:,.0f} bits and "
+            f"the 5-gram {counts.inside_words:,.0f}. On all other tokens they need "
+            f"{network.elsewhere:,.0f} and {counts.elsewhere:,.0f}. With whole words as tokens "
+            "there is nothing to spell, which is why the network alone often wins on words."
         )
     st.write(said)
     if _has_transformer(work) or live.visit.is_printing:

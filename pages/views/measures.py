@@ -11,7 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from lm_core import LanguageModel, analysis
 from lm_core.analysis import Basis, Headline
-from lm_core.base.formatting import counted, exact_percent, number, percent
+from lm_core.base.formatting import counted, exact_percent, listed, number, percent
 from lm_core.models import Evaluation
 from lm_core.tokens import FIRST_TOKEN
 from pages.ui import tables, tabs, text
@@ -69,7 +69,8 @@ def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> tuple[Headline
         st.metric(
             "Entropy, bits per token",
             number(result.entropy),
-            help=f"The mean surprisal, −log₂ P: {number(abs(result.log2_likelihood))} bits, "
+            help=f"Also called cross-entropy. The mean surprisal, −log₂ P: "
+            f"{number(abs(result.log2_likelihood))} bits, "
             f"divided by {counted(result.tokens, 'scored token')}.",
         )
         st.metric(
@@ -82,7 +83,7 @@ def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> tuple[Headline
             st.metric("Bits per byte", number(result.bits_per_byte, 3), help=BITS_PER_BYTE)
     # Without a pause, the figures wait in one batch with the charts, which are slower to draw.
     time.sleep(SENDING_SECONDS)
-    size = f"Vocabulary size V = {model.vocab_size:,}, of which {model.known_tokens:,} known."
+    size = f"Vocabulary size V = {model.vocab_size:,}: {_vocabulary(model)}."
     read_before = [] if live.workspace.recipe.learns else [MAY_HAVE_READ]
     with (row := st.container(horizontal=True, vertical_alignment="center")):
         text.notes([*basis.caveats, size, *model.notes, *read_before])
@@ -90,7 +91,7 @@ def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> tuple[Headline
         shows_test = (
             live.parts.test
             and basis.role != "test"
-            and choice(live, st.toggle, "Show the test figure", "test_figure", help=hint)
+            and choice(live, st.toggle, "Show test perplexity", "test_figure", help=hint)
         )
     files.of_one_model(live, basis)
     test = _test_figures(live, model) if shows_test else None
@@ -104,6 +105,13 @@ def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> tuple[Headline
         )
     held_out_typing(live)
     return Headline(basis, test), row
+
+
+def _vocabulary(model: LanguageModel) -> str:
+    types, unknown = model.vocabulary.width - FIRST_TOKEN, model.vocabulary.unknown_tokens
+    markers = model.known_tokens - types
+    parts = {counted(markers, "marker"): markers, f"{unknown:,} unknown": unknown}
+    return " + ".join([counted(types, "known type"), *(part for part, n in parts.items() if n)])
 
 
 def _test_figures(live: LiveWorkspace, tried: LanguageModel) -> Evaluation:
@@ -138,7 +146,7 @@ def stand_on(basis: Basis[LanguageModel]) -> None:
         with figure:
             _perplexity(basis)
         with words:
-            text.notes(["At your setting, the chart below gives this figure.", *basis.caveats])
+            text.notes(["This is your setting's point in the chart below.", *basis.caveats])
 
 
 def why_infinite(
@@ -181,14 +189,14 @@ def _measures_of(result: Evaluation, unit: str) -> dict[str, tuple[Any, Callable
 
 
 def _all_measures(live: LiveWorkspace) -> None:
-    values, shown = {}, {}
+    values, shown, pooled = {}, {}, []
     for role in live.parts.parts():
         if role == "test" != live.parts.scored_role and not live.views.test_figure:
             continue
         basis = basis_of(live, role)
         text.notes(f"{role.title()} text: {caveat}" for caveat in basis.caveats)
         if several := files.together(basis):
-            text.notes([f"The column “{role}” pools all of that text{several}."])
+            pooled.append(f"{role}{several}")
         with st.spinner("Scoring…"):
             measures = _measures_of(basis.result, live.parts.train.unit)
         values[role] = {name: value for name, (value, _) in measures.items()}
@@ -199,5 +207,6 @@ def _all_measures(live: LiveWorkspace) -> None:
     table, numbers = (
         pd.DataFrame(columns).rename_axis("measure").reset_index() for columns in (shown, values)
     )
+    text.notes([f"A column covers all its files together: {listed(pooled)}."] if pooled else [])
     alt = "Every measure on each part of the corpus"
     tables.table(table, "measures", alt, whole=lambda: numbers, rows=len(table))

@@ -1,7 +1,7 @@
 """Pinned models, compared on one text."""
 
 from functools import partial
-from os.path import commonprefix
+from itertools import takewhile
 
 import pandas as pd
 import streamlit as st
@@ -86,7 +86,7 @@ def ranking(live: LiveWorkspace) -> None:
     left_out = table[~is_pinned & (table["differs in"] != "") & has_ranks]
     table = table.drop(left_out.index)
     if has_ranks:
-        _worst_to_best(table.dropna(subset="rank"), measure)
+        _bars(table.dropna(subset="rank"), measure)
     write = partial(number, decimals=2 if measure == "perplexity" else 3)
     gaps = zip(table.low, table.high, strict=True)
     intervals = ["" if pd.isna(low) else f"{write(low)} to {write(high)}" for low, high in gaps]
@@ -101,15 +101,15 @@ def ranking(live: LiveWorkspace) -> None:
     )
     notes = [f"Scored on {counted(len(scored), scored.unit)}."]
     if len(chosen.text) < chosen.sample_of:
-        notes.append(f"For speed, they are from a sample of the {chosen.sample_of:,}.")
+        notes.append(f"To save time, that is a random sample of all {chosen.sample_of:,}.")
     if table.low.notna().any():
         notes.append(
             f"The interval comes from resampling the {scored.unit}s 1,000 times (a paired "
             "bootstrap). "
-            "If it holds 0, the difference may be chance."
+            "If it includes 0, the difference may be chance."
         )
     if any(model.training is None for model in models.values()):
-        notes.append(MAY_HAVE_READ)
+        notes.append(f"{MAY_HAVE_READ} It was not trained on your corpus, so it can lose too.")
     notes += [
         f"The current model is left out, as it differs in {difference}."
         for difference in left_out["differs in"]
@@ -122,15 +122,16 @@ def ranking(live: LiveWorkspace) -> None:
     _details(live, shown)
 
 
-def _worst_to_best(table: pd.DataFrame, measure: str) -> None:
+def _bars(table: pd.DataFrame, measure: str) -> None:
     # Suggested names open alike, with the corpus, and a label has room only for what differs.
-    alike = [name for name in table.model if ", " in name]
-    opening = commonprefix(alike).rpartition(" ")[0] if len(alike) > 1 else ""
-    names = table.model.str.removeprefix(f"{opening} ") if "," in opening else table.model
+    alike = [name.split(" ")[:-1] for name in table.model if ", " in name]
+    shared = takewhile(lambda words: len(set(words)) == 1, zip(*alike, strict=False))
+    opening = "".join(f"{words[0]} " for words in shared) if len(alike) > 1 else ""
+    names = table.model.str.removeprefix(opening) if "," in opening else table.model
     if names.is_unique:
         table = table.assign(model=names)
     axis = Axis(f"{measure.capitalize()} (lower is better)")
-    charts.bars(table[::-1], "model", {measure: measure}, axis, f"Each model's {measure}")
+    charts.bars(table, "model", {measure: measure}, axis, f"Each model's {measure}")
 
 
 def _details(live: LiveWorkspace, table: pd.DataFrame) -> None:

@@ -24,8 +24,8 @@ GRIDS = {
         "Counts",
         "How often the token on the left is followed by the one on top.",
     ),
-    "unsmoothed": ("Before smoothing", "Each count, divided by its row's total."),
-    "smoothed": ("After smoothing", "The probability under a bigram model with your smoothing."),
+    "unsmoothed": ("Maximum likelihood", "Each count, divided by its row's total."),
+    "smoothed": ("Smoothed", "The probability under a bigram model with your smoothing."),
     "reconstituted": (
         "Reconstituted counts",
         "The smoothed probability, times its row's total: what smoothing has done to the counts.",
@@ -56,9 +56,9 @@ def _commonest(live: LiveWorkspace) -> None:
     hiding = counted_text.hiding_of(work)
     table, matching = counts.commonest_ngrams(plain, prefix, token, hiding=hiding)
     if table.empty:
-        remedy = "Clear a filter, hide less, or change the length."
+        remedy = "Clear a filter, hide less, or change the order."
         if (typed := len(typed_tokens(plain, prefix))) > order:
-            remedy = f"“Starting with” has {typed} tokens, punctuation included. Raise the length."
+            remedy = f"“Starting with” has {typed} tokens, punctuation included. Raise the order."
         st.info(f"No n-gram of the {name} fits. {remedy}")
         return
     left, right = st.columns([6, 5], gap="medium")
@@ -75,7 +75,7 @@ def _commonest(live: LiveWorkspace) -> None:
             table.drop(columns="ids"),
             "ngrams-found",
             "The commonest n-grams with their counts",
-            {"share of its history": "percent"},
+            {"P(w | h)": "percent"},
             key=key,
             on_select=record,
             selection_mode=["single-row-required", "single-cell"],
@@ -136,6 +136,6 @@ def _grid(live: LiveWorkspace) -> None:
         )
     text.notes(notes)
     rows = table["first"].str[: charts.MAX_HEADING] + table.total.map(" ({:,})".format)
-    titles = "Next token", "After (row total)", column
+    titles = "Next token", "Previous token (row total)", column
     charts.heat_map(table.assign(row=rows), ("second", "row", column), titles, meaning)
     tables.download("bigram-grid", lambda: table)

@@ -84,7 +84,8 @@ def _copied_shares(live: LiveWorkspace, shortest: int) -> pd.DataFrame:
     alt = "The share of sampled tokens that is copied, against the order"
     charts.curves(table, "order", series, *axes, alt, model.order)
     st.caption(
-        f"At your order and smoothing, {percent(smoothed[model.order - 1])} is copied. "
+        f"At your order, {percent(smoothed[model.order - 1])} is copied with your smoothing, "
+        f"and {percent(plain[model.order - 1])} with none. "
         f"Each point is of {SAMPLES_PER_POINT} samples of up to {many.max_tokens} tokens, "
         "at temperature 1 and with no prompt."
     )

@@ -89,7 +89,7 @@ def _how_read(corpus: Corpus) -> str:
     if not corpus.readings:
         return "from saved work"
     ways = Counter(
-        f"{file.format}, by {file.unit}"
+        f"{file.format}, split by {file.unit}"
         + (f" of the column “{file.column}”" if file.column else "")
         for file in corpus.readings
     )

@@ -111,13 +111,14 @@ def _compare(cuts: Sequence[Cuttings]) -> None:
 
     def for_both(kind: str, per: str) -> str:
         first, second = (number(len(cut[kind]) / len(cut[per]), 1) for cut in cuts)
-        return f"{second} against {first}"
+        return f"{second} (the first has {first})"
 
     first, second = (len(cut["subwords"]) for cut in cuts)
     st.write(
         f"The second text takes **{number(second / first, 1)} times** the subwords of the first. "
-        f"Bytes to a character: {for_both('bytes', 'characters')}. Bytes to a subword: "
-        f"{for_both('bytes', 'subwords')}, as merges join only what is common in the training text."
+        f"It has {for_both('bytes', 'characters')} bytes per character, and "
+        f"{for_both('bytes', 'subwords')} bytes per subword, as merges join only what is common "
+        "in the training text."
     )
 
 

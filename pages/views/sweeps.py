@@ -17,7 +17,7 @@ from pages.views.tuning import PERPLEXITY, all_infinite, both_texts, download
 LOWEST_TOP_ORDER = 5
 VARIED = {  # by their ids in links
     "curves": "Vary the smoothing and the cut-off",
-    "heat-map": "Vary both at once",
+    "heat-map": "Vary both, as a heat map",
     "order": "Vary the order",
     "more-text": "Vary the amount of text",
 }
@@ -52,8 +52,8 @@ def methods_tab(live: LiveWorkspace) -> None:
 
 def _unseen(live: LiveWorkspace) -> None:
     st.write(
-        "A good model keeps about as much probability for n-grams that it never saw "
-        "as new text really has of them."
+        "Smoothing sets some probability aside for n-grams that were not in the training text. "
+        "Ideally, that equals the share of such n-grams in new text."
     )
     trial = live.trial(recounting_order=live.settings.order)
     table = counts.unseen_shares(trial).table
@@ -64,10 +64,13 @@ def _unseen(live: LiveWorkspace) -> None:
         Axis(f"Share, on {trial.where}", format="~%"),
         "The probability that the model keeps for unseen n-grams, beside their real share",
     )
-    notes = trial.caveats
+    notes, (kept, really) = (
+        trial.caveats,
+        table.iloc[0][["probability for unseen", "really unseen"]],
+    )
     if trial.model.counts_unknown_tokens:
         notes.append("Pooled tokens were counted as ⟨unk⟩, so any unknown token counts as seen.")
-    elif trial.model.vocabulary.unknown_tokens == 1 and table["probability for unseen"][0] > 1e-12:
+    elif trial.model.vocabulary.unknown_tokens == 1 and 1e-12 < kept < really:
         notes.append("This V has room for only one unknown token. Raise V to keep more for them.")
     text.notes(notes)
     tables.download("seen-and-unseen", lambda: table)
@@ -110,6 +113,7 @@ def orders(live: LiveWorkspace) -> Sweep:
         alt = "Perplexity at each order, with the n-grams seen and possible"
         possible = [number(value, 0) for value in table["n-grams possible"]]
         shown = table.drop(columns="n-grams possible").assign(possible=possible)
+        shown = shown.rename(columns={"held-out": trial.role})
         tables.table(shown, "orders", alt, whole=lambda: table)
     notes = sweep.notes
     if len(live.settings.smoothing.parameters(highest)) > len(live.settings.parameters):

@@ -5,9 +5,8 @@ from functools import partial
 import streamlit as st
 
 from lm_core import analysis
-from lm_core.analysis import Continuations, Neighbours
+from lm_core.analysis import Continuations, Neighbours, size_of_training
 from lm_core.base.formatting import counted, number
-from lm_core.models.neural import Network
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
@@ -25,19 +24,16 @@ def _take_the_book(live: LiveWorkspace) -> None:
     live.visit.is_training = True
 
 
-def _caveats(live: LiveWorkspace, network: Network) -> None:
-    if (steps := kinds.network_of(live.workspace).steps) is not None:
-        st.info(f"Training was stopped at step {steps:,}, so it has learnt less than it could.")
-    if analysis.is_too_small(network):
+def embeddings(live: LiveWorkspace) -> Neighbours | None:
+    recipe = kinds.network_of(live.workspace)
+    if size_of_training(live.parts.train, recipe.asked).tokens < analysis.ENOUGH_TOKENS:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning("This corpus is too small to teach much about a word: expect mostly noise.")
             button(live, "Use Pride and Prejudice", "use-a-book", partial(_take_the_book, live))
-
-
-def embeddings(live: LiveWorkspace) -> Neighbours | None:
     if not (network := trained(live)):
         return None
-    _caveats(live, network)
+    if recipe.steps is not None:
+        st.info(f"Training was stopped at step {recipe.steps:,}, so it learnt less than it could.")
     example = analysis.example_word(network)
     left, right = st.columns([2, 3], gap="medium")
     with left:
@@ -80,8 +76,8 @@ def new_context(live: LiveWorkspace) -> None:
         best = "The example is the network's best case. " * (shown is example)
         st.caption(
             f"{best}Over {counted(found.contexts, 'unseen context')} of the "
-            f"{live.parts.scored_role} text, the next token costs counting "
-            f"{number(found.counting_bits)} bits, and the network {number(found.network_bits)}."
+            f"{live.parts.scored_role} text, the mean surprisal is {number(found.counting_bits)} "
+            f"bits under the 5-gram and {number(found.network_bits)} under the network."
         )
 
 

@@ -16,7 +16,7 @@ from pages.workspace.view_choices import MAX_TYPED, ViewChoices, check_length
 
 MAX_SAMPLES, MAX_LENGTH = 40, 500  # the most that a page can draw in about a second
 MAX_SEED, MAX_TEMPERATURE, MAX_TOP_K = 10**9, 3, 10**6
-MAX_PROMPT, MAX_PINS, MAX_NAME = 1000, 30, 60
+MAX_PROMPT, MAX_PINS, MAX_NAME = 1000, 30, 80
 SAMPLE_SENTENCES = "She opened the door.\nShe the door opened.\nShe refactored the zeppelin."
 
 
@@ -101,9 +101,9 @@ def suggested_name(source: Source, recipe: Recipe, pins: Sequence[Pin]) -> str:
     )
     kind = recipe.describe().partition(" · ")[0].removeprefix("Word ")
     kind += " + 5-gram" if isinstance(recipe, MixtureRecipe) else ""
-    name = (
-        f"{corpus if len(corpus) <= 34 else f'{corpus[:32]}…'}, {kind}" if recipe.learns else kind
-    )
+    room = max(min(MAX_NAME - len(kind) - 5, 34), 10)  # a number may follow the name
+    corpus = corpus if len(corpus) <= room else f"{corpus[: room - 1]}…"
+    name = f"{corpus}, {kind}" if recipe.learns else kind
     name = (source.trained_on[1] if source.trained_on else name)[: MAX_NAME - 3]
     taken = {pin.name for pin in pins}
     return next(

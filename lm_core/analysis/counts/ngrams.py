@@ -55,7 +55,7 @@ def commonest_ngrams(
         {
             "n-gram": shown.to_pandas(),
             "count": counts[rows],
-            "share of its history": counts[rows] / history.total,
+            "P(w | h)": counts[rows] / history.total,
             "ids": np.column_stack(columns).tolist(),
         }
     ), matching
