@@ -55,15 +55,15 @@ def _absolute(x: FormulaInputs) -> Expression:
     return kept / x.total + x.parameter * (x.followers / x.total) * x.lower
 
 
-UNSMOOTHED = Method("Use no smoothing", "maximum likelihood", _unsmoothed)
-ADD_ONE = Method("Add one", "add-one smoothing", _add_one, divides_by_total=False)
-ADD_K = Method("Add k", "add-k smoothing", _add_k, "k", divides_by_total=False)
-INTERPOLATION = Method("Interpolate", "interpolation", _interpolation, "λ", interpolates=True)
+UNSMOOTHED = Method("Maximum likelihood", "maximum likelihood", _unsmoothed)
+ADD_ONE = Method("Add-one smoothing", "add-one smoothing", _add_one, divides_by_total=False)
+ADD_K = Method("Add-k smoothing", "add-k smoothing", _add_k, "k", divides_by_total=False)
+INTERPOLATION = Method("Interpolation", "interpolation", _interpolation, "λ", interpolates=True)
 WITTEN_BELL = Method(
     "Witten-Bell", "Witten-Bell smoothing", _witten_bell, interpolates=True, counts_followers=True
 )
 ABSOLUTE = Method(
-    "Discount", "absolute discounting", _absolute, "d", interpolates=True, counts_followers=True
+    "Absolute discounting", "absolute discounting", _absolute, "d", interpolates=True, counts_followers=True
 )
 
 
