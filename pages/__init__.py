@@ -1,1 +1,1 @@
-"""One short file per page."""
+"""Each page of the dashboard is a folder, built on `server`, `workspace` and `ui`."""

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from pages.ui import lesson_files
+from pages.lessons import lesson_files
 from tests.protocol import Visitor
 from tests.serving import ROOT
 

@@ -18,8 +18,10 @@ from lm_core.analysis.comparison import (
     why_no_bits_per_byte,
 )
 from lm_core.analysis.contrast import distinctive_ngrams
+from lm_core.analysis.folding import folded
 from lm_core.analysis.hiding import FUNCTION_WORDS, Hiding
 from lm_core.analysis.ladder import LADDER, MIXTURE, subword_costs
+from lm_core.analysis.phrases import find_phrase
 from lm_core.analysis.quoting import quoted
 from lm_core.analysis.samples import (
     NextStep,
@@ -92,7 +94,9 @@ __all__ = [
     "fair_text",
     "file_of_each",
     "files_of",
+    "find_phrase",
     "first_unknown",
+    "folded",
     "impossible_ngram",
     "is_too_small",
     "last_text",

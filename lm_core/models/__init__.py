@@ -4,10 +4,11 @@ from lm_core.models.evaluation import Evaluation
 from lm_core.models.generation import Sample, Show
 from lm_core.models.language_model import LanguageModel
 from lm_core.models.mixture import Mixture
-from lm_core.models.recipe import Recipe, plain_recipe, recipe_of
+from lm_core.models.recipe import KINDS, Recipe, plain_recipe, recipe_of
 from lm_core.models.shaping import Shaping
 
 __all__ = [
+    "KINDS",
     "Evaluation",
     "LanguageModel",
     "Mixture",

@@ -14,11 +14,19 @@ from lm_core.text.reading import (
     without_markers,
 )
 from lm_core.text.reading.content import MisreadError
+from lm_core.text.reading.layout import is_tokenised
 from lm_core.text.reading.line_numbers import first_lines
 from lm_core.text.reading.options import Options
 from lm_core.text.reading.sources import natural_order
 from lm_core.text.reading.tables.headers import same_name
-from lm_core.text.splitting import SMALLEST_TO_SPLIT, Split, split
+from lm_core.text.splitting import (
+    SMALLEST_TO_SPLIT,
+    Split,
+    hold_out_for_tuning,
+    sample_if_long,
+    shuffled,
+    split,
+)
 
 __all__ = [
     "ENCODINGS",
@@ -35,9 +43,13 @@ __all__ = [
     "Split",
     "Upload",
     "first_lines",
+    "hold_out_for_tuning",
+    "is_tokenised",
     "natural_order",
     "read_corpus",
     "same_name",
+    "sample_if_long",
+    "shuffled",
     "split",
     "typed_texts",
     "without_markers",

@@ -5,7 +5,7 @@ from lm_core.tokens.byte_pairs import BytePairs, Subwords
 from lm_core.tokens.characters import Characters, is_unspaced
 from lm_core.tokens.markers import END, FIRST_TOKEN, MARKER_LABELS, MARKERS, START, UNKNOWN
 from lm_core.tokens.published import PublishedTokenizer
-from lm_core.tokens.stream import Cutter, Stream, training_stream
+from lm_core.tokens.stream import Cutter, Stream, tokenize, training_stream
 from lm_core.tokens.tokenizer import Tokenizer
 from lm_core.tokens.vocabulary import VocabSize, Vocabulary
 from lm_core.tokens.whitespace import Whitespace
@@ -38,5 +38,6 @@ __all__ = [
     "Whitespace",
     "Words",
     "is_unspaced",
+    "tokenize",
     "training_stream",
 ]

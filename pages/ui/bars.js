@@ -1,7 +1,7 @@
 // Shows the next tokens' bars, reports clicks on them, and keeps time while the model writes.
 const BEAT = 400; // milliseconds between words
 const PROMPT = ".st-key-prompt input";
-const CLICKABLE = '.lm-lines, a, button, input, [data-testid="stSlider"]';
+const CLICKABLE = '.lm-lines, a, button, input, .st-key-start-sliders';
 
 function draw(panel, html) {
   if (panel.drawn === html) return;

@@ -2,23 +2,27 @@
 
 from functools import partial
 
-from pages.ui import returning
+from pages.server import sessions
 from pages.ui.live import LiveWorkspace
 from pages.workspace import links
-from pages.workspace.choices import Workspace
+from pages.workspace.choices import Reach, all_choices
 from pages.workspace.source import title_of
+from pages.workspace.state import Workspace
 
 
 def _worth(work: Workspace) -> tuple[bool, bool, bool]:
     """Whether it holds uploads, pins and typed text."""
-    typed = links.link_to(work, links.LESSONS).typed or work.views.pasted
+    typed = links.link_to(work, links.LESSONS).typed or any(
+        isinstance(value, str) and all_choices()[key].reach == Reach.SAVED
+        for key, value in work.views.items()
+    )
     return bool(work.materials), bool(work.pins), bool(typed)
 
 
 def of_browser(browser: str, own: LiveWorkspace) -> list[Workspace]:
     """What this browser's other tabs and earlier addresses hold, uploads first."""
     found: list[Workspace] = []
-    for visit in returning.visits_of(browser):
+    for visit in sessions.of_browser(browser):
         if any(_worth(visit.workspace)) and visit.workspace not in (own.workspace, *found):
             found.append(visit.workspace)
     return sorted(found, key=_worth, reverse=True)

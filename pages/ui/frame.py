@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -13,18 +12,18 @@ from streamlit.delta_generator import DeltaGenerator
 from lm_core import CorpusError, SettingsError
 from lm_core.base import VocabularySizeError
 from lm_core.models.neural import NotDownloadedError
+from pages.server import internals, sessions
 from pages.server.waiting import watcher
-from pages.ui import downloads, earlier_work, internals, returning
+from pages.ui import downloads, earlier_work
 from pages.ui.live import LiveWorkspace
 from pages.ui.progress import JobPanel
 from pages.ui.text import escape
 from pages.ui.visit import Intent, Visit
 from pages.ui.widgets import View, button
 from pages.workspace import links
-from pages.workspace.choices import Workspace
 from pages.workspace.source import Source, title_of
+from pages.workspace.state import Workspace
 
-_SCRIPT = Path(__file__).with_name("browser.js").read_text(encoding="utf-8")
 LOST = (
     "The server has restarted, or no longer has this tab's work. Your settings came back from the "
     "address, but uploads and typed text did not. If you saved your work, open it under "
@@ -37,7 +36,7 @@ def own_workspace() -> LiveWorkspace:
 
 
 def browser() -> str:
-    return str(st.context.cookies.get(returning.COOKIE, ""))
+    return str(st.context.cookies.get(sessions.COOKIE, ""))
 
 
 @contextmanager
@@ -62,7 +61,7 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
             own.change(places={**own.workspace.places, page: tab})
     visit.page, visit.connection = page, internals.connection_id()
     visit.last_used = visit.last_connected = time.monotonic()
-    returning.keep(browser(), visit)
+    sessions.keep(browser(), visit)
     st.session_state["headline"] = st.session_state["acts"] = None
 
     # One container, so that nothing below moves: a widget that moves drops an upload in progress.
@@ -74,7 +73,7 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
     if is_blank:
         panel.note = "This page will appear when the work shown below is done, or cancelled."
     with top:
-        visit.settle()
+        visit.apply_pending()
     _write_address(visit)
     visit.unshown = set(visit.refusals)
     try:
@@ -93,16 +92,16 @@ def alone(view: View) -> None:
     own.visit.last_used = time.monotonic()
     if not own.has_counts:  # a network or a transformer may have to wait its turn
         watcher.set(JobPanel(own.visit, st.empty(), "alone"))
-    own.visit.settle()
+    own.visit.apply_pending()
     with refusals_shown(own, "alone"):
         view(own)
 
 
 def _arrive(page: str, is_root: bool) -> Visit:
     """A reload goes on where it was, and so does the bare address. Any other is a link."""
-    address, earlier = st.query_params.to_dict(), returning.visits_of(browser())
-    leaving = str(st.context.cookies.get(returning.LEAVING_COOKIE, ""))
-    found = returning.reloaded(browser(), address, leaving)
+    address, earlier = st.query_params.to_dict(), sessions.of_browser(browser())
+    leaving = str(st.context.cookies.get(sessions.LEAVING_COOKIE, ""))
+    found = sessions.reloaded(browser(), address, leaving)
     if not found and is_root and not address and earlier:
         found = earlier[0]
     if found:
@@ -138,7 +137,7 @@ def _reunite() -> None:
     before, visit = (st.session_state.get("browser") or {}).get("before"), st.session_state["visit"]
     if before and before != st.session_state.get("reunited"):
         st.session_state["reunited"] = before
-        if found := returning.named(browser(), before):
+        if found := sessions.named(browser(), before):
             st.session_state["visit"] = found
         else:
             visit.refusals["connection"] = LOST
@@ -149,7 +148,7 @@ def _answer_the_browser(visit: Visit, place: DeltaGenerator) -> None:
     asked = st.session_state.get("browser") or {}
     visit.is_narrow = visit.is_narrow if asked.get("narrow") is None else bool(asked["narrow"])
     with place:
-        st.components.v2.component("lm_explorer", js=_SCRIPT)(
+        st.components.v2.component("lm_explorer", js=internals.SCRIPT)(
             key="browser",
             data={"visit": visit.id, "answered": asked.get("question"), "narrow": visit.is_narrow},
             on_narrow_change=lambda: None,
@@ -204,7 +203,7 @@ def paused(own: LiveWorkspace) -> None:
 
 def forget_my_work(own: LiveWorkspace) -> str:
     """In every tab of this browser."""
-    for visit in (own.visit, *returning.forget(browser())):
+    for visit in (own.visit, *sessions.forget(browser())):
         visit.workspace, visit.undos, visit.opening, visit.unread = Workspace(), [], None, None
         visit.widgets = {name: (n + 1, None) for name, (n, _) in visit.widgets.items()}
     return "Your work is forgotten."

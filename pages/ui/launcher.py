@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import runpy
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -92,10 +93,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         flags.append("--server.headless=true")
     if options.port is not None:
         flags.append(f"--server.port={options.port}")
-
-    from streamlit.web import cli  # slow to import, and not needed for --help or --fetch
-
-    cli.main(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit")
+    sys.argv = ["streamlit", "run", str(APP_FOLDER / "app.py"), *flags]
+    runpy.run_module("streamlit", run_name="__main__")  # as `python -m streamlit` does
 
 
 if __name__ == "__main__":

@@ -5,13 +5,13 @@ from typing import Any
 
 from lm_core import LanguageModel, Model, Split
 from lm_core.models.ngram import Settings
-from pages.figures.trials import Trial, trial_for
 from pages.server import ngrams, store
 from pages.ui.visit import Visit
 from pages.workspace import links
-from pages.workspace.choices import Sampling, Workspace
+from pages.workspace.choices import Choice
 from pages.workspace.source import Source, load
-from pages.workspace.view_choices import ViewChoices
+from pages.workspace.state import Sampling, Workspace
+from pages.workspace.trials import Trial, trial_for
 
 
 @dataclass
@@ -29,9 +29,8 @@ class LiveWorkspace:
     def key(self, control: str) -> str:
         return control
 
-    @property
-    def views(self) -> ViewChoices:
-        return self.workspace.views
+    def __getitem__[Value](self, choice: Choice[Value]) -> Value:
+        return self.workspace[choice]
 
     @property
     def source(self) -> Source:
@@ -77,8 +76,8 @@ class LiveWorkspace:
     def change_sampling(self, **changes: Any) -> None:
         self.change(sampling=replace(self.sampling, **changes))
 
-    def change_views(self, **changes: Any) -> None:
-        self.change(views=replace(self.views, **changes))
+    def choose[Value](self, choice: Choice[Value], value: Value) -> None:
+        self.change(views={**self.workspace.views, choice.key: value})
 
     def change_source(self, **changes: Any) -> None:
         self.take(self.workspace.changed(source=replace(self.source, **changes)))

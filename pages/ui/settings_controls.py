@@ -13,6 +13,7 @@ from lm_core.tokens import MAX_MERGES, TOKENIZERS, VocabSize
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import control, controls_for, named, stepped
 from pages.workspace import edits
+from pages.workspace.choices import PARAMETER
 
 MARKER_NAMES = {"end": "End marker", "both": "Start and end markers", "none": "No markers"}
 RARE_NAMES = {"drop": "Drop them", "pool": "Pool them as ⟨unk⟩"}
@@ -76,7 +77,7 @@ def _change_model(live: LiveWorkspace, order: int, method: str) -> None:
 def set_parameter(live: LiveWorkspace, which: int, value: float) -> None:
     live.change(settings=live.settings.with_value(which, value))
     if len(live.settings.values) > 1:
-        live.change_views(parameter=which + 1)
+        live.choose(PARAMETER, which + 1)
 
 
 def parameters(live: LiveWorkspace) -> None:

@@ -13,15 +13,16 @@ from lm_core import Corpus, Model, SettingsError, Upload, ngram_table, write_arp
 from lm_core.base import Progress
 from lm_core.base.formatting import csv_bytes, listed
 from pages.server import cache, jobs
-from pages.ui import addresses, earlier_work, text
+from pages.ui import earlier_work, text
 from pages.ui.frame import browser, forget_my_work
+from pages.ui.invitation import invite_button
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import admit, button, page_link, uploader
 from pages.workspace import links
-from pages.workspace.choices import Workspace
 from pages.workspace.saving import open_saved, save
 from pages.workspace.snippet import SAVED_FILE, as_python
 from pages.workspace.source import title_of
+from pages.workspace.state import Workspace
 
 MAX_EXPORTED_NGRAMS = 5_000_000  # the browser's download is built in the server's memory
 BYTES_PER_NGRAM, KENLM_ORDER = 250, 6
@@ -35,7 +36,7 @@ def links_out(live: LiveWorkspace, width: Literal["stretch", "content"] = "stret
     if popover.open:
         with popover:
             _link(live)
-    addresses.invitation(width)
+    invite_button(width)
 
 
 def draw(live: LiveWorkspace) -> None:

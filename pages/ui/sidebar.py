@@ -10,8 +10,8 @@ from pages.ui import settings_controls as controls
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, fold
 from pages.workspace import edits
-from pages.workspace.choices import PRESETS
 from pages.workspace.source import title_of
+from pages.workspace.state import PRESETS
 
 
 class Acts(Flag):

@@ -10,12 +10,13 @@ import pandas as pd
 import streamlit as st
 
 from lm_core.base import formatting
+from pages.server import internals
 
 DEEPEST_SHADE_BITS = 16
 MAX_SHADED_TOKENS = 6000
 _STYLES = "".join(
     Path(__file__).with_name(name).read_text(encoding="utf-8")
-    for name in ("styles.css", "bars.css", "report.css")
+    for name in ("styles.css", "bars.css")
 )
 # Letters, digits and mild punctuation, with nothing that starts a link, a dash or an emoji.
 _HARMLESS = re.compile(
@@ -24,7 +25,7 @@ _HARMLESS = re.compile(
 
 
 def add_styles() -> None:
-    st.html(f"<style>{_STYLES}</style>")
+    st.html(f"<style>{_STYLES}{internals.STYLES}</style>")
 
 
 def code(text: str) -> str:

@@ -4,16 +4,15 @@ A click can interrupt a callback at any call to Streamlit, and is then lost. So 
 records an intent. The script's body carries the intents out, and starts an interrupted one again.
 """
 
-import secrets
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lm_core import CorpusError, SettingsError
-from pages.ui import internals
-from pages.workspace.choices import Workspace
+from pages.server import internals
+from pages.server.sessions import Session
+from pages.workspace.state import Workspace
 
 MAX_UNDOS = 12
 Action = Callable[[], object]  # a string that it returns is announced
@@ -32,16 +31,11 @@ class Undo(NamedTuple):
 
 
 @dataclass(eq=False)
-class Visit:
+class Visit(Session):
     workspace: Workspace
-    id: str = field(default_factory=lambda: secrets.token_hex(4))
     page: str = ""
-    address: dict[str, str] = field(default_factory=dict)  # as it was last sent to the browser
-    connection: str = ""
     is_narrow: bool = False  # as on a phone, where the sidebar is out of sight
     is_printing: bool = False  # while the report is drawn, where controls only state their values
-    last_used: float = field(default_factory=time.monotonic)
-    last_connected: float = field(default_factory=time.monotonic)
     saved: set[object] = field(default_factory=set)  # the pins and uploads that a saved file holds
     sized: set[str] = field(default_factory=set)  # the models whose download size was asked for
     opening: Workspace | None = None  # saved work that waits for a yes
@@ -60,7 +54,7 @@ class Visit:
     announcements: list[str] = field(default_factory=list)
     undos: list[Undo] = field(default_factory=list)
     widgets: dict[str, tuple[int, object]] = field(default_factory=dict)
-    _settling: threading.Lock = field(default_factory=threading.Lock)
+    _applying: threading.Lock = field(default_factory=threading.Lock)
 
     def widget_key(self, control: str, value: object) -> str:
         """The key of a widget that shows this value.
@@ -95,9 +89,9 @@ class Visit:
         else:
             self.is_paused = True
 
-    def settle(self) -> None:
+    def apply_pending(self) -> None:
         """Carry out the intents in turn. One that is refused or interrupted changes nothing."""
-        with self._settling:  # after a reload, the old page's last run may not have ended
+        with self._applying:  # after a reload, the old page's last run may not have ended
             if self.intents:
                 self.refusals.clear()
                 self.is_paused = False

@@ -7,17 +7,17 @@ link, a saved file and a click on a chart can all set it.
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from lm_core import Corpus, CorpusError, Upload
-from pages.ui import internals
+from pages.server import internals, quota
 from pages.ui.live import LiveWorkspace
 from pages.ui.text import escape, plain
 from pages.ui.visit import Action, Intent
-from pages.workspace import quota
+from pages.workspace.choices import Choice
+from pages.workspace.page_list import script_of
 
 View = Callable[[LiveWorkspace], object]  # one that a lesson can quote returns what it drew
 
@@ -88,7 +88,7 @@ def on_screen(live: LiveWorkspace, sentence: str) -> str:
 
 
 def controls_for(live: LiveWorkspace, part: str) -> Callable[..., Any]:
-    """`control` for a field of the settings, sampling, source or views. Returns its value."""
+    """Return a `control` for the fields of the settings, the sampling or the source."""
 
     def field_control(widget: Callable[..., Any], label: str, field: str, **options: Any) -> Any:
         value = options.pop("value", getattr(getattr(live, part), field))
@@ -99,13 +99,20 @@ def controls_for(live: LiveWorkspace, part: str) -> Callable[..., Any]:
     return field_control
 
 
-def choice(
-    live: LiveWorkspace, widget: Callable[..., Any], label: str, field: str, /, **options: Any
-) -> Any:
-    """A control of a single view. Give `value` where the view has to decide it."""
-    if live.visit.is_printing and getattr(live.views, field) is False:
-        return False  # a switch that is off says nothing on paper
-    return controls_for(live, "views")(widget, label, field, **options)
+def choice[Value](
+    live: LiveWorkspace,
+    widget: Callable[..., Any],
+    label: str,
+    chosen: Choice[Value],
+    /,
+    **options: Any,
+) -> Value:
+    """Draw the control of a view's choice, and return its value. The view may give the `value`."""
+    value: Value = options.pop("value", live[chosen])
+    # A switch that is off says nothing on paper.
+    if not (live.visit.is_printing and value is False):
+        control(live, widget, label, chosen.key, value, partial(live.choose, chosen), **options)
+    return value
 
 
 def stepped(steps: tuple[int, ...], current: int) -> dict[str, Any]:
@@ -128,8 +135,7 @@ def button(live: LiveWorkspace, label: str, name: str, action: Action, **options
 
 
 def page_link(page: str, label: str, icon: str, **options: Any) -> None:
-    script = Path(__file__).parents[1] / f"{page}.py"
-    st.page_link(script, label=label, icon=f":material/{icon}:", **options)
+    st.page_link(script_of(page), label=label, icon=f":material/{icon}:", **options)
 
 
 def submit_button(

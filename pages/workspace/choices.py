@@ -1,243 +1,83 @@
-"""Everything that a visitor has chosen or typed."""
+"""A choice is one thing that a visitor sets or types within a view.
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+Each page declares its own in a `choices.py`, and that puts them into links and saved work.
+"""
 
-from lm_core import AddK, Interpolation, KneserNey, LanguageModel, Model, SettingsError
-from lm_core.base import check_choice, check_number
-from lm_core.models import Recipe, Sample, Shaping, Show
-from lm_core.models.neural import NetworkRecipe
-from lm_core.models.ngram import Settings, Smoothing, smoothing_named
-from pages.figures.examples import example_sentences
-from pages.server import ngrams, store
-from pages.server.cache import cached
-from pages.server.lazy_model import LazyModel
-from pages.workspace.source import DEFAULT_ENTRY, Material, Source, load, title_of
-from pages.workspace.view_choices import MAX_TYPED, ViewChoices, check_length
+import importlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache, partial
+from importlib.util import find_spec
+from typing import Any
 
-MAX_SAMPLES, MAX_LENGTH = 40, 500  # the most that a page can draw in about a second
-MAX_SEED, MAX_TEMPERATURE, MAX_TOP_K = 10**9, 3, 10**6
-MAX_PROMPT, MAX_PINS, MAX_NAME = 1000, 30, 80
-SAMPLE_SENTENCES = "She opened the door.\nShe the door opened.\nShe refactored the zeppelin."
+from lm_core.base import MAX_NUMBER, SettingsError, check_choice, check_number
+from pages.workspace.page_list import page_folders
+
+MAX_TYPED, MAX_CUT, MAX_SEARCH, MAX_ANSWER = 100_000, 300, 200, 50
 
 
-class Preset(NamedTuple):
-    settings: Settings
-    clean: bool = True
+class Reach(Enum):
+    """This is how far a choice may travel."""
+
+    ADDRESS = "the address bar"
+    QUOTES_CORPUS = "the address bar for a corpus of the library, and otherwise as TYPED"
+    TYPED = "a copied link, on request"
+    SAVED = "saved work only"
 
 
-PRESETS = {
-    "Word unigram with λ": Preset(
-        Settings("whitespace", smoothing=Interpolation(0.95), vocab_size=10**6)
-    ),
-    # The published character figures were computed on text that kept its HTML tags.
-    "Character unigram, add-one": Preset(
-        Settings("characters", smoothing=AddK(1), vocab_size=None, markers="both"), clean=False
-    ),
-    "Textbook bigram, add-one": Preset(
-        Settings("whitespace", order=2, smoothing=AddK(1), vocab_size="closed")
-    ),
-    "KenLM 5-gram": Preset(Settings("whitespace", order=5, smoothing=KneserNey(), vocab_size=None)),
-}
+@dataclass(frozen=True, eq=False)
+class Choice[Value]:
+    key: str  # in saved work and, with dashes, in links; so it never changes
+    default: Value
+    check: Callable[[str, Any], None]
+    reach: Reach = Reach.ADDRESS
+    what: str = ""  # what to call it for someone whose link leaves it out
+    # What it refers to, given a workspace. When that changes, it goes back to its default.
+    resets_with: Callable[[Any], object] | None = None
 
 
-@dataclass(frozen=True)
-class Sampling:
-    number: int = 5
-    seed: int = 1
-    prompt: str = ""
-    max_tokens: int = 100
-    temperature: float = 1.0
-    top_k: int | None = None
-    top_p: float = 1.0
-    greedy: bool = False
-    unknown: bool = False
-
-    def __post_init__(self) -> None:
-        check_number("The number of samples", self.number, 1, MAX_SAMPLES, whole=True)
-        check_number("The seed", self.seed, 0, MAX_SEED, whole=True)
-        check_length("The prompt", self.prompt, MAX_PROMPT)
-        check_number("The length limit", self.max_tokens, 1, MAX_LENGTH, whole=True)
-        check_number("The temperature", self.temperature, 0.05, MAX_TEMPERATURE)
-        check_number("top-k", 1 if self.top_k is None else self.top_k, 1, MAX_TOP_K, whole=True)
-        check_number("top-p", self.top_p, 0.01, 1)
-        for switch in (self.greedy, self.unknown):
-            check_choice("A switch", switch, (False, True))
-
-    @property
-    def shaping(self) -> Shaping:
-        return (
-            Shaping(top_k=1) if self.greedy else Shaping(self.temperature, self.top_k, self.top_p)
-        )
-
-    @cached
-    def draw(self, model: LanguageModel, show: Show | None = None) -> list[Sample]:
-        return model.sample(**vars(self), show=show)
+def check_length(name: str, text: object, longest: int) -> None:
+    if not isinstance(text, str) or len(text) > longest:
+        raise SettingsError(f"{name} must be text of at most {longest:,} characters.")
 
 
-@dataclass(frozen=True)
-class Pin:
-    name: str
-    source: Source
-    recipe: Recipe
-
-    def __post_init__(self) -> None:
-        check_length("A model's name", self.name, MAX_NAME)
-
-    def model(self) -> LanguageModel:
-        return store.model(self.recipe, load(self.source).train)
-
-    def makes(self, source: Source, recipe: Recipe) -> bool:
-        """Say whether this pin is that recipe's model of that corpus."""
-        return self.source.cache_key == source.cache_key and self.recipe.is_same(recipe)
-
-    def lazy_model(self) -> LazyModel:
-        return LazyModel(self.recipe, load(self.source).train)
+def whole(key: str, default: int, low: int, high: int = MAX_NUMBER, **options: Any) -> Choice[int]:
+    """Declare a whole number. Where the default is 0, the view decides."""
+    return Choice(key, default, partial(check_number, low=low, high=high, whole=True), **options)
 
 
-def suggested_name(source: Source, recipe: Recipe, pins: Sequence[Pin]) -> str:
-    """A name that none of the pins has."""
-    corpus = title_of(source) + (
-        f" ({', '.join(source.label_values)})" if source.label_values else ""
-    )
-    kind = recipe.describe().partition(" · ")[0].removeprefix("Word ")
-    room = max(min(MAX_NAME - len(kind) - 5, 34), 10)  # a number may follow the name
-    corpus = corpus if len(corpus) <= room else f"{corpus[: room - 1]}…"
-    name = f"{corpus}, {kind}" if recipe.learns else kind
-    name = (source.trained_on[1] if source.trained_on else name)[: MAX_NAME - 3]
-    taken = {pin.name for pin in pins}
-    return next(
-        n for n in (name, *(f"{name} {i + 2}" for i in range(len(taken)))) if n not in taken
-    )
+def one_of[Value](key: str, *values: Value, **options: Any) -> Choice[Value]:
+    """Declare a choice among these values, of which the first is the default."""
+    return Choice(key, values[0], partial(check_choice, choices=values), **options)
 
 
-def spelt_smoothing(settings: Settings) -> str:
-    """Such as `add-k_0.1`."""
-    values = (str(value).removesuffix(".0") for value in settings.values)
-    return "_".join([settings.smoothing.name, *values])
+def switch(key: str) -> Choice[bool]:
+    return one_of(key, False, True)
 
 
-def smoothing_spelt(text: str) -> Smoothing:
-    method, *numbers = text.split("_")
-    return smoothing_named(method, [*map(float, numbers)])
+def text(key: str, longest: int, default: Any = "", **options: Any) -> Choice[Any]:
+    """Declare a string. Where the default is None, the view decides."""
+    return Choice(key, default, partial(check_length, longest=longest), **options)
 
 
-@dataclass(frozen=True)
-class SetAside:
-    """The visitor's own choices that something else has displaced for now."""
-
-    values: Mapping[str, Sequence[float]] = field(default_factory=dict)  # by smoothing method
-    vocab_size: int = 10**6
-    tokenizer: str = Settings.tokenizer  # from before a corpus that is read letter by letter
-    cutoff: int = 0  # from before a tokenizer that can have none
-    cleaning: bool = False  # whether a preset has turned it off
-
-    def __post_init__(self) -> None:
-        Settings(self.tokenizer)
-        Settings(cutoff=self.cutoff, vocab_size=self.vocab_size)
-        for name, values in self.values.items():
-            smoothing_named(name, values)
+def typed(key: str, longest: int, what: str, default: Any = "", **options: Any) -> Choice[Any]:
+    """Declare text that a visitor types, which stays out of the address bar."""
+    return text(key, longest, default, reach=Reach.TYPED, what=what, **options)
 
 
-@dataclass(frozen=True)
-class Workspace:
-    """The screen, the link, the saved file and a reload are all made from this one value."""
-
-    source: Source = field(default_factory=Source)
-    settings: Settings = field(default_factory=Settings)
-    sampling: Sampling = field(default_factory=Sampling)
-    sentences: str | None = None  # None until some are typed
-    pins: tuple[Pin, ...] = ()
-    other_model: Recipe | None = None  # in use in place of the n-gram model of `settings`
-    views: ViewChoices = field(default_factory=ViewChoices)
-    places: Mapping[str, str] = field(default_factory=dict)  # each page's open tab or lesson
-    lessons: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # changes, as in a link
-    set_aside: SetAside = field(default_factory=SetAside)
-    awaited: Source | None = None  # how to read the upload that a link was made with
-    network: NetworkRecipe | None = None  # None until it is changed from what suits the corpus
-
-    def __post_init__(self) -> None:
-        check_length("The sentences", "" if self.sentences is None else self.sentences, MAX_TYPED)
-        if len(self.pins) > MAX_PINS:
-            raise SettingsError(f"At most {MAX_PINS} models can be pinned. Remove one first.")
-        if len({pin.name for pin in self.pins}) < len(self.pins):
-            raise SettingsError("A model is already pinned under that name. Choose another name.")
-
-    @property
-    def recipe(self) -> Recipe:
-        return self.other_model or self.settings
-
-    def model(self) -> LanguageModel:
-        return store.model(self.recipe, load(self.source).train)
-
-    def ngram_model(self) -> Model:
-        return ngrams.model(load(self.source).train, self.settings)
-
-    @property
-    def generates_unsmoothed(self) -> bool:
-        """Say whether Generate draws only what followed the longest context that was seen."""
-        return self.views.unsmoothed and self.other_model is None and self.settings.order > 1
-
-    def shown_sentences(self) -> str:
-        """Those that were typed, or else examples that suit the corpus."""
-        if self.sentences is not None:
-            return self.sentences
-        if self.source.main == DEFAULT_ENTRY:
-            return SAMPLE_SENTENCES
-        parts = load(self.source)
-        return "\n".join(example_sentences(parts.held_out or parts.train))
-
-    def changed(self, **changes: Any) -> Workspace:
-        """With these parts replaced, and without the choices that only made sense before."""
-        new = replace(self, **changes)
-        stale = [
-            name
-            for basis, names in _DEPENDENT
-            if not new.views.are_defaults(*names) and basis(new) != basis(self)
-            for name in names
-        ]
-        return replace(new, views=new.views.without(*stale)) if stale else new
-
-    @property
-    def materials(self) -> list[Material]:
-        sources = [self.source, *(pin.source for pin in self.pins)]
-        return [material for source in sources for material in source.materials]
+# Several pages share these.
+PARAMETER = whole("parameter", 0, 0)  # which of a method's parameters the curves show, from 1
+UNSMOOTHED = switch("unsmoothed")
 
 
-# What some choices within views refer to.
-_DEPENDENT: list[tuple[Callable[[Workspace], object], tuple[str, ...]]] = [
-    (
-        lambda w: (w.source.cache_key, w.settings.unfitted_tokenizer, w.other_model),
-        ("ngram_row", "steps", "shortest_run", "game_text", "guesses"),
-    ),
-    (
-        lambda w: (w.source.cache_key, w.views.opening, w.views.taught, w.other_model),
-        ("written", "lines_of"),
-    ),
-    (lambda w: (w.views.written, w.views.context), ("lines_of",)),
-    (lambda w: (w.source.cache_key, w.views.merge_source, w.views.merge_exercise), ("merge_step",)),
-    (lambda w: w.source.cache_key, ("first_corpus", "second_corpus", "scored_on")),
-    (lambda w: [pin.name for pin in w.pins], ("first_corpus", "second_corpus", "scored_on")),
-    (lambda w: (w.source.cache_key, [pin.name for pin in w.pins]), ("identified",)),
-    (lambda w: w.source.cache_key, ("pin_column",)),
-    (lambda w: (w.settings.counting, w.sampling.prompt), ("steps",)),
-    (lambda w: w.sampling.seed, ("game_text", "guesses")),
-    (lambda w: w.views.game_text, ("guesses",)),
-    (lambda w: (w.views.ngram_length, w.views.prefix, w.views.containing), ("ngram_row",)),
-    (lambda w: (w.views.counted_in, *w.views.hiding), ("ngram_row",)),
-    (
-        lambda w: (w.source.cache_key, w.views.phrase, w.views.match_case, w.views.hit_order),
-        ("hit_page",),
-    ),
-    (
-        lambda w: (
-            w.sentences,
-            w.source.cache_key,
-            w.views.sentence,
-            w.settings.counting.tokenizing,
-            w.other_model,
-        ),
-        ("token",),
-    ),
-]
+@cache
+def all_choices() -> dict[str, Choice[Any]]:
+    """Return every page's choices by key."""
+    found: dict[str, Choice[Any]] = {choice.key: choice for choice in (PARAMETER, UNSMOOTHED)}
+    names = (f"{folder.__name__}.choices" for folder in page_folders())
+    for module in map(importlib.import_module, filter(find_spec, names)):
+        for choice in vars(module).values():
+            if isinstance(choice, Choice) and found.setdefault(choice.key, choice) is not choice:
+                raise ValueError(f"Two choices have the key {choice.key!r}.")
+    return found

@@ -6,17 +6,11 @@ from dataclasses import replace
 from lm_core import SettingsError, Upload, library
 from lm_core.models.ngram import METHODS
 from lm_core.tokens import TOKENIZERS, Characters, VocabSize
-from pages.figures.best import with_best_after
 from pages.server import ngrams
 from pages.workspace import kinds
-from pages.workspace.choices import (
-    MAX_PINS,
-    PRESETS,
-    Pin,
-    Workspace,
-    suggested_name,
-)
+from pages.workspace.best import with_best_after
 from pages.workspace.source import PASTED, Source, Uploads, load
+from pages.workspace.state import MAX_PINS, PRESETS, Pin, Workspace, suggested_name
 
 # Each role that a file can have, and the field of a source that holds such files.
 ROLES = {"training": "main", "development": "development", "test": "test"}

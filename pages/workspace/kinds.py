@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from lm_core import models
 from lm_core.base import check_choice
+from lm_core.models import KINDS, Recipe
 from lm_core.models.neural import MixtureRecipe, NetworkRecipe
 from lm_core.models.ngram import Settings
-from lm_core.models.recipe import KINDS, Recipe
-from pages.figures.overview import size_of_training
-from pages.workspace.choices import Workspace
+from pages.workspace.overview import size_of_training
 from pages.workspace.source import load
+from pages.workspace.state import Workspace
 
 # A network learns little about a word from one use, and trains faster with fewer words.
 CUTOFF_FROM_TOKENS = {50_000: 4, 2000: 1, 0: 0}

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
@@ -14,7 +14,9 @@ from lm_core.models import plain_recipe, recipe_of
 from lm_core.models.neural import NetworkRecipe
 from lm_core.models.ngram import Settings, Smoothing, default_smoothing
 from lm_core.tokens import VocabSize
-from pages.workspace.choices import (
+from pages.workspace.choices import Reach, all_choices
+from pages.workspace.source import Source
+from pages.workspace.state import (
     MAX_PINS,
     Pin,
     SetAside,
@@ -23,8 +25,6 @@ from pages.workspace.choices import (
     spelt_smoothing,
     suggested_name,
 )
-from pages.workspace.source import Source
-from pages.workspace.view_choices import Reach, ViewChoices
 
 OWN, LESSONS, OF_LESSON = "own", "lessons", "lesson-"
 TRAINED_ON = "trained-on"  # of a pin only
@@ -48,10 +48,14 @@ class _Field(NamedTuple):
     what: str = ""
 
     def of(self, work: Workspace) -> Any:
+        if self.part == "views":
+            return work[all_choices()[self.name]]
         return getattr(getattr(work, self.part) if self.part else work, self.name)
 
     def into(self, work: Workspace, text: str) -> Workspace:
         change = {self.name: self.read(text)}
+        if self.part == "views":
+            return replace(work, views={**work.views, **change})
         if self.part == "settings":
             return replace(work, settings=work.settings.changed(**change))
         return replace(
@@ -100,14 +104,10 @@ _FIELDS = {
     "set-aside": _Field("", "set_aside", lambda text: SetAside(**json.loads(text)), Reach.SAVED),
     "sentences": _Field("", "sentences", str, Reach.TYPED, "sentences"),
 } | {
-    each.name.replace("_", "-"): _Field(
-        "views",
-        each.name,
-        _READERS.get(type(each.default), str),
-        each.metadata["reach"],
-        each.metadata.get("what", ""),
+    key.replace("_", "-"): _Field(
+        "views", key, _READERS.get(type(choice.default), str), choice.reach, choice.what
     )
-    for each in fields(ViewChoices)
+    for key, choice in all_choices().items()
 }
 _DEFAULT = Workspace()
 
@@ -129,8 +129,6 @@ def link_to(work: Workspace, page: str = "", typed: bool = False) -> Link:
     if work.source.development or work.source.test:
         link.parameters["held-out"] = OWN
         link.uploaded.append("your held-out files")
-    if work.views.student_names and page == "worksheets":
-        link.uploaded.append("the students' names")
     _add(link, "", changes(shown), is_own, typed)
     _add_pins(link, work.pins, typed)
     if place := work.places.get(page):
@@ -149,6 +147,8 @@ def _add(link: Link, prefix: str, values: Mapping[str, str], is_own: bool, typed
             link.parameters[prefix + name] = text
         elif reach == Reach.TYPED:
             link.typed.append(_FIELDS[name].what)
+        elif _FIELDS[name].what:
+            link.uploaded.append(_FIELDS[name].what)
 
 
 def _add_pins(link: Link, pins: tuple[Pin, ...], typed: bool) -> None:

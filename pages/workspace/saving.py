@@ -9,7 +9,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
@@ -24,11 +24,10 @@ from lm_core.models import Recipe, plain_recipe, recipe_of
 from lm_core.models.neural import NetworkRecipe
 from lm_core.models.ngram import Settings
 from lm_core.text import Reading
-from pages.server import jobs
-from pages.workspace import quota
-from pages.workspace.choices import Pin, Sampling, SetAside, Workspace
+from pages.server import jobs, quota
+from pages.workspace.choices import all_choices
 from pages.workspace.source import Source, given_parts, load
-from pages.workspace.view_choices import ViewChoices
+from pages.workspace.state import Pin, Sampling, SetAside, Workspace
 
 FORMAT, VERSION = "lm-explorer", 3
 MAX_UNPACKED_BYTES = 1_000_000_000
@@ -36,6 +35,19 @@ MAX_CORPUS_BYTES = 700_000_000  # the most text that can be read, with the most 
 BLOCK_BYTES, BYTES_PER_BYTE = 8_000_000, 3
 ROWS_AT_ONCE = 5000  # pandas holds the interpreter's lock for each batch
 MAX_MANIFEST_BYTES = 50_000_000
+# These are the keys in the file. A field that is renamed must still be stored under its key.
+_SAMPLING = (
+    "number",
+    "seed",
+    "prompt",
+    "max_tokens",
+    "temperature",
+    "top_k",
+    "top_p",
+    "greedy",
+    "unknown",
+)
+_SET_ASIDE = ("values", "vocab_size", "tokenizer", "cutoff", "cleaning")
 _SPLITTING = (
     "typed_held_out",
     "clean",
@@ -87,11 +99,11 @@ def _saved(work: Workspace, parts: Mapping[object, Split], progress: Progress) -
             **writer.model(work.source, work.settings),
             "other_model": work.other_model and plain_recipe(work.other_model),
             "network": work.network and work.network.to_plain(),
-            "sampling": asdict(work.sampling),
-            "views": asdict(work.views),
+            "sampling": _fields(work.sampling, _SAMPLING),
+            "views": {key: work[choice] for key, choice in all_choices().items()},
             "places": work.places,
             "lessons": work.lessons,
-            "set_aside": asdict(work.set_aside),
+            "set_aside": _fields(work.set_aside, _SET_ASIDE),
             "sentences": work.sentences,
             "pins": [{"name": p.name, **writer.model(p.source, p.recipe)} for p in work.pins],
         }
@@ -109,8 +121,8 @@ class _Writer:
             role: self._corpus(part) for role, part in self.parts[source.cache_key].parts().items()
         }
         entry = source.main if isinstance(source.main, str) else None
-        options = {name: getattr(source, name) for name in (*_SPLITTING, "trained_on", "own_units")}
-        reading = {name: getattr(source, name) for name in _READING}
+        options = _fields(source, (*_SPLITTING, "trained_on", "own_units"))
+        reading = _fields(source, _READING)
         return {
             "corpus": {"texts": texts, "library": entry, "reading": reading, **options},
             "settings": plain_recipe(recipe),
@@ -130,6 +142,15 @@ class _Writer:
         file_name, readings = self.files[corpus.cache_key], list(map(asdict, corpus.readings))
         labels = list(corpus.labels)
         return {"file": file_name, "name": corpus.name, "labels": labels, "readings": readings}
+
+
+def _fields(value: object, keys: Iterable[str]) -> dict[str, Any]:
+    return {key: getattr(value, key) for key in keys}
+
+
+def _known(saved: dict[str, Any], keys: Container[str]) -> dict[str, Any]:
+    """Skip the choices that this release does not have, so that a later one's file still opens."""
+    return {key: value for key, value in saved.items() if key in keys}
 
 
 def _column_names(labels: int) -> list[str]:
@@ -195,7 +216,7 @@ class _Reader:
             manifest = _from_version_2(manifest)
         check_choice("The version", manifest["version"], [VERSION])
         pins = tuple(Pin(pin["name"], *self._model(pin)) for pin in manifest["pins"])
-        sampling = Sampling(**manifest["sampling"])
+        sampling = Sampling(**_known(manifest["sampling"], _SAMPLING))
         source, settings = self._model(manifest)
         if not isinstance(settings, Settings):
             raise TypeError("not the settings of an n-gram model")
@@ -207,10 +228,10 @@ class _Reader:
             manifest["sentences"],
             pins,
             other_model,
-            ViewChoices(**manifest["views"]),
+            _known(manifest["views"], all_choices()),
             _strings(manifest["places"]),
             {lesson: _strings(changes) for lesson, changes in manifest["lessons"].items()},
-            SetAside(**manifest["set_aside"]),
+            SetAside(**_known(manifest["set_aside"], _SET_ASIDE)),
             network=NetworkRecipe.from_plain(saved) if (saved := manifest.get("network")) else None,
         )
 
@@ -275,10 +296,8 @@ def _from_version_1(manifest: dict[str, Any]) -> dict[str, Any]:
 
 
 def _from_version_2(manifest: dict[str, Any]) -> dict[str, Any]:
-    """Two views and the ladder's prompt have gone, and Generate's two switches became one."""
+    """Two views have gone, and Generate's two switches became one."""
     views, places = manifest["views"], manifest["places"]
-    for name in ("ladder", "ladder_prompt"):
-        views.pop(name, None)
     for page, gone in _VIEWS_GONE.items():
         if places.get(page) == gone:
             del places[page]

@@ -1,6 +1,5 @@
 """The few lines of Python that reproduce the figures on screen."""
 
-from pages.workspace.choices import Workspace
 from pages.workspace.source import (
     PASTED,
     Source,
@@ -14,6 +13,7 @@ from pages.workspace.source import (
     load,
     typed_held_out,
 )
+from pages.workspace.state import Workspace
 
 SAVED_FILE = "lm-explorer-work.zip"
 _PLAIN = {

@@ -12,7 +12,7 @@ from lm_core.base.formatting import counted
 from lm_core.text import MAX_TEXT_BYTES, UNITS, Options, Upload, read_corpus, same_name, typed_texts
 from pages.server import jobs, subprocesses
 from pages.server.cache import cached
-from pages.workspace.view_choices import MAX_TYPED, check_length
+from pages.workspace.choices import MAX_TYPED, check_length
 
 DEFAULT_ENTRY = "stories"
 PASTED = "Pasted text"

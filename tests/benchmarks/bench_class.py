@@ -15,9 +15,9 @@ import psutil
 from lm_core.base.memory import memory_budget
 from lm_core.models import neural
 from lm_core.models.neural import NetworkRecipe, PretrainedRecipe
-from pages.workspace.choices import Workspace
+from pages.server.quota import SHARE_OF_BUDGET
 from pages.workspace.links import link_to
-from pages.workspace.quota import SHARE_OF_BUDGET
+from pages.workspace.state import Workspace
 from tests.benchmarks.bench_pages import KEEP_THE_COUNTS, OURS, TYPED, offering
 from tests.benchmarks.timing import large, print_header, print_row, published
 from tests.lm_core.text.reading.builders import xlsx, zipped

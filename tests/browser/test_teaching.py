@@ -5,7 +5,7 @@ import re
 import sys
 import zipfile
 
-from pages.ui import lesson_files
+from pages.lessons import lesson_files
 from tests.serving import serve
 from tests.solving import check_class_set
 

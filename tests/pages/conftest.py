@@ -1,6 +1,6 @@
 import pytest
 
-from pages.ui import returning
+from pages.server import sessions
 from pages.workspace.source import Source
 from tests.pages.driving import uploads_of
 
@@ -14,7 +14,7 @@ def _nothing_downloaded(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def _no_earlier_visits(monkeypatch):
     """AppTest's cookie is a mock's address in memory, which a later test can get again."""
-    monkeypatch.setattr(returning, "keep", lambda browser, visit: None)
+    monkeypatch.setattr(sessions, "keep", lambda browser, visit: None)
 
 
 @pytest.fixture

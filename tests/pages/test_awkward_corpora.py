@@ -7,8 +7,8 @@ import pytest
 
 from lm_core import KneserNey
 from lm_core.models.ngram.settings import Settings
-from pages.ui import lesson_files
-from pages.workspace.choices import Workspace
+from pages.lessons import lesson_files
+from pages.workspace.state import Workspace
 from tests.pages.driving import NOT_A_NUMBER, PAGES, go, open_step, shown, source_of, start
 from tests.protocol import Visitor
 

@@ -11,10 +11,10 @@ from lm_core import AddK, Interpolation, MaximumLikelihood, train
 from lm_core.models.ngram.settings import Settings
 from pages.server import cache
 from pages.ui.text import escape
-from pages.workspace.choices import PRESETS, Sampling, Workspace
 from pages.workspace.edits import with_preset
 from pages.workspace.saving import save
 from pages.workspace.source import Source, load
+from pages.workspace.state import PRESETS, Sampling, Workspace
 from tests.pages.driving import (
     PAGES,
     arrive,

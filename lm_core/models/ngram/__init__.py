@@ -3,6 +3,7 @@
 from lm_core.models.ngram.counting.counts import MAX_ORDER
 from lm_core.models.ngram.method import METHODS, Smoothing, smoothing_named
 from lm_core.models.ngram.model import Model
+from lm_core.models.ngram.one_order import perplexities
 from lm_core.models.ngram.options import RARE
 from lm_core.models.ngram.parameters import Parameter
 from lm_core.models.ngram.settings import Settings, train
@@ -15,14 +16,16 @@ from lm_core.models.ngram.smoothing import (
     WittenBell,
     default_smoothing,
 )
-from lm_core.models.ngram.tuning import tune
+from lm_core.models.ngram.tuning import TUNING_BYTES, HeldOutText, best_values, tune
 
 __all__ = [
     "MAX_ORDER",
     "METHODS",
     "RARE",
+    "TUNING_BYTES",
     "AbsoluteDiscounting",
     "AddK",
+    "HeldOutText",
     "Interpolation",
     "KneserNey",
     "MaximumLikelihood",
@@ -31,7 +34,9 @@ __all__ = [
     "Settings",
     "Smoothing",
     "WittenBell",
+    "best_values",
     "default_smoothing",
+    "perplexities",
     "smoothing_named",
     "train",
     "tune",

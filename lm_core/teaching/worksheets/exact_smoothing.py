@@ -63,7 +63,12 @@ WITTEN_BELL = Method(
     "Witten-Bell", "Witten-Bell smoothing", _witten_bell, interpolates=True, counts_followers=True
 )
 ABSOLUTE = Method(
-    "Absolute discounting", "absolute discounting", _absolute, "d", interpolates=True, counts_followers=True
+    "Absolute discounting",
+    "absolute discounting",
+    _absolute,
+    "d",
+    interpolates=True,
+    counts_followers=True,
 )
 
 

@@ -6,8 +6,8 @@ import pytest
 from lm_core import Corpus, Interpolation, Upload, read_corpus, train
 from lm_core.analysis import pieces_so_far
 from lm_core.tokens import END, Characters, Words
-from pages.figures.examples import example_prompt, example_sentences
-from pages.figures.next_word import predictor
+from pages.start.longest_match import predictor
+from pages.workspace.examples import example_prompt, example_sentences
 
 
 def followers(model, prompt, context=2, written=()):

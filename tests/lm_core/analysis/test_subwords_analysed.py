@@ -14,13 +14,13 @@ from lm_core.models.ngram import Settings
 from lm_core.teaching import diagnose
 from lm_core.teaching.game import deal, give_up, guess
 from lm_core.tokens import START, BytePairs
-from pages.figures import sweeps
-from pages.figures.basis import whole
-from pages.figures.best import find_best
-from pages.figures.overview import first_texts, size_of_training, text_lengths
-from pages.figures.trials import trial_for
-from pages.figures.unseen import unknown_token_costs, unseen_shares
 from pages.server.lazy_model import LazyModel
+from pages.tune import sweeps
+from pages.tune.unseen import unknown_token_costs, unseen_shares
+from pages.workspace.basis import whole
+from pages.workspace.best import find_best
+from pages.workspace.overview import first_texts, size_of_training, text_lengths
+from pages.workspace.trials import trial_for
 from tests.reference import PlainBytePairs
 
 MERGES = 60
@@ -166,7 +166,7 @@ def test_samples_and_their_sources(parts, model, seen):
 
 def test_every_sweep_passes_through_the_models_own_figure(parts, model):
     trial = trial_for(model, parts.development)
-    sweeps = [
+    curves = [
         sweeps.parameter_curve(trial, 1),
         sweeps.cutoff_curve(trial),
         sweeps.parameter_by_cutoff(trial),
@@ -174,7 +174,7 @@ def test_every_sweep_passes_through_the_models_own_figure(parts, model):
         sweeps.learning_curve(trial),
         sweeps.method_comparison(trial),
     ]
-    for sweep in sweeps:
+    for sweep in curves:
         assert np.isclose(sweep.table["held-out"], trial.result.perplexity).any()
         assert set(sweep.table.get("cut-off", [0])) == {0}
         assert set(sweep.table.get("V", [model.vocab_size])) == {256 + MERGES + 1}

@@ -5,23 +5,26 @@ import pytest
 
 from lm_core import Corpus, SettingsError, train
 from lm_core.models.ngram import Settings
+from lm_core.teaching.merge_steps import exercise_corpus, merge_history
 from lm_core.tokens import BytePairs
-from pages.figures import cuttings, merge_curve
-from pages.figures.merge_steps import exercise_corpus, merge_history
+from pages.tokenizers import comparison
+from pages.tune import merge_sweep
 from tests.reference import PlainBytePairs, awkward_texts
 
 EXERCISE = Corpus.from_texts(["hug"] * 3 + ["pug"] * 2 + ["hut"])
 
 
 def test_a_text_under_each_tokenizer():
-    found = {name: table.to_dict("list") for name, table in cuttings(EXERCISE, "hug é", 2).items()}
+    found = {
+        name: table.to_dict("list") for name, table in comparison(EXERCISE, "hug é", 2).items()
+    }
     assert found == {
         "words": {"label": ["hug", "é"], "id": [3, None]},
         "characters": {"label": [*"hug␣é"], "id": [104, 117, 103, 32, 233]},
         "bytes": {"label": [*"hug␣", r"\xc3", r"\xa9"], "id": [104, 117, 103, 32, 195, 169]},
         "subwords": {"label": ["hug", "␣", r"\xc3", r"\xa9"], "id": [257, 32, 195, 169]},
     }
-    assert all(table.empty for table in cuttings(EXERCISE, "", 2).values())
+    assert all(table.empty for table in comparison(EXERCISE, "", 2).values())
 
 
 @pytest.mark.parametrize("seed", range(15))
@@ -50,7 +53,7 @@ def test_the_winners_of_an_exercise():
 
 def test_the_curve_has_the_figures_of_models_trained_apart(stories):
     words, reported = train(stories.train, order=2, lowercase=True, cutoff=1), []
-    sweep = merge_curve(words.settings, stories.train, stories.development, reported.append)
+    sweep = merge_sweep(words.settings, stories.train, stories.development, reported.append)
     assert (sweep.basis.caveats, len(reported)) == ([], len(sweep.table))
     assert 8 <= len(sweep.table) <= 9
     assert sweep.table["tokens per word"].is_monotonic_decreasing
@@ -63,13 +66,13 @@ def test_the_curve_has_the_figures_of_models_trained_apart(stories):
 
 
 def test_the_curve_of_an_exercise_ends_at_its_last_merge():
-    table = merge_curve(Settings(), EXERCISE, Corpus.from_texts(["hug"])).table
+    table = merge_sweep(Settings(), EXERCISE, Corpus.from_texts(["hug"])).table
     assert (list(table.merges), list(table["tokens per word"])) == ([0, 1, 2, 3], [3, 2, 1, 1])
 
 
 def test_the_curve_says_when_it_takes_a_sample(stories, monkeypatch):
-    monkeypatch.setattr(sys.modules[merge_curve.__module__], "RECOUNTED_NGRAMS", 3000)
-    (caveat,) = merge_curve(Settings(), stories.train, stories.development).basis.caveats
+    monkeypatch.setattr(sys.modules[merge_sweep.__module__], "RECOUNTED_NGRAMS", 3000)
+    (caveat,) = merge_sweep(Settings(), stories.train, stories.development).basis.caveats
     assert "counts a sample" in caveat
     assert f"of {len(stories.train):,} training" in caveat
 

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 import pytest
 import requests
 
-from pages.ui import launcher, teacher
+from pages.server import teacher
+from pages.ui import launcher
 from tests.pages.ui.test_starting import MOCKED
 from tests.protocol import Visitor
 from tests.serving import serve

@@ -8,8 +8,8 @@ from lm_core import MaximumLikelihood, train
 from lm_core.base.formatting import percent
 from lm_core.models.ngram import Settings
 from lm_core.tokens import Words
-from pages.workspace.choices import Sampling, Workspace
 from pages.workspace.source import Source
+from pages.workspace.state import Sampling, Workspace
 from tests.pages.driving import go, labelled, next_tokens_html, shown, start
 
 CARD = re.compile(r'lm-main"><bdi class="lm-text">(.*?)</bdi>')

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from pages.workspace.choices import Workspace
+from pages.workspace.choices import ViewChoices
 from pages.workspace.source import Source
-from pages.workspace.view_choices import ViewChoices
+from pages.workspace.state import Workspace
 from tests.pages.driving import labelled, shown, source_of, start, uploads_of
 
 TEXT = source_of("\n".join(f"the word{n} <i>end" for n in range(40)))

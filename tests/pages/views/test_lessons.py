@@ -9,9 +9,9 @@ import pytest
 from lm_core import AddK, Interpolation, SettingsError, WittenBell, train
 from lm_core.models.ngram.settings import Settings
 from lm_core.tokens import TOKENIZERS, Words
-from pages.ui import lesson_files
-from pages.workspace.choices import Workspace
+from pages.lessons import lesson_files
 from pages.workspace.source import Source
+from pages.workspace.state import Workspace
 from tests.pages.driving import (
     chart_data,
     labelled,

@@ -9,9 +9,9 @@ from lm_core import KneserNey, MaximumLikelihood, analysis
 from lm_core.models.ngram import Settings
 from lm_core.models.ngram.counting import counts as counting
 from pages.server import cache
-from pages.workspace.choices import Pin, Workspace
+from pages.workspace.choices import ViewChoices
 from pages.workspace.source import Source, load
-from pages.workspace.view_choices import ViewChoices
+from pages.workspace.state import Pin, Workspace
 from tests.pages.driving import labelled, shown, source_of, start, uploads_of
 
 BIGRAM = Settings(order=2, smoothing=KneserNey())

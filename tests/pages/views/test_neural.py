@@ -9,15 +9,15 @@ from lm_core import analysis, train, train_network
 from lm_core.base.formatting import number, percent
 from lm_core.models import neural
 from lm_core.models.neural import MixtureRecipe, NetworkRecipe, PretrainedRecipe
+from pages.compare_sentences import attention
 from pages.server import cache
-from pages.views import transformers
 from pages.workspace import kinds
-from pages.workspace.choices import Pin, Workspace
+from pages.workspace.choices import ViewChoices
 from pages.workspace.links import from_parameters, link_to
 from pages.workspace.saving import open_saved, save
 from pages.workspace.snippet import as_python
 from pages.workspace.source import Source
-from pages.workspace.view_choices import ViewChoices
+from pages.workspace.state import Pin, Workspace
 from tests.lm_core.models.neural.tiny_models import write_model
 from tests.mock_hub import NAME
 from tests.pages.driving import (
@@ -160,8 +160,8 @@ def test_the_real_models_bear_the_lessons_out(real_models):
     app = open_step(start("guided_lessons", view="11-long-context"), "Why")
     assert int(re.search(r"gives\s+\*\*(\d+)", shown(app))[1]) > 55
     app = open_step(start("guided_lessons", view="12-chat"), "Why")
-    tuned = PretrainedRecipe(transformers.TUNED).build()
-    answer = tuned.answer(ViewChoices.question, transformers.ANSWER_TOKENS).text
+    tuned = PretrainedRecipe(attention.TUNED).build()
+    answer = tuned.answer(ViewChoices.question, attention.ANSWER_TOKENS).text
     assert "John Galsworthy" in answer  # who wrote no such book
     assert answer[:40] in shown(app)
 

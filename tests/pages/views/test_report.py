@@ -11,11 +11,11 @@ from lm_core import AddK, Corpus, Interpolation, KneserNey
 from lm_core.base.formatting import number
 from lm_core.models.neural import MixtureRecipe, NetworkRecipe, PretrainedRecipe
 from lm_core.models.ngram import Settings
-from pages.views import report
-from pages.views.report import paper
-from pages.workspace.choices import Pin, Sampling, Workspace
+from pages.report import sections
+from pages.report.sections import paper
+from pages.workspace.choices import ViewChoices
 from pages.workspace.source import Source
-from pages.workspace.view_choices import ViewChoices
+from pages.workspace.state import Pin, Sampling, Workspace
 from tests.languages import TEST_FILES
 from tests.lm_core.models.neural.tiny_models import write_model
 from tests.pages.driving import (
@@ -36,7 +36,7 @@ FAILED = "could not be computed"
 
 
 def sections(work, address=""):
-    page = LexborHTMLParser(report.as_html(work, address).decode())
+    page = LexborHTMLParser(sections.as_html(work, address).decode())
     assert not page.css("script, link, img, iframe, [src], [href]")
     assert not NOT_A_NUMBER.search(page.body.text(separator=" "))
     return {section.css_first("h2").text(): section for section in page.css("section")}
@@ -208,7 +208,7 @@ def test_a_slow_report_is_prepared_first_and_never_stale(monkeypatch):
         return [each.label for each in buttons if "report" in each.label]
 
     assert offered() == ["Printable report"]
-    monkeypatch.setattr(report, "QUICK_BYTES", 1000)
+    monkeypatch.setattr(sections, "QUICK_BYTES", 1000)
     assert offered() == ["Prepare printable report"]
     labelled(app.button, "Prepare printable").click()
     assert offered() == ["Printable report"]

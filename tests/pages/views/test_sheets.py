@@ -1,7 +1,7 @@
 import pytest
 
-from pages.workspace.choices import Workspace
-from pages.workspace.view_choices import ViewChoices
+from pages.workspace.choices import ViewChoices
+from pages.workspace.state import Workspace
 from tests.pages.driving import labelled, shown, start, workspace_of
 
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from pages.workspace.choices import Workspace
-from pages.workspace.view_choices import ViewChoices
+from pages.workspace.choices import ViewChoices
+from pages.workspace.state import Workspace
 from tests.pages.driving import bars_of, labelled, next_tokens_html, source_of, start
 
 TEXT = source_of("the cat sat\nthe cat ran\nthe cat sat\na dog sat <b>")

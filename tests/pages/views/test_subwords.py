@@ -2,9 +2,9 @@ import re
 
 from lm_core import train
 from lm_core.models.ngram import Settings
-from pages.workspace.choices import Pin, Workspace
+from pages.workspace.choices import ViewChoices
 from pages.workspace.source import Source
-from pages.workspace.view_choices import ViewChoices
+from pages.workspace.state import Pin, Workspace
 from tests.pages.driving import arrive, chart_data, labelled, shown, start, workspace_of
 
 

@@ -8,9 +8,9 @@ import pytest
 from lm_core import AbsoluteDiscounting, AddK
 from lm_core.base.formatting import number
 from lm_core.models.ngram import Settings
-from pages.workspace.choices import Workspace
 from pages.workspace.edits import with_preset
 from pages.workspace.source import Source
+from pages.workspace.state import Workspace
 from tests.pages.driving import (
     chart_data,
     go,

@@ -10,10 +10,10 @@ import streamlit as st
 import lm_core as lm
 from lm_core.models.ngram import Settings
 from pages.workspace import links
-from pages.workspace.choices import MAX_PINS, Pin, Workspace
 from pages.workspace.edits import with_pin_for_each
 from pages.workspace.saving import open_saved, save
 from pages.workspace.source import Source, Uploads, load
+from pages.workspace.state import MAX_PINS, Pin, Workspace
 from tests.languages import MIXED, MIXED_FILE, TEST_FILES, TRAINING_FILES
 from tests.pages.driving import chart_data, go, labelled, shown, start, workspace_of
 

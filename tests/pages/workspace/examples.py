@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from lm_core import AbsoluteDiscounting, AddK, Interpolation, Upload
 from lm_core.models.ngram.settings import Settings
-from pages.workspace.choices import Pin, Sampling, SetAside, Workspace
+from pages.workspace.choices import ViewChoices
 from pages.workspace.source import PASTED, Source, Uploads, load
-from pages.workspace.view_choices import ViewChoices
+from pages.workspace.state import Pin, Sampling, SetAside, Workspace
 
 ROWS = "".join(
     f"{n},a film of kind {n % 7} and “length” {n % 5},{'+-'[n % 2]}\n" for n in range(60)

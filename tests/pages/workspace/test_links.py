@@ -3,11 +3,11 @@ from dataclasses import fields, replace
 import pytest
 
 from lm_core.models.ngram import Settings
-from pages.workspace.choices import PRESETS, Pin, Sampling, Workspace
+from pages.workspace.choices import Reach, ViewChoices
 from pages.workspace.links import from_parameters, link_to
 from pages.workspace.saving import open_saved, save
 from pages.workspace.source import Source
-from pages.workspace.view_choices import Reach, ViewChoices
+from pages.workspace.state import PRESETS, Pin, Sampling, Workspace
 from tests.pages.workspace.examples import LIBRARY, UPLOADED
 
 

@@ -9,9 +9,9 @@ import pytest
 
 from lm_core import CorpusError
 from pages.workspace import saving
-from pages.workspace.choices import Sampling, Workspace
 from pages.workspace.saving import open_saved, save
 from pages.workspace.source import Source
+from pages.workspace.state import Sampling, Workspace
 from tests.pages.workspace.examples import EVERYTHING, EXAMPLES, LIBRARY, UPLOADED, figures
 
 VERSION_1 = Path(__file__).with_name("version-1.zip")

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from lm_core import CorpusError, Upload
-from pages.workspace import quota
-from pages.workspace.choices import Workspace
+from pages.server import quota
 from pages.workspace.saving import open_saved, save
 from pages.workspace.source import Source, Uploads, load
+from pages.workspace.state import Workspace
 from tests.pages.workspace.examples import FILES, uploads
 
 

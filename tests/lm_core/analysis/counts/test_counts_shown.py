@@ -11,7 +11,7 @@ from lm_core.analysis.contrast import distinctive_ngrams
 from lm_core.analysis.counts import frequencies, ngrams
 from lm_core.models.ngram.settings import Settings
 from lm_core.tokens import Words
-from pages.figures import overview
+from pages.workspace import overview
 
 TOY = ["the cat sat on the mat", "the dog sat on the log", "the cat saw the dog"]
 

@@ -10,7 +10,7 @@ from lm_core.base.paths import APP_FOLDER
 from lm_core.teaching.game import deal, give_up
 from lm_core.tokens import END, START, TOKENIZERS
 from lm_core.tokens.bpe.spelling import bytes_of
-from pages.figures.overview import looks_tokenised
+from pages.workspace.overview import looks_tokenised
 
 PARTS = [*"aBİẞΣ’.,猫👍   \t\u00a0\x1c", "L’", "’S", "#x", "10:30", " " * 40]
 

@@ -5,10 +5,11 @@ import pytest
 
 from lm_core import AddK, Corpus, Interpolation, SettingsError, train
 from lm_core.models.ngram.one_order import perplexities
-from pages.figures import sweeps, trials
-from pages.figures.basis import Basis
-from pages.figures.best import at_order, find_best
-from pages.figures.unseen import unseen_shares
+from pages.tune import sweeps
+from pages.tune.unseen import unseen_shares
+from pages.workspace import trials
+from pages.workspace.basis import Basis
+from pages.workspace.best import at_order, find_best
 from tests.reference import UNKNOWN, Reference, random_case
 
 

@@ -22,8 +22,8 @@ from lm_core.teaching import (
     make_worksheet,
     questions_html,
 )
-from pages.figures.merge_steps import merge_history
-from pages.workspace.choices import MAX_SEED
+from lm_core.teaching.merge_steps import merge_history
+from pages.workspace.state import MAX_SEED
 from tests.solving import as_text, check_class_set, check_key, exercises, tables
 
 TOY = read_corpus(APP_FOLDER / "sample_data" / "toy.txt")

@@ -1,0 +1,103 @@
+"""The held-out texts that rival models can be asked about, with whose each one really is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+import pyarrow as pa
+
+from lm_core import Corpus, analysis
+from lm_core.analysis import FILE
+from lm_core.text import first_lines
+from pages.server.cache import cached
+from pages.workspace.source import Source, load, original_files, title_of
+from pages.workspace.state import Pin
+
+ROLES = "development", "test"
+TRUTH = "truth"
+
+
+@dataclass(frozen=True)
+class Questions:
+    role: str
+    texts: Corpus  # its label TRUTH holds the name of a model, where that is known
+    told_by: tuple[str, ...]  # the label columns that gave the truth
+    is_supplied: bool  # as files that the current corpus has in this role
+    untelling: tuple[str, ...] = ()  # their labels' values, where none names a model
+
+
+def questions(current: Source, rivals: Mapping[str, Pin]) -> dict[str, Questions]:
+    """By id: the current corpus's held-out files, and then the rivals' other held-out text."""
+    aliases = {name: _aliases(pin) for name, pin in rivals.items()}
+    sources = [pin.source for pin in rivals.values()]
+    usual = next((s.trained_on[0] for s in sources if s.trained_on), sources[0].label_column)
+    supplied, others = {}, {}
+    for role in ROLES:
+        files = load(current).parts()[role] if getattr(current, role) else None
+        if files:
+            told = _told(files, tuple(aliases.items()), usual, None)
+            columns = [] if told[1] else [name for name in files.labels if name != FILE]
+            values = tuple(value for name in columns for value in files.label_values(name))
+            supplied[f"{role}-files"] = Questions(role, *_joined([told]), True, values)
+        parts = [
+            _told(part, tuple(aliases.items()), usual, owner)
+            for part, owner in _held_out(rivals, role)
+            if not files or part.cache_key != files.cache_key
+        ]
+        if parts:
+            others[role] = Questions(role, *_joined(parts), is_supplied=False)
+    return supplied | others
+
+
+@cached
+def lines_in_files(source: Source, role: str) -> pd.Series:
+    """Blank lines and headers put a text's line past its number."""
+    texts = load(source).parts()[role]
+    return pd.Series(first_lines(texts, original_files(source, role)), dtype="Int64")
+
+
+def _aliases(pin: Pin) -> tuple[str, ...]:
+    source = pin.source
+    if values := source.trained_on[1:] or source.label_values:
+        return values
+    return pin.name, title_of(source), *([source.main] if isinstance(source.main, str) else [])
+
+
+def _held_out(rivals: Mapping[str, Pin], role: str) -> list[tuple[Corpus, str | None]]:
+    """Each different part, with the one model whose corpus it comes from, if there is one."""
+    parts: dict[str, tuple[Corpus, str | None]] = {}
+    for name, pin in rivals.items():
+        source = pin.source
+        if part := load(source).parts().get(role):
+            # Uploaded or typed text stays when the corpus changes, so it may be anyone's.
+            is_foreign = getattr(source, role) or not part.readings or source.trained_on
+            parts[part.cache_key] = part, None if is_foreign or part.cache_key in parts else name
+    return list(parts.values())
+
+
+@cached
+def _told(
+    part: Corpus, aliases: Sequence[tuple[str, Sequence[str]]], usual: str | None, owner: str | None
+) -> tuple[Corpus, str | None]:
+    """The part with its truth and its files as labels, and the column that gave the truth."""
+    column = None if owner else analysis.telling_column(part, dict(aliases), usual)
+    truth = pd.Series(owner, range(len(part)), dtype="str")
+    if column:
+        truth = analysis.named_in(part, column, dict(aliases))
+    labels = {TRUTH: truth, FILE: analysis.file_of_each(part)}
+    arrays = {
+        name: pa.array(list(values), pa.large_string(), from_pandas=True)
+        for name, values in labels.items()
+    }
+    return replace(part, labels=arrays), column
+
+
+@cached
+def _joined(told: Sequence[tuple[Corpus, str | None]]) -> tuple[Corpus, tuple[str, ...]]:
+    parts = [part for part, _ in told]
+    labels = {name: pa.concat_arrays([p.labels[name] for p in parts]) for name in (TRUTH, FILE)}
+    readings = tuple(reading for part in parts for reading in part.readings)
+    texts = Corpus(
+        pa.concat_arrays([part.texts for part in parts]), parts[0].name, labels, readings
+    )
+    return texts, tuple(dict.fromkeys(column for _, column in told if column))

@@ -1,0 +1,14 @@
+"""These are the choices within Compare sentences."""
+
+from pages.workspace.choices import whole
+from pages.workspace.state import Workspace
+
+
+def _tokens_shown(work: Workspace) -> object:
+    return work.sentences, work[SENTENCE], work.tokens_key(), work.settings.counting.tokenizing
+
+
+SENTENCE = whole("sentence", 1, 1)
+TOKEN = whole("token", 0, 0, resets_with=_tokens_shown)  # the open one, from 1
+LAYER = whole("layer", 0, 0, 1000)  # of a transformer, from 1; 0 is the mean of all
+HEAD = whole("head", 0, 0, 1000)

@@ -1,1 +1,0 @@
-"""These modules work out the figures that only the pages show."""

@@ -1,0 +1,6 @@
+"""These are the choices within Neural network."""
+
+from pages.workspace.choices import MAX_ANSWER, MAX_CUT, typed
+
+WORD = typed("word", MAX_ANSWER, "searches")
+UNSEEN_CONTEXT = typed("unseen_context", MAX_CUT, "the prompt")

@@ -1,0 +1,24 @@
+"""These are the choices within Start."""
+
+from pages.workspace.choices import MAX_TYPED, Reach, typed, whole
+from pages.workspace.state import Workspace
+
+MAX_OPENING, MAX_TAUGHT, MAX_CONTEXT = 300, 3000, 4
+
+
+def _text_so_far(work: Workspace) -> object:
+    return work.source.cache_key, work[OPENING], work[TAUGHT], work.other_model
+
+
+OPENING = typed("opening", MAX_OPENING, "the text on Start", None)
+TAUGHT = typed("taught", MAX_TAUGHT, "what you taught it")
+CONTEXT = whole("context", 2, 0, MAX_CONTEXT)
+WRITTEN = typed("written", MAX_TYPED, "the text on Start", resets_with=_text_so_far)
+# The word whose lines are open.
+LINES_OF = whole(
+    "lines_of",
+    0,
+    0,
+    reach=Reach.SAVED,
+    resets_with=lambda work: (_text_so_far(work), work[WRITTEN], work[CONTEXT]),
+)

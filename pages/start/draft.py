@@ -1,0 +1,153 @@
+"""The text in progress on Start knows what can come next, under any model."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lm_core import LanguageModel, analysis
+from lm_core.base.arrays import Ints
+from lm_core.base.formatting import counted
+from lm_core.models import Shaping
+from lm_core.tokens import END, START, UNKNOWN
+from pages.start.longest_match import LongestMatch
+from pages.ui import text
+from pages.ui.bars import Bar, of_step
+
+BARS, LINES = 6, 20
+
+
+@dataclass(frozen=True)
+class Draft:
+    model: LanguageModel
+    title: str
+    prompt: str
+    written: list[int]  # token ids or, for counts, the positions in the corpus that they came from
+    temperature: float
+
+    @property
+    def counts(self) -> LongestMatch | None:
+        """Return the model if it can point to the lines behind each token."""
+        return self.model if isinstance(self.model, LongestMatch) else None
+
+    def is_valid(self, mark: int) -> bool:
+        """Say whether a number of `written` means anything, since a link may hold any."""
+        if self.counts:
+            return mark < len(self.counts.word_at) and self.counts.word_at[mark] != START
+        return END <= mark < self.model.vocabulary.width
+
+    def ends_sentence(self, mark: int) -> bool:
+        if self.counts:
+            return bool(self.counts.word_at[mark] == END)
+        # A pretrained model ends only whole documents.
+        (token,) = self.model.vocabulary.spell(np.array([mark]))
+        return mark == END or token.endswith((".", "!", "?"))
+
+    @cached_property
+    def history(self) -> Ints:
+        typed = self.model.vocabulary.ids_of(self.model.tokenizer.tokenize(self.prompt))
+        written = self.counts.word_at[self.written] if self.counts else self.written
+        return analysis.last_text(np.append(typed, np.array(written, int)))
+
+    def take(self, token: int | None) -> int | None:
+        """Return what to add to `written` for a token, or None if it cannot come next."""
+        if token is None or not END <= token < self.model.vocabulary.width:
+            return None
+        if not self.counts:
+            return token
+        positions = self.counts.positions(self.history, token)
+        return int(np.random.default_rng().choice(positions)) if len(positions) else None
+
+    def draw(self) -> int | None:
+        seed, shaping = int(np.random.default_rng().integers(2**63)), Shaping(self.temperature)
+        return self.take(analysis.draw_one(self.model, self.history, shaping, False, seed))
+
+    @cached_property
+    def pieces(self) -> list[str]:
+        vocabulary, ids = self.model.vocabulary, np.array(self.written, int)
+        if self.counts:
+            vocabulary, ids = self.counts.spelt, self.counts.stream.ids[ids]
+        return analysis.pieces_so_far(vocabulary, self.prompt, ids)
+
+    @property
+    def sources(self) -> list[str | None]:
+        """Return where each written token came from. None is a taught sentence."""
+        return [self.counts.source(mark) if self.counts else self.title for mark in self.written]
+
+    @property
+    def sight(self) -> tuple[int, int]:
+        """Return how many of the last pieces the model can see, and how many of those it uses."""
+        typed, context = _length(self.history), self.model.context
+        seen = typed if context is None else min(typed, context)
+        return seen, _length(self.counts.followers(self.history).used) if self.counts else seen
+
+    def bars(self, opened: int) -> list[Bar]:
+        step = analysis.next_step(self.model, self.history, Shaping(self.temperature), False, BARS)
+        rows = [bar._replace(label="the end ¶") if bar.id == END else bar for bar in of_step(step)]
+        if not (model := self.counts):
+            return rows
+        times, taught = model.followers(self.history).counts, model.taught_words(self.history)
+        ending = f"end of {model.corpus.unit} ¶"
+        return [
+            bar._replace(
+                label=ending if bar.id == END else model.label(self.history, bar.id),
+                figure=f"{times[bar.id]:,} of {counted(int(times.sum()), 'time')}",
+                tag="yours" if bar.id in taught else "",
+                behind=self._lines_behind(model, bar.id) if bar.id == opened else "",
+            )
+            for bar in rows
+        ]
+
+    def why(self) -> str:
+        """Return HTML that says what the bars are."""
+        if self.counts:
+            return self._what_was_counted(self.counts)
+        seen, tokenizer = self.sight[0], self.model.tokenizer
+        after = f"from the highlighted {counted(seen, tokenizer.unit)}"
+        unknown = " Some are too rare for it to know." if UNKNOWN in self.history[-seen:] else ""
+        space = " ␣ is a space." if tokenizer.keeps_spaces else ""
+        return f"It computes these {after if seen else 'for the start of a text'}.{unknown}{space}"
+
+    def _what_was_counted(self, model: LongestMatch) -> str:
+        (seen, used), (context, times, _) = self.sight, model.followers(self.history)
+        token, unit = model.tokenizer.unit, model.corpus.unit
+        hidden = np.count_nonzero(times) - BARS
+        rest = f" {hidden:,} more are not shown." if hidden > 0 else ""
+        if not len(context):
+            if seen:
+                cause = f"has never seen {self._quote(1)}, so it falls back"
+            else:
+                cause = f"can see no {token}, so it goes"
+            return f"It {cause} to the commonest {token}s of the whole text.{rest}"
+        found = f"what came after {self._quote(used)}"
+        if context[0] == START:
+            found = (
+                f"{found} at the start of a {unit}" if used else f"what came first in any {unit}"
+            )
+        if seen > used:
+            unseen = f"{self._quote(seen)} in a row" if seen > 1 else self._quote(seen)
+            return f"It has never seen {unseen}, so it falls back to {found}.{rest}"
+        return f"It counted {found}. Click a bar to take that {token}.{rest}"
+
+    def _quote(self, last: int) -> str:
+        words = "".join(self.pieces[len(self.pieces) - last :])
+        return f"“<b>{text.plain(words.strip() or words, 60)}</b>”"
+
+    def _lines_behind(self, model: LongestMatch, word: int) -> str:
+        context = len(model.followers(self.history).used)
+        positions = model.positions(self.history, word)
+        # Taught sentences come last in the corpus, and first here.
+        shown = np.roll(positions, np.count_nonzero(positions >= model.first_taught))[:LINES]
+        quotations = analysis.quoted(model.corpus, model.stream, shown - context, shown + 1)
+        lines = []
+        for position, (before, match, after) in zip(shown.tolist(), quotations, strict=True):
+            source = model.source(position) or "yours"
+            credit = "" if source == model.corpus.name else source
+            lines.append(text.marked_line(before, match, after, credit))
+        if more := len(positions) - len(shown):
+            lines.append(f'<div class="lm-line">… and {more:,} more</div>')
+        return f'<div class="lm-lines" tabindex="0">{"".join(lines)}</div>'
+
+
+def _length(context: Ints) -> int:
+    return int(np.count_nonzero(context != START))

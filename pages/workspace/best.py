@@ -1,0 +1,72 @@
+"""The best parameters that a slider can show, and other orders that start at their best."""
+
+import math
+from typing import NamedTuple
+
+from lm_core.models.ngram import HeldOutText, Model, Smoothing, best_values
+from lm_core.text import Corpus
+from pages.server.cache import cached
+from pages.workspace.trials import Trial
+
+ROUGH_STEPS = 13  # enough for the places that a slider shows
+_best_values = cached(best_values)
+
+
+def at_order(model: Model, order: int, development: Corpus | None) -> Model:
+    """The model at another order. An added order's parameter is its best on development text."""
+    smoothing = model.smoothing.at_order(order)
+    if order > model.order:
+        smoothing = model.smoothing.per_order(model.order).at_order(order)
+    changed = model.with_settings(order=order, smoothing=smoothing)
+    return with_best_after(changed, len(model.settings.values), development)
+
+
+def at_each_order(model: Model, highest: int, development: Corpus | None) -> list[Model]:
+    """The model at orders 1 to `highest`, all from one count."""
+    top = at_order(model, highest, development)
+    return [top.with_order(order) for order in range(1, highest + 1)]
+
+
+def with_best_after(model: Model, kept: int, development: Corpus | None) -> Model:
+    """The model with its first values kept, and the best round value for each of the others."""
+    settings = model.settings
+    if development is None or kept >= len(settings.values):
+        return model
+    best = _best_values(model, development, kept, ROUGH_STEPS)
+    added = [each.rounded(value) for each, value in zip(settings.parameters, best, strict=True)]
+    return model.with_smoothing(model.smoothing.with_values([*best[:kept], *added[kept:]]))
+
+
+class Best(NamedTuple):
+    smoothing: Smoothing
+    before: float  # perplexities on the trial's text
+    after: float
+
+
+def find_best(trial: Trial, development: Corpus | None = None) -> Best:
+    """Never worse than the model is now, on the trial's text or on all the development text."""
+    model, before = trial.model, trial.result.perplexity
+    found = best_round_values(model, trial.text)
+    after = found.evaluate(trial.text).perplexity
+    is_better = math.isfinite(after) and round(after, 3) < round(before, 3)  # as the page shows it
+    if is_better and development and len(development) > len(trial.text):
+        is_better = found.evaluate(development).entropy <= model.evaluate(development).entropy
+    return (
+        Best(found.smoothing, before, after) if is_better else Best(model.smoothing, before, before)
+    )
+
+
+def best_round_values(model: Model, text: Corpus) -> Model:
+    """Rounding can spoil the best values, so step to a neighbour for as long as one is better."""
+    if not (parameters := model.settings.parameters):
+        return model
+    values, cost = with_best_after(model, 0, text).settings.values, HeldOutText(model, text).cost
+    lowest, start = cost(values), None
+    while values != start:
+        start = values
+        for which, parameter in enumerate(parameters):
+            for value in parameter.neighbours(values[which]):
+                tried = *values[:which], value, *values[which + 1 :]
+                if (tried_cost := cost(tried)) < lowest:
+                    values, lowest = tried, tried_cost
+    return model.with_smoothing(model.smoothing.with_values(values))
