@@ -1,11 +1,12 @@
 """Language models: reading text, counting, smoothing, scoring and sampling."""
 
-from lm_core.analysis import Classification, classify, train_each
+from lm_core.analysis.classification import Classification, classify, train_each
 from lm_core.analysis.concordance import concordance
 from lm_core.base import CorpusError, SettingsError
 from lm_core.export import ngram_table, write_arpa
 from lm_core.models import LanguageModel, Mixture
-from lm_core.models.neural import pretrained, train_network
+from lm_core.models.neural import train_network
+from lm_core.models.neural.pretrained.loading import pretrained
 from lm_core.models.ngram import (
     AbsoluteDiscounting,
     AddK,

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from lm_core.base.arrays import Ints, offsets_of
-from lm_core.models import LanguageModel, Sample, Shaping
-from lm_core.models.evaluation import perplexity_of, surprise
+from lm_core.models import LanguageModel, Sample, SamplingParams
+from lm_core.models.evaluation import perplexity_of, surprisal
 from lm_core.models.sampler import NO_FOLLOWER
 from lm_core.tokens import END, START, Vocabulary
 from lm_core.tokens.writing import pieces
@@ -28,7 +28,7 @@ def sample_table(model: LanguageModel, samples: Sequence[Sample]) -> pd.DataFram
     texts = [np.concatenate((opening, s.ids, end)) for s, end in zip(samples, ends, strict=True)]
     ids, starts = np.concatenate(texts), offsets_of([len(text) for text in texts])[:-1]
     scored = model.vocabulary.is_scored(ids)
-    bits = np.add.reduceat(np.where(scored, surprise(model.probabilities(ids)), 0), starts)
+    bits = np.add.reduceat(np.where(scored, surprisal(model.probabilities(ids)), 0), starts)
     tokens = np.add.reduceat(scored, starts, dtype=np.int64)
     return pd.DataFrame(
         {
@@ -54,12 +54,12 @@ class NextStep(NamedTuple):
 
 
 def next_step(
-    model: LanguageModel, opening: Ints, shaping: Shaping, unknown: bool, limit: int
+    model: LanguageModel, opening: Ints, sampling_params: SamplingParams, unknown: bool, limit: int
 ) -> NextStep:
     """The model's probability of each next token, and its chance of being drawn after shaping."""
-    ids, probabilities, chances, left_out = model.sampler(shaping, unknown, 0).chances_after(
-        opening
-    )
+    ids, probabilities, chances, left_out = model.sampler(
+        sampling_params, unknown, 0
+    ).chances_after(opening)
     candidates = {
         "token": model.vocabulary.labels(ids[:limit]).to_pandas(),
         "id": ids[:limit],
@@ -71,9 +71,9 @@ def next_step(
 
 
 def draw_one(
-    model: LanguageModel, opening: Ints, shaping: Shaping, unknown: bool, seed: int
+    model: LanguageModel, opening: Ints, sampling_params: SamplingParams, unknown: bool, seed: int
 ) -> int | None:
-    sampler = model.sampler(shaping, unknown, seed)
+    sampler = model.sampler(sampling_params, unknown, seed)
     sampler.start(opening, 1)
     (token,) = sampler.draw().tolist()
     return None if token == NO_FOLLOWER else int(token)

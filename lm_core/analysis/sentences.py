@@ -76,7 +76,7 @@ def likeliest_at(model: LanguageModel, sentence: str, token: int, number: int) -
     return pd.DataFrame({"token": labels, "probability": table.probability})
 
 
-def each_tokens_surprise(result: Evaluation) -> pd.DataFrame:
+def token_surprisals(result: Evaluation) -> pd.DataFrame:
     """A row for each scored token of each text, numbered from 1."""
     texts = {text + 1: scored_tokens(result, text) for text in range(result.texts)}
     table = pd.concat(texts, names=["sentence"]).reset_index("sentence")

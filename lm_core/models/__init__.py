@@ -5,7 +5,7 @@ from lm_core.models.generation import Sample, Show
 from lm_core.models.language_model import LanguageModel
 from lm_core.models.mixture import Mixture
 from lm_core.models.recipe import KINDS, Recipe, plain_recipe, recipe_of
-from lm_core.models.shaping import Shaping
+from lm_core.models.sampling_params import SamplingParams
 
 __all__ = [
     "KINDS",
@@ -14,7 +14,7 @@ __all__ = [
     "Mixture",
     "Recipe",
     "Sample",
-    "Shaping",
+    "SamplingParams",
     "Show",
     "plain_recipe",
     "recipe_of",

@@ -1,4 +1,4 @@
-"""The measures: every one follows from the surprise, -log2 P, of each scored token."""
+"""The measures: every one follows from the surprisal, -log2 P, of each scored token."""
 
 import math
 from dataclasses import dataclass
@@ -140,7 +140,7 @@ class Evaluation:
         )
 
 
-def surprise(probabilities: Floats) -> Floats:
+def surprisal(probabilities: Floats) -> Floats:
     """-log2 P, in bits: infinite for a probability of 0."""
     with np.errstate(divide="ignore"):
         return 0.0 - np.log2(probabilities)

@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 
 from lm_core.base.arrays import Floats, Ints
 from lm_core.base.errors import CorpusError, check_number, check_text
-from lm_core.models.evaluation import Evaluation, surprise
+from lm_core.models.evaluation import Evaluation, surprisal
 from lm_core.models.generation import Sample, Show, generate
 from lm_core.models.sampler import Sampler
-from lm_core.models.shaping import Shaping
+from lm_core.models.sampling_params import SamplingParams
 from lm_core.text.corpus import Corpus
 from lm_core.text.reading import without_markers
 from lm_core.tokens import FIRST_TOKEN, START, UNKNOWN, Tokenizer, Vocabulary
@@ -104,11 +104,11 @@ class LanguageModel(ABC):
     def encode(self, corpus: Corpus) -> Encoded:
         return self.vocabulary.encode(corpus)
 
-    def surprises(self, texts: Encoded) -> Floats:
-        return surprise(self.probabilities(texts.ids)[texts.scored])
+    def surprisals(self, texts: Encoded) -> Floats:
+        return surprisal(self.probabilities(texts.ids)[texts.scored])
 
-    def sampler(self, shaping: Shaping, unknown: bool, seed: int) -> Sampler:
-        return Sampler(self, shaping, unknown, seed)
+    def sampler(self, sampling_params: SamplingParams, unknown: bool, seed: int) -> Sampler:
+        return Sampler(self, sampling_params, unknown, seed)
 
     def write(
         self, sampler: Sampler, number: int, prompt: str, max_tokens: int, show: Show | None
@@ -135,7 +135,7 @@ class LanguageModel(ABC):
         corpus = as_corpus(corpus)
         texts = self.encode(corpus)
         return Evaluation(
-            self.surprises(texts),
+            self.surprisals(texts),
             (texts.ids != UNKNOWN)[texts.scored],
             texts.text_starts,
             texts.stream,
@@ -152,7 +152,7 @@ class LanguageModel(ABC):
         columns = {
             "token": encoded.stream.spellings.take(own_ids).to_pandas(),
             "probability": probabilities,
-            "surprise": surprise(probabilities),
+            "surprise": surprisal(probabilities),
             "known": ids[scored] != UNKNOWN,
             "marker": own_ids < FIRST_TOKEN,
         }
@@ -198,8 +198,10 @@ class LanguageModel(ABC):
         `show` is called on this thread with the texts so far, as they grow and once at the end.
         """
         check_number("The seed", seed, 0, 2**64, whole=True)
-        shaping = Shaping(temperature, top_k, 1.0 if top_p is None else top_p)
-        sampler = self.sampler(Shaping(top_k=1) if greedy else shaping, unknown, seed)
+        sampling_params = SamplingParams(temperature, top_k, 1.0 if top_p is None else top_p)
+        sampler = self.sampler(
+            SamplingParams(top_k=1) if greedy else sampling_params, unknown, seed
+        )
         samples = self.write(sampler, number, self.prompt_text(prompt), max_tokens, show)
         if show:
             show([sample.text for sample in samples])

@@ -5,8 +5,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from lm_core.base.arrays import Floats, Ints
-from lm_core.models.dice import Dice
-from lm_core.models.shaping import Shaping
+from lm_core.models.random_streams import RandomStreams
+from lm_core.models.sampling_params import SamplingParams
 from lm_core.tokens import START, UNKNOWN, Vocabulary
 
 NO_FOLLOWER = -1
@@ -33,29 +33,31 @@ class Chances(NamedTuple):
 class Sampler:
     """Holds texts in progress. `start` them, then `draw` and `advance` in turn."""
 
-    def __init__(self, model: NextTokenModel, shaping: Shaping, unknown: bool, seed: int) -> None:
-        self.model, self.shaping, self.seed = model, shaping, seed
+    def __init__(
+        self, model: NextTokenModel, sampling_params: SamplingParams, unknown: bool, seed: int
+    ) -> None:
+        self.model, self.sampling_params, self.seed = model, sampling_params, seed
         self.allowed = np.zeros(model.vocabulary.width, bool)
         self.allowed[model.vocabulary.known_ids] = True
         self.allowed[model.vocabulary.seen_width :] = False
         self.allowed[[START, UNKNOWN]] = False, unknown
 
     def start(self, opening: Ints, number: int) -> None:
-        self.histories, self.dice = [opening] * number, Dice(self.seed, number)
+        self.histories, self.rng = [opening] * number, RandomStreams(self.seed, number)
 
     def draw(self) -> Ints:
         """A token for each text, or NO_FOLLOWER."""
         tokens = np.full(len(self.histories), NO_FOLLOWER)
-        for text, roll in enumerate(self.dice.roll(np.arange(len(tokens)))[0]):
+        for text, uniform in enumerate(self.rng.uniform(np.arange(len(tokens)))[0]):
             ids, _, chances, _ = self.chances_after(self.histories[text])
             if len(ids):
                 mass = chances.cumsum()
-                tokens[text] = ids[mass.searchsorted(roll * mass[-1], "right")]
+                tokens[text] = ids[mass.searchsorted(uniform * mass[-1], "right")]
         return tokens
 
     def advance(self, going_on: Ints, tokens: Ints) -> None:
         """Keep only the texts at these places, and add a token to each."""
-        self.dice.keep(going_on)
+        self.rng.keep(going_on)
         pairs = zip(going_on, tokens, strict=True)
         self.histories = [np.append(self.histories[text], token) for text, token in pairs]
 
@@ -67,7 +69,9 @@ class Sampler:
         ids = ids.take(np.argsort(-of_all.take(ids), kind="stable"))
         chances = probabilities = of_all.take(ids)
         if len(ids):
-            weights, staying = self.shaping.apply(probabilities, np.ones(len(ids), np.int64))
+            weights, staying = self.sampling_params.apply(
+                probabilities, np.ones(len(ids), np.int64)
+            )
             weights = np.where(staying, weights, 0)
             chances = weights / weights.sum()
         markers = np.array([START, UNKNOWN])

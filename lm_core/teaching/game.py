@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lm_core.analysis.overlap import seen_whole
+from lm_core.analysis.comparison.overlap import seen_whole
 from lm_core.base.arrays import Flags
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.strings import lowercased, lowered

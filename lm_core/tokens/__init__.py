@@ -4,7 +4,7 @@ from lm_core.tokens.bpe.fitting import DEFAULT_MERGES, MAX_MERGES, USUAL_MERGES
 from lm_core.tokens.byte_pairs import BytePairs, Subwords
 from lm_core.tokens.characters import Characters, is_unspaced
 from lm_core.tokens.markers import END, FIRST_TOKEN, MARKER_LABELS, MARKERS, START, UNKNOWN
-from lm_core.tokens.published import PublishedTokenizer
+from lm_core.tokens.pretrained import PretrainedTokenizer
 from lm_core.tokens.stream import Cutter, Stream, tokenize, training_stream
 from lm_core.tokens.tokenizer import Tokenizer
 from lm_core.tokens.vocabulary import VocabSize, Vocabulary
@@ -29,7 +29,7 @@ __all__ = [
     "BytePairs",
     "Characters",
     "Cutter",
-    "PublishedTokenizer",
+    "PretrainedTokenizer",
     "Stream",
     "Subwords",
     "Tokenizer",

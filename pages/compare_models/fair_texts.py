@@ -7,8 +7,8 @@ from functools import cached_property
 import pandas as pd
 import streamlit as st
 
-from lm_core import Corpus, LanguageModel, analysis
-from lm_core.analysis import FairText
+from lm_core import Corpus, LanguageModel
+from lm_core.analysis.comparison import FairText, fair_text
 from lm_core.base.formatting import counted, listed
 from pages.compare_models import choices
 from pages.compare_models.pins import in_comparison
@@ -39,13 +39,13 @@ class Candidate:
 
     @cached_property
     def fair(self) -> FairText:
-        return analysis.fair_text(self.models, self.text, self.owners, seen_in_training)
+        return fair_text(self.models, self.text, self.owners, seen_in_training)
 
     def for_each_file(
         self, ranking: pd.DataFrame, ranked: bool
     ) -> tuple[dict[str, LanguageModel], Corpus]:
         """The models that compare, and all of the text that they can be scored on."""
-        unseen = analysis.fair_text(self.models, self.in_full, self.owners, seen_in_training).text
+        unseen = fair_text(self.models, self.in_full, self.owners, seen_in_training).text
         comparable = set(ranking.model[ranking["differs in"] == ""])
         models = {name: model for name, model in self.models.items() if name in comparable}
         return models, unseen if ranked and unseen else self.in_full

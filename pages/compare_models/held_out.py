@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import pandas as pd
 import pyarrow as pa
 
-from lm_core import Corpus, analysis
-from lm_core.analysis import FILE
+from lm_core import Corpus
+from lm_core.analysis.by_file import FILE, file_of_each
+from lm_core.analysis.classification import named_in, telling_column
 from lm_core.text import first_lines
 from pages.server.cache import cached
 from pages.workspace.source import Source, load, original_files, title_of
@@ -80,11 +81,11 @@ def _told(
     part: Corpus, aliases: Sequence[tuple[str, Sequence[str]]], usual: str | None, owner: str | None
 ) -> tuple[Corpus, str | None]:
     """The part with its truth and its files as labels, and the column that gave the truth."""
-    column = None if owner else analysis.telling_column(part, dict(aliases), usual)
+    column = None if owner else telling_column(part, dict(aliases), usual)
     truth = pd.Series(owner, range(len(part)), dtype="str")
     if column:
-        truth = analysis.named_in(part, column, dict(aliases))
-    labels = {TRUTH: truth, FILE: analysis.file_of_each(part)}
+        truth = named_in(part, column, dict(aliases))
+    labels = {TRUTH: truth, FILE: file_of_each(part)}
     arrays = {
         name: pa.array(list(values), pa.large_string(), from_pandas=True)
         for name, values in labels.items()

@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from lm_core import Corpus, analysis
-from lm_core.analysis import LADDER, MIXTURE
+from lm_core import Corpus
+from lm_core.analysis.comparison import LADDER, MIXTURE, subword_costs
 from lm_core.base.formatting import number
 from lm_core.models import Recipe, neural
 from pages.server.lazy_model import LazyModel
@@ -69,7 +69,7 @@ def explain(live: LiveWorkspace, text: Corpus) -> None:
     if not _is_pinned(work, MIXTURE):
         return
     network, counts = (
-        analysis.subword_costs(LazyModel(recipe, live.parts.train), text)
+        subword_costs(LazyModel(recipe, live.parts.train), text)
         for recipe in (MIXTURE.network, MIXTURE.network.asked)
     )
     said = (

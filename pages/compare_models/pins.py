@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from lm_core import analysis
+from lm_core.analysis.comparison import at_common_size
 from pages.compare_models import choices, ladder
 from pages.server.cache import key_of
 from pages.server.lazy_model import LazyModel, on_one_vocabulary
@@ -134,7 +134,7 @@ def models_of(live: LiveWorkspace) -> dict[str, LazyModel]:
 
 def sizes_differ(models: Mapping[str, LazyModel]) -> bool:
     """Say whether models of one corpus and tokenizer differ in V, which one V would mend."""
-    usual, common = (analysis.at_common_size(models, always) for always in (False, True))
+    usual, common = (at_common_size(models, always) for always in (False, True))
     return any(usual[name].vocab_size != common[name].vocab_size for name in models)
 
 

@@ -7,8 +7,9 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from lm_core import Classification, LanguageModel, SettingsError, analysis, classify
-from lm_core.analysis import FILE
+from lm_core import Classification, LanguageModel, SettingsError, classify
+from lm_core.analysis.by_file import FILE
+from lm_core.analysis.classification import NO_VERDICT
 from lm_core.base.formatting import counted, listed, number, percent
 from pages.compare_models import choices
 from pages.compare_models.held_out import TRUTH, Questions, lines_in_files, questions
@@ -213,7 +214,7 @@ def _confusion(result: Classification) -> None:
 
 
 def _shares(result: Classification) -> None:
-    given = result.verdicts.verdict.fillna(analysis.NO_VERDICT)
+    given = result.verdicts.verdict.fillna(NO_VERDICT)
     axis = Axis(f"{result.texts.unit.title()}s with this prediction", format=",d")
     alt = "How many of the texts got each prediction"
     charts.bars(given.value_counts().reset_index(), "verdict", {"count": "texts"}, axis, alt)

@@ -6,7 +6,9 @@ from itertools import takewhile
 import pandas as pd
 import streamlit as st
 
-from lm_core import LanguageModel, analysis
+from lm_core import LanguageModel
+from lm_core.analysis.by_file import files_of
+from lm_core.analysis.comparison import at_common_size, authorship, compare
 from lm_core.base.formatting import counted, number, percent
 from pages.compare_models import choices, fair_texts, ladder, pins, predictions
 from pages.server.lazy_model import LazyModel, on_one_vocabulary
@@ -34,7 +36,7 @@ def _models(live: LiveWorkspace) -> dict[str, LanguageModel]:
         choices.COMMON_SIZE,
         help="Models of different corpora always share one V.",
     )
-    common = analysis.at_common_size(models, always)
+    common = at_common_size(models, always)
     sizes = {common[n].vocab_size for n in models if common[n].vocab_size != models[n].vocab_size}
     text.notes(
         f"Scored at the common V = {size:,}, so that they can be compared." for size in sizes
@@ -80,7 +82,7 @@ def ranking(live: LiveWorkspace) -> None:
         scored, ranked = fair_texts.to_score(live, chosen)
     if scored is None:
         return
-    table = analysis.compare(models, scored, ranked)
+    table = compare(models, scored, ranked)
     measure = table["ranked by"].iloc[0]
     # Beside a ranking of pins, a current model that cannot join it would only be in the way.
     is_pinned = table.model.isin([pin.name for pin in live.workspace.pins])
@@ -119,7 +121,7 @@ def ranking(live: LiveWorkspace) -> None:
     ladder.explain(live, scored)
     text.notes(notes)
     _caveats(table)
-    if len(names := analysis.files_of(chosen.in_full)) > 1:
+    if len(names := files_of(chosen.in_full)) > 1:
         by_file.against_models(*chosen.for_each_file(table, ranked), measure, names)
     _details(live, shown)
 
@@ -201,9 +203,7 @@ def classify(live: LiveWorkspace) -> None:
     classify_held_out(live)
     st.subheader("A sentence of your own", anchor=False)
     sentence = choice(live, st.text_input, "A sentence", choices.AUTHORED, max_chars=MAX_TYPED)
-    table = analysis.authorship(
-        analysis.at_common_size(models, always=True), sentence, seen_in_training
-    )
+    table = authorship(at_common_size(models, always=True), sentence, seen_in_training)
     if table.chance.notna().any():
         best = table[table["rank"] == 1].model
         st.write(f"Most likely: {' or '.join(map(text.code, best))}")

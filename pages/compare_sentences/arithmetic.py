@@ -3,9 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from lm_core import LanguageModel, Model, analysis
-from lm_core.analysis import Working
+from lm_core import LanguageModel, Model
 from lm_core.analysis.counts import Arithmetic, token_arithmetic
+from lm_core.analysis.sentences import Working, likeliest_at, working
 from lm_core.base.formatting import (
     counted,
     latex,
@@ -42,7 +42,7 @@ def one_token(model: Model, sentence: str, token: int) -> None:
 
 
 def likeliest(model: LanguageModel, sentence: str, token: int) -> None:
-    table = analysis.likeliest_at(model, sentence, token, LIKELIEST)
+    table = likeliest_at(model, sentence, token, LIKELIEST)
     st.caption("The likeliest known tokens here" if len(table) else "No known token is possible.")
     alt = "The likeliest tokens at this point of the sentence"
     axis = Axis("Probability", format="~%")
@@ -100,7 +100,7 @@ def _contributions(worked: Arithmetic) -> None:
 
 def to_perplexity(live: LiveWorkspace) -> Working:
     model, sentence = live.model, chosen_sentence(live)
-    steps, result, underflow = working = analysis.working(model, sentence)
+    steps, result, underflow = worked = working(model, sentence)
     product = latex(probability_from_bits(-result.log2_likelihood))
     mean, tokens = latex(probability_from_bits(result.entropy)), result.tokens
     perplexity, entropy = latex(number(result.perplexity)), latex(number(result.entropy, 4))
@@ -143,4 +143,4 @@ def to_perplexity(live: LiveWorkspace) -> Working:
     formats = {"probability": "%.4g"}
     alt = "The running product and the running sum of surprisal"
     tables.table(shown, "product", alt, formats, whole=lambda: steps.drop(columns="true product"))
-    return working
+    return worked

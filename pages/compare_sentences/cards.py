@@ -7,8 +7,15 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from lm_core import Corpus, analysis
-from lm_core.analysis import Ranking
+from lm_core import Corpus
+from lm_core.analysis.sentences import (
+    Ranking,
+    by_difficulty,
+    extremes,
+    ranking,
+    scored_tokens,
+    token_surprisals,
+)
 from lm_core.base.formatting import counted, number, probability
 from lm_core.models.neural import PretrainedModel
 from pages.compare_sentences import arithmetic, attention, choices
@@ -31,10 +38,10 @@ _SCRIPT = Path(__file__).with_name("tokens.js").read_text(encoding="utf-8")
 
 def ranked(live: LiveWorkspace) -> None:
     model, lines = live.model, typed(live)
-    table, result = ranking = analysis.ranking(model, model.typed(lines))
+    table, result = scored = ranking(model, model.typed(lines))
     offer_trigram(live, "so it favours any string of common tokens")
     cards = _Cards(live, lines)
-    cards.draw(ranking, lines, ranked=True)
+    cards.draw(scored, lines, ranked=True)
     notes = [] if table["rank"].notna().any() else ["∞ has no rank."]
     if len(table) > MAX_CARDS:
         notes.append(f"These are the first {MAX_CARDS} of {len(table):,}.")
@@ -45,11 +52,11 @@ def ranked(live: LiveWorkspace) -> None:
             to_held_out = partial(_show, live, HELD_OUT)
             button(live, "Rank held-out text", "held-out", to_held_out, type="tertiary")
         tables.download("sentences", lambda: table)
-        by_token = partial(analysis.each_tokens_surprise, result)
+        by_token = partial(token_surprisals, result)
         tables.download("surprisal", by_token, "Download by token")
 
 
-def extremes(live: LiveWorkspace) -> None:
+def easiest_and_hardest(live: LiveWorkspace) -> None:
     button(live, "Rank your own sentences", "typed", partial(_show, live, TYPED))
     held_out_typing(live)
     model, held_out = live.model, live.parts.held_out
@@ -59,19 +66,17 @@ def extremes(live: LiveWorkspace) -> None:
     role = live.parts.scored_role
     basis = whole(model, live.parts, role, live.workspace.recipe.quick_bytes)
     text.notes(basis.caveats)
-    easiest, hardest = analysis.extremes(basis.result, basis.text, EXTREMES)
+    easiest, hardest = extremes(basis.result, basis.text, EXTREMES)
     cards = _Cards(live, [*easiest, *hardest])
     for title, side in (("Easiest", easiest), ("Hardest", hardest)):
         if side:
             st.subheader(f"{title} {role} {held_out.unit}s", anchor=False)
-            cards.draw(analysis.ranking(model, Corpus.from_texts(side)), side, ranked=False)
+            cards.draw(ranking(model, Corpus.from_texts(side)), side, ranked=False)
     st.caption(_legend(live, basis.result.unknown_tokens))
     work, scored = live.workspace, basis.text
     label = f"Download all {counted(len(scored), held_out.unit)}"
     label += " of the sample" if len(scored) < len(held_out) else ""
-    tables.download(
-        "easiest-and-hardest", lambda: analysis.by_difficulty(work.model(), scored), label
-    )
+    tables.download("easiest-and-hardest", lambda: by_difficulty(work.model(), scored), label)
 
 
 def _legend(live: LiveWorkspace, unknown_tokens: int) -> str:
@@ -103,7 +108,7 @@ class _Cards:
         with st.container(gap="xsmall"):
             for place, row in table.head(MAX_CARDS).to_dict("index").items():
                 sentence = sentences[int(str(place))]
-                tokens = analysis.scored_tokens(ranking.result, int(str(place)))
+                tokens = scored_tokens(ranking.result, int(str(place)))
                 facts = [
                     f"Perplexity {number(row['perplexity'])}",
                     f"log₂ probability {number(row['log2 probability'])}",

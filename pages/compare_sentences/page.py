@@ -10,6 +10,6 @@ if view != cards.HELD_OUT:
     typed_sentences.typing(live)
 sidebar.offer(live, sidebar.Acts.MODEL_IN_BRIEF)
 if view == cards.HELD_OUT:
-    cards.extremes(live)
+    cards.easiest_and_hardest(live)
 else:
     cards.ranked(live)

@@ -5,7 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from lm_core import Corpus, analysis
+from lm_core import Corpus
+from lm_core.analysis.by_file import file_of_each, files_of
 from lm_core.base.formatting import counted
 from lm_core.text import SMALLEST_TO_SPLIT
 from lm_core.tokens import Characters, Whitespace, Words, is_unspaced
@@ -58,7 +59,7 @@ def summary(live: LiveWorkspace) -> None:
             )
             whole = ", and is used whole, having no such label" if unselected else ""
             facts.append(f"The {role} text, {_origin(part)}, was read {_how_read(part)}{whole}.")
-            if len(analysis.files_of(part)) > 1:
+            if len(files_of(part)) > 1:
                 facts.append("Tune and Compare models have each file's figures.")
         if repeated := also_in_training(parts.train, part):
             facts.append(f"{role.title()} {units} that are in the training text too: {repeated:,}.")
@@ -85,7 +86,7 @@ def _suggest(live: LiveWorkspace, reason: str, label: str, tokenizer: str) -> No
 
 
 def _origin(held_out: Corpus) -> str:
-    sizes = analysis.file_of_each(held_out).value_counts(sort=False)
+    sizes = file_of_each(held_out).value_counts(sort=False)
     if len(sizes) == 1:
         return held_out.name
     each = [f"{file} ({counted(size, held_out.unit)})" for file, size in sizes.items()]

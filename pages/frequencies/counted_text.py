@@ -6,7 +6,8 @@ from typing import NamedTuple
 import streamlit as st
 
 from lm_core import Corpus, Model
-from lm_core.analysis import FUNCTION_WORDS, Hiding, counts
+from lm_core.analysis import counts
+from lm_core.analysis.matching import FUNCTION_WORDS, Stopwords
 from lm_core.base.formatting import counted, listed
 from pages.frequencies import choices
 from pages.frequencies.choices import MAX_HIDDEN, MAX_STOP_LIST
@@ -41,8 +42,8 @@ def plain_counts(work: Workspace, order: int = 1) -> Model:
     return ngrams.model(text_of(work).corpus, counts.uncut_settings(work.settings, order))
 
 
-def hiding_of(work: Workspace) -> Hiding:
-    return Hiding(
+def stopwords_of(work: Workspace) -> Stopwords:
+    return Stopwords(
         work[choices.HIDE_PUNCTUATION], work[choices.HIDE_COMMONEST], work[choices.HIDE_TYPED]
     )
 
@@ -54,13 +55,15 @@ def which_text(live: LiveWorkspace, always: bool = False) -> None:
 
 
 def hide(live: LiveWorkspace, with_punctuation: bool = True, among: str = "") -> None:
-    hiding = hiding_of(live.workspace)
+    stopwords = stopwords_of(live.workspace)
     hidden = [
-        "punctuation" if hiding.punctuation and with_punctuation else "",
-        f"the commonest {counted(hiding.commonest, 'word')}{among}" if hiding.commonest else "",
-        "your list" if hiding.typed.strip() else "",
+        "punctuation" if stopwords.punctuation and with_punctuation else "",
+        f"the commonest {counted(stopwords.commonest, 'word')}{among}"
+        if stopwords.commonest
+        else "",
+        "your list" if stopwords.typed.strip() else "",
     ]
-    with st.popover("Hide words", icon=":material/filter_list:", key="hiding"):
+    with st.popover("Hide words", icon=":material/filter_list:", key="stopwords"):
         if with_punctuation:
             choice(live, st.toggle, "Punctuation, symbols and markers", choices.HIDE_PUNCTUATION)
         limits = {"min_value": 0, "max_value": MAX_HIDDEN, "step": 10}

@@ -10,7 +10,8 @@ import pyarrow as pa
 import streamlit as st
 
 from lm_core import Corpus, library
-from lm_core.analysis import Hiding, distinctive_ngrams
+from lm_core.analysis.keywords import distinctive_ngrams
+from lm_core.analysis.matching import Stopwords
 from lm_core.base.formatting import counted
 from lm_core.tokens import BytePairs, Tokenizer
 from pages.corpus.sources import entry_label
@@ -55,16 +56,16 @@ def _sides(live: LiveWorkspace) -> dict[str, _Side]:
 
 
 def _keywords(
-    corpora: list[Corpus], tokenizer: Tokenizer, length: int, hiding: Hiding
+    corpora: list[Corpus], tokenizer: Tokenizer, length: int, stopwords: Stopwords
 ) -> pd.DataFrame:
     if isinstance(tokenizer, BytePairs):  # only the same tokens can be compared
         together = Corpus(pa.concat_arrays([corpus.texts for corpus in corpora]))
         tokenizer = streams.subwords(together, tokenizer)
     ours, theirs = (streams.stream(corpus, tokenizer, True) for corpus in corpora)
     return jobs.cached_run(
-        ("keywords", ours.identity, theirs.identity, length, hiding),
+        ("keywords", ours.identity, theirs.identity, length, stopwords),
         "Comparing",
-        lambda _: distinctive_ngrams(ours, theirs, length, hiding),
+        lambda _: distinctive_ngrams(ours, theirs, length, stopwords),
         lambda: (len(ours.ids) + len(theirs.ids)) * BYTES_PER_TOKEN if length > 1 else 0,
     )
 
@@ -90,8 +91,8 @@ def keywords(live: LiveWorkspace) -> None:
         with column:
             choice(live, st.selectbox, label, side, value=chosen, help=hint, **labels)
             corpora.append(sides[chosen].corpus())
-    hiding = counted_text.hiding_of(live.workspace)
-    table = _keywords(corpora, settings.unfitted_tokenizer, length, hiding)
+    stopwords = counted_text.stopwords_of(live.workspace)
+    table = _keywords(corpora, settings.unfitted_tokenizer, length, stopwords)
     if table.empty:
         st.info(f"No {kind} in sight tells these two apart. Choose another pair or order.")
         return

@@ -194,7 +194,7 @@ def _by_file(hits: Hits) -> None:
 
 def _collocates(live: LiveWorkspace, hits: Hits) -> None:
     span = live[choices.SPAN]
-    table = _collocates_of(hits, span, counted_text.hiding_of(live.workspace))
+    table = _collocates_of(hits, span, counted_text.stopwords_of(live.workspace))
     st.markdown("**Its collocates**")
     if table.empty:
         st.write("No word stands near it twice or more, and more often than by chance.")

@@ -7,7 +7,8 @@ import numpy as np
 import streamlit as st
 
 from lm_core import Model, SettingsError
-from lm_core.analysis import counts, typed_tokens
+from lm_core.analysis import counts
+from lm_core.analysis.matching import typed_tokens
 from lm_core.base.formatting import counted
 from lm_core.tokens import FIRST_TOKEN
 from pages.frequencies import choices, counted_text, kwic
@@ -56,8 +57,8 @@ def _commonest(live: LiveWorkspace) -> None:
         )
     work = live.workspace
     plain, name = counted_text.plain_counts(work, order), counted_text.text_of(work).name
-    hiding = counted_text.hiding_of(work)
-    table, matching = _commonest_ngrams(plain, prefix, token, hiding=hiding)
+    stopwords = counted_text.stopwords_of(work)
+    table, matching = _commonest_ngrams(plain, prefix, token, stopwords=stopwords)
     if table.empty:
         remedy = "Clear a filter, hide less, or change the order."
         if (typed := len(typed_tokens(plain, prefix))) > order:

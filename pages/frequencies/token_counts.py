@@ -38,8 +38,8 @@ def _model(work: Workspace) -> Model:
 
 
 def _table(work: Workspace, limit: int | None = None) -> pd.DataFrame:
-    hiding = counted_text.hiding_of(work)
-    table = counts.token_table(_model(work), work[choices.SEARCH], limit, hiding)
+    stopwords = counted_text.stopwords_of(work)
+    table = counts.token_table(_model(work), work[choices.SEARCH], limit, stopwords)
     is_training = counted_text.text_of(work).is_training
     return table if is_training else table.drop(columns=["probability", "known"])
 
@@ -63,7 +63,7 @@ def tokens(live: LiveWorkspace) -> Frequencies:
 def bars_and_curve(live: LiveWorkspace, chart: str = "tokens") -> Frequencies:
     work = live.workspace
     model, name = _model(work), counted_text.text_of(work).name
-    drawn = counts.token_frequencies(model, TOP_TOKENS, counted_text.hiding_of(work))
+    drawn = counts.token_frequencies(model, TOP_TOKENS, counted_text.stopwords_of(work))
     size, top = drawn.size, drawn.top
     st.write(
         f"The **{name}** has {counted(size.tokens, 'token')} of {counted(size.distinct, 'type')}. "

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lm_core import MaximumLikelihood, Model, analysis
+from lm_core import MaximumLikelihood, Model
 from lm_core.analysis import counts
 from lm_core.analysis.counts import Copying, MarkedSample
+from lm_core.analysis.samples import sample_table
 from lm_core.base.formatting import order_name, percent
 from lm_core.models import Sample
 from pages.generate import choices
@@ -67,7 +68,7 @@ def _samples(live: LiveWorkspace, shortest: int) -> None:
         with next(columns):
             st.subheader(order_name(each.order).capitalize(), anchor=False)
             text.cards(_card(model.training.unit, *pair) for pair in zip(marks, own, strict=True))
-        table = analysis.sample_table(each, own).drop(columns="retypes")
+        table = sample_table(each, own).drop(columns="retypes")
         by_order[each.order] = table.assign(copied=[mark.share for mark in marks])
     tables.download("samples-by-order", lambda: pd.concat(by_order, names=["order"]).reset_index(0))
 

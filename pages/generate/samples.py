@@ -5,8 +5,8 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from lm_core import Interpolation, LanguageModel, analysis
-from lm_core.analysis import NextStep
+from lm_core import Interpolation, LanguageModel
+from lm_core.analysis.samples import NextStep, next_step, sample_table
 from lm_core.base import formatting
 from lm_core.base.formatting import counted, listed, percent
 from lm_core.tokens import Subwords, Whitespace
@@ -159,11 +159,11 @@ def samples(live: LiveWorkspace) -> pd.DataFrame:
             text.cards(text.card(text.plain(each), ["Writing…"]) for each in texts)
 
     drawn = sampling.draw(model, None if live.has_counts else show)
-    table = analysis.sample_table(live.model, drawn)
+    table = sample_table(live.model, drawn)
     with place:
         text.cards(_cards(table))
     opening = model.vocabulary.opening(model.tokenize(sampling.prompt))
-    step = analysis.next_step(model, opening, sampling.shaping, sampling.unknown, limit=0)
+    step = next_step(model, opening, sampling.sampling_params, sampling.unknown, limit=0)
     if step.possible:
         notes = [_how_drawn(sampling), f"At the first step, {what_can_be_drawn(step)}"]
         if live.workspace.generates_unsmoothed:
@@ -176,8 +176,8 @@ def samples(live: LiveWorkspace) -> pd.DataFrame:
 
 
 def _how_drawn(sampling: Sampling) -> str:
-    shaping, among = sampling.shaping, "" if sampling.unknown else " known"
-    if shaping.top_k == 1:
+    sampling_params, among = sampling.sampling_params, "" if sampling.unknown else " known"
+    if sampling_params.top_k == 1:
         return f"The likeliest{among} token is always taken, so every sample is the same."
     changes = reshaping(sampling)
     return f"Each{among} token is drawn by its probability{changes and f', reshaped by {changes}'}."
@@ -185,11 +185,11 @@ def _how_drawn(sampling: Sampling) -> str:
 
 def reshaping(sampling: Sampling) -> str:
     """The options that are in force."""
-    shaping = sampling.shaping
+    sampling_params = sampling.sampling_params
     in_force = {
-        f"temperature {shaping.temperature:g}": shaping.temperature != 1,
-        f"top-k {shaping.top_k}": shaping.top_k,
-        f"top-p {shaping.top_p:g}": shaping.top_p != 1,
+        f"temperature {sampling_params.temperature:g}": sampling_params.temperature != 1,
+        f"top-k {sampling_params.top_k}": sampling_params.top_k,
+        f"top-p {sampling_params.top_p:g}": sampling_params.top_p != 1,
     }
     return listed([name for name, acts in in_force.items() if acts])
 
@@ -206,5 +206,5 @@ def greedy_sample(live: LiveWorkspace) -> pd.DataFrame:
     with st.container(border=True):
         st.write("When it always takes the likeliest token:")
         (sample,) = sampling.draw(model)
-        text.cards(_cards(table := analysis.sample_table(model, [sample])))
+        text.cards(_cards(table := sample_table(model, [sample])))
     return table.assign(repeats=len(set(sample.ids)) < len(sample.ids))

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from lm_core.analysis import draw_one, next_step
+from lm_core.analysis.samples import draw_one, next_step
 from lm_core.tokens import END, MARKER_LABELS, START, Subwords
 from pages.generate import choices
 from pages.generate.samples import reshaping, what_can_be_drawn, writing_model
@@ -38,7 +38,7 @@ def _draw(live: LiveWorkspace) -> None:
     # Counting the draws lets an undone token come out differently.
     live.choose(choices.DRAWS, live[choices.DRAWS] + 1)
     seed = sampling.seed << 32 | live[choices.DRAWS]
-    token = draw_one(model, opening, sampling.shaping, sampling.unknown, seed)
+    token = draw_one(model, opening, sampling.sampling_params, sampling.unknown, seed)
     if END not in drawn and token is not None:
         _keep(live, [*drawn, token])
 
@@ -58,7 +58,7 @@ def step_by_step(live: LiveWorkspace) -> None:
     ]
     text.cards([text.card(f"{text.chips(shown)}<div>{text.plain(''.join(pieces))}</div>", [])])
     opening = np.concatenate((model.vocabulary.opening(prompt), ids))
-    step = next_step(model, opening, sampling.shaping, sampling.unknown, CANDIDATES)
+    step = next_step(model, opening, sampling.sampling_params, sampling.unknown, CANDIDATES)
     finished = drawn[-1:] == [END]
 
     is_stuck = finished or not step.possible

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from lm_core.analysis import Neighbours, Working, first_unknown
 from lm_core.analysis.counts import Copying, Frequencies
+from lm_core.analysis.embeddings import Neighbours
+from lm_core.analysis.sentences import Working, first_unknown
 from lm_core.base.formatting import probability_from_bits
-from pages.tokenizers.comparison import Cuttings
+from pages.tokenizers.comparison import Tokenizations
 from pages.tune.sweeps import YOUR_SETTING, Sweep
 from pages.workspace.basis import Headline
 
@@ -105,7 +106,7 @@ def smoothing(comparison: Sweep) -> Figures:
     }
 
 
-def subwords(cut: Cuttings) -> Figures:
+def subwords(cut: Tokenizations) -> Figures:
     """`pieces` and `ids` are the subwords of its longest word."""
     labels, ids = (cut["subwords"][column].tolist() for column in ("label", "id"))
     starts = [0, *(n for n, label in enumerate(labels) if n and not label[0].isalpha()), len(ids)]

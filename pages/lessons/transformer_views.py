@@ -3,7 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from lm_core import CorpusError, analysis
+from lm_core import CorpusError
+from lm_core.analysis.sentences import chance_of_word
 from lm_core.base.formatting import order_name
 from lm_core.models import Show, neural
 from lm_core.models.neural import PretrainedModel
@@ -38,7 +39,7 @@ def long_context(live: LiveWorkspace) -> Agreement | None:
     counts = live.ngram_model
     models = {order_name(counts.order).capitalize(): counts, transformer.title: transformer}
     chances = {
-        name: [analysis.chance_of_word(model, context, word) for word in words]
+        name: [chance_of_word(model, context, word) for word in words]
         for name, model in models.items()
     }
     table = pd.DataFrame(chances.values(), columns=["first", "second"]).assign(model=list(chances))

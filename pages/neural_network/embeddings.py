@@ -4,8 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from lm_core import analysis
-from lm_core.analysis import Continuations, Neighbours
+from lm_core.analysis.embeddings import (
+    ENOUGH_TOKENS,
+    Continuations,
+    Neighbours,
+    continuations,
+    embedding_map,
+    example_word,
+    is_too_small,
+    neighbours,
+    unseen_examples,
+)
 from lm_core.base.formatting import counted, number
 from pages.corpus import sources
 from pages.neural_network import choices
@@ -21,7 +30,7 @@ from pages.workspace.choices import MAX_ANSWER, MAX_CUT
 from pages.workspace.overview import size_of_training
 
 BOOK, NEIGHBOURS, MAPPED = "pride-and-prejudice", 8, 120
-_unseen_examples = cached(partial(analysis.unseen_examples, build=ngrams.model))
+_unseen_examples = cached(partial(unseen_examples, build=ngrams.model))
 
 
 def _take_the_book(live: LiveWorkspace) -> None:
@@ -31,7 +40,7 @@ def _take_the_book(live: LiveWorkspace) -> None:
 
 def embeddings(live: LiveWorkspace) -> Neighbours | None:
     recipe = kinds.network_of(live.workspace)
-    if size_of_training(live.parts.train, recipe.asked).tokens < analysis.ENOUGH_TOKENS:
+    if size_of_training(live.parts.train, recipe.asked).tokens < ENOUGH_TOKENS:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning("This corpus is too small to teach much about a word: expect mostly noise.")
             button(live, "Use Pride and Prejudice", "use-a-book", partial(_take_the_book, live))
@@ -39,23 +48,24 @@ def embeddings(live: LiveWorkspace) -> Neighbours | None:
         return None
     if recipe.steps is not None:
         st.info(f"Training was stopped at step {recipe.steps:,}, so it learnt less than it could.")
-    example = analysis.example_word(network)
+    example = example_word(network)
     left, right = st.columns([2, 3], gap="medium")
     with left:
         box = {"max_chars": MAX_ANSWER, "placeholder": example}
         word = choice(live, st.text_input, "Nearest to", choices.WORD, **box).strip() or example
-        near = analysis.neighbours(network, word, NEIGHBOURS)
+        near = neighbours(network, word, NEIGHBOURS)
         axis = Axis("Cosine similarity")
         charts.bars(near, "token", {"similarity": "similarity"}, axis, "The nearest tokens")
         tables.download("neighbours", lambda: near)
     with right:
-        points = analysis.vector_map(network, MAPPED, also=[word, *near.token])
+        points = embedding_map(network, MAPPED, also=[word, *near.token])
         charts.scatter(points, "token", [word, *near.token], "A map of the tokens' embeddings")
         st.caption(
-            f"A token's embedding is {network.weights.vectors.shape[1]} learnt numbers. This map "
+            f"A token's embedding is {network.weights.embeddings.shape[1]} learnt numbers. "
+            "This map "
             "flattens those of common tokens to two (PCA), and has the nearest in bold."
         )
-    return Neighbours(word, near, analysis.is_too_small(network))
+    return Neighbours(word, near, is_too_small(network))
 
 
 def new_context(live: LiveWorkspace) -> None:
@@ -68,11 +78,7 @@ def new_context(live: LiveWorkspace) -> None:
     example = found.examples[0] if found and found.examples else None
     box = {"max_chars": MAX_CUT, "placeholder": " ".join(example.context) if example else ""}
     typed = choice(live, st.text_input, "A context", choices.UNSEEN_CONTEXT, **box)
-    if (
-        shown := analysis.continuations(network, typed, build=ngrams.model)
-        if typed.strip()
-        else example
-    ):
+    if shown := continuations(network, typed, build=ngrams.model) if typed.strip() else example:
         st.write(_what_counting_did(shown))
         series = {"counting": "Kneser-Ney 5-gram", "network": "The network"}
         alt = "The likeliest next tokens under counting and under the network"

@@ -59,7 +59,7 @@ def _stop(live: LiveWorkspace) -> None:
 
 def _watch(live: LiveWorkspace, recipe: NetworkRecipe) -> Network:
     corpus, drawn = live.parts.train, 0
-    rival = networks.kneser_ney_loss(recipe, corpus)
+    baseline = networks.kneser_ney_loss(recipe, corpus)
     with st.container(horizontal=True, vertical_alignment="center"):
         button(live, "Stop training", "stop", partial(_stop, live), type="primary")
         bar = st.empty()
@@ -73,7 +73,7 @@ def _watch(live: LiveWorkspace, recipe: NetworkRecipe) -> Network:
         if len(so_far := networks.checkpoints(recipe, corpus)) > drawn:
             drawn = len(so_far)
             with picture.container():
-                _progress(so_far, rival)
+                _progress(so_far, baseline)
 
     try:
         with watching(draw):
@@ -83,18 +83,18 @@ def _watch(live: LiveWorkspace, recipe: NetworkRecipe) -> Network:
         raise
 
 
-def _table(checkpoints: Sequence[Checkpoint], rival: float | None) -> pd.DataFrame:
+def _table(checkpoints: Sequence[Checkpoint], baseline: float | None) -> pd.DataFrame:
     table = pd.DataFrame(checkpoints, columns=["step", "training", "held-out", "sample"])
-    return table if rival is None else table.assign(**{"Kneser-Ney": rival})
+    return table if baseline is None else table.assign(**{"Kneser-Ney": baseline})
 
 
-def _progress(checkpoints: Sequence[Checkpoint], rival: float | None) -> None:
+def _progress(checkpoints: Sequence[Checkpoint], baseline: float | None) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
-        series = {"training": SERIES["training"]} if rival is None else SERIES
+        series = {"training": SERIES["training"]} if baseline is None else SERIES
         axes = Axis("Training step", "zero", ",d"), Axis("Loss, bits per token")
         alt = "The network's loss as it trains, beside Kneser-Ney's"
-        charts.curves(_table(checkpoints, rival), "step", series, *axes, alt, height=340)
+        charts.curves(_table(checkpoints, baseline), "step", series, *axes, alt, height=340)
     with right:
         last = len(checkpoints) - 1
         spread = sorted({last * n // (SAMPLES - 1) for n in range(SAMPLES)})
@@ -108,17 +108,17 @@ def training(live: LiveWorkspace) -> None:
     if not (network := trained(live)):
         return
     recipe = kinds.network_of(live.workspace)
-    rival, loss = networks.kneser_ney_loss(recipe, live.parts.train), _loss_of(network)
+    baseline, loss = networks.kneser_ney_loss(recipe, live.parts.train), _loss_of(network)
     stopped = "" if recipe.steps is None else "Training was stopped early. "
     size = f"The network has {network.parameters:,} parameters"
-    if rival is None or loss is None:
+    if baseline is None or loss is None:
         st.write(f"{stopped}{size}, and was trained for {counted(network.step, 'step')}.")
     else:
-        verdict = "beats" if loss < rival else "does not beat"
+        verdict = "beats" if loss < baseline else "does not beat"
         st.write(
             f"{stopped}{size}. It did best after {counted(network.step, 'step')}, with a held-out "
             f"loss of **{number(loss)} bits** per token. That {verdict} a Kneser-Ney 5-gram's "
-            f"**{number(rival)}**, on the same text and vocabulary."
+            f"**{number(baseline)}**, on the same text and vocabulary."
         )
     with st.container(horizontal=True):
         again = {"seed": recipe.seed + (recipe.steps is None)}
@@ -129,12 +129,12 @@ def training(live: LiveWorkspace) -> None:
             button(
                 live, "Use it on every page", "use-network", lambda: live.take(use(live.workspace))
             )
-    _progress(network.history, rival)
+    _progress(network.history, baseline)
     held_out = (
-        [] if rival is None else ["The held-out text here was set aside from the training text."]
+        [] if baseline is None else ["The held-out text here was set aside from the training text."]
     )
     text.notes([*held_out, *network.notes])
-    table = _table(network.history, rival)
+    table = _table(network.history, baseline)
     tables.download("training", lambda: table)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import cast
 
-from lm_core.analysis import at_common_size
+from lm_core.analysis.comparison import at_common_size
 from lm_core.base.arrays import Floats, Ints
 from lm_core.models.evaluation import Evaluation
 from lm_core.models.language_model import LanguageModel, Texts, as_corpus

@@ -7,9 +7,9 @@ from functools import partial
 from lm_core import Corpus, Mixture
 from lm_core.base.arrays import Floats
 from lm_core.models.neural import Checkpoint, MixtureRecipe, Network, NetworkRecipe
-from lm_core.models.neural.network_rival import baseline_loss, baseline_probabilities, tuned_weight
 from lm_core.models.neural.network_text import NetworkText, capped, prepared
 from lm_core.models.neural.network_training import Run, bytes_to_train, trained
+from lm_core.models.neural.ngram_baseline import baseline_loss, baseline_probabilities, tuned_weight
 from lm_core.models.ngram.counting.memory import bytes_needed
 from lm_core.tokens import Vocabulary
 from pages.server import jobs, ngrams, streams

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 from lm_core import Corpus
-from lm_core.analysis import overlap
-from lm_core.analysis.overlap import Overlap
+from lm_core.analysis.comparison import overlap
+from lm_core.analysis.comparison.overlap import Overlap
 from lm_core.tokens import MAX_MERGES, USUAL_MERGES, BytePairs, Stream, Tokenizer, training_stream
 from pages.server import jobs
 from pages.server.cache import cached, shared

@@ -12,8 +12,8 @@ from lm_core.base.arrays import Floats, Ints
 from lm_core.models import Sample, Show, neural
 from lm_core.models.generation import check_amount
 from lm_core.models.neural import Attention, ModelEntry, PretrainedModel
-from lm_core.models.neural.published import folders, loading
-from lm_core.models.neural.published.model import Request
+from lm_core.models.neural.pretrained import folders, loading
+from lm_core.models.neural.pretrained.model import Request
 from lm_core.models.neural.transformer.forward import STEP_TOKENS
 from lm_core.models.neural.transformer.scoring import BATCH_TOKENS
 from lm_core.tokens import START, Vocabulary

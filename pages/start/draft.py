@@ -5,10 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from lm_core import LanguageModel, analysis
+from lm_core import LanguageModel
+from lm_core.analysis.quoting import quoted
+from lm_core.analysis.samples import draw_one, last_text, next_step, pieces_so_far
 from lm_core.base.arrays import Ints
 from lm_core.base.formatting import counted
-from lm_core.models import Shaping
+from lm_core.models import SamplingParams
 from lm_core.tokens import END, START, UNKNOWN
 from pages.start.longest_match import LongestMatch
 from pages.ui import text
@@ -47,7 +49,7 @@ class Draft:
     def history(self) -> Ints:
         typed = self.model.vocabulary.ids_of(self.model.tokenizer.tokenize(self.prompt))
         written = self.counts.word_at[self.written] if self.counts else self.written
-        return analysis.last_text(np.append(typed, np.array(written, int)))
+        return last_text(np.append(typed, np.array(written, int)))
 
     def take(self, token: int | None) -> int | None:
         """Return what to add to `written` for a token, or None if it cannot come next."""
@@ -59,15 +61,18 @@ class Draft:
         return int(np.random.default_rng().choice(positions)) if len(positions) else None
 
     def draw(self) -> int | None:
-        seed, shaping = int(np.random.default_rng().integers(2**63)), Shaping(self.temperature)
-        return self.take(analysis.draw_one(self.model, self.history, shaping, False, seed))
+        seed, sampling_params = (
+            int(np.random.default_rng().integers(2**63)),
+            SamplingParams(self.temperature),
+        )
+        return self.take(draw_one(self.model, self.history, sampling_params, False, seed))
 
     @cached_property
     def pieces(self) -> list[str]:
         vocabulary, ids = self.model.vocabulary, np.array(self.written, int)
         if self.counts:
             vocabulary, ids = self.counts.spelt, self.counts.stream.ids[ids]
-        return analysis.pieces_so_far(vocabulary, self.prompt, ids)
+        return pieces_so_far(vocabulary, self.prompt, ids)
 
     @property
     def sources(self) -> list[str | None]:
@@ -82,7 +87,7 @@ class Draft:
         return seen, _length(self.counts.followers(self.history).used) if self.counts else seen
 
     def bars(self, opened: int) -> list[Bar]:
-        step = analysis.next_step(self.model, self.history, Shaping(self.temperature), False, BARS)
+        step = next_step(self.model, self.history, SamplingParams(self.temperature), False, BARS)
         rows = [bar._replace(label="the end ¶") if bar.id == END else bar for bar in of_step(step)]
         if not (model := self.counts):
             return rows
@@ -138,7 +143,7 @@ class Draft:
         positions = model.positions(self.history, word)
         # Taught sentences come last in the corpus, and first here.
         shown = np.roll(positions, np.count_nonzero(positions >= model.first_taught))[:LINES]
-        quotations = analysis.quoted(model.corpus, model.stream, shown - context, shown + 1)
+        quotations = quoted(model.corpus, model.stream, shown - context, shown + 1)
         lines = []
         for position, (before, match, after) in zip(shown.tolist(), quotations, strict=True):
             source = model.source(position) or "yours"

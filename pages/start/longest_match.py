@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 
 from lm_core import Corpus, LanguageModel
-from lm_core.analysis import find_phrase, folded
+from lm_core.analysis.matching import find_phrase, folded
 from lm_core.base.arrays import Floats, Ints
 from lm_core.tokens import END, FIRST_TOKEN, START, Stream, Tokenizer, Vocabulary
 from pages.server import streams

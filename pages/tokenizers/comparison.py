@@ -11,7 +11,7 @@ from lm_core.text import Corpus
 from lm_core.tokens import UNKNOWN, USUAL_MERGES, BytePairs, Characters, Words
 from pages.server import jobs, streams
 
-Cuttings = dict[str, pd.DataFrame]
+Tokenizations = dict[str, pd.DataFrame]
 
 
 def merges_learnt(corpus: Corpus, merges: int) -> int:
@@ -19,7 +19,9 @@ def merges_learnt(corpus: Corpus, merges: int) -> int:
     return streams.subwords(corpus, BytePairs(merges=merges)).merges
 
 
-def cuttings(corpus: Corpus, text: str, merges: int, lowercase: bool = False) -> Cuttings:
+def compare_tokenizers(
+    corpus: Corpus, text: str, merges: int, lowercase: bool = False
+) -> Tokenizations:
     """Under words, characters, bytes and subwords: a row for each piece, with its label and id.
 
     A word has the id that the corpus gives it, or none; a character has its code point.

@@ -12,10 +12,15 @@ from streamlit.delta_generator import DeltaGenerator
 from lm_core.base.formatting import counted, listed, number, order_name
 from lm_core.models import neural
 from lm_core.teaching import MAX_CORPUS_CHARACTERS, exercise_corpus
-from lm_core.tokens import USUAL_MERGES, BytePairs, PublishedTokenizer
+from lm_core.tokens import USUAL_MERGES, BytePairs, PretrainedTokenizer
 from pages.server import jobs, transformers
 from pages.tokenizers import choices
-from pages.tokenizers.comparison import Cuttings, cuttings, merges_learnt, shared_history
+from pages.tokenizers.comparison import (
+    Tokenizations,
+    compare_tokenizers,
+    merges_learnt,
+    shared_history,
+)
 from pages.tune.merge_sweep import merge_curve
 from pages.ui import charts, downloads, frame, sidebar, tables, text
 from pages.ui.chart_specs import Axis
@@ -63,7 +68,7 @@ def _fill_in(live: LiveWorkspace, translation: str) -> None:
     live.choose(choices.OTHER_TEXT, translation)
 
 
-def side_by_side(live: LiveWorkspace) -> Cuttings | None:
+def side_by_side(live: LiveWorkspace) -> Tokenizations | None:
     left, right = st.columns(2)
     with left:
         typed = [_text_box(live, "Text", choices.CUT_TEXT)]
@@ -77,7 +82,7 @@ def side_by_side(live: LiveWorkspace) -> Cuttings | None:
             button(live, f"{language} example", f"in-{language}", example, help=hint)
     training, asked = live.parts.train, live.settings.merges
     typed = [each for each in typed if each.strip()]
-    cuts = [cuttings(training, each, asked) for each in typed]
+    cuts = [compare_tokenizers(training, each, asked) for each in typed]
     if not cuts:
         st.info("Type a few words to see their tokens.")
         return None
@@ -96,10 +101,10 @@ def side_by_side(live: LiveWorkspace) -> Cuttings | None:
 
 
 def _pretrained(live: LiveWorkspace, typed: Sequence[str]) -> None:
-    titles: dict[PublishedTokenizer, list[str]] = {}
+    titles: dict[PretrainedTokenizer, list[str]] = {}
     for entry in filter(neural.is_ready, neural.entries()):
         titles.setdefault(
-            cast("PublishedTokenizer", transformers.vocabulary(entry).tokenizer), []
+            cast("PretrainedTokenizer", transformers.vocabulary(entry).tokenizer), []
         ).append(entry.title)
     for tokenizer, models in titles.items():
         note = f"Of {len(tokenizer.all_tokens):,} in {listed(models)}."
@@ -111,12 +116,12 @@ def _pretrained(live: LiveWorkspace, typed: Sequence[str]) -> None:
             downloads.any_transformer(live)
 
 
-def _all_pieces(cuts: Sequence[Cuttings]) -> pd.DataFrame:
+def _all_pieces(cuts: Sequence[Tokenizations]) -> pd.DataFrame:
     texts = {place: pd.concat(cut, names=["tokens"]) for place, cut in enumerate(cuts, start=1)}
     return pd.concat(texts, names=["text"]).reset_index(["text", "tokens"])
 
 
-def _compare(cuts: Sequence[Cuttings]) -> None:
+def _compare(cuts: Sequence[Tokenizations]) -> None:
     if len(cuts) < 2:
         return
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 import streamlit as st
 
-from lm_core import Corpus, LanguageModel, analysis
+from lm_core import Corpus, LanguageModel
+from lm_core.analysis.by_file import by_file, files_of
 from lm_core.base.formatting import counted, listed
 from pages.server.cache import cached
 from pages.ui import tables, text
@@ -14,12 +15,12 @@ from pages.ui.widgets import fold
 from pages.workspace.basis import Basis, evaluated
 
 FORMATS = {"coverage": "percent", "perplexity": "%,.3f", "entropy": "%.6f", "bits per byte": "%.4f"}
-files_of = cached(analysis.files_of)
+files_of = cached(files_of)
 
 
 @cached
 def _by_file(model: LanguageModel, texts: Corpus) -> pd.DataFrame:
-    return analysis.by_file(evaluated(model, texts), texts)
+    return by_file(evaluated(model, texts), texts)
 
 
 def first_few(names: Sequence[str], most: int = 4) -> str:

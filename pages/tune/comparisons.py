@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from lm_core import analysis
+from lm_core.analysis.sentences import first_unknown
 from lm_core.base.formatting import counted, listed, number, order_name, percent
 from pages.server import jobs
 from pages.tune import curves, sweeps
@@ -79,7 +79,7 @@ def _unseen(live: LiveWorkspace) -> None:
 def unknown_tokens(live: LiveWorkspace) -> Sweep:
     sweep = unknown_token_costs(live.trial())
     result = sweep.basis.result
-    first = analysis.first_unknown(result)
+    first = first_unknown(result)
     st.write(
         f"Three unigram models at V = {sweep.basis.model.vocab_size:,}, on {sweep.basis.where}. "
         f"Unknown tokens: {result.unknown_tokens:,} of {result.tokens:,}"

@@ -9,7 +9,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lm_core import LanguageModel, analysis
+from lm_core import LanguageModel
+from lm_core.analysis.sentences import impossible_ngram
 from lm_core.base.formatting import counted, exact_percent, listed, number, percent
 from lm_core.models import Evaluation
 from lm_core.tokens import FIRST_TOKEN
@@ -153,7 +154,7 @@ def why_infinite(
     live: LiveWorkspace, model: LanguageModel, result: Evaluation, where: str, lead: str = ""
 ) -> None:
     """Name the n-gram behind an infinite perplexity, with the remedy."""
-    if (ngram := analysis.impossible_ngram(result)) is None:
+    if (ngram := impossible_ngram(result)) is None:
         return
     cause = f"{lead or 'Perplexity is ∞'}: in {where}, {text.code(ngram[:200])} has probability 0"
     if others := result.impossible_tokens - 1:
@@ -201,9 +202,7 @@ def _all_measures(live: LiveWorkspace) -> None:
             measures = _measures_of(basis.result, live.parts.train.unit)
         values[role] = {name: value for name, (value, _) in measures.items()}
         shown[role] = {name: write(value) for name, (value, write) in measures.items()}
-        shown[role]["First n-gram of probability 0"] = (
-            analysis.impossible_ngram(basis.result) or "–"
-        )
+        shown[role]["First n-gram of probability 0"] = impossible_ngram(basis.result) or "–"
     table, numbers = (
         pd.DataFrame(columns).rename_axis("measure").reset_index() for columns in (shown, values)
     )

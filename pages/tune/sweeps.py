@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lm_core.analysis import impossible_ngram
+from lm_core.analysis.sentences import impossible_ngram
 from lm_core.base.errors import VocabularySizeError
 from lm_core.base.threads import Progress, no_progress
 from lm_core.models.ngram import METHODS, AddK, Model, perplexities

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from lm_core.analysis import NextStep
+from lm_core.analysis.samples import NextStep
 from lm_core.base.formatting import percent
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import component

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 
 from lm_core import Corpus, Split, library, split
-from lm_core.analysis import FILE
+from lm_core.analysis.by_file import FILE
 from lm_core.base import check_choice, check_number
 from lm_core.base.formatting import counted
 from lm_core.text import MAX_TEXT_BYTES, UNITS, Options, Upload, read_corpus, same_name, typed_texts

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 
 from lm_core import AddK, Interpolation, KneserNey, LanguageModel, Model, SettingsError
 from lm_core.base import check_choice, check_number
-from lm_core.models import Recipe, Sample, Shaping, Show
+from lm_core.models import Recipe, Sample, SamplingParams, Show
 from lm_core.models.neural import NetworkRecipe
 from lm_core.models.ngram import Settings, Smoothing, smoothing_named
 from pages.server import ngrams, store
@@ -66,9 +66,11 @@ class Sampling:
             check_choice("A switch", switch, (False, True))
 
     @property
-    def shaping(self) -> Shaping:
+    def sampling_params(self) -> SamplingParams:
         return (
-            Shaping(top_k=1) if self.greedy else Shaping(self.temperature, self.top_k, self.top_p)
+            SamplingParams(top_k=1)
+            if self.greedy
+            else SamplingParams(self.temperature, self.top_k, self.top_p)
         )
 
     @cached

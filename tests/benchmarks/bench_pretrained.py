@@ -47,12 +47,12 @@ def theirs(folder):
     def ids_of(text):
         return torch.tensor([[model.config.bos_token_id, *tokenizer(text).input_ids]])
 
-    new, past = ids_of(PROMPT), None
+    new, kv_cache = ids_of(PROMPT), None
 
     def step():
-        nonlocal new, past
-        result = model(new, past_key_values=past, use_cache=True)
-        new, past = result.logits[:, -1:].softmax(-1).argmax(-1), result.past_key_values
+        nonlocal new, kv_cache
+        result = model(new, past_key_values=kv_cache, use_cache=True)
+        new, kv_cache = result.logits[:, -1:].softmax(-1).argmax(-1), result.past_key_values
 
     def nats(ids):
         return model(ids, labels=ids).loss.item() * (ids.shape[1] - 1)
@@ -102,7 +102,7 @@ def counting_beside_writers(training):
 def main():
     import lm_core as lm
     from lm_core.models import neural
-    from lm_core.models.neural.published.store import folder_of
+    from lm_core.models.neural.pretrained.store import folder_of
 
     if not neural.is_ready(entry := neural.entry_named(KEY)):
         print(f"Skipping {KEY}, which is not here: lm-explorer --fetch {entry.title}")

@@ -1,7 +1,7 @@
 """Every place where a word or phrase occurs, where that is in its file, and what stands near."""
 
 from lm_core.analysis.concordance.collocates import SHORTEST_HABIT, collocates
-from lm_core.analysis.concordance.lines import (
+from lm_core.analysis.concordance.kwic import (
     LineIndex,
     dispersion,
     file_ends,

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from lm_core.analysis.concordance.searching import Hits
-from lm_core.analysis.hiding import NOTHING_HIDDEN, Hiding
+from lm_core.analysis.matching.stopwords import NO_STOPWORDS, Stopwords
 from lm_core.base.arrays import Floats, highest, ranges
 from lm_core.tokens import FIRST_TOKEN
 
@@ -12,7 +12,7 @@ SHORTEST_HABIT = 2  # times; once is no evidence
 
 
 def collocates(
-    hits: Hits, span: int, hiding: Hiding = NOTHING_HIDDEN, number: int = 1000
+    hits: Hits, span: int, stopwords: Stopwords = NO_STOPWORDS, number: int = 1000
 ) -> pd.DataFrame:
     """Words within `span` tokens of a hit, in its text, against all the tokens that are not.
 
@@ -31,7 +31,7 @@ def collocates(
     everywhere = np.bincount(word_of, stream.frequencies, len(word_of))[FIRST_TOKEN:]
     near, in_reach = by_word(is_near & ~is_hit), everywhere - by_word(is_hit)
     expected = in_reach * near.sum() / max(in_reach.sum(), 1)
-    shown = (hiding.shown(stream.spellings, stream.frequencies) & is_word)[FIRST_TOKEN:]
+    shown = (stopwords.shown(stream.spellings, stream.frequencies) & is_word)[FIRST_TOKEN:]
     rows = np.flatnonzero(shown & (near >= SHORTEST_HABIT) & (near > expected))
     scores = log_likelihood(near[rows], in_reach[rows], near.sum(), in_reach.sum())
     best = highest(scores, number)

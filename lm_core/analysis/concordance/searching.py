@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lm_core.analysis.folding import Folding, folded
-from lm_core.analysis.phrases import find_phrase
+from lm_core.analysis.matching.case_folding import Folding, folded
+from lm_core.analysis.matching.phrases import find_phrase
 from lm_core.base.arrays import Flags, Ints
 from lm_core.base.errors import SettingsError, check_choice, check_text
 from lm_core.base.strings import lowered

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lm_core.analysis.phrases import find_hashes, window_hashes
+from lm_core.analysis.matching.phrases import find_hashes, window_hashes
 from lm_core.analysis.quoting import quoted
 from lm_core.base.arrays import Floats, Ints
 from lm_core.models import Sample

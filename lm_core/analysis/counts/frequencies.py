@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from lm_core.analysis.hiding import NOTHING_HIDDEN, Hiding
-from lm_core.analysis.typed_labels import typed_ids
+from lm_core.analysis.matching.stopwords import NO_STOPWORDS, Stopwords
+from lm_core.analysis.matching.typed_labels import typed_ids
 from lm_core.base.arrays import Ints
 from lm_core.base.strings import lowercased, lowered
 from lm_core.models.ngram.model import Model
@@ -53,13 +53,13 @@ class Frequencies(NamedTuple):
     law: PowerLaw
 
 
-def token_frequencies(model: Model, top: int, hiding: Hiding = NOTHING_HIDDEN) -> Frequencies:
+def token_frequencies(model: Model, top: int, stopwords: Stopwords = NO_STOPWORDS) -> Frequencies:
     size = corpus_size(model.counts.stream, model.settings.cutoff)
-    return Frequencies(size, token_table(model, limit=top, hiding=hiding), zipf(model))
+    return Frequencies(size, token_table(model, limit=top, stopwords=stopwords), zipf(model))
 
 
 def token_table(
-    model: Model, search: str = "", limit: int | None = None, hiding: Hiding = NOTHING_HIDDEN
+    model: Model, search: str = "", limit: int | None = None, stopwords: Stopwords = NO_STOPWORDS
 ) -> pd.DataFrame:
     """The scored tokens by falling count, with their share and their unigram probability.
 
@@ -74,7 +74,7 @@ def token_table(
     if search:
         rows = _found(model, ids, search)
     else:
-        rows = np.flatnonzero(hiding.shown(stream.spellings, stream.frequencies)[ids])
+        rows = np.flatnonzero(stopwords.shown(stream.spellings, stream.frequencies)[ids])
     ids = ids[rows[:limit]]
     model_ids = model.vocabulary.known_or_unknown(ids)
     probabilities = model.with_order(1).estimator.without_history[model_ids]

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from lm_core.analysis.counts.frequencies import uncut
-from lm_core.analysis.hiding import NOTHING_HIDDEN, Hiding
-from lm_core.analysis.phrases import find_phrase
+from lm_core.analysis.matching.phrases import find_phrase
+from lm_core.analysis.matching.stopwords import NO_STOPWORDS, Stopwords
+from lm_core.analysis.matching.typed_labels import typed_ids, typed_tokens
 from lm_core.analysis.quoting import Quotation, quoted
-from lm_core.analysis.typed_labels import typed_ids, typed_tokens
 from lm_core.base.arrays import Flags, Ints, highest
 from lm_core.base.errors import SettingsError
 from lm_core.base.strings import joined_by_row
@@ -25,7 +25,7 @@ def commonest_ngrams(
     prefix: str = "",
     containing: str = "",
     limit: int = 500,
-    hiding: Hiding = NOTHING_HIDDEN,
+    stopwords: Stopwords = NO_STOPWORDS,
 ) -> tuple[pd.DataFrame, int]:
     """The commonest n-grams of the model's order that pass the filters, and how many pass.
 
@@ -39,7 +39,7 @@ def commonest_ngrams(
         passes &= _starting_with(model, opening)
     for token in set(wanted.tolist()):
         passes &= _holding(model, np.arange(len(stream.spellings)) == token)
-    is_hidden = ~hiding.shown(stream.spellings, stream.frequencies)
+    is_hidden = ~stopwords.shown(stream.spellings, stream.frequencies)
     is_hidden[opening] = is_hidden[wanted] = False
     if is_hidden.any():
         passes &= ~_holding(model, is_hidden)

@@ -8,11 +8,11 @@ from lm_core.models.neural.network_recipes import (
     train_network,
 )
 from lm_core.models.neural.network_text import MAX_VOCABULARY
-from lm_core.models.neural.published.hub import download_size, fetch
-from lm_core.models.neural.published.loading import PretrainedRecipe, pretrained, tokenizer_of
-from lm_core.models.neural.published.model import Attention, PretrainedModel
-from lm_core.models.neural.published.offer import ModelEntry, entries, entry_for, entry_named
-from lm_core.models.neural.published.store import NotDownloadedError, is_ready
+from lm_core.models.neural.pretrained.catalogue import ModelEntry, entries, entry_for, entry_named
+from lm_core.models.neural.pretrained.hub import download_size, fetch
+from lm_core.models.neural.pretrained.loading import PretrainedRecipe, pretrained, tokenizer_of
+from lm_core.models.neural.pretrained.model import Attention, PretrainedModel
+from lm_core.models.neural.pretrained.store import NotDownloadedError, is_ready
 
 __all__ = [
     "MAX_CONTEXT",

@@ -28,7 +28,7 @@ SCORES_AT_ONCE = 500_000  # so that a batch stays in the processor's cache
 
 
 class Weights(NamedTuple):
-    vectors: Reals  # (V, D)
+    embeddings: Reals  # (V, D)
     hidden: Reals  # (C·D, H)
     hidden_bias: Reals  # (H,)
     output: Reals  # (H, V)
@@ -39,7 +39,7 @@ def forward(
     weights: Weights, contexts: Ints, dropout: Reals | float = 1.0
 ) -> tuple[Reals, Reals, Reals]:
     """The values of each layer. In training, `dropout` silences some hidden units at random."""
-    inputs = weights.vectors[contexts].reshape(len(contexts), -1)  # (B, C·D)
+    inputs = weights.embeddings[contexts].reshape(len(contexts), -1)  # (B, C·D)
     hidden = np.maximum(inputs @ weights.hidden + weights.hidden_bias, 0) * dropout  # (B, H)
     scores = hidden @ weights.output  # (B, V)
     scores += weights.output_bias
@@ -52,10 +52,10 @@ def gradients(weights: Weights, contexts: Ints, targets: Ints, dropout: Reals) -
     d_scores[np.arange(len(targets)), targets] -= 1  # (B, V): predicted minus observed
     d_hidden = np.where(hidden > 0, d_scores @ weights.output.T * dropout, 0)  # (B, H)
     d_inputs = d_hidden @ weights.hidden.T  # (B, C·D)
-    d_vectors = np.zeros_like(weights.vectors)  # (V, D): a token sums over all of its uses
-    np.add.at(d_vectors, contexts, d_inputs.reshape(*contexts.shape, -1))
+    d_embeddings = np.zeros_like(weights.embeddings)  # (V, D): a token sums over all of its uses
+    np.add.at(d_embeddings, contexts, d_inputs.reshape(*contexts.shape, -1))
     return Weights(
-        vectors=d_vectors,
+        embeddings=d_embeddings,
         hidden=inputs.T @ d_hidden,
         hidden_bias=d_hidden.sum(axis=0),
         output=hidden.T @ d_scores,
@@ -131,7 +131,7 @@ class Network(LanguageModel):
 
     @property
     def context(self) -> int:
-        return len(self.weights.hidden) // int(self.weights.vectors.shape[1])
+        return len(self.weights.hidden) // int(self.weights.embeddings.shape[1])
 
     @property
     def parameters(self) -> int:

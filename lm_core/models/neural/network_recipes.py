@@ -11,7 +11,6 @@ from lm_core.base.threads import Progress, no_progress
 from lm_core.models.language_model import Texts, as_corpus
 from lm_core.models.mixture import Mixture
 from lm_core.models.neural.network import Network, network_name
-from lm_core.models.neural.network_rival import baseline_loss, baseline_probabilities, tuned_weight
 from lm_core.models.neural.network_text import NetworkText, capped, prepared
 from lm_core.models.neural.network_training import (
     LEARNING_RATE,
@@ -19,6 +18,7 @@ from lm_core.models.neural.network_training import (
     planned_steps,
     trained,
 )
+from lm_core.models.neural.ngram_baseline import baseline_loss, baseline_probabilities, tuned_weight
 from lm_core.models.ngram import KneserNey, Model, Settings
 from lm_core.models.recipe import Recipe, python_arguments
 from lm_core.text.corpus import Corpus

@@ -16,7 +16,7 @@ from lm_core.base.arrays import Flags, Ints, spread
 from lm_core.base.blas import one_blas_thread
 from lm_core.base.errors import SettingsError
 from lm_core.base.threads import Progress
-from lm_core.models.evaluation import surprise
+from lm_core.models.evaluation import surprisal
 from lm_core.models.neural.network import Checkpoint, Network, Weights, gradients, predicted
 from lm_core.models.neural.network_text import NetworkText, contexts_at
 from lm_core.tokens import FIRST_TOKEN, UNKNOWN
@@ -93,12 +93,14 @@ def _descent(text: NetworkText, run: Run) -> Iterator[Weights]:
         rate = run.learning_rate * (1 - SQUARES_MEMORY**step) ** 0.5  # the squares start at 0
         memory = min(AVERAGE_MEMORY, step / (step + 8))  # short while the weights move quickly
         with np.errstate(over="ignore", invalid="ignore"):  # the next checkpoint reports it
-            slopes = gradients(weights, contexts, targets, kept / np.float32(1 - DROPOUT))
-            for weight, slope, square, mean in zip(weights, slopes, squares, average, strict=True):
-                square += (1 - SQUARES_MEMORY) * (slope * slope - square)
+            batch_gradients = gradients(weights, contexts, targets, kept / np.float32(1 - DROPOUT))
+            for weight, gradient, square, mean in zip(
+                weights, batch_gradients, squares, average, strict=True
+            ):
+                square += (1 - SQUARES_MEMORY) * (gradient * gradient - square)
                 if weight.ndim > 1:  # biases do not decay
                     weight *= 1 - run.learning_rate * WEIGHT_DECAY
-                weight -= rate * slope / (np.sqrt(square) + EPSILON)
+                weight -= rate * gradient / (np.sqrt(square) + EPSILON)
                 mean += (1 - memory) * (weight - mean)
 
 
@@ -106,7 +108,7 @@ def _initial_weights(text: NetworkText, context: int, random: np.random.Generato
     """Random, but for the output's bias, which makes the untrained network a unigram model."""
     width, inputs, shares = text.vocabulary.width, context * VECTOR_SIZE, text.token_shares
     weights = Weights(
-        vectors=random.normal(0, 0.1, (width, VECTOR_SIZE)),
+        embeddings=random.normal(0, 0.1, (width, VECTOR_SIZE)),
         hidden=random.normal(0, inputs**-0.5, (inputs, HIDDEN_UNITS)),
         hidden_bias=np.zeros(HIDDEN_UNITS),
         output=random.normal(0, 0.01, (HIDDEN_UNITS, width)),
@@ -167,4 +169,4 @@ def _loss(network: Network, ids: Ints, positions: Ints) -> float:
     contexts, targets = contexts_at(ids, positions, network.context), ids[positions]
     with np.errstate(over="ignore", invalid="ignore"):
         probabilities = predicted(network.weights, contexts, targets)
-    return float(surprise(network.vocabulary.per_token(targets, probabilities)).mean())
+    return float(surprisal(network.vocabulary.per_token(targets, probabilities)).mean())

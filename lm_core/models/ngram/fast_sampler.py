@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lm_core.base.arrays import Floats, Ints, search
-from lm_core.models import LanguageModel, Shaping
-from lm_core.models.dice import Dice
+from lm_core.models import LanguageModel, SamplingParams
 from lm_core.models.ngram.distribution import (
     Distribution,
     advance,
@@ -15,6 +14,7 @@ from lm_core.models.ngram.distribution import (
     distribution_after,
 )
 from lm_core.models.ngram.estimator import Estimator
+from lm_core.models.random_streams import RandomStreams
 from lm_core.models.sampler import NO_FOLLOWER, Sampler
 from lm_core.tokens import UNKNOWN
 
@@ -31,23 +31,28 @@ class _Groups(NamedTuple):
 
 class FastSampler(Sampler):
     def __init__(
-        self, model: LanguageModel, estimator: Estimator, shaping: Shaping, unknown: bool, seed: int
+        self,
+        model: LanguageModel,
+        estimator: Estimator,
+        sampling_params: SamplingParams,
+        unknown: bool,
+        seed: int,
     ) -> None:
-        super().__init__(model, shaping, unknown, seed)
+        super().__init__(model, sampling_params, unknown, seed)
         self.estimator = estimator
 
     def start(self, opening: Ints, number: int) -> None:
         self.contexts = [rows.repeat(number) for rows in contexts_after(self.estimator, opening)]
-        self.dice = Dice(self.seed, number)
+        self.rng = RandomStreams(self.seed, number)
 
     def advance(self, going_on: Ints, tokens: Ints) -> None:
         continued = [rows.take(going_on) for rows in self.contexts]
         self.contexts = advance(self.estimator, continued, tokens)
-        self.dice.keep(going_on)
+        self.rng.keep(going_on)
 
     def draw(self) -> Ints:
         pending: Ints = np.arange(len(self.contexts[0]))
-        if self.shaping != Shaping():
+        if self.sampling_params != SamplingParams():
             return self._draw_by_rank(pending)
         tokens = np.empty(len(pending), np.int64)
         for _ in range(REDRAWS):
@@ -75,7 +80,7 @@ class FastSampler(Sampler):
             seen = pending[table.is_followed(contexts[order - 1].take(pending))]
             histories = contexts[order - 1].take(seen)
             history = estimator.history(order, histories)
-            pick, keep = self.dice.roll(seen)
+            pick, keep = self.rng.uniform(seen)
             first = tally.running.take(table.first.take(histories))
             rows = search(tally.running, first + (pick * history.total).astype(np.int32))
             count = tally.at(rows)
@@ -87,7 +92,7 @@ class FastSampler(Sampler):
             if not len(pending):
                 return tokens.take(texts)
         if estimator.smoothing.floor(size):
-            uniform = (self.dice.roll(pending)[0] * size).astype(np.int64)
+            uniform = (self.rng.uniform(pending)[0] * size).astype(np.int64)
             tokens[pending] = self._vocabulary.take(uniform, mode="clip")
         return tokens.take(texts)
 
@@ -99,7 +104,7 @@ class FastSampler(Sampler):
         places_by_context: dict[tuple[int, ...], list[int]] = {}
         for place, context in enumerate(zip(*(rows.tolist() for rows in contexts), strict=True)):
             places_by_context.setdefault(context, []).append(place)
-        tokens, rolls = np.empty(len(texts), np.int64), self.dice.roll(texts)
+        tokens, rolls = np.empty(len(texts), np.int64), self.rng.uniform(texts)
         for context, places in places_by_context.items():
             distribution = distribution_after(self.estimator, context)
             tokens[places] = self._draw_from(distribution, *rolls.take(places, axis=1))
@@ -120,7 +125,7 @@ class FastSampler(Sampler):
         if not len(values):
             return [NO_FOLLOWER] * len(which_tie)
 
-        weights, sizes = self.shaping.apply(values, sizes)
+        weights, sizes = self.sampling_params.apply(values, sizes)
         mass = (weights * sizes).cumsum()
         ties = mass.searchsorted(which_tie * mass[-1], "right").tolist()
         tied_tokens = {}

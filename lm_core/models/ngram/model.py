@@ -9,8 +9,8 @@ import numpy as np
 
 from lm_core.base.arrays import Floats, Ints, batches
 from lm_core.base.threads import Progress, no_progress, on_threads
-from lm_core.models import LanguageModel, Shaping
-from lm_core.models.evaluation import surprise
+from lm_core.models import LanguageModel, SamplingParams
+from lm_core.models.evaluation import surprisal
 from lm_core.models.ngram.counting.counts import Counts, count
 from lm_core.models.ngram.distribution import contexts_after, distribution_after
 from lm_core.models.ngram.estimator import Estimator, Evidence
@@ -159,9 +159,9 @@ class Model(LanguageModel):
             of_text[what] = find()
         return cast("Value", of_text[what])
 
-    def surprises(self, texts: Encoded) -> Floats:
+    def surprisals(self, texts: Encoded) -> Floats:
         def score(ids: Ints, evidence: list[Evidence] | None = None) -> Floats:
-            return surprise(self.probabilities(ids, evidence)[self.vocabulary.is_scored(ids)])
+            return surprisal(self.probabilities(ids, evidence)[self.vocabulary.is_scored(ids)])
 
         if texts.corpus.nbytes > SHORT_TEXT_BYTES:
             return np.concatenate(on_threads(score, _in_batches(texts)))
@@ -177,8 +177,8 @@ class Model(LanguageModel):
         reading = self.order, self.smoothing.interpolates, self.smoothing.uses_continuation_counts
         return self.kept(texts.corpus, reading, look_up)
 
-    def sampler(self, shaping: Shaping, unknown: bool, seed: int) -> FastSampler:
-        return FastSampler(self, self.estimator, shaping, unknown, seed)
+    def sampler(self, sampling_params: SamplingParams, unknown: bool, seed: int) -> FastSampler:
+        return FastSampler(self, self.estimator, sampling_params, unknown, seed)
 
     def token_facts(self, ids: Ints) -> dict[str, Any]:
         """`matched_order` is the length of the longest counted n-gram that was used."""

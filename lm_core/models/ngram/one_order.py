@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lm_core.base.arrays import Floats
-from lm_core.models.evaluation import perplexity_of, surprise
+from lm_core.models.evaluation import perplexity_of, surprisal
 from lm_core.models.ngram.estimator import EVERYWHERE
 from lm_core.models.ngram.model import Model
 from lm_core.models.ngram.recursion import Step, recurse
@@ -32,7 +32,7 @@ def perplexities(models: Sequence[Model], text: Corpus, order: int) -> Floats:
         own, leftover = (vocabulary.per_token(ids, terms) for terms in (own, leftover))
         unscored = ~vocabulary.is_scored(ids)
         own[unscored], leftover[unscored] = 1, 0  # a probability of 1 adds no surprise
-        unchanged = surprise(Step(EVERYWHERE, own, leftover).after(lower))
+        unchanged = surprisal(Step(EVERYWHERE, own, leftover).after(lower))
         for positions, count, history, _ in evidence:
             if history.order == order:
                 above, below = (
@@ -40,7 +40,7 @@ def perplexities(models: Sequence[Model], text: Corpus, order: int) -> Floats:
                     lower[positions],
                 )
                 steps = (model.estimator.step(count, history) for model in models)
-                bits += [surprise(above.after(step.after(below))).sum() for step in steps]
+                bits += [surprisal(above.after(step.after(below))).sum() for step in steps]
                 unchanged[positions] = 0
         bits += unchanged.sum()
     return perplexity_of(bits / np.count_nonzero(texts.scored))

@@ -6,7 +6,8 @@ import pyarrow as pa
 import pytest
 
 import lm_core as lm
-from lm_core import analysis
+from lm_core.analysis.by_file import by_file
+from lm_core.analysis.classification import IMPOSSIBLE, NO_VERDICT, TIE
 from lm_core.base.paths import APP_FOLDER
 from tests import reference
 from tests.reference import plain_bits, plain_unigram_bits, plain_verdict
@@ -35,7 +36,7 @@ def check_against(result, bits, truths, trained):
     assert result.accuracy == sum(truth == verdict for truth, verdict in pairs) / len(pairs)
     assert result.baseline == max(Counter(truth for truth, _ in pairs).values()) / len(pairs)
     cells = {pair: n for pair, n in result.confusion.stack().items() if n}
-    assert cells == Counter((truth, verdict or analysis.NO_VERDICT) for truth, verdict in pairs)
+    assert cells == Counter((truth, verdict or NO_VERDICT) for truth, verdict in pairs)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -92,7 +93,7 @@ def test_ties_and_impossible_texts_have_no_verdict_and_count_as_wrong():
     corpus = labelled({"x": ["a b"], "y": ["a c"]})
     models = lm.train_each(corpus, "who", smoothing=lm.MaximumLikelihood())
     result = lm.classify(models, ["a", "z", "b", "c", "a b", "b b"], [*"xxxxx", "nobody"])
-    assert list(result.table["why no verdict"][:3]) == [analysis.TIE, analysis.IMPOSSIBLE, ""]
+    assert list(result.table["why no verdict"][:3]) == [TIE, IMPOSSIBLE, ""]
     assert list(result.table["seen in training"]) == [False] * 4 + [True, False]
     assert (result.accuracy, list(result.mistakes.text)) == (1 / 4, ["c"])
     assert result.deciding_tokens(3).iloc[0].tolist() == ["c", np.inf]
@@ -167,7 +168,7 @@ def test_a_file_names_a_model_only_beyond_doubt(names, file, expected):
 def test_each_file_has_the_figures_that_it_would_have_alone(stories, tokenizer):
     texts = {"z.txt": "She opened it\nzq é", "a.txt": "the door"}
     model = lm.train(stories.train, tokenizer, order=2)
-    table = analysis.by_file(model, files(texts))
+    table = by_file(model, files(texts))
     assert list(table.file) == list(texts)
     for row, text in zip(table.to_dict("records"), texts.values(), strict=True):
         alone = model.evaluate(text.splitlines())

@@ -3,8 +3,7 @@ import math
 import pytest
 
 from lm_core import AddK, Corpus, Interpolation, MaximumLikelihood, train
-from lm_core.analysis import fair_text
-from lm_core.analysis.comparison import at_common_size, authorship, compare
+from lm_core.analysis.comparison import at_common_size, authorship, compare, fair_text
 
 
 def test_models_of_different_corpora_share_the_union_of_their_vocabularies():

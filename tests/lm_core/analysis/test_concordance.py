@@ -10,9 +10,10 @@ import numpy as np
 import pytest
 
 from lm_core import Corpus, SettingsError, Upload, read_corpus
-from lm_core.analysis import Hiding, concordance
+from lm_core.analysis import concordance
 from lm_core.analysis.concordance import searching
 from lm_core.analysis.concordance.collocates import log_likelihood
+from lm_core.analysis.matching import Stopwords
 
 WORDS = ["a", "A", "ab", "Ab", "b", "ba", "äb", ",", "%"]
 
@@ -83,7 +84,7 @@ def test_hidden_collocates_leave_the_others_scores_alone():
     hits = concordance.search(Corpus.from_texts(["my red hat"] * 3 + ["no more now"] * 4), "hat")
     shown = concordance.collocates(hits, 2)
     assert list(shown.word) == ["my", "red"]
-    less = concordance.collocates(hits, 2, Hiding(typed="MY"))
+    less = concordance.collocates(hits, 2, Stopwords(typed="MY"))
     assert less.to_numpy().tolist() == shown.to_numpy().tolist()[1:]
 
 

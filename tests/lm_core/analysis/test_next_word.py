@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lm_core import Corpus, Interpolation, Upload, read_corpus, train
-from lm_core.analysis import pieces_so_far
+from lm_core.analysis.samples import pieces_so_far
 from lm_core.tokens import END, Characters, Words
 from pages.start.longest_match import predictor
 from pages.workspace.examples import example_prompt, example_sentences

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lm_core.analysis import phrases
+from lm_core.analysis.matching import phrases
 
 
 @pytest.mark.parametrize("length", [1, 2, 3, 5, 8, 13, 20, 41])

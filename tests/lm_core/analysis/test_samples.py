@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from lm_core import MaximumLikelihood, train
-from lm_core.analysis import phrases
 from lm_core.analysis.counts import copying
+from lm_core.analysis.matching import phrases
 from lm_core.analysis.samples import next_step, sample_table
-from lm_core.models import Shaping
+from lm_core.models import SamplingParams
 
 
 def test_a_samples_perplexity_is_that_of_its_text(stories):
@@ -41,7 +41,7 @@ def test_a_sample_that_typing_would_trim_says_so():
 def test_next_step_before_and_after_shaping():
     model = train(["a a a a b b c"], markers="none", vocab_size=4).with_smoothing(None)
     step = next_step(
-        model, model.vocabulary.opening([]), Shaping(temperature=0.5, top_k=2), False, 10
+        model, model.vocabulary.opening([]), SamplingParams(temperature=0.5, top_k=2), False, 10
     )
     first, second, _ = step.candidates.probability
     assert first == pytest.approx(0.95 * 4 / 7 + 0.05 / 4)

@@ -6,10 +6,14 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from lm_core import AddK, Corpus, Interpolation, MaximumLikelihood, Split, analysis, train
+from lm_core import AddK, Corpus, Interpolation, MaximumLikelihood, Split, train
 from lm_core.analysis import counts
-from lm_core.analysis.typed_labels import typed_tokens
-from lm_core.models import Shaping
+from lm_core.analysis.comparison import at_common_size
+from lm_core.analysis.keywords import distinctive_ngrams
+from lm_core.analysis.matching.typed_labels import typed_tokens
+from lm_core.analysis.samples import draw_one, next_step, sample_table
+from lm_core.analysis.sentences import extremes, first_unknown, impossible_ngram, ranking, working
+from lm_core.models import SamplingParams
 from lm_core.models.ngram import Settings
 from lm_core.teaching import diagnose
 from lm_core.teaching.game import deal, give_up, guess
@@ -122,7 +126,7 @@ def test_the_grid_holds_the_commonest_tokens(model, seen, bigrams):
 
 def test_sentences_and_their_arithmetic(parts, model):
     explained = model.explain("a犬")
-    assert list(analysis.working(model, "a犬").steps.token) == [
+    assert list(working(model, "a犬").steps.token) == [
         "a",
         r"\xe7",
         r"\x8a",
@@ -135,27 +139,27 @@ def test_sentences_and_their_arithmetic(parts, model):
             probability
         )
         assert not worked.unknown
-    table, result = analysis.ranking(model, parts.development)
-    assert (table.unknown.sum(), analysis.first_unknown(result)) == (0, None)
-    assert analysis.extremes(model, parts.development, 1) == (
+    table, result = ranking(model, parts.development)
+    assert (table.unknown.sum(), first_unknown(result)) == (0, None)
+    assert extremes(model, parts.development, 1) == (
         [table.sentence.iloc[0]],
         [table.sentence.iloc[-1]],
     )
     unsmoothed = model.with_smoothing(MaximumLikelihood()).with_order(1)
-    assert analysis.impossible_ngram(unsmoothed.evaluate(["犬"])) == r"\x8a"
+    assert impossible_ngram(unsmoothed.evaluate(["犬"])) == r"\x8a"
     assert whole(model, parts).result.perplexity == result.perplexity
 
 
 def test_samples_and_their_sources(parts, model, seen):
     opening = model.vocabulary.opening([])
-    step = analysis.next_step(model, opening, Shaping(), False, 1000)
+    step = next_step(model, opening, SamplingParams(), False, 1000)
     assert set(step.candidates.token) == {*seen, "⟨/s⟩"}
     assert step.candidates.probability.sum() + step.left_out == pytest.approx(1)
-    assert analysis.draw_one(model, opening, Shaping(top_k=1), False, 0) == step.candidates.id[0]
+    assert draw_one(model, opening, SamplingParams(top_k=1), False, 0) == step.candidates.id[0]
     copier = model.with_settings(order=8, smoothing=MaximumLikelihood())
     samples = copier.sample(2, prompt="Le café 猫")
     assert samples[0].text == "Le café 猫 the end."
-    row = analysis.sample_table(copier, samples).iloc[0]
+    row = sample_table(copier, samples).iloc[0]
     assert row.retypes
     assert row.perplexity == pytest.approx(copier.evaluate([row.text]).perplexity)
     marked, _ = counts.mark_copies(copier, samples, counts.usual_shortest(copier))
@@ -211,14 +215,14 @@ def test_two_corpora_are_contrasted_in_the_same_tokens():
         Corpus.from_texts(["cat dog"] * 9 + ["cat"]),
         Corpus.from_texts(["cat cow"] * 9 + ["dog"]),
     )
-    table = analysis.distinctive_ngrams(first, second, BytePairs()).set_index("token")
+    table = distinctive_ngrams(first, second, BytePairs()).set_index("token")
     assert (table.score.idxmax(), table.score.idxmin()) == ("␣dog", "␣cow")
     assert list(table.loc["cat", ["count in first", "count in second"]]) == [10, 9]
 
 
 def test_a_common_size_leaves_subwords_alone(parts, model):
     models = {"x": model, "y": LazyModel(Settings("bpe", merges=0), parts.development)}
-    sizes = [each.vocab_size for each in analysis.at_common_size(models, always=True).values()]
+    sizes = [each.vocab_size for each in at_common_size(models, always=True).values()]
     assert sizes == [257 + MERGES, 257]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from lm_core import Corpus, LanguageModel, train
-from lm_core.models import Shaping
+from lm_core.models import SamplingParams
 from tests.extensions import Echo
 from tests.reference import random_case
 
@@ -44,11 +44,11 @@ def test_the_ngrams_fast_paths_equal_the_plain_ones(seed):
     model = train(texts, **options)
     encoded = model.encode(Corpus.from_texts(held_out))
     plain = LanguageModel.probabilities(model, encoded.ids)[encoded.scored]
-    assert np.exp2(-model.surprises(encoded)) == pytest.approx(plain, rel=1e-9)
+    assert np.exp2(-model.surprisals(encoded)) == pytest.approx(plain, rel=1e-9)
 
     drawn = []
     for sampler in (model.sampler, lambda *given: LanguageModel.sampler(model, *given)):
-        greedy = sampler(Shaping(top_k=1), False, 0)
+        greedy = sampler(SamplingParams(top_k=1), False, 0)
         greedy.start(model.vocabulary.opening(model.tokenize(texts[0][:3])), 1)
         drawn.append(list(greedy.draw()))
     assert drawn[0] == drawn[1]

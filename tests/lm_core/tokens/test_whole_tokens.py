@@ -5,7 +5,7 @@ import random
 import pytest
 
 from lm_core import train
-from lm_core.analysis.typed_labels import typed_ids
+from lm_core.analysis.matching.typed_labels import typed_ids
 from lm_core.export import write_arpa
 from lm_core.tokens import END, FIRST_TOKEN, START, TOKENIZERS, UNKNOWN, Words
 

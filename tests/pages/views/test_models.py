@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from lm_core import KneserNey, MaximumLikelihood, analysis
+from lm_core.analysis.comparison import compare
 from lm_core.models.ngram import Settings
 from lm_core.models.ngram.counting import counts as counting
 from pages.server import cache
@@ -33,7 +34,7 @@ def comparing(first, second, settings=BIGRAM):
     ],
 )
 def test_the_default_ranks_only_on_text_that_no_model_saw(first, second, monkeypatch):
-    scored, compare = [], analysis.compare
+    scored, compare = [], compare
     monkeypatch.setattr(
         analysis, "compare", lambda m, text, r: compare(m, scored.append(text) or text, r)
     )

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from lm_core import analysis, train, train_network
+from lm_core import train, train_network
+from lm_core.analysis.embeddings import neighbours
 from lm_core.base.formatting import number, percent
 from lm_core.models import neural
 from lm_core.models.neural import MixtureRecipe, NetworkRecipe, PretrainedRecipe
@@ -177,7 +178,7 @@ def test_the_context_lesson_judges_only_the_question_that_it_asked(tiny):
 
 def test_a_word_is_found_in_another_letter_case():
     work = Workspace(other_model=SMALL, views=ViewChoices(word="DOOR"))
-    nearest = analysis.neighbours(work.model(), "door", 8).token
+    nearest = neighbours(work.model(), "door", 8).token
     assert list(chart_data(start("neural_network", work, "Similar words"))[0].label) == list(
         nearest
     )

@@ -24,7 +24,7 @@ class Config:
     width: int  # of a token's vector
     inner_width: int  # within the feed-forward block
     heads: int
-    key_heads: int  # heads that have keys and values of their own
+    kv_heads: int  # heads that have keys and values of their own
     head_width: int
     window: int  # the most tokens that it can see at once
     tokens: int  # in its vocabulary
@@ -32,10 +32,10 @@ class Config:
     ends: tuple[int, ...]  # the ids that end one
     epsilon: float
     is_tied: bool  # whether the tokens' vectors also serve to score the next token
-    rotation_base: float = 0.0
+    rope_theta: float = 0.0
 
     def __post_init__(self) -> None:
-        if not self.head_width or self.heads % self.key_heads:
+        if not self.head_width or self.heads % self.kv_heads:
             raise SettingsError("The model's heads do not divide evenly. Check its config.json.")
         check_number("The model's window", self.window, 2, 2**31, whole=True)
         check_number("The model's bos_token_id", self.start, 0, self.tokens - 1, whole=True)
@@ -45,7 +45,7 @@ class Config:
     @property
     def bytes_per_token(self) -> int:
         """Of the keys and values that are kept for each token that was read."""
-        return self.layers * 2 * self.key_heads * self.head_width * 4
+        return self.layers * 2 * self.kv_heads * self.head_width * 4
 
 
 def size_in(options: Mapping[str, Any], name: str, default: int | None = None) -> int:

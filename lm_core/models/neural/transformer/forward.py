@@ -11,8 +11,8 @@ from lm_core.base.arrays import Ints
 from lm_core.base.errors import CorpusError
 from lm_core.base.threads import Progress, no_progress
 from lm_core.models.neural.transformer.config import Config
-from lm_core.models.neural.transformer.layers import Array, attention_weights, blend, linear
-from lm_core.models.neural.transformer.past import SPARE_TOKENS, Past
+from lm_core.models.neural.transformer.kv_cache import SPARE_TOKENS, KVCache
+from lm_core.models.neural.transformer.layers import Array, attend, attention_weights, linear
 
 STEP_TOKENS = 256  # of a text at once: attention's memory grows with this times the text's length
 
@@ -67,23 +67,23 @@ class Transformer(ABC):
         stacks = cls.whole_layout(config).values()
         return sum(math.prod(shape) for stack in stacks for shape in stack.values())
 
-    def forward(self, ids: Ints, past: Past, looks: list[Array] | None = None) -> Array:
-        """Read the tokens that follow `past`. [texts, new] → [texts, new, width]
+    def forward(self, ids: Ints, kv_cache: KVCache, attentions: list[Array] | None = None) -> Array:
+        """Read the tokens that follow `kv_cache`. [texts, new] → [texts, new, width]
 
-        `looks` gains each layer's attention from the last token, [texts, heads, all].
+        `attentions` gains each layer's attention from the last token, [texts, heads, all].
         """
-        positions = past.length + np.arange(ids.shape[1])
+        positions = kv_cache.length + np.arange(ids.shape[1])
         x, project = self.embed(ids, positions), self.projection(positions)
         with np.errstate(all="ignore"):  # damaged weights are told by their logits
             for layer in range(self.config.layers):
                 queries, keys, values = project(self.norm(x, f"{layer}.attention_norm"), layer)
-                keys, values = past.with_new(layer, keys, values)
+                keys, values = kv_cache.with_new(layer, keys, values)
                 weights = attention_weights(queries, keys)
-                x += self.after_attention(blend(weights, values), layer)
+                x += self.after_attention(attend(weights, values), layer)
                 x += self.feed_forward(self.norm(x, f"{layer}.feed_forward_norm"), layer)
-                if looks is not None:
-                    looks.append(weights[:, :, -1].copy())
-            past.ids = np.concatenate((past.ids, ids), axis=1)
+                if attentions is not None:
+                    attentions.append(weights[:, :, -1].copy())
+            kv_cache.ids = np.concatenate((kv_cache.ids, ids), axis=1)
             return self.norm(x, "last_norm")
 
     def logits(self, x: Array) -> Array:
@@ -97,22 +97,26 @@ class Transformer(ABC):
             )
         return logits
 
-    def steps(self, ids: Ints, past: Past, looks: list[Array] | None = None) -> Iterator[Array]:
-        """`forward` over what `past` lacks of these texts, a step at a time."""
-        while past.length < ids.shape[1]:
-            yield self.forward(ids[:, past.length : past.length + STEP_TOKENS], past, looks)
+    def steps(
+        self, ids: Ints, kv_cache: KVCache, attentions: list[Array] | None = None
+    ) -> Iterator[Array]:
+        """`forward` over what `kv_cache` lacks of these texts, a step at a time."""
+        while kv_cache.length < ids.shape[1]:
+            yield self.forward(
+                ids[:, kv_cache.length : kv_cache.length + STEP_TOKENS], kv_cache, attentions
+            )
 
     def next_logits(
         self,
         ids: Ints,
-        past: Past,
+        kv_cache: KVCache,
         progress: Progress = no_progress,
-        looks: list[Array] | None = None,
+        attentions: list[Array] | None = None,
     ) -> Array:
-        """[texts, tokens] → [texts, vocabulary]. What `past` shares with them is not read again."""
-        past.ids = past.ids[:, : past.shared_with(ids[:, :-1])]
-        past.make_room(ids.shape[1], SPARE_TOKENS)
-        for x in self.steps(ids, past, looks):
+        """Score the next token, reading only what `kv_cache` lacks. [texts, tokens] → [texts, V]"""
+        kv_cache.ids = kv_cache.ids[:, : kv_cache.shared_with(ids[:, :-1])]
+        kv_cache.make_room(ids.shape[1], SPARE_TOKENS)
+        for x in self.steps(ids, kv_cache, attentions):
             last = x[:, -1]
-            progress(past.length / ids.shape[1])
+            progress(kv_cache.length / ids.shape[1])
         return self.logits(last)

@@ -44,7 +44,7 @@ class Gpt2(Transformer):
         return self._affine(x, f"{layer}.attention_out")
 
     def feed_forward(self, x: Array, layer: int) -> Array:
-        return self._affine(gelu(self._affine(x, f"{layer}.widen")), f"{layer}.narrow")
+        return self._affine(gelu(self._affine(x, f"{layer}.up_proj")), f"{layer}.down_proj")
 
     def _affine(self, x: Array, name: str) -> Array:
         x = linear(x, self.weights[name])
@@ -60,7 +60,7 @@ class Gpt2(Transformer):
             width=width,
             inner_width=size_in(options, "n_inner", 4 * width),
             heads=heads,
-            key_heads=heads,
+            kv_heads=heads,
             head_width=0 if width % heads else width // heads,
             window=size_in(options, "n_positions", 1024),
             tokens=size_in(options, "vocab_size"),
@@ -87,7 +87,7 @@ class Gpt2(Transformer):
             add(f"{layer}.attention_in", f"h.{layer}.attn.c_attn", width, 3 * width)
             add(f"{layer}.attention_out", f"h.{layer}.attn.c_proj", width, width)
             add(f"{layer}.feed_forward_norm", f"h.{layer}.ln_2", width)
-            add(f"{layer}.widen", f"h.{layer}.mlp.c_fc", width, inner)
-            add(f"{layer}.narrow", f"h.{layer}.mlp.c_proj", inner, width)
+            add(f"{layer}.up_proj", f"h.{layer}.mlp.c_fc", width, inner)
+            add(f"{layer}.down_proj", f"h.{layer}.mlp.c_proj", inner, width)
         add("last_norm", "ln_f", width)
         return layout

@@ -73,7 +73,7 @@ def join_heads(x: Array) -> Array:
     return x.swapaxes(1, 2).reshape(x.shape[0], x.shape[2], -1)
 
 
-def rotations(positions: Ints, head_width: int, base: float) -> tuple[Array, Array]:
+def rope_cos_sin(positions: Ints, head_width: int, base: float) -> tuple[Array, Array]:
     """How far each pair of a head's numbers turns. [tokens] → twice [tokens, 2, head_width / 2]"""
     speeds = 1 / base ** (np.arange(0, head_width, 2, dtype=np.float32) / head_width)
     angles = positions.astype(np.float32)[:, None] * speeds
@@ -81,7 +81,7 @@ def rotations(positions: Ints, head_width: int, base: float) -> tuple[Array, Arr
     return np.stack((cosines, cosines), axis=1), np.stack((-sines, sines), axis=1)
 
 
-def rotate(x: Array, cosines: Array, sines: Array) -> Array:
+def apply_rope(x: Array, cosines: Array, sines: Array) -> Array:
     """Turn queries and keys by their position, so that their product tells how far apart they are.
 
     [..., tokens, head_width] → the same. Each number is paired with one in the other half.
@@ -102,13 +102,13 @@ def attention_weights(queries: Array, keys: Array) -> Array:
     return softmax(scores)
 
 
-def blend(weights: Array, values: Array) -> Array:
+def attend(weights: Array, values: Array) -> Array:
     """[texts, heads, new, all] and [texts, key_heads, all, head_width] → [texts, new, width]"""
     return join_heads(_by_group(weights, values))
 
 
-def _by_group(of_heads: Array, of_key_heads: Array) -> Array:
+def _by_group(of_heads: Array, of_kv_heads: Array) -> Array:
     """A matrix product in which neighbouring heads share one head's keys or values."""
-    grouped = of_heads.reshape(*of_key_heads.shape[:2], -1, of_heads.shape[-1])
-    product: Array = grouped @ of_key_heads
+    grouped = of_heads.reshape(*of_kv_heads.shape[:2], -1, of_heads.shape[-1])
+    product: Array = grouped @ of_kv_heads
     return product.reshape(*of_heads.shape[:3], -1)

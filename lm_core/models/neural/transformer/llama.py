@@ -15,10 +15,10 @@ from lm_core.models.neural.transformer.config import (
 from lm_core.models.neural.transformer.forward import Layout, Projection, Transformer
 from lm_core.models.neural.transformer.layers import (
     Array,
+    apply_rope,
     linear,
     rms_norm,
-    rotate,
-    rotations,
+    rope_cos_sin,
     silu,
     split_heads,
 )
@@ -30,7 +30,7 @@ _IMPLEMENTED: dict[str, tuple[object, ...]] = {
     "rope_interleaved": (False,),
     "partial_rotary_factor": (1, None),
 }
-_PLAIN_ROTATION = {"rope_type": "default", "type": "default", "partial_rotary_factor": 1}
+_PLAIN_ROPE = {"rope_type": "default", "type": "default", "partial_rotary_factor": 1}
 
 
 class Llama(Transformer):
@@ -44,13 +44,13 @@ class Llama(Transformer):
 
     def projection(self, positions: Ints) -> Projection:
         config = self.config
-        turns = rotations(positions, config.head_width, config.rotation_base)
+        rope = rope_cos_sin(positions, config.head_width, config.rope_theta)
 
         def project(x: Array, layer: int) -> tuple[Array, Array, Array]:
             heads = split_heads(self._linear(x, f"{layer}.attention_in"), config.head_width)
-            turned, values = heads[:, : -config.key_heads], heads[:, -config.key_heads :]
-            turned = rotate(turned, *turns)
-            return turned[:, : config.heads], turned[:, config.heads :], values
+            queries_and_keys, values = heads[:, : -config.kv_heads], heads[:, -config.kv_heads :]
+            queries_and_keys = apply_rope(queries_and_keys, *rope)
+            return queries_and_keys[:, : config.heads], queries_and_keys[:, config.heads :], values
 
         return project
 
@@ -58,9 +58,9 @@ class Llama(Transformer):
         return self._linear(x, f"{layer}.attention_out")
 
     def feed_forward(self, x: Array, layer: int) -> Array:
-        wide, inner = self._linear(x, f"{layer}.widen"), self.config.inner_width
+        wide, inner = self._linear(x, f"{layer}.up_proj"), self.config.inner_width
         gate, content = wide[..., :inner], wide[..., inner:]
-        return self._linear(silu(gate) * content, f"{layer}.narrow")
+        return self._linear(silu(gate) * content, f"{layer}.down_proj")
 
     def _linear(self, x: Array, name: str) -> Array:
         return linear(x, self.weights[name].T)
@@ -76,7 +76,7 @@ class Llama(Transformer):
             width=width,
             inner_width=size_in(options, "intermediate_size"),
             heads=heads,
-            key_heads=size_in(options, "num_key_value_heads", heads),
+            kv_heads=size_in(options, "num_key_value_heads", heads),
             head_width=head_width,
             window=size_in(options, "max_position_embeddings", 2048),
             tokens=size_in(options, "vocab_size"),
@@ -84,13 +84,13 @@ class Llama(Transformer):
             ends=ends_in({"eos_token_id": 2, **options}),
             epsilon=number_in(options, "rms_norm_eps", 1e-6),
             is_tied=bool(options.get("tie_word_embeddings", False)),
-            rotation_base=_rotation_base(options),
+            rope_theta=_rope_theta(options),
         )
 
     @staticmethod
     def layout(config: Config) -> Layout:
         width, inner = config.width, config.inner_width
-        queries, keys = config.heads * config.head_width, config.key_heads * config.head_width
+        queries, keys = config.heads * config.head_width, config.kv_heads * config.head_width
         layout: Layout = {
             "tokens": {"embed_tokens.weight": (config.tokens, width)},
             "last_norm": {"norm.weight": (width,)},
@@ -105,8 +105,8 @@ class Llama(Transformer):
             },
             "attention_out": {"self_attn.o_proj": (width, queries)},
             "feed_forward_norm": {"post_attention_layernorm": (width,)},
-            "widen": {"mlp.gate_proj": (inner, width), "mlp.up_proj": (inner, width)},
-            "narrow": {"mlp.down_proj": (width, inner)},
+            "up_proj": {"mlp.gate_proj": (inner, width), "mlp.up_proj": (inner, width)},
+            "down_proj": {"mlp.down_proj": (width, inner)},
         }
         return layout | {
             f"{layer}.{name}": {f"layers.{layer}.{part}.weight": stack[part] for part in stack}
@@ -115,13 +115,13 @@ class Llama(Transformer):
         }
 
 
-def _rotation_base(options: Mapping[str, Any]) -> float:
+def _rope_theta(options: Mapping[str, Any]) -> float:
     """Older configs have it at the top, and newer ones among the rotation's parameters."""
     base = number_in(options, "rope_theta", 10_000)
     for name in ("rope_parameters", "rope_scaling"):
         given = options.get(name) or {}
         if not isinstance(given, dict) or any(
-            key != "rope_theta" and _PLAIN_ROTATION.get(key) != given[key] for key in given
+            key != "rope_theta" and _PLAIN_ROPE.get(key) != given[key] for key in given
         ):
             raise not_implemented(f"sets {name} to {given!r:.80}")
         base = number_in(given, "rope_theta", base)

@@ -8,8 +8,8 @@ import numpy as np
 from lm_core.base.arrays import Floats, Ints
 from lm_core.base.threads import Progress
 from lm_core.models.neural.transformer.forward import Transformer
+from lm_core.models.neural.transformer.kv_cache import KVCache
 from lm_core.models.neural.transformer.layers import Array, log_softmax_at
-from lm_core.models.neural.transformer.past import Past
 
 BATCH_TOKENS = 512
 
@@ -48,11 +48,11 @@ def log_probabilities(model: Transformer, ids: Ints, starts: Ints, progress: Pro
         first, scored_from, last = np.array(batch).T[:, :, None]
         places = first + np.arange(batch[0].length)  # [texts, tokens]
         is_scored = (scored_from <= places) & (places < last)
-        past = Past(model.config, len(batch))
-        past.make_room(batch[0].length)
+        kv_cache = KVCache(model.config, len(batch))
+        kv_cache.make_room(batch[0].length)
         # A shorter text runs on into whatever follows it, which its own tokens cannot see.
-        for x in model.steps(ids.take(places, mode="clip"), past):
-            step = slice(past.length - x.shape[1], past.length)
+        for x in model.steps(ids.take(places, mode="clip"), kv_cache):
+            step = slice(kv_cache.length - x.shape[1], kv_cache.length)
             if len(targets := places[:, step][is_scored[:, step]] + 1):
                 logits = with_one_end(model.logits(x[is_scored[:, step]]), model.config.ends)
                 found[targets] = log_softmax_at(logits, ids[targets])

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from lm_core import AddK, Corpus, KneserNey, SettingsError, train
-from lm_core.analysis.contrast import distinctive_ngrams
 from lm_core.analysis.counts import frequencies, ngrams
+from lm_core.analysis.keywords import distinctive_ngrams
 from lm_core.models.ngram.settings import Settings
 from lm_core.tokens import Words
 from pages.workspace import overview

@@ -9,8 +9,8 @@ import pytest
 
 import lm_core as lm
 from lm_core.models import neural, plain_recipe, recipe_of
-from lm_core.models.neural.published import folders
-from lm_core.models.neural.published.store import folder_of
+from lm_core.models.neural.pretrained import folders
+from lm_core.models.neural.pretrained.store import folder_of
 from pages.server import cache, jobs
 from pages.server.lazy_model import LazyModel
 from pages.server.waiting import watcher

@@ -10,10 +10,12 @@ import numpy as np
 import pytest
 
 import lm_core as lm
-from lm_core import analysis
-from lm_core.models import Shaping, generation
-from lm_core.models.neural.published import model as model_module
-from lm_core.models.neural.transformer import forward, past, scoring
+from lm_core.analysis.comparison import compare
+from lm_core.analysis.samples import draw_one, next_step, sample_table
+from lm_core.analysis.sentences import ranking
+from lm_core.models import SamplingParams, generation
+from lm_core.models.neural.pretrained import model as model_module
+from lm_core.models.neural.transformer import forward, kv_cache, scoring
 from lm_core.teaching import game
 from lm_core.tokens import END, FIRST_TOKEN, START
 from pages.server import jobs
@@ -58,7 +60,7 @@ def recorded_probabilities(kind):
 
 
 def test_logits_are_those_of_transformers(model, kind):
-    fresh = past.Past(model.config)
+    fresh = kv_cache.KVCache(model.config)
     fresh.make_room(tiny.WINDOW)
     logits = model.transformer.logits(model.transformer.forward(np.array([tiny.IDS]), fresh))
     assert logits.dtype == np.float32
@@ -165,9 +167,11 @@ def test_samples_stop_at_the_end_token_and_do_not_depend_on_each_other(model, mo
     assert [s.text for s in model.sample(6, **options)] == [s.text for s in samples[:6]]
 
 
-@pytest.mark.parametrize("shaping", [Shaping(), Shaping(0.7, top_k=4), Shaping(top_p=0.5)])
-def test_draws_follow_the_chances(llama, shaping):
-    sampler = llama.sampler(shaping, False, 0)
+@pytest.mark.parametrize(
+    "shaping", [SamplingParams(), SamplingParams(0.7, top_k=4), SamplingParams(top_p=0.5)]
+)
+def test_draws_follow_the_chances(llama, sampling_params):
+    sampler = llama.sampler(sampling_params, False, 0)
     sampler.start(HISTORY[:3], 4000)
     drawn = np.bincount(sampler.draw(), minlength=llama.vocabulary.width) / 4000
     ids, _, chances, _ = sampler.chances_after(HISTORY[:3])
@@ -198,18 +202,16 @@ def test_no_template_or_one_that_leaves_the_sandbox(tmp_path):
 def test_the_analyses_apply(llama, stories):
     text = lm.Corpus.from_texts(["the cat sat on the mat", "on the hat", "a cat on a mat"])
     counted = lm.train(stories.parts()["training"], tokenizer="characters", order=3)
-    table = analysis.compare({"tiny": llama, "counted": counted}, text)
+    table = compare({"tiny": llama, "counted": counted}, text)
     assert (list(table.model), list(table["rank"])) == (["counted", "tiny"], [1, 2])
     assert table["bits per byte"][1] == llama.evaluate(text).bits_per_byte
-    assert list(analysis.ranking(llama, text).table["rank"]) == [1, 2, 3]
+    assert list(ranking(llama, text).table["rank"]) == [1, 2, 3]
 
-    step = analysis.next_step(llama, HISTORY[:1], Shaping(top_k=3), False, 5)
+    step = next_step(llama, HISTORY[:1], SamplingParams(top_k=3), False, 5)
     assert step.possible == 3
-    assert (
-        analysis.draw_one(llama, HISTORY[:1], Shaping(top_k=1), False, 0) == step.candidates.id[0]
-    )
+    assert draw_one(llama, HISTORY[:1], SamplingParams(top_k=1), False, 0) == step.candidates.id[0]
     samples = llama.sample(1, max_tokens=1, greedy=True)
-    perplexity = analysis.sample_table(llama, samples).perplexity[0]
+    perplexity = sample_table(llama, samples).perplexity[0]
     assert perplexity == pytest.approx(1 / step.candidates.probability[0], 1e-4)
 
 

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from lm_core.models import neural
-from lm_core.models.neural.published.folders import read_json
-from lm_core.models.neural.published.store import folder_of
+from lm_core.models.neural.pretrained.folders import read_json
+from lm_core.models.neural.pretrained.store import folder_of
 from pages.server import cache
 
 STORIES = {

@@ -33,7 +33,7 @@ def test_frequencies_match_next_tokens(seed):
     rng = random.Random(seed)
     model = train(texts, **options)
     prompt, unknown = rng.choice(["", texts[0][:3], *held_out]), rng.random() < 0.3
-    shaping = rng.choice(
+    sampling_params = rng.choice(
         [
             {},
             {},
@@ -43,8 +43,8 @@ def test_frequencies_match_next_tokens(seed):
             {"temperature": 0.7, "top_k": 6, "top_p": 0.9},
         ]
     )
-    samples = model.sample(DRAWS, seed, prompt, max_tokens=1, unknown=unknown, **shaping)
-    chances = shaped(model.next_tokens(prompt, unknown), **shaping)
+    samples = model.sample(DRAWS, seed, prompt, max_tokens=1, unknown=unknown, **sampling_params)
+    chances = shaped(model.next_tokens(prompt, unknown), **sampling_params)
     if chances:
         assert "no follower" not in {sample.ended for sample in samples}
         assert_frequencies_match([[*sample.ids, END][0] for sample in samples], chances)
@@ -54,13 +54,13 @@ def test_frequencies_match_next_tokens(seed):
 
 @pytest.mark.parametrize("shaping", [{}, {"temperature": 0.8}])
 @pytest.mark.parametrize("smoothing", [None, AddK(0.1), MaximumLikelihood()])
-def test_later_tokens_follow_their_whole_history(smoothing, shaping):
+def test_later_tokens_follow_their_whole_history(smoothing, sampling_params):
     texts = ["a b c d", "a b c e", "a b c d", "b b c f", "c c c a"]
     model = train(texts, order=4, smoothing=smoothing)
-    samples = model.sample(3 * DRAWS, seed=1, max_tokens=4, **shaping)
+    samples = model.sample(3 * DRAWS, seed=1, max_tokens=4, **sampling_params)
     fourth = [[*sample.ids, END][3] for sample in samples if sample.text.startswith("a b c")]
     assert len(fourth) > 500
-    assert_frequencies_match(fourth, shaped(model.next_tokens("a b c"), **shaping))
+    assert_frequencies_match(fourth, shaped(model.next_tokens("a b c"), **sampling_params))
 
 
 def test_one_seed_gives_one_output():
@@ -72,8 +72,10 @@ def test_one_seed_gives_one_output():
 @pytest.mark.parametrize("seed", range(40))
 def test_asking_for_more_samples_leaves_the_first_ones_the_same(seed):
     texts, options, _ = random_case(seed)
-    model, shaping = train(texts, **options), [{}, {"temperature": 0.7}][seed % 2]
-    few, many = ([s.text for s in model.sample(n, seed, max_tokens=12, **shaping)] for n in (5, 9))
+    model, sampling_params = train(texts, **options), [{}, {"temperature": 0.7}][seed % 2]
+    few, many = (
+        [s.text for s in model.sample(n, seed, max_tokens=12, **sampling_params)] for n in (5, 9)
+    )
     assert few == many[:5]
 
 

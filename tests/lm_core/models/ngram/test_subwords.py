@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from lm_core import AddK, MaximumLikelihood, SettingsError, ngram_table, train, write_arpa
-from lm_core.models import Shaping, plain_recipe, recipe_of
+from lm_core.models import SamplingParams, plain_recipe, recipe_of
 from lm_core.models.generation import generate
 from lm_core.models.ngram import Settings
 from lm_core.models.sampler import Sampler
@@ -66,14 +66,20 @@ def test_bits_per_byte_of_characters_on_the_stories(stories):
     assert [round(result.bits_per_byte, 2) for result in results] == [4.32, 3.30, 2.65, 2.09]
 
 
-@pytest.mark.parametrize("shaping", [Shaping(), Shaping(temperature=2)])
+@pytest.mark.parametrize("shaping", [SamplingParams(), SamplingParams(temperature=2)])
 @pytest.mark.parametrize("is_fast", [True, False])
-def test_samples_draw_only_tokens_of_the_training_text(shaping, is_fast):
+def test_samples_draw_only_tokens_of_the_training_text(sampling_params, is_fast):
     model = train(["abc abc d"], "bpe", order=2, smoothing=AddK(0.1))  # `ab` is known, never seen
-    sampler = model.sampler(shaping, True, 0) if is_fast else Sampler(model, shaping, True, 0)
+    sampler = (
+        model.sampler(sampling_params, True, 0)
+        if is_fast
+        else Sampler(model, sampling_params, True, 0)
+    )
     drawn = Counter(sample.text for sample in generate(sampler, 3000, "", 1))
     weights = {"abc": 1.1, " ": 0.1, "d": 0.1, "": 0.1}
-    weights = {text: weight ** (1 / shaping.temperature) for text, weight in weights.items()}
+    weights = {
+        text: weight ** (1 / sampling_params.temperature) for text, weight in weights.items()
+    }
     expected = {text: weight / sum(weights.values()) for text, weight in weights.items()}
     assert {text: n / 3000 for text, n in drawn.items()} == pytest.approx(expected, abs=0.03)
     left_out = sampler.chances_after(model.vocabulary.opening([])).left_out

@@ -83,6 +83,6 @@ def epub(chapters, locked=False):
 
 
 def odt(body):
-    hiding = '<s:style s:name="H"><s:text-properties t:display="none"/></s:style>'
-    content = f'<content xmlns:t="urn:text" xmlns:s="urn:style">{hiding}{body}</content>'
+    stopwords = '<s:style s:name="H"><s:text-properties t:display="none"/></s:style>'
+    content = f'<content xmlns:t="urn:text" xmlns:s="urn:style">{stopwords}{body}</content>'
     return zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})

@@ -10,8 +10,8 @@ from uuid import uuid4
 
 from lm_core.base.errors import CorpusError
 from lm_core.base.paths import cache_folder
-from lm_core.models.neural.published.folders import CONFIG, read_json, reading
-from lm_core.models.neural.published.offer import ModelEntry
+from lm_core.models.neural.pretrained.catalogue import ModelEntry
+from lm_core.models.neural.pretrained.folders import CONFIG, read_json, reading
 
 RECEIPT = "receipt.json"  # written last: each file's size, checksum and time of change
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow.compute as pc
 
-from lm_core.analysis.phrases import find_hashes, window_hashes
+from lm_core.analysis.matching.phrases import find_hashes, window_hashes
 from lm_core.base.arrays import Flags, Ints, offsets_of
 from lm_core.base.strings import lowercased
 from lm_core.text import Corpus

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lm_core.analysis.comparison import (
+from lm_core.analysis.classification.gold_labels import named_in
+from lm_core.analysis.comparison.overlap import Overlap, seen_in_training
+from lm_core.analysis.comparison.ranking import (
     PERPLEXITY,
     at_common_size,
     bits_and_lengths,
     comparability,
 )
-from lm_core.analysis.overlap import Overlap, seen_in_training
 from lm_core.analysis.sentences import TIE_DECIMALS, scored_tokens
-from lm_core.analysis.truth import named_in
 from lm_core.base import CorpusError, SettingsError, check_number
 from lm_core.base.arrays import Flags, Floats
 from lm_core.models import Evaluation, LanguageModel
@@ -94,10 +94,10 @@ class Classification:
             raise SettingsError(
                 "These models cut a text into different tokens. Give them the same."
             )
-        winner, rival = self.bits.iloc[row].sort_values(kind="stable").index[:2]
+        winner, runner_up = self.bits.iloc[row].sort_values(kind="stable").index[:2]
         if pd.notna(truth := self.verdicts.truth[row]) and truth != winner:
-            rival = truth
-        ours, theirs = (scored_tokens(self.results[name], row) for name in (winner, rival))
+            runner_up = truth
+        ours, theirs = (scored_tokens(self.results[name], row) for name in (winner, runner_up))
         gains = (theirs.surprise - ours.surprise).groupby(ours.label.rename("token"), sort=False)
         return gains.sum().sort_values(ascending=False, kind="stable").reset_index(name="bits")
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from lm_core.analysis.hiding import NOTHING_HIDDEN, Hiding
-from lm_core.analysis.phrases import find_hashes, window_hashes
+from lm_core.analysis.matching.phrases import find_hashes, window_hashes
+from lm_core.analysis.matching.stopwords import NO_STOPWORDS, Stopwords
 from lm_core.base.arrays import Flags, Floats, Ints, highest
 from lm_core.tokens import FIRST_TOKEN, UNKNOWN
 from lm_core.tokens.lexicon import Lexicon
@@ -30,14 +30,18 @@ def log_odds_scores(counts: Ints, totals: Ints) -> Floats:
 
 
 def distinctive_ngrams(
-    ours: Stream, theirs: Stream, length: int = 1, hiding: Hiding = NOTHING_HIDDEN, number: int = 15
+    ours: Stream,
+    theirs: Stream,
+    length: int = 1,
+    stopwords: Stopwords = NO_STOPWORDS,
+    number: int = 15,
 ) -> pd.DataFrame:
     """Return each side's most distinctive n-grams. A positive score leans to the first side.
 
     Both streams must have been cut by the same fitted tokenizer.
     """
     lexicon, counts, translation = _on_one_lexicon(ours, theirs)
-    shown = hiding.shown(lexicon.spellings, counts.sum(axis=0))
+    shown = stopwords.shown(lexicon.spellings, counts.sum(axis=0))
     shown[:FIRST_TOKEN] = False
     if length == 1:  # these are counted already
         ids = np.flatnonzero(shown)

@@ -4,15 +4,15 @@ import numpy as np
 import pyarrow as pa
 
 from lm_core.base.arrays import Floats, Ints
-from lm_core.models.neural.published.folders import CONFIG, TOKENIZER, damaged
+from lm_core.models.neural.pretrained.folders import CONFIG, TOKENIZER, damaged
 from lm_core.models.neural.transformer.config import Config
-from lm_core.tokens import END, FIRST_TOKEN, START, PublishedTokenizer, Vocabulary
+from lm_core.tokens import END, FIRST_TOKEN, START, PretrainedTokenizer, Vocabulary
 from lm_core.tokens.markers import MARKER_SPELLINGS
-from lm_core.tokens.published import unused_token
+from lm_core.tokens.pretrained import unused_token
 from lm_core.tokens.stream import Stream
 
 
-def vocabulary_of(tokenizer: PublishedTokenizer, config: Config) -> Vocabulary:
+def vocabulary_of(tokenizer: PretrainedTokenizer, config: Config) -> Vocabulary:
     """END stands for the tokens that end a text. It can be drawn, but no text is scored for it."""
     if len(tokenizer.all_tokens) > config.tokens:
         raise damaged(TOKENIZER, f"has more tokens than its {CONFIG} allows")

@@ -14,9 +14,9 @@ from lm_core.base.threads import Progress, on_threads
 from lm_core.models.neural.transformer.config import Config, not_implemented
 from lm_core.models.neural.transformer.forward import Transformer
 from lm_core.models.neural.transformer.gpt2 import Gpt2
+from lm_core.models.neural.transformer.kv_cache import PrefixCache
 from lm_core.models.neural.transformer.layers import Array
 from lm_core.models.neural.transformer.llama import Llama
-from lm_core.models.neural.transformer.past import RecentPasts
 
 CONFIG, TOKENIZER = "config.json", "tokenizer.json"
 TOKENIZER_CONFIG, CHAT_TEMPLATE = "tokenizer_config.json", "chat_template.jinja"
@@ -73,7 +73,7 @@ def read_config(folder: Path) -> tuple[type[Transformer], Config]:
 
 def memory_of(architecture: type[Transformer], config: Config) -> int:
     """The weights in float32, and the keys and values that are kept between calls."""
-    return 4 * architecture.parameters(config) + RecentPasts(config).max_bytes
+    return 4 * architecture.parameters(config) + PrefixCache(config).max_bytes
 
 
 def check_budget(nbytes: int) -> None:

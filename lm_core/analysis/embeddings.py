@@ -56,7 +56,7 @@ def neighbours(network: Network, word: str, number: int = 10) -> pd.DataFrame:
     return _token_table(network, ids[nearest]).assign(similarity=similarity[nearest])
 
 
-def vector_map(network: Network, number: int = 150, also: Sequence[str] = ()) -> pd.DataFrame:
+def embedding_map(network: Network, number: int = 150, also: Sequence[str] = ()) -> pd.DataFrame:
     """The commonest tokens and `also` these, at their vectors' two principal components."""
     check_number("The number of tokens", number, 1, 10_000, whole=True)
     ids = np.arange(FIRST_TOKEN, network.vocabulary.seen_width)
@@ -69,9 +69,9 @@ def vector_map(network: Network, number: int = 150, also: Sequence[str] = ()) ->
 
 
 def _directions(network: Network, ids: Ints) -> Floats:
-    vectors = network.weights.vectors[ids].astype(np.float64)  # (ids, D)
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors
+    embeddings = network.weights.embeddings[ids].astype(np.float64)  # (ids, D)
+    embeddings /= np.linalg.norm(embeddings, axis=1, keepdims=True)
+    return embeddings
 
 
 def _token_table(network: Network, ids: Ints) -> pd.DataFrame:

@@ -6,17 +6,17 @@ import numpy as np
 
 from lm_core.base.arrays import Floats, Ints
 from lm_core.base.threads import Progress, no_progress
-from lm_core.models.neural.transformer.past import Past
+from lm_core.models.neural.transformer.kv_cache import KVCache
 from lm_core.models.sampler import NextTokenModel, Sampler
-from lm_core.models.shaping import Shaping
+from lm_core.models.sampling_params import SamplingParams
 
 
 class BatchingModel(NextTokenModel, Protocol):
     """This model can take a step for several texts at once."""
 
-    def shared_past(self, histories: Ints) -> Past: ...
+    def shared_prefix(self, histories: Ints) -> KVCache: ...
 
-    def next_of_several(self, histories: Ints, past: Past) -> Floats: ...
+    def next_of_several(self, histories: Ints, kv_cache: KVCache) -> Floats: ...
 
 
 class TransformerSampler(Sampler):
@@ -27,13 +27,13 @@ class TransformerSampler(Sampler):
     def __init__(
         self,
         model: BatchingModel,
-        shaping: Shaping,
+        sampling_params: SamplingParams,
         seed: int,
         first_text: int = 0,
         opening: Ints | None = None,
         progress: Progress = no_progress,  # is told how many rounds were drawn
     ) -> None:
-        super().__init__(model, shaping, False, seed)
+        super().__init__(model, sampling_params, False, seed)
         self.first_text, self.opening, self.progress = first_text, opening, progress
 
     def start(self, opening: Ints, number: int) -> None:
@@ -41,22 +41,22 @@ class TransformerSampler(Sampler):
         self.randoms = [
             np.random.default_rng([self.first_text + text, self.seed]) for text in range(number)
         ]
-        self.past: Past | None = None
+        self.kv_cache: KVCache | None = None
         self.rounds = 0
 
     def draw(self) -> Ints:
         self.progress(self.rounds)
-        if self.past is None and (self.texts == self.texts[:1]).all():
+        if self.kv_cache is None and (self.texts == self.texts[:1]).all():
             rows = [self.model.next_probabilities(text) for text in self.texts[:1]]
             rows *= len(self.texts)
         else:
-            self.past = self.past or self.model.shared_past(self.texts)
-            rows = list(self.model.next_of_several(self.texts, self.past))
+            self.kv_cache = self.kv_cache or self.model.shared_prefix(self.texts)
+            rows = list(self.model.next_of_several(self.texts, self.kv_cache))
         return np.array(list(map(self._choose, rows, self.randoms, strict=True)), np.int64)
 
     def advance(self, going_on: Ints, tokens: Ints) -> None:
-        if self.past and len(going_on) < len(self.texts):
-            self.past = self.past.of_texts(going_on, self.past.length)
+        if self.kv_cache and len(going_on) < len(self.texts):
+            self.kv_cache = self.kv_cache.of_texts(going_on, self.kv_cache.length)
         self.texts = np.column_stack((self.texts[going_on], tokens))
         self.randoms = [self.randoms[text] for text in going_on]
         self.rounds += 1
@@ -68,9 +68,9 @@ class TransformerSampler(Sampler):
         That would often move a running sum past a rare token, but hardly ever decides a race.
         """
         waits = random.standard_exponential(len(probabilities))
-        if self.shaping == Shaping():
+        if self.sampling_params == SamplingParams():
             return int(np.argmax(probabilities / waits))
-        top_k = 1 if self.shaping.temperature == 0 else self.shaping.top_k
+        top_k = 1 if self.sampling_params.temperature == 0 else self.sampling_params.top_k
         if top_k and top_k < len(probabilities):  # the others then need no sorting
             least = np.partition(probabilities, -top_k)[-top_k]
             probabilities = np.where(probabilities < least, 0, probabilities)

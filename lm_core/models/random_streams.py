@@ -9,11 +9,11 @@ _STRIDES = np.array([[1], [2]], np.uint64) * np.uint64(0x9E3779B97F4A7C15)
 _MIXING = (30, np.uint64(0xBF58476D1CE4E5B9)), (27, np.uint64(0x94D049BB133111EB))
 
 
-class Dice:
+class RandomStreams:
     def __init__(self, seed: int, texts: int) -> None:
         self.states = np.random.PCG64(seed).random_raw(texts)
 
-    def roll(self, texts: Ints) -> Floats:
+    def uniform(self, texts: Ints) -> Floats:
         """Two rows of numbers from 0 up to 1, with a column for each of these texts."""
         bits = self.states.take(texts) + _STRIDES
         self.states[texts] = bits[1]

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.threads import Progress, no_progress
-from lm_core.models.neural.published import folders
-from lm_core.models.neural.published.offer import ModelEntry
-from lm_core.models.neural.published.store import folder_of, is_whole, matches, write_receipt
+from lm_core.models.neural.pretrained import folders
+from lm_core.models.neural.pretrained.catalogue import ModelEntry
+from lm_core.models.neural.pretrained.store import folder_of, is_whole, matches, write_receipt
 
 _SMALL_FILES = folders.CONFIG, folders.TOKENIZER, folders.TOKENIZER_CONFIG, folders.CHAT_TEMPLATE
 

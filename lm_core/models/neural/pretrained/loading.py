@@ -6,19 +6,19 @@ from typing import cast
 
 from lm_core.base.errors import SettingsError
 from lm_core.base.threads import Progress, no_progress
-from lm_core.models.neural.published import folders
-from lm_core.models.neural.published.chat import read_chat_template
-from lm_core.models.neural.published.hub import fetch
-from lm_core.models.neural.published.model import PretrainedModel
-from lm_core.models.neural.published.numbering import vocabulary_of
-from lm_core.models.neural.published.offer import (
+from lm_core.models.neural.pretrained import folders
+from lm_core.models.neural.pretrained.catalogue import (
     PINNED,
     ModelEntry,
     entries,
     entry_for,
     entry_named,
 )
-from lm_core.models.neural.published.store import (
+from lm_core.models.neural.pretrained.chat import read_chat_template
+from lm_core.models.neural.pretrained.hub import fetch
+from lm_core.models.neural.pretrained.model import PretrainedModel
+from lm_core.models.neural.pretrained.numbering import vocabulary_of
+from lm_core.models.neural.pretrained.store import (
     NotDownloadedError,
     folder_of,
     identity_of,
@@ -27,7 +27,7 @@ from lm_core.models.neural.published.store import (
 )
 from lm_core.models.recipe import Recipe
 from lm_core.text import Corpus
-from lm_core.tokens import PublishedTokenizer, Vocabulary
+from lm_core.tokens import PretrainedTokenizer, Vocabulary
 
 
 def pretrained(name_or_folder: str | os.PathLike[str]) -> PretrainedModel:
@@ -53,16 +53,16 @@ def memory_needed(entry: ModelEntry) -> int:
     return folders.memory_of(*folders.read_config(folder_of(entry)))
 
 
-def tokenizer_of(entry: ModelEntry) -> PublishedTokenizer:
+def tokenizer_of(entry: ModelEntry) -> PretrainedTokenizer:
     """Return a model's tokenizer without loading its weights."""
-    return cast("PublishedTokenizer", read_vocabulary(entry).tokenizer)
+    return cast("PretrainedTokenizer", read_vocabulary(entry).tokenizer)
 
 
 def read_vocabulary(entry: ModelEntry) -> Vocabulary:
     if not is_whole(entry):
         raise NotDownloadedError(entry)
     _, config = folders.read_config(folder := folder_of(entry))
-    tokenizer = PublishedTokenizer.of(folders.read_bytes(folder, folders.TOKENIZER))
+    tokenizer = PretrainedTokenizer.of(folders.read_bytes(folder, folders.TOKENIZER))
     return vocabulary_of(tokenizer, config)
 
 

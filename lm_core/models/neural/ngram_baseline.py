@@ -4,7 +4,7 @@ import numpy as np
 
 from lm_core.base.arrays import Floats
 from lm_core.base.threads import Progress, no_progress
-from lm_core.models.evaluation import surprise
+from lm_core.models.evaluation import surprisal
 from lm_core.models.mixture import best_weights
 from lm_core.models.neural.network import Network
 from lm_core.models.neural.network_text import NetworkText
@@ -25,7 +25,7 @@ def baseline_probabilities(text: NetworkText, progress: Progress = no_progress) 
 
 def baseline_loss(baseline: Floats) -> float | None:
     """Return the bits per token of those probabilities, if there are any."""
-    return float(surprise(baseline).mean()) if len(baseline) else None
+    return float(surprisal(baseline).mean()) if len(baseline) else None
 
 
 def tuned_weight(network: Network, baseline: Floats) -> float:

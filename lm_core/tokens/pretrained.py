@@ -26,7 +26,7 @@ _BYTE_OF = dict(enumerate(sorted(set(range(256)) - _PRINTABLE), 256))
 
 
 @dataclass(frozen=True, kw_only=True)
-class PublishedTokenizer(Subwords):
+class PretrainedTokenizer(Subwords):
     """This is a pretrained model's tokenizer. A token's place in `all_tokens` is the model's id."""
 
     digest: str
@@ -38,7 +38,7 @@ class PublishedTokenizer(Subwords):
     title = "The model's own subwords"
 
     @classmethod
-    def of(cls, definition: bytes) -> PublishedTokenizer:
+    def of(cls, definition: bytes) -> PretrainedTokenizer:
         import tokenizers
 
         try:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lm_core.analysis.folding import folded
+from lm_core.analysis.matching.case_folding import folded
 from lm_core.base.arrays import Flags, Ints
 from lm_core.base.strings import lowered
 from lm_core.tokens import FIRST_TOKEN, Words
@@ -26,7 +26,7 @@ FUNCTION_WORDS = (
 
 
 @dataclass(frozen=True)
-class Hiding:
+class Stopwords:
     """A word is hidden in any letter case."""
 
     punctuation: bool = False  # with symbols, spaces and the markers
@@ -36,7 +36,7 @@ class Hiding:
     def shown(self, spellings: pa.Array, frequencies: Ints) -> Flags:
         """By id."""
         shown = np.ones(len(spellings), bool)
-        if self == NOTHING_HIDDEN:
+        if self == NO_STOPWORDS:
             return shown
         # A subword holds the space before it.
         in_lower_case, word_of, is_word = folded(pc.utf8_ltrim(spellings, " "))
@@ -54,4 +54,4 @@ class Hiding:
         return pa.array([*entries, *words], pa.large_string())
 
 
-NOTHING_HIDDEN = Hiding()
+NO_STOPWORDS = Stopwords()

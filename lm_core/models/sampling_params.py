@@ -9,7 +9,7 @@ from lm_core.base.errors import MAX_NUMBER, check_number
 
 
 @dataclass(frozen=True)
-class Shaping:
+class SamplingParams:
     """Temperature, then top-k, then top-p. Tokens of equal probability rank by their id."""
 
     temperature: float = 1.0

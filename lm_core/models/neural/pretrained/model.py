@@ -10,18 +10,18 @@ from lm_core.base.errors import CorpusError, SettingsError, check_number
 from lm_core.base.threads import Progress, no_progress
 from lm_core.models.generation import Sample, Show, check_amount, generate
 from lm_core.models.language_model import LanguageModel
-from lm_core.models.neural.published.chat import ChatTemplate
-from lm_core.models.neural.published.folders import memory_of
-from lm_core.models.neural.published.numbering import by_vocabulary_id, own_ids
-from lm_core.models.neural.published.sampler import TransformerSampler
+from lm_core.models.neural.pretrained.chat import ChatTemplate
+from lm_core.models.neural.pretrained.folders import memory_of
+from lm_core.models.neural.pretrained.numbering import by_vocabulary_id, own_ids
+from lm_core.models.neural.pretrained.sampler import TransformerSampler
 from lm_core.models.neural.softmax import softmax
 from lm_core.models.neural.transformer.forward import Transformer
+from lm_core.models.neural.transformer.kv_cache import SPARE_TOKENS, KVCache, PrefixCache
 from lm_core.models.neural.transformer.layers import Array
-from lm_core.models.neural.transformer.past import SPARE_TOKENS, Past, RecentPasts
 from lm_core.models.neural.transformer.scoring import log_probabilities, window_start
 from lm_core.models.sampler import Sampler
-from lm_core.models.shaping import Shaping
-from lm_core.tokens import FIRST_TOKEN, START, PublishedTokenizer, Vocabulary
+from lm_core.models.sampling_params import SamplingParams
+from lm_core.tokens import FIRST_TOKEN, START, PretrainedTokenizer, Vocabulary
 
 # The most samples that are written side by side, and the memory of their keys and values.
 GROUP_TEXTS, GROUP_BYTES = 32, 200_000_000
@@ -34,7 +34,7 @@ class Attention(NamedTuple):
 
 
 class Request(NamedTuple):
-    shaping: Shaping
+    sampling_params: SamplingParams
     seed: int
     number: int
     prompt: str
@@ -52,7 +52,7 @@ class PretrainedModel(LanguageModel):
         chat_template: ChatTemplate | None,
     ) -> None:
         self.title, self.transformer, self.config = title, transformer, transformer.config
-        self.chat_template, self.recent = chat_template, RecentPasts(self.config)
+        self.chat_template, self.recent = chat_template, PrefixCache(self.config)
         self._identity, self._vocabulary = identity, vocabulary
 
     @property
@@ -60,8 +60,8 @@ class PretrainedModel(LanguageModel):
         return self._vocabulary
 
     @property
-    def tokenizer(self) -> PublishedTokenizer:
-        return cast("PublishedTokenizer", self.vocabulary.tokenizer)
+    def tokenizer(self) -> PretrainedTokenizer:
+        return cast("PretrainedTokenizer", self.vocabulary.tokenizer)
 
     @property
     def cache_key(self) -> Hashable:
@@ -90,20 +90,22 @@ class PretrainedModel(LanguageModel):
 
     def next_probabilities(self, history: Ints, progress: Progress = no_progress) -> Floats:
         ids = self._in_window(np.asarray(history)[None])
-        with self.recent.nearest(ids) as past:
-            return self._shares(self.transformer.next_logits(ids, past, progress)[0])
+        with self.recent.nearest(ids) as kv_cache:
+            return self._shares(self.transformer.next_logits(ids, kv_cache, progress)[0])
 
     def probabilities(self, ids: Ints, progress: Progress = no_progress) -> Floats:
         own, starts = own_ids(ids, self.config), np.append(np.flatnonzero(ids == START), len(ids))
         return np.exp(log_probabilities(self.transformer, own, starts, progress))
 
-    def sampler(self, shaping: Shaping, unknown: bool, seed: int) -> Sampler:
-        return TransformerSampler(self, shaping, seed)
+    def sampler(self, sampling_params: SamplingParams, unknown: bool, seed: int) -> Sampler:
+        return TransformerSampler(self, sampling_params, seed)
 
     def write(
         self, sampler: Sampler, number: int, prompt: str, max_tokens: int, show: Show | None
     ) -> list[Sample]:
-        return self.decode(Request(sampler.shaping, sampler.seed, number, prompt, max_tokens), show)
+        return self.decode(
+            Request(sampler.sampling_params, sampler.seed, number, prompt, max_tokens), show
+        )
 
     def attention(self, text: str, token: int = -1, progress: Progress = no_progress) -> Attention:
         """Where a token looks. Place 0 is the start marker, and -1 the last token."""
@@ -111,10 +113,10 @@ class PretrainedModel(LanguageModel):
         check_number("The token's place", token, -len(history), len(history) - 1, whole=True)
         history = history[: token % len(history) + 1]
         ids = self._in_window(history[None])
-        looks: list[Array] = []
-        with self.recent.nearest(ids) as past:
-            self.transformer.next_logits(ids, past, progress, looks)
-        weights = np.concatenate(looks[-self.config.layers :])
+        attentions: list[Array] = []
+        with self.recent.nearest(ids) as kv_cache:
+            self.transformer.next_logits(ids, kv_cache, progress, attentions)
+        weights = np.concatenate(attentions[-self.config.layers :])
         labels = self.vocabulary.labels(history[-ids.size :]).to_pylist()
         return Attention(labels, weights, len(history) - ids.size)
 
@@ -135,7 +137,7 @@ class PretrainedModel(LanguageModel):
         opening = self.tokenizer.ids(prompt, special=True) + FIRST_TOKEN
         if not len(opening):
             raise CorpusError("The prompt is blank. Type at least one character.")
-        request = Request(Shaping(top_k=1), 0, 1, "", max_tokens, tuple(opening.tolist()))
+        request = Request(SamplingParams(top_k=1), 0, 1, "", max_tokens, tuple(opening.tolist()))
         (sample,) = self.decode(request, show)
         if show:
             show([sample.text])
@@ -144,22 +146,22 @@ class PretrainedModel(LanguageModel):
     def answer(self, question: str, max_tokens: int = 100, show: Show | None = None) -> Sample:
         return self.reply(self.chat_prompt(question), max_tokens, show)
 
-    def shared_past(self, histories: Ints) -> Past:
+    def shared_prefix(self, histories: Ints) -> KVCache:
         """For each of these equally long texts, a copy of what is kept of their common opening."""
         ids = self._in_window(histories)
-        with self.recent.nearest(ids[:1]) as past:
-            return past.of_texts(np.zeros(len(ids), np.int64), past.shared_with(ids))
+        with self.recent.nearest(ids[:1]) as kv_cache:
+            return kv_cache.of_texts(np.zeros(len(ids), np.int64), kv_cache.shared_with(ids))
 
-    def next_of_several(self, histories: Ints, past: Past) -> Floats:
+    def next_of_several(self, histories: Ints, kv_cache: KVCache) -> Floats:
         """[texts, tokens] → [texts, ids of the vocabulary]"""
         ids = self._in_window(histories)
-        return self._shares(self.transformer.next_logits(ids, past, no_progress))
+        return self._shares(self.transformer.next_logits(ids, kv_cache, no_progress))
 
     def decode(
         self, request: Request, show: Show | None = None, progress: Progress = no_progress
     ) -> list[Sample]:
         """Write the texts, as many side by side as the memory for their keys and values allows."""
-        shaping, seed, number, prompt, max_tokens, opening = request
+        sampling_params, seed, number, prompt, max_tokens, opening = request
         check_amount(number, max_tokens)
         samples: list[Sample] = []
 
@@ -172,7 +174,7 @@ class PretrainedModel(LanguageModel):
 
         given = np.array(opening) if opening else None
         while texts := min(self.batch_shape(request)[0], number - len(samples)):
-            sampler = TransformerSampler(self, shaping, seed, len(samples), given, report)
+            sampler = TransformerSampler(self, sampling_params, seed, len(samples), given, report)
             samples += generate(sampler, texts, prompt, max_tokens, draft)
         return samples
 

@@ -15,12 +15,12 @@ SPARE_TOKENS = 64
 KEPT_BYTES, KEPT_TEXTS = 100_000_000, 32
 
 
-class Past:
+class KVCache:
     """Of several equally long texts. Only one thread at a time may use it."""
 
     def __init__(self, config: Config, texts: int = 1) -> None:
         self.ids: Ints = np.zeros((texts, 0), np.int64)
-        shape = config.layers, 2, texts, config.key_heads, 0, config.head_width
+        shape = config.layers, 2, texts, config.kv_heads, 0, config.head_width
         self.store: Array = np.empty(shape, np.float32)  # its fifth axis has room for more tokens
 
     @property
@@ -46,46 +46,46 @@ class Past:
         same = (self.ids[:, :length] == ids[:, :length]).all(axis=0)
         return length if same.all() else int(same.argmin())
 
-    def of_texts(self, rows: Ints, length: int) -> Past:
+    def of_texts(self, rows: Ints, length: int) -> KVCache:
         """A copy of the first tokens of these texts, which may repeat."""
         other = copy(self)
         other.ids, other.store = self.ids[rows, :length], self.store[..., :length, :].take(rows, 2)
         return other
 
 
-class RecentPasts:
+class PrefixCache:
     """Of the single texts that were read last, for all threads. The newest stays at any size."""
 
     def __init__(self, config: Config) -> None:
         self.config = config
         self.max_bytes = min(KEPT_BYTES, KEPT_TEXTS * config.window * config.bytes_per_token)
-        self._pasts: list[Past] = []
+        self._kv_caches: list[KVCache] = []
         self._lock = threading.Lock()
 
     @property
     def nbytes(self) -> int:
-        return sum(past.store.nbytes for past in self._pasts)
+        return sum(kv_cache.store.nbytes for kv_cache in self._kv_caches)
 
     @contextmanager
-    def nearest(self, ids: Ints) -> Iterator[Past]:
+    def nearest(self, ids: Ints) -> Iterator[KVCache]:
         """Lends the one that shares the longest opening with this text, of shape [1, tokens]."""
-        past = self._take(ids)
+        kv_cache = self._take(ids)
         try:
-            yield past
+            yield kv_cache
         finally:
             with self._lock:
-                self._pasts.append(past)
-                while len(self._pasts) > 1 and (
-                    len(self._pasts) > KEPT_TEXTS or self.nbytes > self.max_bytes
+                self._kv_caches.append(kv_cache)
+                while len(self._kv_caches) > 1 and (
+                    len(self._kv_caches) > KEPT_TEXTS or self.nbytes > self.max_bytes
                 ):
-                    del self._pasts[0]
+                    del self._kv_caches[0]
 
-    def _take(self, ids: Ints) -> Past:
+    def _take(self, ids: Ints) -> KVCache:
         with self._lock:
-            if not self._pasts:
-                return Past(self.config)
-            best = max(reversed(self._pasts), key=lambda past: past.shared_with(ids))
+            if not self._kv_caches:
+                return KVCache(self.config)
+            best = max(reversed(self._kv_caches), key=lambda kv_cache: kv_cache.shared_with(ids))
             if (shared := best.shared_with(ids)) < best.length:
                 return best.of_texts(np.array([0]), shared)  # someone may go on with the rest
-            self._pasts.remove(best)
+            self._kv_caches.remove(best)
             return best

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lm_core.analysis.overlap import Overlap, seen_in_training
+from lm_core.analysis.comparison.overlap import Overlap, seen_in_training
 from lm_core.analysis.sentences import impossible_ngram, ranks_of
 from lm_core.base.arrays import Floats, Ints
 from lm_core.models import LanguageModel

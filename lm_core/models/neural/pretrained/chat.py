@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from lm_core.base.errors import CorpusError, SettingsError, check_text
-from lm_core.models.neural.published import folders
+from lm_core.models.neural.pretrained import folders
 
 
 @dataclass(frozen=True)
