@@ -62,8 +62,7 @@ def embeddings(live: LiveWorkspace) -> Neighbours | None:
         charts.scatter(points, "token", [word, *near.token], "A map of the tokens' embeddings")
         st.caption(
             f"A token's embedding is {network.weights.embeddings.shape[1]} learnt numbers. "
-            "This map "
-            "flattens those of common tokens to two (PCA), and has the nearest in bold."
+            "This map flattens those of common tokens to two (PCA), and has the nearest in bold."
         )
     return Neighbours(word, near, is_too_small(network))
 
