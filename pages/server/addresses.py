@@ -1,4 +1,4 @@
-"""Where the server can be reached. It is read from this machine's own interfaces, never asked."""
+"""The server finds its addresses from this machine's own interfaces, and asks no other host."""
 
 import ipaddress
 import os
@@ -34,7 +34,10 @@ def for_this_computer() -> str:
 
 
 def for_students() -> list[str]:
-    """None on loopback. Home and school networks come before the likes of Docker's 172.17."""
+    """Return the URLs that students can open, of which there are none on loopback.
+
+    Home and school networks come before the likes of Docker's 172.17.
+    """
     host = st.get_option("server.address")
     if host not in _EVERYWHERE:
         return [] if _is_loopback(host) else [_url(host)]
@@ -49,7 +52,7 @@ def for_students() -> list[str]:
 
 
 def admit_only_loopback_names() -> None:
-    """Otherwise a web page could point its own name at this computer, and use the dashboard."""
+    """On loopback, allow only loopback host names by default, to prevent DNS rebinding."""
     host = st.get_option("server.address")
     if _is_loopback(host) and not st.get_option("server.allowedHosts"):
         internals.set_option("server.allowedHosts", [*LOOPBACK_NAMES, host])

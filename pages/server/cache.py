@@ -1,4 +1,4 @@
-"""A cache bounded in bytes, in which each value is computed once however many threads ask."""
+"""The cache is bounded in bytes, and computes each value once however many threads ask."""
 
 import inspect
 import sys
@@ -35,7 +35,7 @@ class _InterruptedError(Exception):
 
 
 class Cache:
-    """Drops first what is largest and longest unused. Keep only immutable values in it."""
+    """A cache evicts by size times idle time, largest first. Keep only immutable values in it."""
 
     def __init__(self, max_bytes: int) -> None:
         self.max_bytes = max_bytes
@@ -48,7 +48,7 @@ class Cache:
         self._lock = threading.RLock()
 
     def get[Value](self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """Threads that ask at the same time share one result, or one refusal."""
+        """Return the value, computing it if need be. Concurrent callers share a result or error."""
         while True:
             with self._lock:
                 if (kept := self.peek(key)) is not None:
@@ -79,7 +79,7 @@ class Cache:
             outcome()
 
     def peek(self, key: Hashable) -> Any:
-        """The value if it is there, or None."""
+        """Return the cached value, or None, without computing anything."""
         with self._lock:
             if key not in self._entries:
                 return self._dropped.get(key)
@@ -87,7 +87,7 @@ class Cache:
             return self._entries[key].value
 
     def put(self, key: Hashable, value: object) -> None:
-        """The newest value stays whatever its size: someone is using it."""
+        """Store a value and evict others for room. It stays whatever its size, as it is in use."""
         # Many counts hold one corpus, which takes its room only once.
         parts = {id(part): size_of(part) for part in getattr(value, "shared_parts", ())}
         parts[id(value)] = size_of(value) - sum(parts.values())
@@ -147,7 +147,7 @@ def _burden(now: float, item: tuple[Hashable, _Entry]) -> float:
 
 
 def size_of(value: object) -> int:
-    """The bytes that a value holds. One that cannot be measured could fill the memory unseen."""
+    """Return a value's bytes. Refuse one that cannot be measured, as it could fill the memory."""
     if hasattr(value, "nbytes"):
         return int(value.nbytes)
     if isinstance(value, pd.DataFrame):
@@ -184,7 +184,7 @@ def cached[**Arguments, Value](function: Callable[Arguments, Value]) -> Callable
 
 
 def key_of(value: Any) -> Hashable:
-    """A large value stands in a key by its `cache_key`, so that the key does not keep it alive."""
+    """Return the value's `cache_key` if it has one, so that a key keeps no large value alive."""
     if isinstance(value, tuple | list):
         return tuple(map(key_of, value))
     key: Hashable = getattr(value, "cache_key", value)

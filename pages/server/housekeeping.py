@@ -1,4 +1,4 @@
-"""What the server does apart from drawing pages: starting, and giving memory back."""
+"""Apart from drawing pages, the server sets itself up and regularly gives memory back."""
 
 import asyncio
 import ctypes
@@ -34,7 +34,7 @@ async def lifespan(warm_up: Callable[[], None], _app: st.App) -> AsyncIterator[N
 
 
 def _allow_more_open_files() -> None:
-    """macOS starts a program with 256, which a class uses up."""
+    """Raise the limit on open files. macOS starts a program with 256, which a class uses up."""
     if sys.platform != "win32":
         import resource
 

@@ -87,8 +87,9 @@ def run[Value](
     keep: bool = False,
     is_long: bool = False,
 ) -> Value:
-    """`nbytes` is the most memory that the work takes; None marks work that waits for a network.
+    """Run the work as a job, or join the one with this key, and return its result.
 
+    `nbytes` is the most memory that the work takes; None marks work that waits for a network.
     The work must report its progress often, since that is where it is cancelled, and must not
     wait for another job.
     """
@@ -97,14 +98,14 @@ def run[Value](
 
 
 def run_transformer[Value](key: Hashable, label: str, work: Work[Value], nbytes: int) -> Value:
-    """The same in a queue of its own. Asked for by a job of that queue, it is part of that job."""
+    """Run the work in the transformers' queue or, if a job there asks, as part of that job."""
     if (job := _running.get()) and job.lane is _TRANSFORMER:
         return work(lambda _: job.report(job.done))
     return _run_in(_TRANSFORMER, key, label, work, nbytes, keep=False)
 
 
 def report_draft(texts: list[str]) -> None:
-    """From within a job: what it has written so far, for those who wait."""
+    """Pass the texts that the current job has written so far to those who wait for it."""
     if job := _running.get():
         job.draft = tuple(texts)
 
@@ -131,7 +132,7 @@ def _run_in[Value](
 def cached_run[Value](
     key: Hashable, label: str, work: Work[Value], nbytes: Callable[[], int], is_long: bool = False
 ) -> Value:
-    """The same, with the result kept in the shared cache."""
+    """Return the result from the shared cache, or else run the work as a job and cache it."""
     if (kept := shared.peek(key)) is not None:
         return kept  # type: ignore[no-any-return]
     return run(key, label, work, nbytes(), keep=True, is_long=is_long)
@@ -139,7 +140,7 @@ def cached_run[Value](
 
 @contextmanager
 def taking_turns(label: str) -> Iterator[Progress]:
-    """For a long loop on the caller's own thread, which may itself wait for jobs.
+    """Yield a progress callback for a long loop on the caller's thread, which may wait for jobs.
 
     Forty at once would push each other's look-ups out of the cache, so one that turns out to be
     slow waits for a turn.
@@ -209,7 +210,7 @@ def _carry_out(key: Hashable, job: _Job, work: Work[Any], nbytes: int, keep: boo
 
 
 def _has_room(job: _Job, nbytes: int) -> bool:
-    """Beside the models that the cache has dropped, but that a page is still being drawn from."""
+    """Say whether the job fits beside the large models in use, even those the cache evicted."""
     if _held_by_models() + nbytes > shared.max_bytes:
         time.sleep(0.1)
         gc.collect()
@@ -225,7 +226,7 @@ def _has_room(job: _Job, nbytes: int) -> bool:
 
 
 def _held_by_models() -> int:
-    """Their own tables. The corpus that they share is part of what a job says it needs."""
+    """Return the large models' bytes, less their shared corpus, which a job's estimate includes."""
     with _lock:
         models = list(_models)
     sizes = (m.nbytes - sum(part.nbytes for part in getattr(m, "shared_parts", ())) for m in models)

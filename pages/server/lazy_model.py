@@ -1,4 +1,4 @@
-"""A model that is built only when something is asked of it that is not in the cache.
+"""A lazy model is built only when it is asked for something that is not in the cache.
 
 Several large models cannot all be in memory at once, but their scores can.
 """

@@ -45,7 +45,7 @@ def finished(recipe: NetworkRecipe, training: Corpus) -> Network | None:
 
 
 def checkpoints(recipe: NetworkRecipe, training: Corpus) -> tuple[Checkpoint, ...]:
-    """Return those so far, of training that is under way, broken off or done. This never waits."""
+    """Return the checkpoints so far of running, interrupted or finished training. Never wait."""
     if (kept := finished(recipe, training)) is not None:
         return kept.history
     return shared.peek((_key(recipe, training), "checkpoints")) or ()

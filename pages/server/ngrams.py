@@ -18,7 +18,7 @@ from pages.server.cache import lookups, shared
 
 
 class SharedModel(Model):
-    """Whatever an analysis derives from this model is shared too."""
+    """This n-gram model shares with all visitors whatever an analysis derives from it."""
 
     def recounted(
         self, corpus: Corpus, settings: Options, fitted: Tokenizer | None = None
@@ -49,7 +49,7 @@ def model(corpus: Corpus, settings: Options, fitted: Tokenizer | None = None) ->
 
 
 def _counts(corpus: Corpus, counting: Counting, order: int) -> Counts:
-    """Counts of a higher order serve too, as do those of a cut-off that cuts the same tokens."""
+    """Return counts, reusing any of a higher order or of a cut-off that cuts the same tokens."""
     stream = streams.stream(corpus, *counting.tokenizing)
     cut = stream.frequencies[stream.ids_above(counting.cutoff) :]
     counting = counting._replace(

@@ -1,4 +1,4 @@
-"""A limit on what all visitors' uploads hold together. Unlike results, they cannot be rebuilt."""
+"""A quota limits all visitors' uploads together, since unlike results they cannot be rebuilt."""
 
 import gc
 import threading
@@ -16,7 +16,7 @@ _lock = threading.Lock()
 
 
 def admit(uploads: Iterable[Upload | Corpus], expected: int = 0) -> None:
-    """Count them against the limit for as long as anyone holds them.
+    """Count the uploads against the quota for as long as anyone holds them, or refuse them.
 
     `expected` asks whether so many more bytes would fit, before the work of reading them.
     """

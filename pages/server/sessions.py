@@ -1,4 +1,4 @@
-"""Keeping each browser's sessions, so that a reload finds its work. A cookie names the browser."""
+"""The server keeps sessions so that a reload finds its work. A cookie names each browser."""
 
 import secrets
 import threading
@@ -34,7 +34,7 @@ _lock = threading.Lock()
 
 
 class BrowserCookie:
-    """Gives a browser a random name with its first page. Scripts cannot read it."""
+    """This middleware gives a browser a random id with its first page. Scripts cannot read it."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -55,14 +55,14 @@ def _wants_first_page(request: HTTPConnection) -> bool:
 
 
 def of_browser(browser: str) -> list[Any]:
-    """Those whose tab was closed or reloaded come first, and among equals the latest."""
+    """Return a browser's sessions: closed or reloaded tabs first, then by most recent use."""
     with _lock:
         sessions = list(_sessions.get(browser, []))
     return sorted(sessions, key=lambda v: (internals.is_connected(v.connection), -v.last_used))
 
 
 def reloaded(browser: str, address: Mapping[str, str], leaving: str) -> Any:
-    """The session that this is a reload of. The address only chooses among the browser's own."""
+    """Return the session being reloaded, or None. The URL only picks among this browser's own."""
     session_id, _, query = unquote(leaving).partition("?")
     if dict(parse_qsl(query, keep_blank_values=True)) == address and (
         found := named(browser, session_id)

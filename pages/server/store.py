@@ -10,7 +10,7 @@ from pages.server import jobs, networks, ngrams, streams, transformers
 
 
 def model(recipe: Recipe, training: Corpus) -> LanguageModel:
-    """Return what `recipe.build` does. Our own kinds share their parts too."""
+    """Return the model that `recipe.build` would, cached. The built-in kinds share parts too."""
     match recipe:
         case Settings():
             return ngrams.model(training, recipe)

@@ -33,7 +33,7 @@ def subwords(corpus: Corpus, asked: BytePairs) -> BytePairs:
 
 
 def stream(corpus: Corpus, tokenizer: Tokenizer, end_marker: bool) -> Stream:
-    """Return what `training_stream` does."""
+    """Return the corpus's token stream, as `training_stream` does, through the shared cache."""
     key = "stream", corpus.cache_key, tokenizer, end_marker
     if kept := shared.peek(key):
         return kept  # type: ignore[no-any-return]

@@ -1,4 +1,4 @@
-"""Calling a function in a process of its own.
+"""A slow function can be called in a process of its own.
 
 Some parsers hold the interpreter's lock for seconds, which would stall every other visitor. A
 process can also be ended at any moment, and gives all of its memory back.
@@ -22,7 +22,7 @@ _CHILD = f"import sys; sys.path.insert(0, sys.argv[1]); from {__name__} import s
 
 
 def run_in_subprocess[Value](function: Callable[..., Value], progress: Progress) -> Value:
-    """`function(progress=…)`, which must pickle. If `progress` raises, the process ends."""
+    """Call a picklable `function(progress=…)` in a subprocess, which ends if `progress` raises."""
     command = [sys.executable, "-P", "-c", _CHILD, str(Path(__file__).parents[2])]
     done = [0.0]
 

@@ -1,4 +1,4 @@
-"""Keeping answer keys for the teacher, whose browser has once opened a secret address."""
+"""Answer keys can be kept for the teacher, whose browser has once opened a secret address."""
 
 import hmac
 import os
@@ -26,7 +26,7 @@ def address(base: str) -> str:
 
 
 def _secret() -> str:
-    """Streamlit's cookie secret is random, unless several processes are given one to share."""
+    """Derive the teacher's secret from Streamlit's, which is random unless processes share one."""
     key = st.get_option("server.cookieSecret").encode()
     return hmac.new(key, COOKIE.encode(), "sha256").hexdigest()[:32]
 
@@ -36,7 +36,7 @@ def _holds_secret(values: Mapping[str, str], name: str) -> bool:
 
 
 class TeacherCookie:
-    """Answers the teacher's address itself, so that no page or script ever sees the secret."""
+    """This middleware answers the teacher's address, so that no page or script sees the secret."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app

@@ -23,7 +23,7 @@ from pages.server.waiting import showing_drafts
 
 
 class QueuedModel(PretrainedModel):
-    """Whatever runs its layers is a job, which reports its own progress."""
+    """This pretrained model runs its forward passes as jobs, which report their own progress."""
 
     def next_probabilities(self, history: Ints, progress: Progress = no_progress) -> Floats:
         work = partial(super().next_probabilities, history)
@@ -55,7 +55,7 @@ class QueuedModel(PretrainedModel):
     def _queued[Value](
         self, key: Hashable, label: str, work: jobs.Work[Value], tokens: int
     ) -> Value:
-        """`tokens` is how many it holds keys and values for. Growing them takes a copy."""
+        """Run a job with room for two KV caches of `tokens`, since growing one takes a copy."""
         config = self.config
         logits = min(tokens, BATCH_TOKENS) * config.tokens
         attention = config.heads * min(tokens, STEP_TOKENS) * min(tokens, config.window)

@@ -1,4 +1,4 @@
-"""Waiting for another thread, while whoever watches can show how it goes, or break off."""
+"""While one thread waits for another, a watcher can show the progress or cancel the wait."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -17,7 +17,7 @@ class Status(NamedTuple):
     draft: tuple[str, ...] = ()  # the texts so far, of work that writes
 
 
-# Told the status while this thread waits, and None afterwards. It breaks off by raising.
+# The watcher gets the status while this thread waits, then None. It cancels the wait by raising.
 watcher: ContextVar[Callable[[Status | None], object]] = ContextVar(
     "watcher", default=lambda _: None
 )
@@ -40,7 +40,7 @@ def wait[Value](future: futures.Future[Value], status: Callable[[], Status]) -> 
 
 @contextmanager
 def watching(watch: Callable[[Status | None], None]) -> Iterator[None]:
-    """Another watcher, for the time being."""
+    """Make `watch` the watcher for the length of the `with` block."""
     token = watcher.set(watch)
     try:
         yield
@@ -49,7 +49,7 @@ def watching(watch: Callable[[Status | None], None]) -> Iterator[None]:
 
 
 def showing_drafts(show: Callable[[list[str]], object]) -> AbstractContextManager[None]:
-    """While this thread waits for work that writes, `show` is given the texts so far."""
+    """Pass the texts so far to `show` while this thread waits for a job that generates text."""
     outer = watcher.get()
 
     def watch(status: Status | None) -> None:
@@ -61,5 +61,5 @@ def showing_drafts(show: Callable[[list[str]], object]) -> AbstractContextManage
 
 
 def status_of(thread: int) -> Status:
-    """Of whatever that thread is waiting for."""
+    """Return the status of the job that the given thread waits for."""
     return _statuses.get(thread, Status)()

@@ -1,1 +1,1 @@
-"""What the pages share."""
+"""The pages share these widgets, charts and tables, and the frame and sidebar around them."""

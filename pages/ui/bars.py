@@ -1,4 +1,4 @@
-"""Large bars for the next token. They are buttons, which a chart's bars cannot be."""
+"""The next token's probabilities are large bars. They are buttons, which a chart's cannot be."""
 
 import html
 from collections.abc import Callable, Mapping, Sequence
@@ -32,7 +32,7 @@ def of_step(step: NextStep) -> list[Bar]:
 
 
 def bars(rows: Sequence[Bar], reshaped_by: str = "") -> str:
-    """HTML. A click on a bar is the act `take`, and one on its figure `open`."""
+    """Return HTML for the bars. A click on a bar sends the act `take`, and on its figure `open`."""
     scale = max(max(bar.probability, bar.chance or 0) for bar in rows)
     shown = "".join(_row(bar, scale) for bar in rows)
     if any(bar.chance is not None for bar in rows):
@@ -78,7 +78,7 @@ def show(
     playing: int = 0,
     typed: str | None = None,
 ) -> None:
-    """While `playing` counts down, the act `beat` comes a moment after each drawing.
+    """Draw the bars. While `playing` counts down, the act `beat` follows soon after each drawing.
 
     When `typed`, the prompt, is changed from elsewhere, its box is scrolled into sight.
     """

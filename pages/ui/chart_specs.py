@@ -1,4 +1,4 @@
-"""The three kinds of chart, in Altair, without their data.
+"""Altair builds a Vega-Lite specification for each kind of chart, without its data.
 
 Building a chart takes longer than most of our sums, so each is built once and then only fed data.
 Columns have fixed names, since Vega reads a dot in a field's name as a path.
@@ -84,7 +84,7 @@ def _finished(chart: Any, height: int) -> str:
 
 @lru_cache(maxsize=256)
 def bars(value: Axis, series: tuple[str, ...], grouped: bool, height: int) -> str:
-    """Horizontal bars, from the columns category, label, series, y and text."""
+    """Specify horizontal bars, from the columns category, label, series, y and text."""
     chart = alt.Chart().encode(
         y=alt.Y("category:N", axis=_categories(None, labelOverlap=False)),
         x=alt.X(
@@ -102,7 +102,7 @@ def bars(value: Axis, series: tuple[str, ...], grouped: bool, height: int) -> st
 
 @lru_cache(maxsize=256)
 def curves(x: Axis, y: Axis, series: tuple[str, ...], dots: bool, height: int) -> str:
-    """Lines, from the columns x, y, series, label, text and current. A click picks an x."""
+    """Specify lines, from the columns x, y, series, label, text and current. A click picks an x."""
     across = alt.X("x", type="ordinal" if x.scale == "steps" else "quantitative")
     base = alt.Chart().encode(x=across.scale(_scale(x)).axis(_ticks(x)))
     placed = base.encode(
@@ -125,7 +125,7 @@ def curves(x: Axis, y: Axis, series: tuple[str, ...], dots: bool, height: int) -
 
 @lru_cache(maxsize=8)
 def scatter(height: int) -> str:
-    """Labels at their places, from the columns x, y, label and current. The axes mean nothing."""
+    """Specify a scatter of labels, from the columns x, y, label and current. Axes mean nothing."""
     scale = alt.Scale(zero=False, nice=False, padding=25)
     base = alt.Chart().encode(
         x=alt.X("x:Q", axis=None, scale=scale),
@@ -143,7 +143,7 @@ def scatter(height: int) -> str:
 
 @lru_cache(maxsize=256)
 def heat_map(titles: tuple[str, str, str], low_is_dark: bool, height: int, font_size: int) -> str:
-    """Cells, from the columns column, row, shade (0 to 1, or -1), label, text and current."""
+    """Specify a heat map, from column, row, shade (0 to 1, or -1), label, text and current."""
     base = alt.Chart().encode(
         x=alt.X(
             "column:N",

@@ -1,4 +1,4 @@
-"""Drawing tables as charts. `alt` says in words what each one shows."""
+"""These functions draw tables as charts. `alt` says in words what each one shows."""
 
 import json
 from collections.abc import Callable, Collection, Mapping
@@ -60,7 +60,7 @@ def _values(table: pd.DataFrame, series: Series) -> np.ndarray:
 
 
 def _long(table: pd.DataFrame, series: Series, axis: Axis) -> tuple[np.ndarray, dict[str, Any]]:
-    """The table's row for each finite value of the series, and the columns series, y and text."""
+    """Return the row of each value that can be plotted, and the columns series, y and text."""
     values = _values(table, series)
     which, rows = np.nonzero(np.isfinite(values) & ((values > 0) | (axis.scale != "log")))
     names, ys = np.array(list(series.values()))[which].tolist(), values[which, rows]
@@ -104,7 +104,7 @@ def curves(
     labels: str | None = None,
     height: int = HEIGHT,
 ) -> None:
-    """`current` marks an x with a line; `pick` is told the x that a click chooses."""
+    """Draw a line chart. `current` marks an x, and `pick` is called with the x that is clicked."""
     rows, data = _long(table, series, y)
     if not len(rows):
         st.caption(f"There is no curve of {y.title.lower()} to draw: every value is ∞.")
@@ -124,8 +124,7 @@ def curves(
 
 
 def scatter(table: pd.DataFrame, label: str, marked: Collection[str], alt: str) -> None:
-    """Each row's label at its x and y. Where one would cover another, it is left out or, if it is
-    marked, moved down."""
+    """Draw each label at its x and y. One that would overlap is left out or, if marked, lowered."""
     table = table.iloc[np.argsort(~table[label].isin(marked), kind="stable")]
     places = table[["x", "y"]].to_numpy()
     places = places / np.maximum(np.ptp(places, axis=0), 1e-9)
@@ -153,7 +152,7 @@ def heat_map(
     current: tuple[Any, Any] | None = None,
     pick: Callable[[Any, Any], object] | None = None,
 ) -> None:
-    """`columns` names what goes across, what goes down, and the value. With `pick`, low is dark."""
+    """Draw a heat map. `columns` names its x, its y and its value. With `pick`, low is dark."""
     across, down, values = (table[column].tolist() for column in columns)
     names = [[v if isinstance(v, str) else f"{v:g}" for v in side] for side in (across, down)]
     # Shades go by rank, so that one extreme cell does not wash out all the others.

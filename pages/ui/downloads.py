@@ -1,4 +1,4 @@
-"""Offering a pretrained model. Nothing is fetched until someone who has seen its size asks."""
+"""A pretrained model is downloaded only when someone who has seen its size asks for it."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Putting another workspace in place of the one on screen, which stays within reach."""
+"""When another workspace replaces the one on screen, the earlier work stays within reach."""
 
 from functools import partial
 
@@ -11,7 +11,7 @@ from pages.workspace.state import Workspace
 
 
 def _worth(work: Workspace) -> tuple[bool, bool, bool]:
-    """Whether it holds uploads, pins and typed text."""
+    """Say whether the workspace holds uploads, pins and typed text, in that order."""
     typed = links.link_to(work, links.LESSONS).typed or any(
         isinstance(value, str) and all_choices()[key].reach == Reach.SAVED
         for key, value in work.views.items()
@@ -20,7 +20,7 @@ def _worth(work: Workspace) -> tuple[bool, bool, bool]:
 
 
 def of_browser(browser: str, own: LiveWorkspace) -> list[Workspace]:
-    """What this browser's other tabs and earlier addresses hold, uploads first."""
+    """Return the work of this browser's other tabs and earlier addresses, uploads first."""
     found: list[Workspace] = []
     for visit in sessions.of_browser(browser):
         if any(_worth(visit.workspace)) and visit.workspace not in (own.workspace, *found):

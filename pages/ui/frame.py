@@ -1,4 +1,4 @@
-"""What happens around every page: finding the visit, its notices, and its address."""
+"""The frame around every page finds the visit, shows its notices and writes its address."""
 
 import time
 from collections.abc import Iterator
@@ -41,7 +41,7 @@ def browser() -> str:
 
 @contextmanager
 def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
-    """Around one drawing of a page."""
+    """Wrap one run of a page: find the visit, apply its intents, and then show its notices."""
     if "visit" not in st.session_state:
         st.session_state["visit"] = _arrive(page, is_root)
     _reunite()
@@ -87,7 +87,7 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
 
 @st.fragment
 def alone(view: View) -> None:
-    """A view whose own controls draw only it again, and so answer sooner. The address stays."""
+    """Draw a view as a fragment, so that its controls rerun only it, sooner. The address stays."""
     own = own_workspace()
     own.visit.last_used = time.monotonic()
     if not own.has_counts:  # a network or a transformer may have to wait its turn
@@ -98,7 +98,7 @@ def alone(view: View) -> None:
 
 
 def _arrive(page: str, is_root: bool) -> Visit:
-    """A reload goes on where it was, and so does the bare address. Any other is a link."""
+    """Resume a visit on a reload or at the bare address. Read any other address as a link."""
     address, earlier = st.query_params.to_dict(), sessions.of_browser(browser())
     leaving = str(st.context.cookies.get(sessions.LEAVING_COOKIE, ""))
     found = sessions.reloaded(browser(), address, leaving)
@@ -133,7 +133,7 @@ def _load_linked_corpus(visit: Visit) -> None:
 
 
 def _reunite() -> None:
-    """After a lost connection, the page says which visit it was showing."""
+    """After a lost connection, resume the visit that the browser says it was showing."""
     before, visit = (st.session_state.get("browser") or {}).get("before"), st.session_state["visit"]
     if before and before != st.session_state.get("reunited"):
         st.session_state["reunited"] = before
@@ -144,7 +144,7 @@ def _reunite() -> None:
 
 
 def _answer_the_browser(visit: Visit, place: DeltaGenerator) -> None:
-    """The script's questions come after whatever was typed, so an answer says that it arrived."""
+    """Mount browser.js and answer its question, which shows that earlier typing has arrived."""
     asked = st.session_state.get("browser") or {}
     visit.is_narrow = visit.is_narrow if asked.get("narrow") is None else bool(asked["narrow"])
     with place:
@@ -195,14 +195,14 @@ def _notices(own: LiveWorkspace) -> None:
 
 
 def paused(own: LiveWorkspace) -> None:
-    """In place of a page whose work was cancelled."""
+    """Draw a notice in place of a page whose work was cancelled."""
     st.title("Cancelled")
     st.write("Change the settings or the page, or go on where you were.")
     button(own, "Go on", "go-on", lambda: None, type="primary")
 
 
 def forget_my_work(own: LiveWorkspace) -> str:
-    """In every tab of this browser."""
+    """Reset the workspace in every tab of this browser, and return a message that says so."""
     for visit in (own.visit, *sessions.forget(browser())):
         visit.workspace, visit.undos, visit.opening, visit.unread = Workspace(), [], None, None
         visit.widgets = {name: (n + 1, None) for name, (n, _) in visit.widgets.items()}
@@ -211,7 +211,7 @@ def forget_my_work(own: LiveWorkspace) -> str:
 
 @contextmanager
 def refusals_shown(own: LiveWorkspace, where: str = "page") -> Iterator[None]:
-    """What cannot be drawn says why, in its place."""
+    """Catch a corpus, settings or missing-model error, and explain it in place of the view."""
     try:
         yield
     except NotDownloadedError as error:

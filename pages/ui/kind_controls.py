@@ -1,4 +1,4 @@
-"""Choosing the kind of model, and the options of a network."""
+"""These controls choose the kind of model, and the options of a network."""
 
 from collections.abc import Callable
 from dataclasses import fields, replace

@@ -1,4 +1,4 @@
-"""The `lm-explorer` command. In a wheel, `pages` cannot be imported until the app has started."""
+"""This is the `lm-explorer` command. In a wheel, it cannot import `pages` until the app starts."""
 
 import argparse
 import os

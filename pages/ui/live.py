@@ -1,4 +1,4 @@
-"""The workspace that views draw and controls change. What is computed is in the shared cache."""
+"""Views draw the live workspace and controls change it. Its results are in the shared cache."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -56,7 +56,7 @@ class LiveWorkspace:
 
     @property
     def ngram_model(self) -> Model:
-        """For the views that need counts."""
+        """Return the n-gram model, whichever kind is in use, for the views that need counts."""
         model = self.visit.in_use["model"] = ngrams.model(self.parts.train, self.settings)
         return model
 
@@ -90,7 +90,7 @@ class LiveWorkspace:
 
 @dataclass
 class LessonWorkspace(LiveWorkspace):
-    """A lesson's start, with the visitor's changes to it. Their own workspace keeps only those."""
+    """A lesson applies the visitor's changes to its start. Their workspace keeps only those."""
 
     lesson: str
     start: Workspace

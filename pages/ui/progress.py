@@ -1,4 +1,4 @@
-"""Showing the job that a page waits for, with a button that cancels it."""
+"""A panel shows the job that a page waits for, with a button that cancels it."""
 
 import time
 
@@ -13,7 +13,7 @@ QUIET_SECONDS = 0.3  # quicker work shows nothing
 
 
 class JobPanel:
-    """The watcher of one run of a page. Drawing is also what lets the next click interrupt it."""
+    """A panel shows progress during one run. Drawing also lets the next click interrupt the run."""
 
     def __init__(self, visit: Visit, place: DeltaGenerator, name: str = "page") -> None:
         self.visit, self.place, self.name = visit, place, name

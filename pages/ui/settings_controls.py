@@ -1,4 +1,4 @@
-"""The controls of a model's settings. The sidebar and each lesson show some of them."""
+"""Each of a model's settings has a control. The sidebar and each lesson show some of them."""
 
 import math
 from collections.abc import Callable
@@ -81,7 +81,7 @@ def set_parameter(live: LiveWorkspace, which: int, value: float) -> None:
 
 
 def parameters(live: LiveWorkspace) -> None:
-    """A slider for each parameter that the chosen method declares."""
+    """Draw a slider for each parameter that the chosen smoothing method declares."""
     settings = live.settings
     for which, parameter in enumerate(settings.parameters):
         value, name = float(settings.values[which]), f"{settings.smoothing.name}-{which}"

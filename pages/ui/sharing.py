@@ -1,4 +1,4 @@
-"""Taking work elsewhere: a link, a saved file, a report, an exported model, or Python."""
+"""Work can be shared as a link, a saved file, a report, an exported model, or Python."""
 
 import io
 from collections.abc import Callable
@@ -186,7 +186,7 @@ def _export(
     write: Callable[[Model, Progress], bytes],
     hint: str,
 ) -> None:
-    """A download can show no progress, so a large file is prepared by a click of its own."""
+    """Offer an export. A download shows no progress, so a large one takes a click to prepare."""
     work, key, nbytes = live.workspace, (file, model.cache_key), model.ngrams * BYTES_PER_NGRAM
 
     def make() -> bytes:  # it must not keep the model alive

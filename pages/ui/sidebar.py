@@ -1,4 +1,4 @@
-"""The sidebar: which corpus and model these are, and the controls that act on the open view."""
+"""The sidebar names the corpus and the model, and holds the controls that act on the open view."""
 
 from enum import Flag, auto
 from functools import partial
@@ -15,7 +15,7 @@ from pages.workspace.state import PRESETS
 
 
 class Acts(Flag):
-    """Groups of settings."""
+    """Each flag names a group of settings that act on a view, for the sidebar to show."""
 
     NOTHING = 0
     TOKENS = auto()
@@ -35,7 +35,7 @@ class Acts(Flag):
 
 
 def offer(live: LiveWorkspace, acts: Acts) -> None:
-    """Call this beside a view's figures: on a phone, where the sidebar hides, sliders go there."""
+    """Declare a view's settings. Call it beside the figures, as a phone gets its sliders there."""
     st.session_state["acts"] = acts
     if live.visit.is_narrow and (live.has_counts or Acts.KIND not in acts):
         with st.container(horizontal=True, key="sliders"):
@@ -55,7 +55,7 @@ def name_the_work(live: LiveWorkspace, with_model: bool = True) -> None:
 
 
 def draw(live: LiveWorkspace) -> None:
-    """A page that could not be drawn has offered nothing, and any setting may be the remedy."""
+    """Draw the view's settings or, if the page failed, all of them, as any may be the remedy."""
     offered = st.session_state.pop("acts", None)
     acts = Acts.MODEL if offered is None else offered
     name_the_work(live, Acts.MODEL in acts)

@@ -1,4 +1,4 @@
-"""Tables, each with a download that is safe to open in a spreadsheet."""
+"""Each table comes with a CSV download that is safe to open in a spreadsheet."""
 
 import html
 from collections.abc import Callable, Iterable, Mapping
@@ -16,7 +16,7 @@ PHONE_WIDTH, LAPTOP_WIDTH = 330, 640  # the least that a page has, in pixels
 
 
 def download(name: str, make: Callable[[], pd.DataFrame], label: str = "Download CSV") -> None:
-    """The file is made only when the button is pressed.
+    """Draw a button that downloads a CSV file, which is made only when it is pressed.
 
     Streamlit keeps `make` while the page is open, so it must hold no model: the cache could not
     free that. Use `live.workspace.model()` inside it.
@@ -44,7 +44,7 @@ def table(
     rows: int = 9,
     **options: Any,
 ) -> Any:
-    """`whole` makes the download where the page shows only a part."""
+    """Draw a table and its download. `whole` makes the download if the page shows only a part."""
     make = whole or frame.copy
     answers = {True: "yes", False: "no"}
     frame = frame.assign(**{str(n): frame[n].map(answers) for n in frame.select_dtypes("bool")})
@@ -65,7 +65,7 @@ def table(
 
 
 def _written(frame: pd.DataFrame, formats: Mapping[Any, str]) -> pd.DataFrame:
-    """Each cell as text, as the grid would show it."""
+    """Format each cell as text, as the grid would show it."""
 
     def write(form: str | None, value: Any) -> str:
         if pd.isna(value) or form is None:
@@ -79,7 +79,7 @@ def _written(frame: pd.DataFrame, formats: Mapping[Any, str]) -> pd.DataFrame:
 
 
 def _printed(cells: pd.DataFrame, rows: int) -> None:
-    """The grid scrolls, so paper would get only a part of it."""
+    """Draw a plain HTML table, since paper would get only a part of the scrolling grid."""
     st.html(cells.to_html(index=False, border=0, classes="lm-table"))
     if rows > len(cells):
         st.caption(f"These are the first {len(cells)} of {rows:,} rows.")
@@ -97,7 +97,7 @@ def _width(cells: Iterable[object]) -> int:
 
 
 def _listed(cells: pd.DataFrame, alt: str, scrolls: bool) -> None:
-    """Rows that wrap, so that no column is out of sight."""
+    """Draw the table as rows that wrap, so that no column is out of sight."""
     lines = []
     for row in cells.map(html.escape).to_dict("records"):
         facts = (

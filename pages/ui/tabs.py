@@ -1,4 +1,4 @@
-"""A page's tabs. Only the open one is computed, and only its controls are shown."""
+"""Of a page's tabs, only the open one is computed, and only its controls are shown."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
@@ -24,7 +24,7 @@ class Tab(NamedTuple):
 
 
 def place(live: LiveWorkspace, page: str, ids: Sequence[str]) -> str:
-    """The id of a page's open tab or lesson. A link may have named one that does not exist."""
+    """Return the id of a page's open tab or lesson, or the first if a link named an unknown one."""
     chosen = live.workspace.places.get(page, ids[0])
     if chosen not in ids:
         live.visit.problems.append(links.bad_value("view", chosen))
@@ -46,7 +46,7 @@ def draw(live: LiveWorkspace, page: str, all_tabs: Sequence[Tab]) -> None:
     opened = holder[view_id] if holder[view_id] in offered else offered[0]
 
     def switch(tab_id: str) -> None:
-        """Each tab comes back with the view that it last showed."""
+        """Open a tab at the view that it last showed."""
         places = dict(live.workspace.places)
         if (left := places.get(page)) in holder and left != holder[left].id:
             places[f"{page}/{holder[left].id}"] = left
@@ -77,7 +77,7 @@ def open_tab(
     opened: str,
     change: Callable[[str], object],
 ) -> DeltaGenerator:
-    """Draws a row of tabs, and returns the open one."""
+    """Draw a row of tabs, and return the open one."""
     ids = {label: id_ for id_, label in labels.items()}
     key, record = bound(live, name, opened, change, read=ids.get)
     drawn = st.tabs(list(ids), default=labels[opened], key=key, on_change=record)

@@ -1,4 +1,4 @@
-"""Showing users' text as itself: escaped in Markdown, and as tokens or cards in HTML."""
+"""Users' text is shown literally: escaped in Markdown, and as tokens or cards in HTML."""
 
 import html
 import math
@@ -29,25 +29,25 @@ def add_styles() -> None:
 
 
 def code(text: str) -> str:
-    """Markdown for the text in a code span, where nothing is interpreted."""
+    """Return Markdown for the text in a code span, where nothing is interpreted."""
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {' '.join(text.splitlines())} {fence}"
 
 
 def escape(text: str) -> str:
-    """Markdown that shows the text as it is. Backslashes would not stop `:smile:` or links."""
+    """Return Markdown that shows the text as it is. Backslashes do not stop `:smile:` or links."""
     words = [word if _HARMLESS.fullmatch(word) else code(word) for word in text.split()]
     return re.sub(r"^(\d*)([.)+])(?= |$)", r"\1\\\2", " ".join(words))  # nor start a list
 
 
 def plain(text: str, limit: int = 6000) -> str:
-    """HTML for the text, cut short past the limit."""
+    """Return HTML for the text, cut short past the limit."""
     shown = text if len(text) <= limit else f"{text[:limit]}…"
     return f'<bdi class="lm-text">{html.escape(shown)}</bdi>'
 
 
 def chips(labels: Iterable[str]) -> str:
-    """HTML for tokens side by side."""
+    """Return HTML for tokens side by side."""
     return "".join(f'<bdi class="lm-token">{html.escape(label)}</bdi>' for label in labels)
 
 
@@ -72,7 +72,7 @@ def shaded(tokens: pd.DataFrame, sentence: int) -> str:
 
 
 def card(body: str, facts: Iterable[str], lead: str = "", sources: Sequence[str] = ()) -> str:
-    """HTML for a box of HTML `body`, with plain-text facts below it, and sources behind a click."""
+    """Return a card of HTML `body`, with plain-text facts below it and sources behind a click."""
     listed = "".join(f"<span>{html.escape(fact)}</span>" for fact in facts if fact)
     if sources:
         more = "".join(f"<div>{html.escape(fact)}</div>" for fact in sources)
@@ -90,14 +90,14 @@ def cards(boxes: Iterable[str]) -> None:
 
 
 def marked_line(before: str, match: str, after: str, source: str = "") -> str:
-    """HTML for a line of the corpus. It wraps, so that no screen is too narrow for it."""
+    """Return HTML for a KWIC line. It wraps, so that no screen is too narrow for it."""
     before, match, after, source = map(html.escape, (before, match, after, source))
     credit = source and f" <small>({source})</small>"
     return f'<div class="lm-line" dir="auto">{before}<mark>{match}</mark>{after}{credit}</div>'
 
 
 def concordance(lines: Iterable[tuple[str, str, str]]) -> None:
-    """From what stands before each match, the match, and what stands after it."""
+    """Draw KWIC lines, each from its left context, its match and its right context."""
     shown = "".join(marked_line(*line) for line in lines)
     st.html(f'<div class="lm-lines" tabindex="0">{shown}</div>')
 

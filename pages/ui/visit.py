@@ -1,4 +1,4 @@
-"""One browser tab: its workspace, and the changes to it that are still to be made.
+"""A visit is one browser tab's session: its workspace, and the changes that are still to be made.
 
 A click can interrupt a callback at any call to Streamlit, and is then lost. So a callback only
 records an intent. The script's body carries the intents out, and starts an interrupted one again.
@@ -57,7 +57,7 @@ class Visit(Session):
     _applying: threading.Lock = field(default_factory=threading.Lock)
 
     def widget_key(self, control: str, value: object) -> str:
-        """The key of a widget that shows this value.
+        """Return the key of a widget that shows this value.
 
         Where something else has changed the value, the key is new. So a browser that has not yet
         heard of the change cannot undo it by reporting what its old widget holds.
@@ -72,7 +72,7 @@ class Visit(Session):
         self.intents.append(intent)
 
     def report(self, key: str, intent: Intent, value: object) -> None:
-        """A control's later value replaces its earlier one, and typed text comes before a click."""
+        """Queue a widget's new value in place of its earlier one. Text goes ahead of clicks."""
         generation, held = self.widgets.get(intent.control, (-1, None))
         # After an interrupted run, Streamlit takes every widget that it did not reach for changed.
         if value == held or not key.endswith(f"-{self.id}-{generation}"):

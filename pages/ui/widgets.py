@@ -1,4 +1,4 @@
-"""Widgets that show a value of the workspace and record the intent to change it.
+"""Each widget shows a value of the workspace and records the intent to change it.
 
 The workspace is the only truth. So a value survives page switches and reloads, and a preset, a
 link, a saved file and a click on a chart can all set it.
@@ -31,7 +31,7 @@ def bound(
     change: Callable[[Any], object],
     read: Callable[[Any], object] = lambda state: state,
 ) -> tuple[str, Callable[[], None]]:
-    """The key and the callback of a widget that shows `value`."""
+    """Return the key and the callback of a widget that shows `value`."""
     name = live.key(name)
     key = live.visit.widget_key(name, value)
 
@@ -116,17 +116,17 @@ def choice[Value](
 
 
 def stepped(steps: tuple[int, ...], current: int) -> dict[str, Any]:
-    """The options of a slider with uneven steps. A link may have set a number between them."""
+    """Return a slider's options: uneven steps, and the current value, which a link may have set."""
     return {"options": sorted({*steps, current}), "format_func": "{:,}".format}
 
 
 def named(labels: Mapping[Any, str]) -> dict[str, Any]:
-    """The options of a list, by their ids."""
+    """Return the options of a list widget that holds ids and shows their labels."""
     return {"options": list(labels), "format_func": lambda key: labels.get(key, key)}
 
 
 def button(live: LiveWorkspace, label: str, name: str, action: Action, **options: Any) -> None:
-    """A double click presses it once, unless its name holds “repeatable”."""
+    """Draw a button. A double click presses it once, unless its name holds “repeatable”."""
     if live.visit.is_printing:
         return
     intent = Intent(live.key(name), action)
@@ -146,7 +146,7 @@ def submit_button(
     action: Callable[[str], object],
     **options: Any,
 ) -> None:
-    """In a form. `action` is given the text of the box with this key."""
+    """Draw a form's submit button, which calls `action` with the text of the widget keyed `box`."""
 
     def record() -> None:
         live.visit.intend(Intent(live.key(name), partial(action, internals.widget_value(box))))
@@ -187,7 +187,7 @@ def uploader(
     accept: Callable[[tuple[Upload, ...]], object],
     **options: Any,
 ) -> None:
-    """Hands its files over and is empty again, so that only the workspace holds them."""
+    """Draw an uploader that hands its files over and empties, so only the workspace holds them."""
     visit = live.visit
     generation, _ = visit.widgets.get(name, (0, None))
 
@@ -217,7 +217,7 @@ def uploader(
 
 
 def admit(live: LiveWorkspace, uploads: Sequence[Upload | Corpus]) -> None:
-    """Where the server is full, what the visitor has put aside makes room."""
+    """Count uploads against the quota. If it is full, drop the visitor's undo history and retry."""
     try:
         quota.admit(uploads)
     except CorpusError:

@@ -1,4 +1,4 @@
-"""Saying that a unigram ignores word order, wherever that would puzzle a newcomer."""
+"""A note says that a unigram ignores word order, wherever that would puzzle a newcomer."""
 
 from functools import partial
 

@@ -1,1 +1,1 @@
-"""A visitor's work: its corpus and settings, as a link, as a file, and as Python."""
+"""A workspace holds a visitor's corpus and settings, and can become a link, a file or Python."""

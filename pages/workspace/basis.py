@@ -1,4 +1,4 @@
-"""What a figure stands on: a model, a text, and any sample taken of either."""
+"""A figure's basis is the model and the text behind it, and any sample taken of either."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -44,13 +44,13 @@ class Basis[AnyModel: LanguageModel]:
 
     @property
     def where(self) -> str:
-        """What to call the text."""
+        """Name the scored text for a caption, such as “a sample of the test text”."""
         is_sample = len(self.text) < self.texts_in_role
         return f"a sample of the {self.role} text" if is_sample else f"{self.role} text"
 
     @property
     def caveats(self) -> list[str]:
-        """Each way in which this is not the chosen model on a whole part of the corpus."""
+        """List each way in which this is not the chosen model on a whole part of the corpus."""
         caveats, countable, unit = [], self.training_texts, self.text.unit
         if self.role == STAND_IN:
             countable -= self.texts_in_role
@@ -80,7 +80,7 @@ class Headline(NamedTuple):
 def whole(
     model: LanguageModel, parts: Split, role: str | None = None, nbytes: int = Recipe.quick_bytes
 ) -> Basis[LanguageModel]:
-    """The chosen model on one part: by default all of the one that its figures are given on."""
+    """Pair the model with one part, by default the scored one, sampled if it exceeds `nbytes`."""
     role = role or parts.scored_role
     part = parts.parts()[role]
     return Basis(model, affordable(part, nbytes), role, len(part))

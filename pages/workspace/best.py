@@ -1,4 +1,4 @@
-"""The best parameters that a slider can show, and other orders that start at their best."""
+"""Tuning finds the best parameters that a slider can show, and starts added orders at theirs."""
 
 import math
 from typing import NamedTuple
@@ -13,7 +13,7 @@ _best_values = cached(best_values)
 
 
 def at_order(model: Model, order: int, development: Corpus | None) -> Model:
-    """The model at another order. An added order's parameter is its best on development text."""
+    """Return the model at another order, tuning added orders' parameters on development text."""
     smoothing = model.smoothing.at_order(order)
     if order > model.order:
         smoothing = model.smoothing.per_order(model.order).at_order(order)
@@ -22,13 +22,13 @@ def at_order(model: Model, order: int, development: Corpus | None) -> Model:
 
 
 def at_each_order(model: Model, highest: int, development: Corpus | None) -> list[Model]:
-    """The model at orders 1 to `highest`, all from one count."""
+    """Return the model at orders 1 to `highest`, all from one count."""
     top = at_order(model, highest, development)
     return [top.with_order(order) for order in range(1, highest + 1)]
 
 
 def with_best_after(model: Model, kept: int, development: Corpus | None) -> Model:
-    """The model with its first values kept, and the best round value for each of the others."""
+    """Keep the model's first `kept` parameters, and tune and round the rest on development text."""
     settings = model.settings
     if development is None or kept >= len(settings.values):
         return model
@@ -44,7 +44,7 @@ class Best(NamedTuple):
 
 
 def find_best(trial: Trial, development: Corpus | None = None) -> Best:
-    """Never worse than the model is now, on the trial's text or on all the development text."""
+    """Tune the smoothing, never for the worse on the trial's text or all the development text."""
     model, before = trial.model, trial.result.perplexity
     found = best_round_values(model, trial.text)
     after = found.evaluate(trial.text).perplexity
@@ -57,7 +57,7 @@ def find_best(trial: Trial, development: Corpus | None = None) -> Best:
 
 
 def best_round_values(model: Model, text: Corpus) -> Model:
-    """Rounding can spoil the best values, so step to a neighbour for as long as one is better."""
+    """Tune and round the parameters, then hill-climb, since rounding can spoil the best values."""
     if not (parameters := model.settings.parameters):
         return model
     values, cost = with_best_after(model, 0, text).settings.values, HeldOutText(model, text).cost

@@ -18,7 +18,7 @@ MAX_TYPED, MAX_CUT, MAX_SEARCH, MAX_ANSWER = 100_000, 300, 200, 50
 
 
 class Reach(Enum):
-    """This is how far a choice may travel."""
+    """A choice's reach says whether it goes into the address bar, a copied link or saved work."""
 
     ADDRESS = "the address bar"
     QUOTES_CORPUS = "the address bar for a corpus of the library, and otherwise as TYPED"

@@ -1,4 +1,4 @@
-"""Changes to a workspace that touch more than one choice. The visitor's own choices stand."""
+"""These edits change several parts of a workspace at once, and keep the visitor's own choices."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -17,7 +17,7 @@ ROLES = {"training": "main", "development": "development", "test": "test"}
 
 
 def with_corpus(work: Workspace, source: Source) -> Workspace:
-    """Another corpus. What was chosen for the last one ends with it."""
+    """Switch to another corpus, and drop what was chosen for the last one."""
     if is_read_by_letter(work.source) and work.settings.unfitted_tokenizer.keeps_spaces:
         work = with_tokens(work, work.set_aside.tokenizer)
     if is_read_by_letter(source):
@@ -35,7 +35,7 @@ def is_read_by_letter(source: Source) -> bool:
 
 
 def with_own_text(work: Workspace, uploads: Uploads, encoding: str | None = None) -> Workspace:
-    """In place of the training text, and beside any held-out files."""
+    """Use the uploads in place of the training text, and keep any held-out files."""
     old, options = work.source, work.awaited or Source(encoding=encoding)
     return with_corpus(
         work, replace(options, main=uploads, development=old.development, test=old.test)
@@ -43,7 +43,7 @@ def with_own_text(work: Workspace, uploads: Uploads, encoding: str | None = None
 
 
 def with_files(work: Workspace, role: str, files: tuple[Upload, ...]) -> Workspace:
-    """Files join those that have the same role."""
+    """Add the files to the uploads that have the same role: training, development or test."""
     held = getattr(work.source, ROLES[role])
     earlier = held.files if isinstance(held, Uploads) and held.files[0].name != PASTED else ()
     uploads = Uploads((*earlier, *(file for file in files if file not in earlier)))
@@ -75,13 +75,13 @@ def with_preset(work: Workspace, name: str) -> Workspace:
 
 
 def with_tokenizer(work: Workspace, name: str) -> Workspace:
-    """As the visitor's own choice."""
+    """Switch to a tokenizer, and remember it as the visitor's own choice."""
     work = with_tokens(_with_cleaning_back(work), name)
     return work.changed(set_aside=replace(work.set_aside, tokenizer=name))
 
 
 def with_tokens(work: Workspace, name: str) -> Workspace:
-    """Where the tokenizer can have no cut-off, that is set aside until one can."""
+    """Switch to a tokenizer. If it can have no cut-off, set that aside until one can."""
     settings, aside = work.settings, work.set_aside
     cutoff = aside.cutoff if settings.unfitted_tokenizer.is_closed else settings.cutoff
     in_use, kept = (0, cutoff) if TOKENIZERS[name].is_closed else (cutoff, 0)
@@ -106,7 +106,7 @@ def with_vocab_size(work: Workspace, size: VocabSize) -> Workspace:
 
 
 def with_order_and_method(work: Workspace, order: int, method: str) -> Workspace:
-    """Values that were in use before come back. Any further order starts at its best value."""
+    """Set the order and smoothing, restoring earlier values and tuning any further order's."""
     before, values = work.settings, dict(work.set_aside.values)
     beyond = values.get(before.smoothing.name, ())[len(before.values) :]
     values[before.smoothing.name] = [*before.values, *beyond]
@@ -127,7 +127,7 @@ def with_pin(work: Workspace, pin: Pin, place: int) -> Workspace:
 
 
 def with_pin_for_each(work: Workspace, column: str) -> Workspace:
-    """A pin for each value of a label column, in place of any that were pinned in this way.
+    """Pin a model for each value of a label column, in place of any that were pinned in this way.
 
     From then on, held-out files keep their lines or rows, since each is to get one verdict.
     """

@@ -1,4 +1,4 @@
-"""Examples to start from, taken from the corpus at hand."""
+"""Example sentences and prompts come from the corpus at hand."""
 
 from collections import Counter, defaultdict
 from random import Random
@@ -22,7 +22,7 @@ def _openings(corpus: Corpus) -> list[str]:
 
 @cached
 def example_sentences(corpus: Corpus) -> list[str]:
-    """A short text, the same in a jumbled order, and another."""
+    """Return a short text of the corpus, the same text in a jumbled order, and another text."""
 
     def awkwardness(text: str) -> tuple[bool, bool, bool, int]:
         has_odd_marks = any(not (c.isalpha() or c in " .,、。") for c in text)
@@ -40,7 +40,7 @@ def example_sentences(corpus: Corpus) -> list[str]:
 
 @cached
 def example_prompt(corpus: Corpus) -> str:
-    """A common opening that is followed in several ways. Without spaces, its first letters."""
+    """Return a common opening with varied continuations or, in unspaced text, its first letters."""
     followers: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for text in (openings := _openings(corpus)):
         words = text.split()

@@ -1,4 +1,4 @@
-"""Which kind of model is in use, and the options of the small network."""
+"""A workspace records which kind of model is in use, and the options of the small network."""
 
 import importlib
 import pkgutil
@@ -17,7 +17,7 @@ from pages.workspace.state import Workspace
 CUTOFF_FROM_TOKENS = {50_000: 4, 2000: 1, 0: 0}
 
 
-# A new kind of model is one more file in that folder.
+# A new kind of model is one more file in `lm_core/models`.
 for _module in pkgutil.iter_modules(models.__path__, f"{models.__name__}."):
     importlib.import_module(_module.name)
 
@@ -64,7 +64,7 @@ def suited_network(work: Workspace, tokenizer: str) -> NetworkRecipe:
 
 
 def with_network(work: Workspace, network: NetworkRecipe | None) -> Workspace:
-    """Also in use on every page, if a network was. None is the one that suits the corpus."""
+    """Set the network, and use it if one was in use. None means the one that suits the corpus."""
     changed = work.changed(network=network)
     if network_in_use(work) is None:
         return changed
@@ -72,5 +72,5 @@ def with_network(work: Workspace, network: NetworkRecipe | None) -> Workspace:
 
 
 def with_network_options(work: Workspace, **options: object) -> Workspace:
-    """Training starts afresh, so it is no longer stopped early."""
+    """Change the network's options. Training starts afresh, so it is no longer stopped early."""
     return with_network(work, replace(network_of(work), steps=None, **options))  # type: ignore[arg-type]

@@ -1,4 +1,4 @@
-"""A workspace as the parameters of an address. Only what differs from the defaults is written."""
+"""A link holds a workspace as query parameters, and omits whatever is at its default."""
 
 import json
 from collections.abc import Callable, Iterator, Mapping
@@ -119,7 +119,7 @@ class Link(NamedTuple):
 
 
 def link_to(work: Workspace, page: str = "", typed: bool = False) -> Link:
-    """With `typed`, it carries typed text too. The address bar never does."""
+    """Return a workspace's link. It holds typed text only with `typed`, so never in the URL bar."""
     link = Link({}, [], [])
     shown = replace(work, source=work.awaited) if work.awaited else work
     is_own = bool(work.awaited) or not isinstance(work.source.main, str)
@@ -173,7 +173,7 @@ def _as_workspace(pin: Pin) -> Workspace:
 
 
 def changes(work: Workspace, start: Workspace = _DEFAULT) -> dict[str, str]:
-    """Every field that differs, whatever its reach. `with_changes` undoes this."""
+    """Return each field that differs from `start`, whatever its reach, for `with_changes`."""
     found = {
         name: _text(value)
         for name, field in _FIELDS.items()
@@ -191,7 +191,7 @@ def changes(work: Workspace, start: Workspace = _DEFAULT) -> dict[str, str]:
 
 
 def _implied(settings: Settings, start: Settings) -> Smoothing:
-    """What a link with no `smoothing` means."""
+    """Return the smoothing that a link with no `smoothing` parameter means."""
     return start.smoothing if settings.order == start.order else default_smoothing(settings.order)
 
 
@@ -208,7 +208,7 @@ def _text(value: object) -> str:
 
 
 def with_changes(start: Workspace, parameters: Mapping[str, str], problems: list[str]) -> Workspace:
-    """Adds a message to `problems` for each value that is passed over."""
+    """Apply a link's parameters to `start`, and add a message to `problems` for each bad value."""
     work = start
     for name, field in _FIELDS.items():
         if name in parameters:
@@ -230,7 +230,7 @@ def with_changes(start: Workspace, parameters: Mapping[str, str], problems: list
 
 
 def from_parameters(parameters: Mapping[str, str], page: str = "") -> tuple[Workspace, list[str]]:
-    """The workspace, and a message for each value that had to be replaced by its default."""
+    """Return a link's workspace, and a message for each value that fell back to its default."""
     problems: list[str] = []
     is_own = parameters.get("corpus") == OWN
     usable = {name: text for name, text in parameters.items() if not (is_own and name == "corpus")}

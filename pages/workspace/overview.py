@@ -1,4 +1,4 @@
-"""A corpus at a glance. None of this needs a model, so it works whatever the settings are."""
+"""A corpus's overview needs no model, so it works whatever the settings are."""
 
 from itertools import pairwise
 
@@ -33,7 +33,7 @@ def looks_tokenised(corpus: Corpus) -> bool:
 
 
 def first_texts(corpus: Corpus, settings: Settings) -> list[list[str]]:
-    """The labels of their first tokens."""
+    """Return the labels of the first tokens of the corpus's first few texts."""
     stream, texts = _stream(corpus, settings), []
     for first, last in pairwise(stream.starts[: FIRST_TEXTS + 1].tolist()):
         shown = stream.labels(stream.ids[first : min(last, first + FIRST_TOKENS)]).to_pylist()
@@ -44,7 +44,7 @@ def first_texts(corpus: Corpus, settings: Settings) -> list[list[str]]:
 
 
 def text_lengths(corpus: Corpus, settings: Settings) -> pd.DataFrame:
-    """How many texts have 1 token, 2 to 3, 4 to 7 and so on."""
+    """Count the texts that have 1 token, 2 to 3, 4 to 7 and so on."""
     lengths = _stream(corpus, settings).text_lengths()
     texts = np.bincount(np.log2(lengths).astype(int))
     powers = range(int(np.argmax(texts > 0)), len(texts))

@@ -1,4 +1,4 @@
-"""Work as one file: a zip of `work.json` and the texts as JSON Lines.
+"""Work is saved as one file: a zip of `work.json` and the texts as JSON Lines.
 
 Texts are stored as they were read, so the file needs neither the originals nor the network, and
 gives the same numbers whatever later changes in the readers.
@@ -168,7 +168,7 @@ def is_saved_work(data: bytes) -> bool:
 
 
 def open_saved(data: bytes) -> Workspace:
-    """The saved work, checked whole: a damaged or newer file raises `CorpusError`."""
+    """Open saved work and check all of it. A damaged or newer file raises `CorpusError`."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return _Reader(data, archive).work()
@@ -261,7 +261,7 @@ class _Reader:
 
 
 def _reading(saved: dict[str, Any]) -> Reading:
-    """Through a table with fixed types, so that a damaged entry is refused here."""
+    """Rebuild a `Reading` through fixed Arrow types, so that a damaged entry is refused here."""
     (checked,) = pa.array([saved], _READING_TYPE).to_pylist()
     return Reading(**checked | {name: tuple(checked[name]) for name in ("columns", "removed")})
 
@@ -281,7 +281,7 @@ def _read_corpus(data: bytes, file: str, labels: list[str], progress: Progress) 
 
 
 def _from_version_1(manifest: dict[str, Any]) -> dict[str, Any]:
-    """Every model was an n-gram model. Reading options and views' choices were not saved."""
+    """Upgrade version 1, which had only n-gram models, and no reading options or views' choices."""
     for model in (manifest, *manifest["pins"]):
         model["settings"]["kind"] = Settings.kind
         model["corpus"]["reading"] = {}
@@ -296,7 +296,7 @@ def _from_version_1(manifest: dict[str, Any]) -> dict[str, Any]:
 
 
 def _from_version_2(manifest: dict[str, Any]) -> dict[str, Any]:
-    """Two views have gone, and Generate's two switches became one."""
+    """Upgrade version 2, which had two more views, and two switches on Generate in place of one."""
     views, places = manifest["views"], manifest["places"]
     for page, gone in _VIEWS_GONE.items():
         if places.get(page) == gone:
@@ -314,7 +314,7 @@ def _from_version_2(manifest: dict[str, Any]) -> dict[str, Any]:
 
 
 def _remember_smoothing(aside: dict[str, Any]) -> None:
-    """A method that λ = 1 had displaced keeps its values, for when it is chosen again."""
+    """Keep the values of a method that λ = 1 had displaced, for when it is chosen again."""
     if spelt := aside.pop("smoothing", ""):
         method, *values = spelt.split("_")
         aside["values"][method] = list(map(float, values))
@@ -325,7 +325,7 @@ def _strings(saved: dict[str, object]) -> dict[str, str]:
 
 
 def _from_library(source: Source, key: str | None, reading: dict[str, Any]) -> Source:
-    """The library's own entry if it is at hand and gives the same texts, so that links work."""
+    """Prefer the library's entry if it is at hand and gives the same texts, so that links work."""
     if not any(entry.key == key and library.is_ready(entry) for entry in library.entries()):
         return source
     listed = replace(source, main=str(key), development=None, test=None, **reading)

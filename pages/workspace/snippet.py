@@ -1,4 +1,4 @@
-"""The few lines of Python that reproduce the figures on screen."""
+"""A few lines of Python reproduce the figures on screen."""
 
 from pages.workspace.source import (
     PASTED,
@@ -32,7 +32,7 @@ _PLAIN = {
 
 
 def as_python(work: Workspace) -> str:
-    """To be run in the folder that holds any uploaded or saved files."""
+    """Return a script for the workspace, to run in the folder of any uploaded or saved files."""
     materials = work.source.materials
     has_files = all(isinstance(m, Uploads) and m.files[0].name != PASTED for m in materials)
     reading = _from_files(work.source) if has_files else _from_saved_work(work.source)

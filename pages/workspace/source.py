@@ -1,4 +1,4 @@
-"""Where a corpus comes from, and how it is read and split. Enough to rebuild it at any time."""
+"""A source says where a corpus comes from and how to read and split it, so it can be rebuilt."""
 
 import hashlib
 from collections.abc import Iterable
@@ -74,7 +74,7 @@ class Source:
         check_number("The split's seed", self.split_seed, 0, 10**9, whole=True)
 
     def options(self, unit: str = "auto", language: str = "en") -> Options:
-        """How to read it. The arguments are a library entry's own choices."""
+        """Return the reading options. The arguments are a library entry's own defaults."""
         chosen = {field.name: getattr(self, field.name) for field in fields(Options)}
         unit = unit if self.unit == "auto" else self.unit
         chosen.update(unit=unit, language=self.language or language)
@@ -86,13 +86,13 @@ class Source:
 
     @property
     def materials(self) -> list[Material]:
-        """What a visitor supplied, and so cannot be fetched again."""
+        """List the files and texts that a visitor supplied, which cannot be fetched again."""
         parts = self.main, self.development, self.test
         return [part for part in parts if isinstance(part, Uploads | Corpus)]
 
 
 def given_files(source: Source) -> dict[str, tuple[Material, Options]]:
-    """The training material and any held-out material, each with the options that read it."""
+    """Return the training and any held-out material by role, each with its reading options."""
     main, options = source.main, source.options()
     held_out = {"development": source.development, "test": source.test}
     if isinstance(main, str):
@@ -116,7 +116,7 @@ def given_files(source: Source) -> dict[str, tuple[Material, Options]]:
 
 
 def _joins(source: Source, material: Material, options: Options) -> bool:
-    """Whether rows must be selected by their label before each file becomes one text."""
+    """Say whether rows must be selected by their label before each file becomes one text."""
     if source.unit != "file" or not source.label_values or isinstance(material, Corpus):
         return False
     whole, rows = (_read(material, replace(options, unit=unit)) for unit in ("file", "line"))
@@ -124,7 +124,7 @@ def _joins(source: Source, material: Material, options: Options) -> bool:
 
 
 def _suited(options: Options, training: Corpus, held_out: Material, own_units: bool) -> Options:
-    """The training file's options, as far as they fit a held-out file."""
+    """Adapt the training file's reading options to a held-out file, keeping those that fit."""
     suited = replace(options, column=None, encoding=None)
     kinds = {file.suffix for file in held_out.files} if isinstance(held_out, Uploads) else set()
     other_kinds = kinds - {Upload(reading.file, b"").suffix for reading in training.readings}
@@ -149,7 +149,7 @@ def _named(wanted: str | None, names: Iterable[str]) -> str | None:
 
 
 def label_column_in(corpus: Corpus, source: Source, role: str = "training") -> str | None:
-    """The corpus's own name for the label column that texts are selected by, if it has it."""
+    """Return the corpus's own name for the label column that selects texts, or None."""
     column = _named(source.label_column, corpus.labels) if source.label_values else None
     # Choosing among the training files says nothing about held-out files with other names.
     if column == FILE and role != "training":
@@ -158,7 +158,7 @@ def label_column_in(corpus: Corpus, source: Source, role: str = "training") -> s
 
 
 def given_rows(source: Source) -> dict[str, Corpus]:
-    """The material as `given_files` reads it."""
+    """Read each role's material with the options that `given_files` finds for it."""
     return {role: _read(*file) for role, file in given_files(source).items()}
 
 
@@ -172,7 +172,7 @@ def _joined(corpus: Corpus, source: Source, role: str) -> Corpus:
 
 
 def given_parts(source: Source) -> Split:
-    """The material in its unit, before any random split or, unless the unit needs it, selection."""
+    """Read the material in its unit, with no random split, and select only if the unit needs it."""
     read = {
         role: _joined(corpus, source, role) if is_joined_later(corpus, source) else corpus
         for role, corpus in given_rows(source).items()
@@ -185,7 +185,7 @@ def given_parts(source: Source) -> Split:
 
 @cached
 def load(source: Source) -> Split:
-    """The training, development and test text. With held-out files, training text is used whole."""
+    """Return the training, development and test text. With held-out files, nothing is split off."""
     if source.trained_on:
         parts = load(replace(source, trained_on=()))
         return replace(parts, train=parts.train.select(*source.trained_on))
@@ -204,7 +204,7 @@ def load(source: Source) -> Split:
 
 
 def uncut_unit(source: Source, role: str) -> str | None:
-    """`line` or `row`, where held-out files of such were cut as the training text was."""
+    """Return held-out files' own unit, `line` or `row`, if they were re-cut like training text."""
     material, options = given_files(source)[role]
     own = _read(material, replace(options, unit="auto")).unit
     is_cut = source.unit == "auto" and own != _read(material, options).unit
@@ -212,29 +212,29 @@ def uncut_unit(source: Source, role: str) -> str | None:
 
 
 def original_files(source: Source, role: str = "training") -> tuple[Upload, ...]:
-    """Saved work holds the texts, but not their files."""
+    """Return a role's files. There are none for saved work, which holds only the texts."""
     material, _ = given_files(source)[role]
     return material.files if isinstance(material, Uploads) else ()
 
 
 def unsplit(source: Source) -> Corpus:
-    """All the texts that would be split."""
+    """Return all the texts that would be split, as one corpus."""
     return load(replace(source, typed_held_out="", development_percent=0, test_percent=0)).train
 
 
 def typed_held_out(source: Source) -> list[str]:
-    """Cut as the training text was."""
+    """Return the typed held-out text as lines, or as sentences if those are the training unit."""
     unit, language = given_parts(source).train.unit, given_files(source)["training"][1].language
     return typed_texts(source.typed_held_out, source.clean, unit, language)
 
 
 def selected_texts(source: Source) -> int:
-    """How many texts there are to split."""
+    """Count the selected texts in all parts, leaving out any typed held-out text."""
     return sum(map(len, load(replace(source, typed_held_out="")).parts().values()))
 
 
 def has_none_held_out(source: Source) -> bool:
-    """Whether the only held-out text is what the visitor may type."""
+    """Say whether the only held-out text is what the visitor may type."""
     return load(replace(source, typed_held_out="")).held_out is None
 
 
@@ -273,7 +273,7 @@ def _selected(corpus: Corpus, source: Source, role: str) -> Corpus:
 
 
 def title_of(source: Source) -> str:
-    """The name of the training material, without reading it."""
+    """Return the name of the training material, without reading it."""
     if isinstance(source.main, str):
         return library.entry_named(source.main).title
     if isinstance(source.main, Corpus):

@@ -1,4 +1,4 @@
-"""Everything that a visitor has chosen or typed."""
+"""A workspace is an immutable record of everything that a visitor has chosen or typed."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -99,7 +99,7 @@ class Pin:
 
 
 def suggested_name(source: Source, recipe: Recipe, pins: Sequence[Pin]) -> str:
-    """A name that none of the pins has."""
+    """Suggest a name for a new pin that none of `pins` has."""
     corpus = title_of(source) + (
         f" ({', '.join(source.label_values)})" if source.label_values else ""
     )
@@ -115,7 +115,7 @@ def suggested_name(source: Source, recipe: Recipe, pins: Sequence[Pin]) -> str:
 
 
 def spelt_smoothing(settings: Settings) -> str:
-    """Such as `add-k_0.1`."""
+    """Write the smoothing method and its values as a link does, such as `add-k_0.1`."""
     values = (str(value).removesuffix(".0") for value in settings.values)
     return "_".join([settings.smoothing.name, *values])
 
@@ -127,7 +127,7 @@ def smoothing_spelt(text: str) -> Smoothing:
 
 @dataclass(frozen=True)
 class SetAside:
-    """The visitor's own choices that something else has displaced for now."""
+    """This remembers the visitor's own choices while something else displaces them."""
 
     values: Mapping[str, Sequence[float]] = field(default_factory=dict)  # by smoothing method
     vocab_size: int = 10**6
@@ -188,7 +188,7 @@ class Workspace:
         return self[UNSMOOTHED] and self.other_model is None and self.settings.order > 1
 
     def shown_sentences(self) -> str:
-        """Those that were typed, or else examples that suit the corpus."""
+        """Return the sentences that were typed, or else examples that suit the corpus."""
         if self.sentences is not None:
             return self.sentences
         if self.source.main == DEFAULT_ENTRY:
@@ -197,7 +197,7 @@ class Workspace:
         return "\n".join(example_sentences(parts.held_out or parts.train))
 
     def changed(self, **changes: Any) -> Workspace:
-        """With these parts replaced, and without the choices that only made sense before."""
+        """Return a copy with these parts replaced, and reset the choices that this makes stale."""
         new = replace(self, **changes)
         choices = all_choices()
         stale = [

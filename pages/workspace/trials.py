@@ -1,4 +1,4 @@
-"""The model and text that settings are tried out on. The test text is never among them."""
+"""A trial is the model and the text that settings are tried out on, never the test text."""
 
 from lm_core.models.ngram import TUNING_BYTES, Model
 from lm_core.text import Corpus, hold_out_for_tuning
@@ -14,7 +14,7 @@ _stand_in_parts = cached(hold_out_for_tuning)
 
 
 def trial_for(model: Model, development: Corpus | None, recounting_order: int = 1) -> Trial:
-    """What to sweep on. Give the highest order that the sweep recounts, to keep that affordable."""
+    """Return a sweep's model and text. Give the highest order it recounts, to bound the cost."""
     whole, role = model.training, "development"
     training = whole
     if development is None:
@@ -30,11 +30,11 @@ def trial_for(model: Model, development: Corpus | None, recounting_order: int = 
 
 
 def on_training(model: Model) -> Trial:
-    """The model on as much of its own training text as can be scored many times."""
+    """Pair the model with as much of its own training text as can be scored many times."""
     scored = affordable(model.training, min(_bytes_for(model, TRAINING_TOKENS), TUNING_BYTES))
     return Basis(model, scored, "training", len(model.training))
 
 
 def _bytes_for(model: Model, tokens: int) -> int:
-    """About how many bytes of this corpus hold so many tokens."""
+    """Estimate how many bytes of the model's training text hold this many tokens."""
     return tokens * int(model.training.texts.nbytes) // len(model.counts.stream.ids)

@@ -24,12 +24,12 @@ def _context() -> Any:
 
 
 def widget_value(key: str) -> Any:
-    """`st.session_state[key]`, but the visitor's next click cannot interrupt reading it."""
+    """Return `st.session_state[key]` in a way that the visitor's next click cannot interrupt."""
     return _context().session_state._state[key]
 
 
 def take_files(uploaded: Iterable[object]) -> list[UploadedFile]:
-    """The files that were not taken before. Streamlit would keep its own copy of each for good."""
+    """Return the new uploads, and drop Streamlit's copies, which it would keep for good."""
     context, files = _context(), [file for file in uploaded if isinstance(file, UploadedFile)]
     stored = context.uploaded_file_mgr
     fresh = [file for file in files if stored.get_files(context.session_id, [file.file_id])]
@@ -47,21 +47,21 @@ def is_connected(connection: str) -> bool:
 
 
 def is_only_paused(error: BaseException) -> bool:
-    """Whether a run ended at the next click or a lost connection, and not at Stop or a crash."""
+    """Say whether a run ended at the next click or a lost connection, not at Stop or a crash."""
     if isinstance(error, StopException):
         return not is_connected(connection_id())
     return isinstance(error, RerunException)
 
 
 def forget_expired_connections() -> None:
-    """Left to itself, Streamlit drops an expired one's state only when another visitor leaves."""
+    """Drop expired connections' state, which Streamlit does only when another visitor leaves."""
     sessions: Any = runtime.get_instance()._session_mgr
     with sessions._storage_lock:
         sessions._session_storage._cache.expire()
 
 
 def keep_few_connections(number: int) -> None:
-    """Each connection that Streamlit keeps for a visitor who has left holds three open files."""
+    """Limit how many closed connections Streamlit keeps, since each holds three open files."""
     sessions: Any = runtime.get_instance()._session_mgr
     kept = sessions._session_storage._cache
     sessions._session_storage._cache = type(kept)(maxsize=number, ttl=kept.ttl)
@@ -90,7 +90,7 @@ def patch() -> None:
 
 
 def _replace(owner: object, name: str, function: object) -> None:
-    """After a rename, setting the old name would do nothing, and nobody would notice."""
+    """Replace a function of Streamlit, and fail if it is gone, lest a rename go unnoticed."""
     if not callable(getattr(owner, name, None)):
         raise RuntimeError(
             f"This version of Streamlit has no {name}, which LM Explorer must replace. "
