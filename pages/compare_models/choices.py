@@ -1,4 +1,4 @@
-"""These are the choices within Compare models."""
+"""Compare models remembers what to score and classify, and how to compare the models."""
 
 from pages.workspace.choices import MAX_SEARCH, MAX_TYPED, Reach, switch, text, typed
 from pages.workspace.state import Workspace

@@ -1,4 +1,4 @@
-"""Choosing text that none of the compared models has seen."""
+"""A fair comparison needs text that none of the models saw in training."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ SCORED_BYTES = 500_000
 
 @dataclass(frozen=True)
 class Candidate:
-    """A text to score the models on."""
+    """A candidate is a text that the models could be scored on."""
 
     label: str
     role: str
@@ -44,7 +44,7 @@ class Candidate:
     def for_each_file(
         self, ranking: pd.DataFrame, ranked: bool
     ) -> tuple[dict[str, LanguageModel], Corpus]:
-        """The models that compare, and all of the text that they can be scored on."""
+        """Return the comparable models, and all of the text that they can be scored on."""
         unseen = fair_text(self.models, self.in_full, self.owners, seen_in_training).text
         comparable = set(ranking.model[ranking["differs in"] == ""])
         models = {name: model for name, model in self.models.items() if name in comparable}
@@ -52,7 +52,7 @@ class Candidate:
 
 
 def candidates(live: LiveWorkspace, models: Mapping[str, LanguageModel]) -> list[Candidate]:
-    """Each model's held-out texts, the current one's first, and then the typed sentences."""
+    """Return each model's held-out texts, the current one's first, and then the typed sentences."""
     texts: dict[tuple[str, str], Corpus] = {}
     owners: dict[tuple[str, str], list[str]] = {}
     pins = sorted(
@@ -77,7 +77,10 @@ def candidates(live: LiveWorkspace, models: Mapping[str, LanguageModel]) -> list
 
 
 def fairest(candidates: Mapping[str, Candidate]) -> str:
-    """Development text before any other: the first of which half is unseen, or else the most."""
+    """Return the key of the best text to rank on, preferring development text with any unseen.
+
+    Within a role, take the first that is at least half unseen, or else the most unseen.
+    """
 
     def merit(each: Candidate) -> tuple[bool, int, float]:
         unseen = len(each.fair.text or ()) / len(each.text)
@@ -90,7 +93,7 @@ def fairest(candidates: Mapping[str, Candidate]) -> str:
 
 
 def to_score(live: LiveWorkspace, chosen: Candidate) -> tuple[Corpus | None, bool]:
-    """The text to score, and whether it is fit to rank on. Says what is left out, and why."""
+    """Return the text to score and whether it is fit to rank on. Show what is left out, and why."""
     (unseen, seen_by, recurring), unit = chosen.fair, chosen.text.unit
     saw = listed([f"{text.code(name)} saw {number:,}" for name, number in seen_by.items()])
     if len(seen_by) == len(chosen.models) and len(numbers := set(seen_by.values())) == 1:

@@ -1,4 +1,4 @@
-"""The held-out texts that rival models can be asked about, with whose each one really is."""
+"""The classifier is evaluated on held-out texts, whose gold labels name the competing models."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -22,13 +22,13 @@ TRUTH = "truth"
 class Questions:
     role: str
     texts: Corpus  # its label TRUTH holds the name of a model, where that is known
-    told_by: tuple[str, ...]  # the label columns that gave the truth
+    told_by: tuple[str, ...]  # the columns that gave the gold labels
     is_supplied: bool  # as files that the current corpus has in this role
     untelling: tuple[str, ...] = ()  # their labels' values, where none names a model
 
 
 def questions(current: Source, rivals: Mapping[str, Pin]) -> dict[str, Questions]:
-    """By id: the current corpus's held-out files, and then the rivals' other held-out text."""
+    """Return the evaluation sets by id: the corpus's held-out files, then the models' others."""
     aliases = {name: _aliases(pin) for name, pin in rivals.items()}
     sources = [pin.source for pin in rivals.values()]
     usual = next((s.trained_on[0] for s in sources if s.trained_on), sources[0].label_column)
@@ -52,7 +52,7 @@ def questions(current: Source, rivals: Mapping[str, Pin]) -> dict[str, Questions
 
 @cached
 def lines_in_files(source: Source, role: str) -> pd.Series:
-    """Blank lines and headers put a text's line past its number."""
+    """Return each text's line in its file, which blank lines and headers put past its number."""
     texts = load(source).parts()[role]
     return pd.Series(first_lines(texts, original_files(source, role)), dtype="Int64")
 
@@ -65,7 +65,7 @@ def _aliases(pin: Pin) -> tuple[str, ...]:
 
 
 def _held_out(rivals: Mapping[str, Pin], role: str) -> list[tuple[Corpus, str | None]]:
-    """Each different part, with the one model whose corpus it comes from, if there is one."""
+    """Return each distinct held-out part, with the one model whose corpus it is from, or None."""
     parts: dict[str, tuple[Corpus, str | None]] = {}
     for name, pin in rivals.items():
         source = pin.source
@@ -80,7 +80,7 @@ def _held_out(rivals: Mapping[str, Pin], role: str) -> list[tuple[Corpus, str | 
 def _told(
     part: Corpus, aliases: Sequence[tuple[str, Sequence[str]]], usual: str | None, owner: str | None
 ) -> tuple[Corpus, str | None]:
-    """The part with its truth and its files as labels, and the column that gave the truth."""
+    """Return the part with its gold labels and file names, and the column that gave the labels."""
     column = None if owner else telling_column(part, dict(aliases), usual)
     truth = pd.Series(owner, range(len(part)), dtype="str")
     if column:

@@ -1,4 +1,4 @@
-"""The ladder: one button that pins models from a unigram to a transformer."""
+"""One button pins the ladder, a series of models from a unigram to a transformer."""
 
 from functools import partial
 
@@ -35,7 +35,7 @@ def _missing(work: Workspace) -> list[Recipe]:
 
 
 def is_offered(work: Workspace) -> bool:
-    """Say whether the ranking opens with the offer, rather than the row of pins having it."""
+    """Say whether the ladder is offered above the ranking, rather than in the row of pins."""
     return not work.pins or work.places.get("compare_models") == VIEW
 
 
@@ -64,7 +64,7 @@ def _pin(live: LiveWorkspace) -> None:
 
 
 def explain(live: LiveWorkspace, text: Corpus) -> None:
-    """Where the ladder is pinned, say why its network is mixed, and offer a missing top step."""
+    """If the ladder is pinned, say why its network is mixed, and offer a missing transformer."""
     work = live.workspace
     if not _is_pinned(work, MIXTURE):
         return

@@ -1,4 +1,4 @@
-"""Pinning models, to compare them later."""
+"""Pinning keeps a model's corpus and settings, so that it can be compared with others later."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -88,7 +88,7 @@ def _unpin_all(live: LiveWorkspace) -> None:
 
 
 def _take_back(live: LiveWorkspace, before: Sequence[Pin], after: Sequence[Pin]) -> None:
-    """Models that were pinned since then stay."""
+    """Restore the earlier pins, and keep any that were added since."""
     since = (pin for pin in live.workspace.pins if pin not in after)
     live.change(pins=(*before, *since))
 
@@ -115,7 +115,7 @@ def _unpin(live: LiveWorkspace, pin: Pin) -> None:
 
 
 def in_comparison(live: LiveWorkspace) -> dict[str, Pin]:
-    """The pinned models, and the current one unless it is among them."""
+    """Return the pinned models by name, and the current one unless it is among them."""
     work = live.workspace
     pins = {pin.name: pin for pin in work.pins}
     if not any(pin.makes(work.source, work.recipe) for pin in work.pins):
@@ -125,7 +125,7 @@ def in_comparison(live: LiveWorkspace) -> dict[str, Pin]:
 
 
 def models_of(live: LiveWorkspace) -> dict[str, LazyModel]:
-    """Their models. Those of a column's labels are on one vocabulary."""
+    """Return the compared models by name. Those pinned for each label share one vocabulary."""
     compared = in_comparison(live)
     models = {name: pin.lazy_model() for name, pin in compared.items()}
     of_labels = {name: models[name] for name, pin in compared.items() if pin.source.trained_on}
@@ -139,7 +139,10 @@ def sizes_differ(models: Mapping[str, LazyModel]) -> bool:
 
 
 def rivals(live: LiveWorkspace) -> dict[str, Pin]:
-    """Those that may have written a text. A model of all labels is no rival to each label's."""
+    """Return the pins that compete to classify a text.
+
+    A model trained on all labels does not compete with the models of single labels.
+    """
     pinned, compared = live.workspace.pins, in_comparison(live)
 
     def sits_out(pin: Pin) -> bool:

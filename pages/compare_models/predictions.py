@@ -1,4 +1,4 @@
-"""A predicted label for each held-out text, and how often it is right."""
+"""The classifier predicts a label for each held-out text, and is scored against gold labels."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -89,7 +89,10 @@ def _classified(
 
 
 def _with_places(live: LiveWorkspace, result: Classification, asked: Questions) -> pd.DataFrame:
-    """Each text's file, where there are several. In whole files, its number and its line there."""
+    """Return the predictions table, with each text's file where there are several.
+
+    Where supplied files are classified whole, it also has each text's number and line there.
+    """
     table, files = result.table, result.texts.labels[FILE].to_pandas()
     if asked.is_supplied and result.texts is asked.texts:
         table["number"] = table.groupby(files).cumcount() + 1

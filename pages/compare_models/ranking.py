@@ -1,4 +1,4 @@
-"""Pinned models, compared on one text."""
+"""Pinned models are ranked on one text, or compete to classify texts."""
 
 from functools import partial
 from itertools import takewhile
@@ -27,7 +27,7 @@ FORMATS = {"rank": "%d", "chance": "percent", "coverage": "percent", "bits per b
 
 
 def _models(live: LiveWorkspace) -> dict[str, LanguageModel]:
-    """Those models, at one V where that is needed or wanted."""
+    """Return the compared models, at a common V where that is needed or asked for."""
     models = pins.models_of(live)
     always = pins.sizes_differ(models) and choice(
         live,
@@ -139,7 +139,7 @@ def _bars(table: pd.DataFrame, measure: str) -> None:
 
 
 def _details(live: LiveWorkspace, table: pd.DataFrame) -> None:
-    """What would make the ranking too wide for a small screen. Cards wrap."""
+    """Draw each model's settings and size on cards, which wrap where a table would be too wide."""
     boxes, compared = [], pins.in_comparison(live)
     for row in table.to_dict("records"):
         facts = [
@@ -188,7 +188,7 @@ def _rival_models(live: LiveWorkspace) -> dict[str, LazyModel]:
 
 
 def can_classify(live: LiveWorkspace) -> bool:
-    """Say whether the competing models are of different texts."""
+    """Say whether the competing models were trained on different texts."""
     return len({pin.source.cache_key for pin in pins.rivals(live).values()}) > 1
 
 

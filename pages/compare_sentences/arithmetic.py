@@ -1,4 +1,4 @@
-"""Where a token's probability comes from, and how probabilities become a perplexity."""
+"""Worked arithmetic derives a token's probability, and turns probabilities into a perplexity."""
 
 import pandas as pd
 import streamlit as st

@@ -22,7 +22,7 @@ def attention(live: LiveWorkspace, model: PretrainedModel, sentence: str, place:
 
 
 def attention_beside_window(live: LiveWorkspace, sentence: str, place: int) -> None:
-    """Show the same for a token of another kind of model, which has only a window."""
+    """Show a transformer's attention at a token of another model, beside that model's window."""
     if transformer := downloads.any_transformer(live):
         model, sentence = live.model, live.model.typed([sentence])[0]
         ends = [0, *model.tokenizer.spans(sentence)[1]]
@@ -34,7 +34,7 @@ def attention_beside_window(live: LiveWorkspace, sentence: str, place: int) -> N
 def attention_weights(
     live: LiveWorkspace, model: PretrainedModel, sentence: str, place: int, aim: str
 ) -> None:
-    """What the model attends to when it has read so many of the sentence's tokens."""
+    """Draw the model's attention weights once it has read `place` tokens of the sentence."""
     labels, weights, _ = model.attention(sentence, place)  # (layers, heads, labels)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.markdown(f"{aim}, **{text.escape(model.title)}** shares its attention like this.")

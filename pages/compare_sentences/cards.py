@@ -1,4 +1,4 @@
-"""Sentences ranked by perplexity. A click on a token opens what lies behind its probability."""
+"""Cards rank sentences by perplexity. A click on a token explains its probability."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -91,7 +91,7 @@ def _show(live: LiveWorkspace, view: str) -> None:
 
 
 class _Cards:
-    """Sentences as cards, numbered without repeats, of which one may have a token open."""
+    """Each sentence gets a card and a number, which repeats share. One token may be open."""
 
     def __init__(self, live: LiveWorkspace, sentences: Sequence[str]) -> None:
         self.live, self.view = live, live.workspace.places.get(PAGE)

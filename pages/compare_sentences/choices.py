@@ -1,4 +1,4 @@
-"""These are the choices within Compare sentences."""
+"""Compare sentences remembers the open sentence and token, and the attention layer and head."""
 
 from pages.workspace.choices import whole
 from pages.workspace.state import Workspace
@@ -9,6 +9,6 @@ def _tokens_shown(work: Workspace) -> object:
 
 
 SENTENCE = whole("sentence", 1, 1)
-TOKEN = whole("token", 0, 0, resets_with=_tokens_shown)  # the open one, from 1
+TOKEN = whole("token", 0, 0, resets_with=_tokens_shown)  # the open token, counted from 1
 LAYER = whole("layer", 0, 0, 1000)  # of a transformer, from 1; 0 is the mean of all
 HEAD = whole("head", 0, 0, 1000)

@@ -1,4 +1,4 @@
-"""The sentences that a visitor typed: the box, its lines, and the choice of one."""
+"""A visitor types sentences in a box, one on each line, and can pick one to examine."""
 
 import streamlit as st
 

@@ -1,4 +1,4 @@
-"""These are the choices within Corpus."""
+"""The Corpus page keeps pasted text in saved work, but never in a link."""
 
 from pages.workspace.choices import Reach, text
 

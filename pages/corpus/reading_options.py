@@ -1,4 +1,4 @@
-"""Each guess about how a file is read, with the control that overrules it, beside a preview."""
+"""Each guess about how to read a file has a control that overrules it, beside a preview."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -83,7 +83,7 @@ def _first_texts(source: Source) -> None:
 
 
 def _controls(live: LiveWorkspace, readings: Sequence[Reading]) -> None:
-    """Only those that act on these files."""
+    """Draw the reading options that apply to these files, and any that are already set."""
     source = live.source
     acts = {
         "format": any(file.encoding for file in readings),
@@ -111,7 +111,7 @@ def _controls(live: LiveWorkspace, readings: Sequence[Reading]) -> None:
 
 
 def _change(live: LiveWorkspace, **option: Any) -> None:
-    """Columns and labels have other names once a table is cut in another way."""
+    """Set a reading option, and reset those that depend on it, such as a table's columns."""
     if option.keys() & {"format", "separator", "header"}:
         option |= {"column": None, "label_column": None, "label_values": ()}
     if "format" in option:
@@ -127,7 +127,7 @@ def overrule(
     change: Callable[..., object],
     name: str = "read",
 ) -> None:
-    """A list whose first entry leaves the choice to the reader, and says what that chose."""
+    """Draw a select box whose first entry leaves the option automatic and names the guess."""
     label, names, hint = _GUESSES[field]
     names = names or {column: column for file in readings for column in file.columns}
     unchosen, value, automatic = getattr(Source, field), getattr(source, field), AUTOMATIC

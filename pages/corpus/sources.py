@@ -1,4 +1,4 @@
-"""Choosing a corpus: from the library, by upload, or by pasting."""
+"""A visitor chooses a corpus from the library, uploads one, or pastes one."""
 
 from dataclasses import replace
 from functools import partial
@@ -19,7 +19,7 @@ from pages.workspace.source import PASTED, Source, Uploads, title_of
 from pages.workspace.state import Workspace
 
 ENTRY_KINDS = {"sample": "sample", "book": "book", "local": "from your teacher"}
-_Supplied = tuple[str, Upload | Corpus]  # and its role
+_Supplied = tuple[str, Upload | Corpus]  # a role, and a file in it
 
 
 def entry_label(entry: library.Entry) -> str:
@@ -27,7 +27,7 @@ def entry_label(entry: library.Entry) -> str:
 
 
 def _take(live: LiveWorkspace, work: Workspace) -> None:
-    """Whatever the visitor supplied and this leaves out is named, and can be brought back."""
+    """Switch to `work`, and name any of the visitor's files that it drops, with an undo."""
     before = live.workspace
     live.take(work)
     live.visit.unread = None
@@ -41,7 +41,7 @@ def _take(live: LiveWorkspace, work: Workspace) -> None:
 def _bring_back(
     live: LiveWorkspace, gone: list[_Supplied], before: Workspace, after: Source
 ) -> None:
-    """Files that were added since then stay."""
+    """Restore the dropped files, and keep any that were added since."""
     work, files = live.workspace, [(role, file) for role, file in gone if isinstance(file, Upload)]
     if _supplied(work.source) == _supplied(after) or len(files) < len(gone):
         work = edits.with_tokens(work, before.settings.tokenizer)
@@ -113,7 +113,7 @@ def upload(live: LiveWorkspace) -> None:
 
 
 def _files(live: LiveWorkspace, role: str, label: str, hint: str) -> None:
-    """A box to add files to a role, above those that it has."""
+    """Draw the upload box for one role, above a Remove button for each file that it has."""
     uploader(live, label, role, partial(_add, live, role), accept_multiple_files=True, help=hint)
     if files := _files_in(getattr(live.source, edits.ROLES[role])):
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):

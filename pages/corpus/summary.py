@@ -1,4 +1,4 @@
-"""How the corpus was read, split and tokenised, and the controls to change that."""
+"""The summary shows how the corpus was read, split and tokenised, with controls to change it."""
 
 from collections import Counter
 from functools import partial
@@ -107,7 +107,7 @@ def _how_read(corpus: Corpus) -> str:
 
 
 def held_out_typing(live: LiveWorkspace, hidden: bool = False) -> None:
-    """For a corpus with nothing held out, a box to type some. `hidden` folds it once it is full."""
+    """Draw a box for held-out text, if the corpus has none. `hidden` folds it once it is filled."""
     if not has_none_held_out(live.source):
         return
     is_folded = hidden and live.parts.held_out

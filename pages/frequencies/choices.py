@@ -1,4 +1,4 @@
-"""These are the choices within Frequencies."""
+"""Frequencies remembers its searches, its stop words and the options of each view."""
 
 from lm_core.models.ngram import MAX_ORDER
 from pages.workspace.choices import (

@@ -1,4 +1,4 @@
-"""Which text Frequencies counts, and which of its tokens it hides."""
+"""Frequencies counts the whole corpus or the training text, and can hide stop words."""
 
 from functools import partial
 from typing import NamedTuple
@@ -22,7 +22,7 @@ TEXTS = {"whole": "Whole corpus", "training": "Training text"}
 
 class CountedText(NamedTuple):
     corpus: Corpus
-    name: str  # for a sentence
+    name: str  # what to call it in a sentence
     is_training: bool
 
 
@@ -31,7 +31,7 @@ def _is_split(source: Source) -> bool:
 
 
 def text_of(work: Workspace, source: Source | None = None) -> CountedText:
-    """Of the workspace's corpus, or of another. Held-out files are never part of it."""
+    """Return the text to count from `source`, or else the workspace's, without held-out files."""
     source = source or work.source
     if work[choices.COUNTED_IN] == "whole" and _is_split(source):
         return CountedText(unsplit(source), "whole corpus", False)

@@ -1,4 +1,4 @@
-"""Two corpora, or two labels of one, side by side."""
+"""Keywords are the n-grams that tell two corpora apart, or two labels of one corpus."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -34,7 +34,7 @@ class _Side(NamedTuple):
 
 
 def _sides(live: LiveWorkspace) -> dict[str, _Side]:
-    """The current corpus's labels first, so that they are the pair shown at once."""
+    """Return the texts on offer, with the corpus's labels first, to be the default pair."""
     source, sides = live.source, {}
 
     def text_of(other: Source) -> Corpus:

@@ -1,4 +1,4 @@
-"""Every place where a word or phrase occurs, how those spread, and their company."""
+"""The KWIC concordance lists the hits of a word or phrase, with their dispersion and collocates."""
 
 import html
 from functools import partial
@@ -55,7 +55,7 @@ def _all_lines(work: Workspace) -> pd.DataFrame:
 
 
 def link(live: LiveWorkspace, phrase: str, match_case: bool) -> None:
-    """A button that opens the concordance of what another tab shows."""
+    """Draw a button that opens the concordance of a phrase from another tab."""
 
     def open_it() -> None:
         live.choose(choices.PHRASE, phrase)
@@ -162,7 +162,7 @@ def _line(with_file: bool, row: dict[Any, Any], passage: tuple[str, str, str]) -
 
 
 def _shown(before: str, match: str, after: str) -> list[str]:
-    """One token can be a whole file."""
+    """Truncate each part and escape it for HTML, since one token can be a whole file."""
     parts = before[-LONGEST_QUOTE:], match[:LONGEST_QUOTE], after[:LONGEST_QUOTE]
     return list(map(html.escape, parts))
 

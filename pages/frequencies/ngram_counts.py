@@ -1,4 +1,4 @@
-"""The commonest n-grams, and the textbook bigram grid."""
+"""The N-grams tab lists the commonest n-grams, or draws the textbook's bigram grid."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -92,13 +92,13 @@ def _commonest(live: LiveWorkspace) -> None:
 
 
 def _selected_row(state: Any) -> int:
-    """A click on a row's text selects only that cell."""
+    """Return the selected row, even where a click on its text selected only one cell."""
     rows = [*(row for row, _ in state["selection"].get("cells", [])), *state["selection"]["rows"]]
     return int(rows[0]) if rows else 0
 
 
 def lines(model: Model, ngram: Sequence[int], where: str = "training text") -> str:
-    """The n-gram's lines in context. Returns it as it is written in the first."""
+    """Draw the n-gram's KWIC lines, and return its spelling in the first of them."""
     ngram_ids = np.array(ngram)
     found, occurrences = counts.lines_in_context(model, ngram_ids)
     name = text.code(model.vocabulary.ngram_label(ngram_ids))

@@ -1,4 +1,4 @@
-"""Token frequencies, the laws that they follow, and what rare counts are worth."""
+"""The Tokens tab shows token frequencies, Zipf's and Heaps' laws, and Good-Turing estimates."""
 
 import pandas as pd
 import streamlit as st
@@ -32,7 +32,7 @@ _vocabulary_growth, _good_turing = cached(counts.vocabulary_growth), cached(coun
 
 
 def _model(work: Workspace) -> Model:
-    """Only the training text has the visitor's model, with its cut-off and probabilities."""
+    """Return the visitor's model, with its cut-off, for the training text, or else plain counts."""
     is_training = counted_text.text_of(work).is_training
     return work.ngram_model() if is_training else counted_text.plain_counts(work)
 

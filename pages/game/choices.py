@@ -1,4 +1,4 @@
-"""These are the choices within the game."""
+"""The game remembers which text is in play, and the guesses so far."""
 
 from pages.workspace.choices import MAX_TYPED, typed, whole
 from pages.workspace.state import Workspace

@@ -1,4 +1,4 @@
-"""Shannon's guessing game. The workspace holds the moves, and the game is replayed from them."""
+"""Shannon's guessing game is replayed on each run from the moves that the workspace holds."""
 
 from functools import partial
 
@@ -17,7 +17,7 @@ from pages.ui.widgets import button, show_refusal, submit_button
 
 
 def _in_play(live: LiveWorkspace, held_out: Corpus) -> tuple[Game, int]:
-    """The game so far, and how many texts the deal has."""
+    """Return the game so far, and the number of texts that were dealt."""
     games = deal(live.model, held_out, live.sampling.seed)
     moves = live[choices.GUESSES].split("\n")[:-1]
     return _after(games[min(live[choices.GAME_TEXT], len(games)) - 1], live.model, moves), len(

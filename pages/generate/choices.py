@@ -1,4 +1,4 @@
-"""These are the choices within Generate."""
+"""Generate remembers the tokens sampled step by step, and the shortest run that is a copy."""
 
 from pages.workspace.choices import MAX_TYPED, text, whole
 from pages.workspace.state import Workspace

@@ -1,4 +1,4 @@
-"""One prompt and seed at each order, with what each sample copied from the training text."""
+"""Samples from one prompt and seed show how much each order copies from the training text."""
 
 import html
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Generating whole texts, and the options of decoding."""
+"""The Samples tab generates whole texts, under decoding options that the other tabs share."""
 
 from dataclasses import replace
 
@@ -34,7 +34,7 @@ _NUMBERS = {
 
 
 def controls(live: LiveWorkspace, whole_samples: bool = True, by_order: bool = False) -> None:
-    """Draw the prompt and the decoding options. Drawing by steps has no use for samples' sizes."""
+    """Draw the prompt and decoding options, with sample count and length if `whole_samples`."""
     option = controls_for(live, "sampling")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         box = {"max_chars": state.MAX_PROMPT, "help": "The model continues these words."}
@@ -184,7 +184,7 @@ def _how_drawn(sampling: Sampling) -> str:
 
 
 def reshaping(sampling: Sampling) -> str:
-    """The options that are in force."""
+    """Return a phrase that lists the temperature, top-k and top-p, where they are in force."""
     sampling_params = sampling.sampling_params
     in_force = {
         f"temperature {sampling_params.temperature:g}": sampling_params.temperature != 1,

@@ -1,4 +1,4 @@
-"""Generating one token at a time."""
+"""The Step by step tab generates one token at a time."""
 
 import re
 from functools import partial
@@ -18,7 +18,7 @@ CANDIDATES = 8
 
 
 def _drawn_so_far(live: LiveWorkspace) -> list[int]:
-    """Nothing, if a link names tokens that this model lacks."""
+    """Return the ids sampled so far, or none if a link names tokens that this model lacks."""
     ids = [int(number) for number in re.findall("[0-9]{1,9}", live[choices.STEPS])]
     return ids if all(START < each < live.model.vocabulary.width for each in ids) else []
 

@@ -1,4 +1,4 @@
-"""These are the choices within the lessons."""
+"""Lessons remembers the current step, the student's prediction, and what they typed."""
 
 from pages.workspace.choices import MAX_ANSWER, MAX_CUT, one_of, switch, typed, whole
 

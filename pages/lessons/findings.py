@@ -1,4 +1,4 @@
-"""The figures that a lesson's explanation quotes. All are picked out of its views' results."""
+"""A lesson's explanation quotes figures, which are all picked out of its views' results."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -107,7 +107,7 @@ def smoothing(comparison: Sweep) -> Figures:
 
 
 def subwords(cut: Tokenizations) -> Figures:
-    """`pieces` and `ids` are the subwords of its longest word."""
+    """Return the token counts, with the longest word's subwords as `pieces` and `ids`."""
     labels, ids = (cut["subwords"][column].tolist() for column in ("label", "id"))
     starts = [0, *(n for n, label in enumerate(labels) if n and not label[0].isalpha()), len(ids)]
     first, last = max(

@@ -1,4 +1,4 @@
-"""A lesson: the pages' own views, on a workspace of its own, so that the visitor's stays."""
+"""A lesson runs the pages' views on its own workspace, so the visitor's stays as it is."""
 
 import re
 from collections.abc import Mapping
@@ -74,7 +74,7 @@ def _id_of(path: Path) -> str:
 
 
 def choose(own: LiveWorkspace) -> tuple[Lesson, LiveWorkspace]:
-    """The list of lessons."""
+    """Draw the list of lessons, and return the chosen one with its workspace."""
     lessons = {_id_of(path): lesson_files.read(path) for path in lesson_files.files()}
     name = place(own, LESSONS, list(lessons))
     lesson, numbers = lessons[name], {each: n for n, each in enumerate(lessons, start=1)}
@@ -143,7 +143,7 @@ def try_it(lesson: Lesson, live: LiveWorkspace) -> None:
 
 
 def explain(lesson: Lesson, live: LiveWorkspace) -> None:
-    """The views are drawn again, folded away, and the text quotes what they return."""
+    """Show the explanation, which quotes the results of the views, redrawn in an expander."""
     explanation, figures = st.container(key="explanation"), {}
     _controls(lesson, live)
     if lesson.findings:

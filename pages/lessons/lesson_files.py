@@ -1,4 +1,4 @@
-"""Reading the lessons: Markdown files with a TOML header and Jinja placeholders."""
+"""A lesson is a Markdown file with a TOML header and Jinja placeholders."""
 
 import re
 import tomllib
@@ -37,11 +37,11 @@ class Lesson:
     views: tuple[str, ...] = ()
     controls: tuple[str, ...] = ()
     findings: str = ""
-    answers: tuple[str, ...] = ()  # to the question, for a click
+    answers: tuple[str, ...] = ()  # the answers to the question, shown as buttons
     right: str = ""  # a Jinja expression for the number of the answer that the figures bear out
 
     def work(self, own: Workspace) -> Workspace:
-        """The visitor's corpus and sentences, under the lesson's settings."""
+        """Return a workspace with the visitor's corpus and sentences, and the lesson's settings."""
         parameters = dict(parse_qsl(self.settings))
         # A corpus that is modelled letter by letter, such as names, has no words to fall back on.
         # Subwords are not passed on, since they leave no unknown token to learn about.
@@ -54,7 +54,7 @@ class Lesson:
         return replace(pinned, source=own.source, sentences=own.sentences)
 
     def explained(self, figures: Figures, prediction: int = 0) -> str:
-        """`prediction` is the number of the answer that was chosen, or 0."""
+        """Render the verdict and explanation. `prediction` is the chosen answer's number, or 0."""
         try:
             why = _TEMPLATES.from_string(self.explanation).render(figures, prediction=prediction)
             return f"{self._verdict(figures, prediction)}\n\n{why}".strip()

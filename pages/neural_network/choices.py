@@ -1,4 +1,4 @@
-"""These are the choices within Neural network."""
+"""Neural network remembers the word whose neighbours are shown, and a typed context."""
 
 from pages.workspace.choices import MAX_ANSWER, MAX_CUT, typed
 

@@ -1,4 +1,4 @@
-"""What the small network has learnt: which words are alike, and what follows a new context."""
+"""The small network's embeddings show which words are alike, and help it in unseen contexts."""
 
 from functools import partial
 
@@ -68,7 +68,10 @@ def embeddings(live: LiveWorkspace) -> Neighbours | None:
 
 
 def new_context(live: LiveWorkspace) -> None:
-    """Draw nothing until the network is trained, which the view above it offers."""
+    """Compare the network with a Kneser-Ney 5-gram on an unseen context.
+
+    Draw nothing until the network is trained, which the view above this one offers.
+    """
     if not (network := networks.finished(kinds.network_of(live.workspace), live.parts.train)):
         return
     st.subheader("An unseen context", anchor=False)

@@ -1,4 +1,4 @@
-"""Training the small network while the visitor watches."""
+"""The small network trains while the visitor watches its loss and its samples."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,7 +27,7 @@ SAMPLES = 4
 
 
 def trained(live: LiveWorkspace) -> Network | None:
-    """The network. Until it is there, this draws the Train button, and then the training."""
+    """Return the trained network. Until there is one, draw the Train button or the progress."""
     recipe, corpus = kinds.network_of(live.workspace), live.parts.train
     if (network := networks.finished(recipe, corpus)) is None and live.visit.is_training:
         place = st.empty()

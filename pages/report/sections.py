@@ -1,4 +1,4 @@
-"""The report: the pages' own views, one below the other, for the browser to print."""
+"""The report stacks the other pages' views, one below the other, for the browser to print."""
 
 import streamlit as st
 

@@ -1,4 +1,4 @@
-"""These are the choices within Start."""
+"""Start remembers the prompt, the context length, and what was taught and generated."""
 
 from pages.workspace.choices import MAX_TYPED, Reach, typed, whole
 from pages.workspace.state import Workspace

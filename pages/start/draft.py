@@ -1,4 +1,4 @@
-"""The text in progress on Start knows what can come next, under any model."""
+"""A draft is the text in progress on Start. It knows what can come next, under any model."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,7 +33,7 @@ class Draft:
         return self.model if isinstance(self.model, LongestMatch) else None
 
     def is_valid(self, mark: int) -> bool:
-        """Say whether a number of `written` means anything, since a link may hold any."""
+        """Say whether a number in `written` is a valid position or id, as a link may hold any."""
         if self.counts:
             return mark < len(self.counts.word_at) and self.counts.word_at[mark] != START
         return END <= mark < self.model.vocabulary.width
@@ -76,7 +76,7 @@ class Draft:
 
     @property
     def sources(self) -> list[str | None]:
-        """Return where each written token came from. None is a taught sentence."""
+        """Return where each written token came from, with None for a taught sentence."""
         return [self.counts.source(mark) if self.counts else self.title for mark in self.written]
 
     @property
@@ -104,7 +104,7 @@ class Draft:
         ]
 
     def why(self) -> str:
-        """Return HTML that says what the bars are."""
+        """Return HTML that explains where the bars' probabilities come from."""
         if self.counts:
             return self._what_was_counted(self.counts)
         seen, tokenizer = self.sight[0], self.model.tokenizer

@@ -1,4 +1,4 @@
-"""The text in progress as HTML: what the model sees of it, and where each word came from."""
+"""The draft's HTML marks the model's context, and shows where each word came from."""
 
 import html
 from itertools import groupby

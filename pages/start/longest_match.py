@@ -1,4 +1,4 @@
-"""Start's model predicts what followed the longest context that the corpus has, in any case.
+"""Start's model predicts what followed the longest context in the corpus, ignoring letter case.
 
 These are the probabilities of `Interpolation(1)`, read straight from the text, so that each one
 comes with the places where it happened and a new sentence needs no counting.
@@ -31,7 +31,10 @@ class Followers(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class LongestMatch(LanguageModel):
-    """A word has the id of its commonest spelling. A position is a place in the stream."""
+    """This model backs off to the longest context that occurs in the corpus.
+
+    A word has the id of its commonest spelling. A position is an index into the token stream.
+    """
 
     corpus: Corpus  # the taught sentences come last
     words: Vocabulary  # in lower case
@@ -126,9 +129,9 @@ class LongestMatch(LanguageModel):
         return str(files[self.stream.text_at(np.array(position))]) if files else self.corpus.name
 
     def cue(self, sentence: str, contexts: range) -> tuple[str, int]:
-        """Return the shortest opening and context from which a taught sentence probably comes back.
+        """Return the shortest prompt and context length likely to reproduce a taught sentence.
 
-        The opening is at most half of it, unless the corpus would then lead it astray.
+        The prompt is at most half of the sentence, unless the corpus would then lead it astray.
         """
         ids, (_, ends) = self.words.opening(self.tokenize(sentence)), self.tokenizer.spans(sentence)
         shortest = min(SHORTEST_CUE, len(ends) - 1)

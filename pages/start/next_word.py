@@ -1,4 +1,4 @@
-"""Start: a prompt, the words that can come next, and the text that grows from them."""
+"""A visitor types a prompt, sees the words that can come next, and grows a text from them."""
 
 import re
 from collections.abc import Callable

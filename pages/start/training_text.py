@@ -1,4 +1,4 @@
-"""What Start's model learns from: a corpus, and any sentences that the visitor teaches it."""
+"""Start's model learns from a corpus, and from any sentences that the visitor teaches it."""
 
 from functools import partial
 
@@ -45,7 +45,7 @@ def teach(live: LiveWorkspace) -> None:
 
 
 def _teach(live: LiveWorkspace, typed: str) -> str | None:
-    """It gets as much of the sentence, and as much context, as it needs to recite the rest."""
+    """Learn the text, and set enough prompt and context to recite its first sentence."""
     if not typed and not live[choices.TAUGHT]:  # later, an empty box is a second press
         typed = EXAMPLE
     if not (sentences := typed_texts(typed, unit="sentence")):

@@ -1,4 +1,4 @@
-"""What a teacher needs: the manual's plans for a class, and the address for its students."""
+"""A teacher gets the manual's plans for a class, and the address for its students."""
 
 import re
 import sys

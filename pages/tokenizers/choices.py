@@ -1,4 +1,4 @@
-"""These are the choices within Tokenizers."""
+"""Tokenizers remembers the texts to tokenise, and the source and step of the BPE merges."""
 
 from lm_core.teaching import MAX_CORPUS_CHARACTERS
 from lm_core.tokens import MAX_MERGES

@@ -1,4 +1,4 @@
-"""One typed text under several tokenizers, side by side."""
+"""Several tokenizers cut the same typed text, so that their tokens can be compared."""
 
 from functools import partial
 
@@ -15,14 +15,14 @@ Tokenizations = dict[str, pd.DataFrame]
 
 
 def merges_learnt(corpus: Corpus, merges: int) -> int:
-    """So many, or as many as the corpus allows."""
+    """Return how many of the requested merges BPE can learn from the corpus."""
     return streams.subwords(corpus, BytePairs(merges=merges)).merges
 
 
 def compare_tokenizers(
     corpus: Corpus, text: str, merges: int, lowercase: bool = False
 ) -> Tokenizations:
-    """Under words, characters, bytes and subwords: a row for each piece, with its label and id.
+    """Return a table of token labels and ids for each of words, characters, bytes and subwords.
 
     A word has the id that the corpus gives it, or none; a character has its code point.
     """

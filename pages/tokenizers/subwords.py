@@ -1,4 +1,4 @@
-"""One text under each kind of token, and how byte-pair encoding learns its own."""
+"""These views show a text under each tokenizer, and how byte-pair encoding learns its merges."""
 
 import html
 from collections.abc import Sequence
@@ -46,7 +46,7 @@ MERGES = Axis("Merges", "steps")
 
 
 def _card(pieces: pd.DataFrame, unit: str, note: str) -> None:
-    """Coloured tokens, each above its id."""
+    """Draw a card of coloured tokens, each above its id."""
     shown = (
         f'<span class="lm-piece"><bdi>{html.escape(label)}</bdi>'
         f"<small>{'?' if pd.isna(id_) else id_}</small></span>"

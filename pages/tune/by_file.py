@@ -1,4 +1,4 @@
-"""Several files in one text, each with its own figures."""
+"""A text made of several files can be evaluated file by file."""
 
 from collections.abc import Mapping, Sequence
 
@@ -24,13 +24,13 @@ def _by_file(model: LanguageModel, texts: Corpus) -> pd.DataFrame:
 
 
 def first_few(names: Sequence[str], most: int = 4) -> str:
-    """All of the names, or else the first ones and how many more."""
+    """Join the names into a phrase. If there are over `most`, name the first and count the rest."""
     kept = most - 1
     return listed(names if len(names) <= most else [*names[:kept], f"{len(names) - kept:,} more"])
 
 
 def together(basis: Basis[LanguageModel]) -> str:
-    """What to add to the name of a figure that pools several files."""
+    """Return a suffix such as " (3 files)" for a figure that pools several files, or else ""."""
     number = len(files_of(basis.text))
     return f" ({number:,} files)" if number > 1 else ""
 

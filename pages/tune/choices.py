@@ -1,4 +1,4 @@
-"""These are the choices within Tune."""
+"""Tune remembers whether to show the test perplexity and the table of all measures."""
 
 from pages.workspace.choices import switch
 

@@ -1,4 +1,4 @@
-"""What makes a model better: its smoothing, its order, and more text."""
+"""These views show what makes a model better: its smoothing, its order, and more text."""
 
 import streamlit as st
 

@@ -1,4 +1,4 @@
-"""Choosing the smoothing's parameter and the cut-off, by curve, by heat map, or by search."""
+"""A visitor tunes the smoothing parameter and the cut-off by curve, heat map or search."""
 
 import math
 from functools import partial
@@ -36,7 +36,7 @@ def download(name: str, sweep: Sweep) -> None:
 
 
 def all_infinite(live: LiveWorkspace, sweep: Sweep, lead: str) -> bool:
-    """If no point is finite, says why and offers the remedy."""
+    """Say whether every point is infinite. If so, show the cause and offer the remedy."""
     if is_blank := sweep.lowest() is None:
         why_infinite(live, sweep.basis.model, sweep.basis.result, sweep.basis.where, lead)
     return is_blank
@@ -74,7 +74,7 @@ def _no_parameter(live: LiveWorkspace) -> bool:
 
 
 def parameter_curve(live: LiveWorkspace, row: DeltaGenerator | None = None) -> Sweep | None:
-    """Draw the curve. Its controls join `row`, where one is given."""
+    """Plot perplexity against a smoothing parameter. The controls join `row`, if it is given."""
     if _no_parameter(live):
         return None
     settings, trial = live.settings, live.trial()

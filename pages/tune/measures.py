@@ -1,4 +1,4 @@
-"""The model's figures, and the basis that each stands on."""
+"""Tune's headline gives perplexity, entropy and coverage, and names the text that was scored."""
 
 import time
 from collections.abc import Callable
@@ -39,7 +39,7 @@ def basis_of(live: LiveWorkspace, role: str | None = None) -> Basis[LanguageMode
 
 
 def headline(live: LiveWorkspace) -> None:
-    """Show the chosen model on all of the text that its figures are given on."""
+    """Show the chosen model's figures on all of its evaluation text."""
     is_open = live[choices.ALL_MEASURES] or live.workspace.places.get("tune") == ALL_MEASURES
 
     def toggle(is_on: bool) -> None:
@@ -57,7 +57,7 @@ def headline(live: LiveWorkspace) -> None:
 
 
 def trial_headline(live: LiveWorkspace) -> Headline:
-    """Show the chosen model on the text that settings are tried out on."""
+    """Show the chosen model's figures on the text that settings are tuned on."""
     return _figures(live, live.trial())[0]
 
 
@@ -140,7 +140,7 @@ def _perplexity(basis: Basis[LanguageModel]) -> None:
 
 
 def stand_on(basis: Basis[LanguageModel]) -> None:
-    """Call this above a chart. It shows the chart's own figure, unless that is the one above it."""
+    """Show the perplexity of `basis` above a chart, unless it is the last one shown."""
     if st.session_state.get("headline") != basis.cache_key:
         st.session_state["headline"] = basis.cache_key
         figure, words = st.columns([1, 2], vertical_alignment="center")

@@ -1,4 +1,4 @@
-"""What more merges buy: shorter texts, and perhaps fewer bits for them."""
+"""More BPE merges make a text shorter in tokens, and may lower its bits per byte."""
 
 from dataclasses import replace
 
@@ -23,7 +23,7 @@ def merge_curve(
     development: Corpus | None,
     progress: Progress = no_progress,
 ) -> Sweep:
-    """These settings' order and smoothing on subwords, whichever tokens they have themselves.
+    """Sweep the number of BPE merges with the settings' order and smoothing, whatever their tokens.
 
     The columns are `merges`, `V`, and of the held-out text `tokens per word` and `bits per byte`.
     A word is what stands between spaces. Letter case is kept, or there would be no bits per byte.

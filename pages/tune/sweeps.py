@@ -1,4 +1,4 @@
-"""Perplexity as one setting changes. At the current setting, each is its basis's own figure."""
+"""A sweep measures perplexity as one setting varies. At the current one, it matches its basis."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -25,14 +25,14 @@ YOUR_SETTING = "Your setting"
 
 @dataclass(frozen=True)
 class Sweep:
-    """The column `held-out` is the perplexity on the basis's text."""
+    """A sweep's table has a row per setting, with the basis text's perplexity under `held-out`."""
 
     basis: Trial
     table: pd.DataFrame
 
     @property
     def notes(self) -> list[str]:
-        """What the basis does not say for itself."""
+        """Return the caveats that the sweep adds to those of its basis."""
         if "training" not in self.table:
             return []
         training = on_training(self.basis.model)
@@ -42,7 +42,7 @@ class Sweep:
         return [f"For speed, training perplexity is that of at most {size}."]
 
     def lowest(self, column: str = "held-out") -> dict[str, Any] | None:
-        """The first row with the lowest perplexity; None if all are infinite."""
+        """Return the first row with the lowest value in `column`, or None if all are infinite."""
         row = self.table.to_dict("records")[int(self.table[column].argmin())]
         return {str(name): row[name] for name in row} if np.isfinite(row[column]) else None
 
@@ -63,7 +63,7 @@ def _parameter_grid(model: Model, which: int, every: int = 1) -> list[float]:
 
 
 def _cutoff_grid(model: Model) -> list[int]:
-    """The lowest few cut-offs that each cut more than the last, and the current one."""
+    """Return the lowest few cut-offs that each cut more than the last, and the current one."""
     if model.tokenizer.is_closed:
         return [0]
     grid, points = (UNIGRAM_CUTOFFS, 12) if model.order == 1 else (RECOUNTED_CUTOFFS, 4)
@@ -74,7 +74,7 @@ def _cutoff_grid(model: Model) -> list[int]:
 
 @cached
 def measured(model: Model, text: Corpus) -> tuple[float, float]:
-    """Perplexity and coverage."""
+    """Return the model's perplexity and coverage on the text."""
     result = model.evaluate(text)
     return result.perplexity, result.coverage
 
@@ -85,7 +85,7 @@ def _both_texts(model: Model, trial: Trial) -> dict[str, float]:
 
 
 def parameter_curve(trial: Trial, which: int = 0, progress: Progress = no_progress) -> Sweep:
-    """Against k, d or one order's λ, with the other parameters as they are."""
+    """Sweep k, d or one order's λ, with the other parameters held fixed."""
     model, grid = trial.model, _parameter_grid(trial.model, which)
     texts = {"held-out": trial.text, "training": on_training(model).text}
     columns = {name: _along(model, which, grid, text, progress) for name, text in texts.items()}
@@ -95,7 +95,7 @@ def parameter_curve(trial: Trial, which: int = 0, progress: Progress = no_progre
 def _along(
     model: Model, which: int, values: list[float], text: Corpus, progress: Progress
 ) -> list[float]:
-    """The perplexity at each value. Only the current one is new when its slider has moved."""
+    """Return the perplexity at each value. Moving the slider recomputes only the current one."""
     parameter = model.settings.parameters[which]
     usual = [value for value in values if value in parameter.grid]
     found = dict(
@@ -120,14 +120,14 @@ def _at_values(
 
 
 def _at_cutoffs(model: Model, progress: Progress) -> Iterator[Model]:
-    """The model at each cut-off of the grid where its V is possible."""
+    """Yield the model at each cut-off of the grid where its V is possible."""
     for cutoff in reporting(_cutoff_grid(model), progress):
         with suppress(VocabularySizeError):
             yield model.with_settings(cutoff=cutoff)
 
 
 def cutoff_curve(trial: Trial, progress: Progress = no_progress) -> Sweep:
-    """Against the cut-off. Where V follows the vocabulary, `fixed V` has the honest figure."""
+    """Sweep the cut-off. Where V follows the vocabulary, only `fixed V` compares across rows."""
     rows = []
     for model in _at_cutoffs(trial.model, progress):
         perplexity, coverage = measured(model, trial.text)
@@ -151,7 +151,7 @@ def parameter_by_cutoff(trial: Trial, which: int = 0, progress: Progress = no_pr
 
 
 def order_curve(trial: Trial, highest: int, progress: Progress = no_progress) -> Sweep:
-    """Against the order, with the n-grams that were seen and those that are possible."""
+    """Sweep the order, and count the n-grams that were seen and those that are possible."""
     rows = (
         {"order": model.order}
         | _both_texts(model, trial)
@@ -175,7 +175,7 @@ def _possible_ngrams(model: Model) -> float:
 
 
 def learning_curve(trial: Trial, progress: Progress = no_progress) -> Sweep:
-    """Against the amount of training text, halved again and again, in the whole's tokens and V."""
+    """Sweep the training size by repeated halving, keeping the whole text's tokens and V."""
     if not trial.model.vocabulary.unknown_tokens and trial.result.unknown_tokens:
         # Only the last point would be ∞, since less text leaves room in the same V.
         trial = replace(trial, model=trial.model.with_settings(vocab_size=None), size_raised=True)
@@ -195,7 +195,7 @@ def _by_amount(trial: Trial, progress: Progress) -> pd.DataFrame:
 
 @cached
 def _halves(whole: Corpus) -> list[Corpus]:
-    """Half of the texts, half of those, and so on; smallest first."""
+    """Return half of the texts, half of those, and so on, with the smallest first."""
     sizes, ranking = (
         {-(-len(whole) // 2**step) for step in range(6)} - {len(whole)},
         shuffled(whole, 0),
@@ -204,7 +204,7 @@ def _halves(whole: Corpus) -> list[Corpus]:
 
 
 def method_comparison(trial: Trial, progress: Progress = no_progress) -> Sweep:
-    """The current setting, add-one, and every method with its best parameters; best first."""
+    """Rank the current setting, add-one and every tuned smoothing method, with the best first."""
     return Sweep(trial, _by_method(trial, progress))
 
 

@@ -1,4 +1,4 @@
-"""Where the probability goes: to n-grams that were seen in training, or to all the others."""
+"""Smoothing divides the probability mass between n-grams seen in training and all the others."""
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from pages.workspace.trials import Trial
 
 
 def unknown_token_costs(trial: Trial) -> Sweep:
-    """A unigram under three methods, with the probability that each keeps for unknown tokens."""
+    """Score a unigram under three methods, with the mass that each keeps for unknown tokens."""
     rows, unigram = [], trial.model.with_order(1)
     for method in (MaximumLikelihood(), AddK(1), Interpolation(0.95)):
         model = unigram.with_smoothing(method)
@@ -30,9 +30,9 @@ def unknown_token_costs(trial: Trial) -> Sweep:
 
 
 def unseen_shares(trial: Trial) -> Sweep:
-    """For each order up to the model's: the probability kept for unseen n-grams, and their share.
+    """Return the probability mass kept for unseen n-grams, and their real share, at each order.
 
-    Both are means over the text's tokens, each with its own longest history.
+    Orders go up to the model's. Both are means over tokens, each with its own longest history.
     """
     return Sweep(trial, _by_order(trial))
 

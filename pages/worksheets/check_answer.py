@@ -1,4 +1,4 @@
-"""Finding out why a hand-worked answer differs."""
+"""This check looks for the convention that makes a hand-worked answer differ from ours."""
 
 import streamlit as st
 

@@ -1,4 +1,4 @@
-"""These are the choices within Worksheets."""
+"""Worksheets remembers the sheet's options, the students, and the answer to check."""
 
 from lm_core.teaching import MAX_CORPUS_CHARACTERS, MAX_SENTENCE_CHARACTERS, MEASURES
 from pages.workspace.choices import (

@@ -1,4 +1,4 @@
-"""Worksheets to print: one, or a different one for each student."""
+"""The Make tab gives one worksheet to print, or a different one for each student."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -132,7 +132,7 @@ def _controls(live: LiveWorkspace) -> tuple[SheetPlan, DeltaGenerator]:
 
 
 def _plan(live: LiveWorkspace) -> SheetPlan:
-    """A link or a saved file may have named a method or an exercise that does not exist."""
+    """Return the plan. Report and reset any unknown method or exercise in a link or file."""
     plan = SheetPlan(live[choices.SHEET_ORDER])
     for chosen, read in (
         (choices.SHEET_SMOOTHING, lambda text: {"smoothing": text}),
