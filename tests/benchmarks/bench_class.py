@@ -27,10 +27,10 @@ from tests.serving import serve
 VISITORS, MEAN_PAUSE, DURATION = 40, 5, 180
 UPLOADS, UPLOAD_BYTES = 50, 20_000_000
 WORDS, CHARACTERS = ("words", range(1, 6)), ("characters", range(3, 11))
-BURSTS = [
-    *((*WORDS, view, 40, 1) for view in ("More text", "Curves")),
-    *((*CHARACTERS, view, 40, 4) for view in ("Curves", "Methods", "More text")),
-    (*WORDS, "Methods", 120, 2),
+BURSTS = [  # the views are Tune's, by their ids in links
+    *((*WORDS, view, 40, 1) for view in ("more-text", "curves")),
+    *((*CHARACTERS, view, 40, 4) for view in ("curves", "methods", "more-text")),
+    (*WORDS, "methods", 120, 2),
 ]
 SMOL = "HuggingFaceTB/SmolLM2-135M"
 OVERHEAD_BYTES = 1_000_000_000  # Python, its libraries, and the work in progress
@@ -83,10 +83,10 @@ def lecture(novel):
     print_row(work, np.percentile(seconds, 95), 1, at_most=1)
 
 
-def all_at_once(novel):
+def all_at_once(novel, bursts=BURSTS):
     """Everyone has a model of their own on another page, and opens one view within 2 seconds."""
     environment, corpus = offering(novel)
-    for tokens, orders, view, number, limit in BURSTS:
+    for tokens, orders, view, number, limit in bursts:
         with serve(OURS, **environment) as server:
             Visitor(server, "tune").leave()
             visitors = [
@@ -95,24 +95,27 @@ def all_at_once(novel):
             whole, figures = np.percentile(
                 in_parallel(partial(open_tune, visitors, view), number), 95, axis=0
             )
-        work = f"{number} open {view} at once, {tokens}, orders {orders[0]} to {orders[-1]}"
+        work = f"{number} open `{view}` at once, {tokens}, orders {orders[0]} to {orders[-1]}"
         print_row(f"{work}: 95th percentile (figures in {figures:.2f} s)", whole, limit, at_most=1)
 
 
 def prepared(server, corpus, tokens, orders, view, seed):
     rng = random.Random(seed)
     link = f"{corpus}&tokens={tokens}&order={rng.choice(orders)}&cutoff={rng.randint(0, 10)}"
-    visitor = Visitor(server, "tune", f"{link}&view=all-measures")
-    if view == "Curves":
+    visitor = Visitor(server, "compare_sentences", link)
+    if view == "curves":
         visitor.set("Smoothing", "Interpolation")
     return visitor
 
 
 def open_tune(visitors, view, number):
     time.sleep(random.Random(-number).uniform(0, 2))
-    visitors[number].set("tabs", view)
-    assert not visitors[number].crashed
-    return visitors[number].seconds[-1], visitors[number].first_figure
+    visitor = visitors[number]
+    visitor.link += f"&view={view}"
+    visitor.go("tune")
+    assert not visitor.crashed
+    assert f"view={view}" in visitor.link
+    return visitor.seconds[-1], visitor.first_figure
 
 
 def slowest_for_a_bystander(server, link, work):

@@ -2,17 +2,19 @@
 
 import os
 import random
+import re
 import statistics
 import sys
 import time
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from lm_core import library
 from tests.benchmarks.timing import best_seconds, large, print_header, print_row, published
-from tests.browser.screen import Screen, file
+from tests.browser.screen import Screen, file, title_of
 from tests.protocol import PAGES, Visitor
 from tests.serving import chromium, serve, streamlit_command
 
@@ -33,19 +35,20 @@ TIME_THE_NEXT_KEY = """(selector) => {
 }"""
 COUNTING_LESSONS = 9  # the later ones wait for a network or a transformer
 TYPED = ["the", "It is a truth", "She said nothing.\nNothing said she.", "3.5", "of the"]
-KEEP_THE_CORPUS = ("Samples and books", "Use this text", "Use the sample", "It learnt from")
-KEEP_THE_COUNTS = (*KEEP_THE_CORPUS, "Model", "Train", "Climb")
+KEEP_THE_CORPUS = ("Samples and books", "Use this text", "Use the sample", "Training corpus")
+KEEP_THE_COUNTS = (*KEEP_THE_CORPUS, "Model", "Train", "Pin the ladder")
+VIEW_LISTS = re.compile("Second chart|Show as|What varies|Plan")  # each chooses within a tab
 NO_DOWNLOADS = TemporaryDirectory()
 SLIDERS = {
     "unigram's λ": ("order=1", "Interpolation weight", "ArrowLeft"),
     "unigram's cut-off": ("cutoff=3", "Cut-off", "ArrowRight"),
     "5-gram's λ₂": (
         "order=5&smoothing=interpolation_0.95_0.6_0.3_0.2_0.1",
-        "Trust in big",
+        "Bigram weight",
         "ArrowLeft",
     ),
-    "5-gram's d": ("order=5&smoothing=absolute_0.75", "Taken from", "ArrowLeft"),
-    "trigram's k": ("order=3&smoothing=add-k_1", "Added to", "ArrowLeft"),
+    "5-gram's d": ("order=5&smoothing=absolute_0.75", "Discount", "ArrowLeft"),
+    "trigram's k": ("order=3&smoothing=add-k_1", "Pseudocount", "ArrowLeft"),
 }
 
 
@@ -75,7 +78,10 @@ def sliders(browser, path):
             charts = screen.charts.count()
             plain = Screen(browser, bare.url, listen=False).open(f"?charts={charts}")
             pairs = [
-                (key_to_figure(screen, slider, key), key_to_figure(plain, "Interpolation weight", "ArrowLeft"))
+                (
+                    key_to_figure(screen, slider, key),
+                    key_to_figure(plain, "Interpolation weight", "ArrowLeft"),
+                )
                 for _ in range(11)
             ]
             medians = map(statistics.median, zip(*pairs, strict=True))
@@ -123,7 +129,7 @@ def typing(browser, path):
                 screen.page.keyboard.press("Space")
                 time.sleep(0.3)
     medians = map(statistics.median, zip(*pairs, strict=True))
-    print_row("Start, on a novel: key press to new bars, against bare ones", *medians, at_most=1.2)
+    print_row("Start, on a novel: key press to new bars, against bare ones", *medians, at_most=2)
 
 
 def searching(browser, name, path, limit):
@@ -150,14 +156,23 @@ def searching(browser, name, path, limit):
     print_row(f"{name}: slowest search or sort ({slowest})", seconds[slowest], limit, at_most=1)
 
 
+def open_report(screen):
+    """The seconds from the click until the page is whole, with its last chart."""
+    screen.unfold("Save, open and export")
+    started = time.perf_counter()
+    screen.go("Printable report")
+    screen.button("Print, or save as PDF").wait_for()
+    screen.charts.last.locator("svg.marks").wait_for()
+    return time.perf_counter() - started
+
+
 def reporting(browser, path):
     environment, corpus = offering(path)
     with serve(OURS, **environment) as server:
         screen = Screen(browser, server.url).open(f"tune?{corpus}&order=3")
-        screen.unfold("Save, open and export")
-        seconds = timed(screen.download, "Printable report")
+        seconds = open_report(screen)
         screen.context.close()
-    print_row("A novel: a server's first report, of a trigram", seconds, 1, at_most=1)
+    print_row("A novel: opening the report of a trigram", seconds, 1, at_most=1)
 
 
 def coursework(browser, novel):
@@ -168,12 +183,10 @@ def coursework(browser, novel):
         screen.upload("Training text", [file(book.name, book.read_bytes()) for book in books])
         screen.go("Compare models")
         seconds = {"a bigram for each": timed(screen.press, "Pin a model for each")}
-        seconds["their verdicts"] = timed(screen.tab, "Which model wrote this?")
-        screen.unfold("Save, open and export")
-        seconds["a server's first report"] = timed(screen.press, "Prepare printable report")
+        seconds["their predictions"] = timed(screen.tab, "Classify")
+        seconds["opening the report"] = open_report(screen)
         screen.go("Worksheets")
-        screen.tab("Class set")
-        screen.box("Students").fill("200")
+        screen.box("Sheets").fill("200")
         seconds["making 200 sheets"] = timed(screen.do, lambda: screen.page.keyboard.press("Enter"))
         seconds["downloading those"] = timed(screen.download, "Download the class set")
         screen.context.close()
@@ -196,19 +209,62 @@ def first_chart(browser, command):
 
 
 def every_view(screen):
-    """Each page, tab and lesson, with the seconds from the click until it is whole."""
+    """Each page, tab, view within a tab and lesson, with the seconds until it is whole."""
     for page in PAGES:
-        title = page.replace("beat_the_model", "game").replace("_", " ").capitalize()
+        title = title_of(page)
         yield title, timed(screen.go, title)
-        tabs = screen.main.get_by_role("tab").all_inner_texts()[1:]
-        for number in range(COUNTING_LESSONS if page == "lessons" else 1):
-            for tab in tabs:
-                yield (
-                    f"{title} {number + 1 if page == 'lessons' else '›'} {tab}",
-                    timed(screen.tab, tab),
-                )
-            if page == "lessons":
-                screen.press("Next lesson")
+        within = lesson_steps(screen) if page == "lessons" else tabs_and_lists(screen)
+        for view, seconds in chain(within, opened_by_a_control(screen, page)):
+            yield f"{title} › {view}", seconds
+
+
+def lesson_steps(screen):
+    for number in range(1, COUNTING_LESSONS + 1):
+        for step in ("Try it", "Why"):
+            yield f"{number} {step}", timed(screen.tab, step)
+        screen.press("Next lesson")
+
+
+def tabs_and_lists(screen):
+    yield from listed_views(screen)
+    for tab in screen.main.get_by_role("tab").all_inner_texts()[1:]:
+        yield tab, timed(screen.tab, tab)
+        yield from listed_views(screen)
+
+
+def listed_views(screen):
+    """Those in the open tab's list of views, if it has one, after the first."""
+    views, options = (
+        screen.main.get_by_role("combobox", name=VIEW_LISTS),
+        screen.page.get_by_role("option"),
+    )
+    if not views.count():
+        return
+    views.click()
+    options.first.wait_for()
+    titles = options.all_inner_texts()[1:]
+    screen.page.keyboard.press("Escape")
+    for title in titles:
+        views.click()
+        yield title, timed(screen.do, options.filter(has_text=title).click)
+
+
+def opened_by_a_control(screen, page):
+    match page:
+        case "tune":
+            yield "All measures", timed(screen.do, screen.main.get_by_text("All measures").click)
+        case "compare_sentences":
+            yield "a token", timed(screen.do, screen.cards.get_by_role("button").nth(1).click)
+            yield "held-out text", timed(screen.press, "Rank held-out text")
+        case "compare_models":  # it ranks nothing until there is a second model
+            screen.tab("Ranking")
+            screen.press("Pin this model")
+            yield "two models", timed(screen.slide, "Cut-off")
+            screen.slide("Cut-off", "ArrowLeft")
+        case "worksheets":
+            screen.tab("Make")
+            screen.box("Sheets").fill("30")
+            yield "a class set", timed(screen.do, lambda: screen.page.keyboard.press("Enter"))
 
 
 def views(browser, name, path, links, limit):

@@ -5,7 +5,16 @@ import time
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 APP = '[data-testid="stApp"]'
-UNDER_MORE = ("Tokenizers", "Neural network", "Compare models", "Lessons", "Game", "Worksheets")
+UNDER_MORE = (
+    *("Tokenizers", "Neural network", "Compare models"),
+    *("Lessons", "Game", "Worksheets", "Teach a class"),
+)
+TITLES = {"tokens": "Tokenizers", "beat_the_model": "Game", "teach": "Teach a class"}
+
+
+def title_of(page):
+    """A page's name in the navigation."""
+    return TITLES.get(page, page.replace("_", " ").capitalize())
 
 
 def file(name, text):
@@ -68,7 +77,7 @@ class Screen:
         self.do(self.main.get_by_role("tab", name=name, exact=True).click)
 
     def preset(self, name):
-        self.unfold("Presets")
+        self.unfold("More options and presets")
         self.press(name)
 
     def press(self, name):
@@ -121,17 +130,26 @@ class Screen:
         box.fill(option)
         self.do(self.page.get_by_role("option", name=option).first.click)
 
+    def pick(self, label, option):
+        """From a list that cannot be searched, such as that of a tab's views."""
+        self.page.get_by_role("combobox", name=label).click()
+        self.do(self.page.get_by_role("option", name=option).first.click)
+
     def upload(self, label, files):
         self.do(lambda: self.uploader(label).set_input_files(files))
 
-    def download(self, name):
+    def download(self, name, nth=0):
         with self.page.expect_download() as started:
-            self.page.get_by_role("button", name=name).first.click()
+            self.page.get_by_role("button", name=name).nth(nth).click()
         return started.value.path().read_bytes()
 
     def metric(self, label):
         box = self.main.get_by_test_id("stMetric").filter(has_text=label).first
         return box.get_by_test_id("stMetricValue")
+
+    def measure(self, name):
+        """Its row under “All measures”: the name, then a cell for each part of the corpus."""
+        return self.main.locator(f'tr:has(td:text-is("{name}")) td')
 
     @property
     def charts(self):

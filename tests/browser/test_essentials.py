@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.browser.screen import file
+from tests.browser.screen import file, title_of
 from tests.protocol import PAGES
 from tests.serving import ROOT, serve
 
@@ -19,13 +19,18 @@ def test_the_wikipedia_exercise_by_point_and_click(screen, expect, test_data):
     expect(screen.metric("Training")).to_have_text("1,301")
     screen.preset("Word unigram with λ")
     screen.go("Tune")
-    expect(screen.metric("Entropy")).to_have_text("10.527337")
-    expect(screen.metric("Coverage")).to_have_text("89.5226%")
+    expect(screen.metric("Entropy")).to_have_text("10.53")
+    expect(screen.metric("Coverage")).to_have_text("89.5%")
+    screen.do(screen.main.get_by_text("All measures").click)
+    entropy, coverage = (screen.measure(n).last for n in ("Entropy, bits per token", "Coverage"))
+    expect(entropy).to_have_text("10.527337")
+    expect(coverage).to_have_text("89.5226%")
     screen.slide("Interpolation weight", "ArrowLeft")
-    expect(screen.metric("Entropy")).not_to_have_text("10.527337")
+    expect(entropy).not_to_have_text("10.527337")
     for _ in range(2):
         screen.slide("Cut-off")
-    expect(screen.metric("Coverage")).to_have_text("80.5239%")
+    expect(screen.metric("Coverage")).to_have_text("80.5%")
+    expect(coverage).to_have_text("80.5239%")
 
     screen.go("Generate")
     expect(screen.cards).to_have_count(5)
@@ -36,7 +41,9 @@ def test_the_wikipedia_exercise_by_point_and_click(screen, expect, test_data):
 
     screen.go("Compare sentences")
     screen.type("Your sentences", "zebra quark\nthe language of", "Control+Enter")
-    expect(screen.cards).to_contain_text(["language", "2 of 3 tokens unknown"])
+    expect(screen.cards).to_contain_text(["language", "zebra"])
+    expect(screen.cards.last.locator(".lm-token")).to_have_count(3)
+    expect(screen.cards.last.locator(".lm-unknown")).to_have_text(["zebra", "quark"])
     screen.go("Corpus")
     expect(screen.sidebar).to_contain_text("wiki-en-train.word")
 
@@ -45,8 +52,8 @@ def test_the_wikipedia_exercise_by_point_and_click(screen, expect, test_data):
 def test_a_page_opens_by_its_address_on_a_fresh_server(new_screen, expect, page):
     with serve() as fresh:
         screen = new_screen(fresh.url).open(page)
-        title = "Counting tokens" if page == "lessons" else page.replace("_", " ").capitalize()
-        expect(screen.main.locator("h1")).to_have_text(title)
+        headings = {"lessons": "Counting tokens", "beat_the_model": "Beat the model"}
+        expect(screen.main.locator("h1")).to_have_text(headings.get(page, title_of(page)))
         expect(screen.sidebar).to_contain_text("Short stories")
         expect(screen.page.get_by_role("dialog")).to_have_count(0)
 
@@ -60,7 +67,7 @@ def test_users_text_stays_text(screen, expect):
     screen.go("Frequencies")
     for token in MARKUP:
         expect(screen.charts.first.get_by_text(token, exact=True)).to_be_visible()
-    assert b'"\'=1+1"' in screen.download("Download CSV")
+    assert b'"\'=1+1"' in screen.download("Download CSV", nth=-1)
     screen.main.get_by_test_id("stDataFrame").hover()
     expect(screen.main.get_by_role("button", name="Search:")).to_be_visible()
     expect(screen.main.get_by_label("Download as CSV")).to_have_count(1)
@@ -68,10 +75,10 @@ def test_users_text_stays_text(screen, expect):
     screen.go("Compare sentences")
     screen.type("Your sentences", " ".join(MARKUP), "Control+Enter")
     expect(screen.main.locator(".lm-token")).to_have_text([*MARKUP, "⟨/s⟩"])
-    screen.tab("One token's arithmetic")
-    expect(screen.main.get_by_test_id("stButtonGroup").locator("code")).to_have_text(
-        [*MARKUP, "⟨/s⟩"]
-    )
+    opened = screen.main.locator(".st-key-token-details code").first
+    for token in MARKUP:
+        screen.do(screen.cards.get_by_role("button", name=token, exact=True).click)
+        expect(opened).to_have_text(token)
 
 
 def test_the_command_opens_the_whole_dashboard_from_any_folder(new_screen, expect, tmp_path):

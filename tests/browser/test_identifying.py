@@ -17,7 +17,7 @@ def test_the_language_of_each_line_is_identified_by_clicks_alone(screen, expect)
     screen.tab("Classify")
     expect(screen.main).to_contain_text("there is no accuracy")
     rows = csv.DictReader(screen.download("Download CSV").decode("utf-8-sig").splitlines())
-    assert [(row["verdict"].removesuffix(".txt"), row["text"]) for row in rows] == MIXED
+    assert [(row["prediction"].removesuffix(".txt"), row["text"]) for row in rows] == MIXED
 
     screen.go("Corpus")
     screen.press("Remove mixed.txt")

@@ -15,7 +15,7 @@ def test_training_is_watched_stopped_and_reloaded(new_screen, expect, tmp_path):
     expect(screen.cards.nth(1)).to_be_visible()
     screen.button("Stop training").click()
     expect(screen.button("Train to the end")).to_be_visible()
-    verdict = screen.main.get_by_text("numbers are those of step").inner_text()
+    verdict = screen.main.get_by_text("Training was stopped early. The network has").inner_text()
     screen.reload()
     expect(screen.main).to_contain_text(verdict)
 
@@ -31,5 +31,5 @@ def test_a_transformer_writes_on_start(new_screen, expect, tmp_path):
         expect(screen.button("Undo")).to_be_enabled()
         screen.choose("Model", "DistilGPT2")
         expect(screen.main.get_by_role("button", name="Download")).to_contain_text("MB")
-        screen.choose("Model", "Counts")
+        screen.choose("Model", "N-gram")
         expect(screen.main).to_contain_text("8 of 22 times")

@@ -80,7 +80,7 @@ def test_a_reload_does_not_take_over_a_closed_tab_with_the_same_address(screen, 
 
 def test_a_reload_right_after_a_click_keeps_the_upload(screen, expect):
     screen.open("?view=upload").upload("Training text", file("essay.txt", ESSAY))
-    screen.unfold("Presets")
+    screen.unfold("More options and presets")
     screen.button("KenLM 5-gram").evaluate(
         "button => (button.click(), setTimeout(() => location.reload(), 5))"
     )
@@ -183,7 +183,7 @@ def test_clicking_a_tab_the_moment_that_it_appears_changes_no_setting(new_screen
 
 def test_a_browser_that_has_not_heard_of_a_change_does_not_undo_it(screen, expect):
     screen.open("tune")
-    screen.unfold("Presets")
+    screen.unfold("More options and presets")
     screen.page.evaluate(
         """async () => {
             const named = (text) => [...document.querySelectorAll("button, summary")]
@@ -228,11 +228,12 @@ def test_a_slow_job_shows_its_progress_and_can_be_cancelled(screen, expect):
 
 def test_a_download_is_of_what_was_just_typed(screen):
     screen.open("worksheets").box("Seed").fill("7")
-    assert b"Sheet 7," in screen.download("Worksheet to print")
+    assert b"Sheet 7," in screen.download("Download to print")
+    screen.do(screen.main.get_by_text("Answer key", exact=True).click)
     screen.box("Seed").fill("8")
-    assert b"Sheet 8," in screen.download("Answer key to print")
+    assert b"Sheet 8," in screen.download("Download to print")
     screen.open("frequencies").box("Search the tokens").fill("kitchen")
-    assert screen.download("Download CSV").count(b"\n") == 2
+    assert screen.download("Download CSV", nth=-1).count(b"\n") == 2
     screen.open("compare_sentences").box("Your sentences").fill("Typed in haste.")
     assert b"Typed in haste." in screen.download("Download CSV")
     screen.unfold("Save, open and export")
@@ -312,7 +313,7 @@ def test_a_corpus_that_is_read_by_letter_takes_that_choice_with_it(new_screen, e
     with book_server(tmp_path, ESSAY, characters="yes") as (command, _), serve(command) as server:
         screen = new_screen(server.url).open("corpus?tokens=whitespace")
         screen.choose("Samples and books", "Tales")
-        expect(screen.box("Tokens")).to_have_value("Characters")
+        expect(screen.box("Tokenizer")).to_have_value("Characters")
         screen.tab("Upload")
         screen.upload("Training text", file("essay.txt", ESSAY))
         assert "tokens=whitespace" in screen.page.url
@@ -323,7 +324,7 @@ def test_the_visitors_own_choices_stand(screen, expect):
     screen.open(f"tune?clean=off&tokens=characters&{link}").choose("Tokenizer", "Words")
     for key in ("ArrowLeft", "ArrowLeft", "ArrowRight", "ArrowRight"):
         screen.slide("N-gram order", key)
-    screen.unfold("More options")
+    screen.unfold("More options and presets")
     size = screen.sidebar.get_by_role("spinbutton")
     size.fill("")
     size.press("Enter")
@@ -398,7 +399,6 @@ def test_typed_text_is_in_a_link_only_on_request(screen, new_screen, expect):
 def test_a_link_made_from_an_upload_keeps_its_split(screen, new_screen, expect):
     essay = file("essay.txt", novel(1)[:30_000])
     screen.open("?view=upload").upload("Training text", essay)
-    screen.unfold("Change the split")
     screen.slide("Development text")
     screen.box("Seed").fill("5")
     screen.go("Tune")

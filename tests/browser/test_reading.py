@@ -18,7 +18,7 @@ def test_a_wrong_guess_is_shown_and_overruled(screen, expect):
     expect(screen.box("Header")).to_have_value("1 row (auto)")
     screen.choose("Keep only", "a")
     screen.page.keyboard.press("Escape")
-    screen.choose("One text is a", "file")
+    screen.choose("Split into texts by", "file")
     expect(preview(screen)).to_have_text(["the cat sat the hen flew"])
 
 

@@ -1,5 +1,7 @@
 """The first screen, and the pages on a phone."""
 
+import re
+
 import pytest
 
 from tests.browser.screen import file
@@ -32,41 +34,37 @@ def test_typing_clicking_and_undoing(screen, expect):
     expect(written(screen)).to_have_text("he sat on the ___")
 
 
-def test_bars_follow_the_keys_without_waiting_for_the_page(screen, expect):
-    screen.page.add_init_script(
-        "const send = WebSocket.prototype.send;"
-        "WebSocket.prototype.send = function (data) { if (!window.held) send.call(this, data); };"
-    )
-    screen.open().page.evaluate("window.held = true")
-    screen.box("Prompt").fill("he sat on the")
+def test_bars_follow_the_keys_with_no_http_request(screen, expect):
+    screen.open().rest()
+    screen.requests.clear()
+    screen.box("Prompt").fill("")
+    screen.box("Prompt").press_sequentially("he sat on the", delay=5)
     expect(bar(screen, "floor")).to_contain_text("6 of 76 times")
+    assert screen.requests == []
 
 
-def test_bars_follow_the_keys_where_previews_are_blocked(screen, expect):
-    screen.page.route("**/preview/*", lambda route: route.abort())
-    screen.open().box("Prompt").fill("he sat on the")
-    expect(bar(screen, "floor")).to_contain_text("6 of 76 times")
-
-
-def test_a_preview_is_only_for_the_browser_that_owns_the_visit(screen, new_screen):
-    screen.open()
-    with screen.page.expect_request("**/preview/*") as asked:
-        screen.box("Prompt").fill("he sat on the")
-    own, other = (each.context.request for each in (screen, new_screen().open()))
-    assert "floor" in own.post(asked.value.url, data="he sat on the").text()
-    assert other.post(asked.value.url, data="he sat on the").text() == ""
+def test_saved_work_opens_on_start(screen, new_screen, expect):
+    screen.open("corpus?view=upload").upload("Training text", file("jam.txt", "we like jam"))
+    screen.unfold("Save, open and export")
+    saved = file("work.zip", screen.download("Save my work"))
+    other = new_screen().open()
+    other.press("Open saved work")
+    other.upload("Open saved work", saved)
+    expect(other.page.get_by_text("Your saved work is open.")).to_be_visible()
+    expect(bar(other, "jam")).to_be_visible()
 
 
 def test_on_a_phone_a_wide_table_shows_every_figure(new_screen, expect):
     screen = new_screen(width=390, height=844).open("tune?view=all-measures")
     row = screen.main.get_by_role("listitem").filter(has_text="Entropy, bits per token")
-    expect(row).to_contain_text(f"development {screen.metric('Entropy').inner_text()}")
+    exact = re.search(r"development\s(\d+\.\d{6})", row.inner_text())[1]
+    expect(screen.metric("Entropy")).to_have_text(f"{float(exact):.2f}")
     assert row.evaluate("row => row.scrollWidth <= row.clientWidth")
 
 
 def test_on_a_phone_a_late_tab_is_in_sight(new_screen, expect):
     screen = new_screen(width=390, height=844).open("frequencies?view=two-corpora")
-    expect(screen.main.get_by_role("tab", name="Two corpora")).to_be_in_viewport(ratio=0.9)
+    expect(screen.main.get_by_role("tab", name="Keywords")).to_be_in_viewport(ratio=0.9)
 
 
 def test_your_own_text_leads_to_upload(screen, expect):
@@ -119,10 +117,10 @@ def test_a_taught_sentence_plays_back_as_yours(screen, expect):
     assert written(screen).inner_text() == before
 
 
-def test_one_click_changes_the_text_and_files_are_named(screen, expect):
-    screen.open().do(screen.main.get_by_text("Film reviews").click)
+def test_one_choice_changes_the_text_and_files_are_named(screen, expect):
+    screen.open().choose("Training corpus", "Film reviews")
     assert "corpus=reviews" in screen.page.url
-    screen.press("Your own text")
+    screen.press("Upload or paste")
     screen.upload("Training text", [file("a.txt", "we like tea"), file("b.txt", "we like jam")])
     screen.page.keyboard.press("Escape")
     bar(screen, "jam").get_by_role("button", name="jam").click()
@@ -153,11 +151,11 @@ def test_a_click_on_an_ngrams_text_selects_it(screen, expect):
 
 def test_on_a_phone_the_sliders_stand_beside_the_figures(new_screen, expect):
     screen = new_screen(width=390, height=844).open("tune")
-    trust = screen.main.get_by_role("slider", name="Interpolation weight")
-    expect(screen.main.get_by_test_id("stSlider").filter(has_text="Interpolation weight")).to_be_in_viewport()
+    weight = screen.main.get_by_test_id("stSlider").filter(has_text="Interpolation weight")
+    expect(weight).to_be_in_viewport()
     expect(screen.metric("Entropy")).to_be_in_viewport()
     before = screen.metric("Entropy").inner_text()
-    trust.press("ArrowLeft")
+    weight.get_by_role("slider").press("ArrowLeft")
     expect(screen.metric("Entropy")).not_to_have_text(before)
     screen.page.get_by_test_id("stExpandSidebarButton").click()
     screen.go("Generate")

@@ -41,14 +41,16 @@ def test_a_round_of_the_game(screen, expect):
 
 def test_a_worksheet_and_its_key(screen, expect):
     screen.open("worksheets")
-    sheet = screen.download("Worksheet to print")
+    sheet = screen.download("Download to print")
     expect(screen.main.frame_locator("iframe").locator("h1")).to_contain_text("worksheet")
-    assert screen.download("Answer key to print") != sheet
-    assert screen.open("worksheets?seed=2").download("Worksheet to print") != sheet
+    screen.do(screen.main.get_by_text("Answer key", exact=True).click)
+    assert screen.download("Download to print") != sheet
+    assert screen.open("worksheets?seed=2").download("Download to print") != sheet
 
 
 def test_a_class_set_is_made_and_marked(screen, expect):
-    screen.open("worksheets").tab("Class set")
+    screen.open("worksheets").box("Sheets").fill("2")
+    screen.do(lambda: screen.box("Sheets").press("Enter"))
     screen.choose("Order", "Trigram")
     screen.choose("Smoothing", "Witten-Bell")
     for exercise in ("Cut-off", "BPE merges"):
@@ -65,9 +67,11 @@ def test_a_class_set_is_made_and_marked(screen, expect):
     assert re.findall("<h2>(.*?)</h2>", key)[1:4] == [
         *("1. Count the trigrams", "2. Witten-Bell", "3. Cut off rare tokens")
     ]
-    screen.tab("Make a worksheet")
+    screen.box("Sheets").fill("1")
+    screen.do(lambda: screen.box("Sheets").press("Enter"))
+    screen.do(screen.main.get_by_text("Answer key", exact=True).click)
     screen.box("Seed").fill(last)
-    again = screen.download("Answer key to print").decode()
+    again = screen.download("Download to print").decode()
     assert again.split("</header>")[1] == key.split("</header>")[1]
 
     paper = screen.context.new_page()
@@ -93,7 +97,19 @@ def test_keys_are_kept_for_the_browser_that_opened_the_teachers_address(
         student = new_screen(server.url).open(teacher.page.url)
         expect(student.main.frame_locator("iframe").locator("h1")).to_contain_text("worksheet")
         expect(student.main).to_contain_text("kept for the teacher")
-        expect(student.button("Answer key")).to_have_count(0)
+        expect(student.main.get_by_text("Answer key", exact=True)).to_have_count(0)
+
+
+def test_a_plans_link_opens_its_view_in_a_new_tab(screen, expect):
+    screen.open().do(screen.main.get_by_text("Teach a class").click)
+    screen.pick("Plan", "A 90-minute plan")
+    with screen.context.expect_page() as opened:
+        screen.main.get_by_role("link", name="Lesson 3", exact=True).click()
+    expect(opened.value).to_have_url(f"{screen.url}/lessons?view=3-perplexity")
+    expect(opened.value.locator("h1")).to_have_text(
+        lesson_files.read(lesson_files.files()[2]).title
+    )
+    expect(screen.main.locator("h1")).to_have_text("Teach a class")
 
 
 def test_a_link_reproduces_the_page_in_a_fresh_browser(screen, new_screen, expect):
@@ -102,7 +118,7 @@ def test_a_link_reproduces_the_page_in_a_fresh_browser(screen, new_screen, expec
     screen.slide("N-gram order")
     screen.slide("Bigram weight")
     screen.press("Generate")
-    screen.tab("Orders side by side")
+    screen.tab("Side by side")
     samples, address = screen.cards.all_text_contents(), screen.page.url
     assert len(samples) == 8
     for other in (new_screen().open(address), screen.open(address)):
@@ -112,7 +128,7 @@ def test_a_link_reproduces_the_page_in_a_fresh_browser(screen, new_screen, expec
 def test_a_bad_link_is_reported(screen, expect):
     screen.open("tune?order=99&corpus=own&seed=3")
     expect(screen.main.get_by_role("alert")).to_contain_text("order “99”")
-    expect(screen.main).to_contain_text("Supply that corpus")
+    expect(screen.main).to_contain_text("Upload it on the Corpus page")
     assert screen.page.url.endswith("?corpus=own&seed=3")
 
 

@@ -1,6 +1,7 @@
 """Each view, used once."""
 
 import re
+from functools import partial
 
 import pytest
 
@@ -10,7 +11,7 @@ from tests.protocol import PAGES
 def test_frequencies(screen, expect):
     screen.open("frequencies?corpus=reviews")
     screen.type("Search the tokens", "film")
-    assert screen.download("Download CSV").count(b"film") >= 1
+    assert screen.download("Download CSV", nth=-1).count(b"film") >= 1
     screen.charts.first.hover()
     assert screen.download("Download as PNG").startswith(b"\x89PNG")
 
@@ -21,14 +22,16 @@ def test_frequencies(screen, expect):
     screen.do(lambda: grid.click(position={"x": 18, "y": 123}, delay=100))
     expect(screen.main.get_by_text("in the whole corpus").last).not_to_have_text(before)
 
-    screen.tab("Bigram grid")
+    screen.pick("Show as", "Grid of bigrams")
     screen.type("Tokens of the grid", "the film")
     screen.do(screen.main.get_by_text("Reconstituted counts").click)
     expect(screen.charts.locator(".mark-rect.role-mark").first.locator("path")).to_have_count(9)
-    screen.tab("Zipf and growth")
-    expect(screen.charts).to_have_count(2)
-    screen.tab("Rare events")
-    expect(screen.charts).to_contain_text("Good-Turing")
+    screen.tab("Tokens")
+    expect(screen.charts.last).to_contain_text("Fitted line")
+    for chart, words in {"Vocabulary growth": "Tokens read", "Rare events": "Good-Turing"}.items():
+        screen.pick("Second chart", chart)
+        expect(screen.charts).to_have_count(2)
+        expect(screen.charts.last).to_contain_text(words)
     screen.tab("Keywords")
     screen.do(screen.main.get_by_text("Training text", exact=True).click)
     expect(screen.charts).to_contain_text(["nothing", "wonderful"])
@@ -42,25 +45,22 @@ def test_tune(screen, expect):
     screen.press("Find the best λ")
     expect(screen.sidebar).to_contain_text("λ = 0.8")
 
-    screen.tab("Heat map")
-    cell = screen.charts.locator('path[aria-label*="cut-off 2, λ 0.5"]').first
+    screen.pick("What varies", "Vary both, as a heat map")
+    cell = screen.charts.locator('path[aria-label*="Cut-off 2, λ 0.5"]').first
     runs = screen.finished_runs
     cell.hover(position={"x": 3, "y": 3})
-    expect(screen.page.locator("#vg-tooltip-element")).to_contain_text("cut-off 2, λ 0.5")
+    expect(screen.page.locator("#vg-tooltip-element")).to_contain_text("Cut-off 2, λ 0.5")
     assert screen.finished_runs == runs
     screen.do(lambda: cell.click(force=True))
     expect(screen.sidebar).to_contain_text("λ = 0.5")
     assert "cutoff=2" in screen.page.url
 
-    for tab, words in {
-        "Seen and unseen": "Really unseen",
-        "Order": "Order",
-        "More text": "Training tokens",
-        "Methods": "Kneser-Ney",
-    }.items():
-        screen.tab(tab)
+    for varied, words in {"the order": "Order", "the amount of text": "Training tokens"}.items():
+        screen.pick("What varies", f"Vary {varied}")
         expect(screen.charts).to_contain_text(words)
-    screen.tab("All measures")
+    screen.tab("Methods")
+    expect(screen.charts).to_contain_text(["Kneser-Ney", "Really unseen"])
+    screen.do(screen.main.get_by_text("All measures").click)
     assert b"nats per sentence" in screen.download("Download CSV")
 
 
@@ -71,9 +71,8 @@ def test_generate(screen, expect):
     screen.press("Undo")
     screen.press("She")
     expect(screen.main.locator(".lm-token")).to_have_text(["⟨s⟩", "She"])
-    screen.tab("Orders side by side")
+    screen.tab("Side by side")
     expect(screen.main.locator("h3")).to_have_text(["Unigram", "Bigram", "Trigram", "4-gram"])
-    screen.tab("Copying")
     expect(screen.main.locator("mark").first).to_be_visible()
     expect(screen.charts).to_contain_text("Copied share")
 
@@ -81,17 +80,53 @@ def test_generate(screen, expect):
 def test_compare_sentences(screen, expect):
     screen.open("compare_sentences?corpus=toy&order=2&smoothing=add-k_1")
     screen.type("Your sentences", "<s> the cat sat </s>\n" + "the dog " * 400, "Control+Enter")
-    screen.tab("One token's arithmetic")
-    screen.do(screen.main.get_by_test_id("stButtonGroup").get_by_text("sat").click)
+    screen.do(screen.cards.get_by_role("button", name="sat").click)
     expect(screen.main).to_contain_text("count 1 of 2")
     expect(screen.main).to_contain_text("probability 0.1667")
-    screen.tab("From probability to perplexity")
+    screen.press("Rank held-out text")
+    screen.type("Nothing is held out", "mat the\nthe cat sat on the mat", "Control+Enter")
+    expect(screen.cards).to_contain_text(["sat", "mat"])
+
+
+@pytest.mark.parametrize("view", ["ranking", "easiest-and-hardest"])
+def test_a_token_opens_its_arithmetic_under_its_card(screen, expect, view):
+    screen.open(f"compare_sentences?order=2&view={view}")
+    details, cards = screen.main.locator(".st-key-token-details"), screen.cards.all_text_contents()
+    expect(details).to_have_count(0)
+
+    def expect_open(card, token):
+        expect(details.locator("code").first).to_have_text(token.inner_text())
+        expect(details.locator(".katex").first).to_be_visible()
+        tops = [each.bounding_box()["y"] for each in (screen.cards.nth(card), details)]
+        assert tops[0] < tops[1] < screen.cards.nth(card + 1).bounding_box()["y"]
+
+    first, second = (screen.cards.nth(n).get_by_role("button").nth(n) for n in (0, 1))
+    screen.do(first.click)
+    expect_open(0, first)
+    screen.do(lambda: second.press("Enter"))
+    expect_open(1, second)
+    screen.do(lambda: second.press("Space"))
+    expect(details).to_have_count(0)
+    screen.do(first.click)
+    screen.do(details.get_by_role("button", name="Close").click)
+    expect(details).to_have_count(0)
+    expect(screen.cards).to_have_text(cards)
+
+
+def test_a_token_keeps_the_keyboard_when_another_card_was_open(screen, expect):
+    screen.open("compare_sentences")
+    for card in (0, 1):
+        token = screen.cards.nth(card).get_by_role("button").first
+        screen.do(partial(token.press, "Enter"))
+        expect(token).to_be_focused()
+
+
+def test_a_long_sentences_product_underflows_in_the_lesson_on_perplexity(screen, expect):
+    screen.open("lessons?corpus=toy&view=3-perplexity&step=try-it")
+    screen.type("Your sentences", "the cat sat\n" + "the dog " * 400, "Control+Enter")
     screen.choose("Sentence", "2. the dog")
     expect(screen.main).to_contain_text("underflows")
     expect(screen.main.locator(".katex-error")).to_have_count(0)
-    screen.tab("Easiest and hardest")
-    screen.type("Nothing is held out", "mat the\nthe cat sat on the mat", "Control+Enter")
-    expect(screen.cards).to_contain_text(["sat", "mat"])
 
 
 def test_compare_models(screen, expect):
