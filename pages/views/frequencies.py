@@ -45,9 +45,7 @@ def tokens_tab(live: LiveWorkspace) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         counted_text.which_text(live)
         counted_text.hide(live)
-        st.space("stretch")
-        chart = tabs.choose_view(live, "frequencies", "Second chart", CHARTS)
-    bars_and_curve(live, chart)
+    bars_and_curve(live, can_choose=True)
     _search(live, linked=True)
 
 
@@ -57,7 +55,7 @@ def tokens(live: LiveWorkspace) -> Frequencies:
     return drawn
 
 
-def bars_and_curve(live: LiveWorkspace, chart: str = "tokens") -> Frequencies:
+def bars_and_curve(live: LiveWorkspace, can_choose: bool = False) -> Frequencies:
     work = live.workspace
     model, name = _model(work), counted_text.text_of(work).name
     drawn = counts.token_frequencies(model, TOP_TOKENS, counted_text.hiding_of(work))
@@ -81,6 +79,11 @@ def bars_and_curve(live: LiveWorkspace, chart: str = "tokens") -> Frequencies:
             held += f", which include {counted(markers, 'marker')}"
         text.notes([f"{held}." if len(top) else "Every token is hidden.", *legend])
     with right:
+        chart = (
+            tabs.choose_view(live, "frequencies", "Second chart", CHARTS)
+            if can_choose
+            else "tokens"
+        )
         {"tokens": zipf, "zipf-and-growth": growth, "rare-events": rare_events}[chart](live)
     return drawn
 
@@ -111,7 +114,7 @@ def zipf(live: LiveWorkspace) -> None:
     if MARKERS[model.settings.markers]:
         notes.append("This curve leaves the markers out.")
     text.notes(notes)
-    tables.download("zipf", lambda: points)
+    tables.download("zipf", lambda: points, "Download this curve")
 
 
 def growth(live: LiveWorkspace) -> None:
@@ -121,7 +124,7 @@ def growth(live: LiveWorkspace) -> None:
     charts.curves(points, "tokens", {"distinct": "types"}, *axes, alt, height=CHART_HEIGHT)
     fitted = "" if exponent is None else f" Here the fitted power is {number(exponent)}."
     st.caption(f"Heaps' law says that types grow as a power of the tokens read.{fitted}")
-    tables.download("vocabulary-growth", lambda: points)
+    tables.download("vocabulary-growth", lambda: points, "Download this curve")
 
 
 def laws(live: LiveWorkspace) -> None:

@@ -108,10 +108,12 @@ class _Cards:
                     f"log₂ probability {number(row['log2 probability'])}",
                 ]
                 lead = number(row["rank"], 0) + (" (tie)" if row["tied"] else "") if ranked else ""
-                text.cards([text.card(text.shaded(tokens, self.numbers[sentence]), facts, lead)])
-                if self.numbers[sentence] == self.unopened:
-                    self.unopened = None
-                    self._details(sentence, tokens)
+                shaded = text.shaded(tokens, self.numbers[sentence])
+                with st.container(gap="xsmall"):  # so that details move no later card
+                    text.cards([text.card(shaded, facts, lead)])
+                    if self.numbers[sentence] == self.unopened:
+                        self.unopened = None
+                        self._details(sentence, tokens)
 
     def _details(self, sentence: str, tokens: pd.DataFrame) -> None:
         live = self.live
