@@ -1,5 +1,6 @@
 """A visitor without a browser, who speaks Streamlit's own protocol to a real server."""
 
+import json
 import time
 from typing import Any, NamedTuple
 
@@ -11,11 +12,12 @@ from websockets.sync.client import connect
 
 PAGES = [
     *("corpus", "frequencies", "tune", "generate", "compare_sentences", "compare_models"),
-    *("tokens", "neural_network", "lessons", "beat_the_model", "worksheets"),
+    *("tokens", "neural_network", "lessons", "beat_the_model", "worksheets", "teach"),
 ]
+WITH_REPORT = [*PAGES, "report"]  # which has no sidebar
 OPERATED = {
     *("button", "checkbox", "text_input", "text_area", "slider", "number_input", "selectbox"),
-    *("multiselect", "button_group", "tabs", "expandable"),
+    *("multiselect", "button_group", "tabs", "expandable", "tokens"),
 }
 DOWNLOADING = ("Download", "Ask for its size", "Use Pride")  # no walk may ask another host
 
@@ -98,6 +100,8 @@ class Visitor:
             if kind == "tab_container":
                 kind, tabs = "tabs", (d for p, d in sorted(deltas.items()) if p[:-1] == path)
                 options = [tab.add_block.tab.label for tab in tabs]
+            if getattr(proto, "component_name", "") == "lm-token-clicks":
+                kind = "tokens"
             if getattr(proto, "id", "") and not getattr(proto, "disabled", False):
                 label = getattr(proto, "label", kind)
                 self.widgets.append(Widget(kind, proto, label, options, path[0] == 1))
@@ -108,7 +112,12 @@ class Visitor:
 
     def set(self, widget, value=True):
         widget = self.find(widget) if isinstance(widget, str) else widget
-        if widget.kind == "slider" and not widget.options:
+        id_ = widget.proto.id
+        if widget.kind == "tokens":  # a click on one, by its sentence's number and its own
+            id_ = f"$$STREAMLIT_INTERNAL_KEY_{id_}__events"
+            click = {"event": "act", "value": ["open", *value]}
+            field = {"json_trigger_value": json.dumps([click])}
+        elif widget.kind == "slider" and not widget.options:
             field = {"double_array_value": {"data": [value]}}
         elif widget.kind in ("slider", "multiselect", "button_group"):
             field = {"string_array_value": {"data": [value]}}
@@ -121,7 +130,7 @@ class Visitor:
             }
             name = (names | {"number_input": "double"}).get(widget.kind, "string")
             field = {f"{name}_value": value}
-        self.rerun(WidgetState(id=widget.proto.id, **field))
+        self.rerun(WidgetState(id=id_, **field))
 
     def download(self, label):
         request = {"request_id": "1", "session_id": self.session_id}
@@ -149,7 +158,7 @@ class Visitor:
         state = {"uploaded_file_info": [info]}
         self.rerun(WidgetState(id=self.find(label).proto.id, file_uploader_state_value=state))
 
-    def act_at_random(self, rng, typed, avoid=()):
+    def act_at_random(self, rng, typed, avoid=(), pages=PAGES):
         """Open a page or a tab, or operate any control. Returns what was done."""
         roll, in_sidebar = rng.random(), rng.random() < 0.4
         widgets = [
@@ -160,7 +169,7 @@ class Visitor:
             and (widget.kind == "tabs" if roll < 0.4 else widget.in_sidebar == in_sidebar)
         ]
         if roll < 0.2 or not widgets:
-            self.go(rng.choice(PAGES))
+            self.go(rng.choice(pages))
             return f"open {self.page}"
         widget = rng.choice(widgets)
         value = _any_value(widget, rng, typed)
@@ -181,6 +190,8 @@ def _any_value(widget, rng, typed):
     if widget.kind in ("slider", "number_input"):
         steps = round((min(proto.max, proto.min + rng.choice([3, 1000])) - proto.min) / proto.step)
         return round(proto.min + proto.step * rng.choice([0, steps, rng.randint(0, steps)]), 2)
+    if widget.kind == "tokens":
+        return rng.randint(1, 3), rng.randint(1, 6)
     if widget.kind.startswith("text"):
         return rng.choice(typed)
     return widget.kind == "button" or rng.random() < 0.5

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from lm_core import library
 from pages.ui import lesson_files
 from tests.protocol import Visitor
 from tests.serving import ROOT
@@ -29,6 +30,9 @@ def test_the_addresses_of_the_teaching_plans_open(server):
     addresses = re.findall(r"`/(\w+)\??([^`]*)`", TEACHING)
     assert len(addresses) > 15
     for page, link in addresses:
+        for key in re.findall(r"corpus=([\w-]+)", link):  # this server has no books
+            assert key in [entry.key for entry in library.entries()]
+            link = link.replace(key, "reviews")
         visitor = Visitor(server, page, link)
         assert not visitor.crashed
         assert "is not valid" not in visitor.text

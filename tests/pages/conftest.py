@@ -1,7 +1,10 @@
 import pytest
 
+from lm_core.base import cache
+from lm_core.models import neural
 from pages.ui import returning
 from pages.workspace.source import Source
+from tests.lm_core.models.neural.tiny_models import write_model
 from tests.pages.driving import uploads_of
 
 
@@ -15,6 +18,22 @@ def _nothing_downloaded(tmp_path, monkeypatch):
 def _no_earlier_visits(monkeypatch):
     """AppTest's cookie is a mock's address in memory, which a later test can get again."""
     monkeypatch.setattr(returning, "keep", lambda browser, visit: None)
+
+
+@pytest.fixture
+def tiny(tmp_path, monkeypatch):
+    folder = write_model(tmp_path / "tiny", max_position_embeddings=512)
+    monkeypatch.setenv("LM_EXPLORER_MODELS", str(folder))
+    return neural.PretrainedRecipe("local:tiny").build()
+
+
+@pytest.fixture
+def real_models(monkeypatch):
+    monkeypatch.undo()
+    if not all(map(neural.is_ready, neural.entries())):
+        pytest.skip("the models are not here: lm-explorer --fetch models")
+    yield
+    cache.shared.drop_idle(0)
 
 
 @pytest.fixture

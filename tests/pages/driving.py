@@ -6,28 +6,41 @@ import re
 from dataclasses import replace
 
 import pyarrow as pa
+from selectolax.lexbor import LexborHTMLParser
 from streamlit.testing.v1 import AppTest
 
 import app as _  # noqa: F401 (as under a server, it is imported before any page runs)
 from lm_core import Upload
+from pages.ui import lesson_files
 from pages.ui.visit import Visit
 from pages.workspace.source import Source, Uploads
 from tests.serving import ROOT
 
-PAGES = [
-    "start",
-    "corpus",
-    "frequencies",
-    "tune",
-    "generate",
-    "compare_sentences",
-    "tokens",
-    "neural_network",
-    "compare_models",
-    "guided_lessons",
-    "beat_the_model",
-    "worksheets",
-]
+VIEWS = {  # by their ids in links; "" where a page has only one
+    "start": [""],
+    "corpus": ["library", "upload", "paste"],
+    "frequencies": [
+        *("tokens", "zipf-and-growth", "rare-events", "n-grams", "bigram-grid"),
+        *("concordance", "two-corpora"),
+    ],
+    "tune": [
+        *("curves", "heat-map", "order", "more-text", "all-measures"),
+        *("methods", "seen-and-unseen"),
+    ],
+    "generate": ["samples", "step-by-step", "orders-side-by-side", "copying"],
+    "compare_sentences": [
+        *("ranking", "easiest-and-hardest"),
+        *("one-token-s-arithmetic", "where-it-looks"),
+    ],
+    "tokens": ["side-by-side", "merge-by-merge", "how-many-merges"],
+    "neural_network": ["training", "similar-words"],
+    "compare_models": ["on-one-text", "the-ladder", "which-model-wrote-this"],
+    "guided_lessons": [path.stem for path in lesson_files.files()],
+    "beat_the_model": [""],
+    "worksheets": ["make-a-worksheet", "class-set", "why-is-my-number-different"],
+    "teach": ["a-10-minute-demo", "how-does-chatgpt-work-in-20-minutes", "a-90-minute-plan"],
+    "report": [""],
+}
 NOT_A_NUMBER = re.compile(r"\b(nan|NaN|inf)\b")
 TEXTS = ("title", "subheader", "markdown", "caption", "info", "warning", "error", "success")
 
@@ -53,9 +66,10 @@ def start(page="corpus", work=None, view="", **link):
 
 
 def go(app, page, view=""):
-    visit, place = app.session_state["visit"], "-".join(re.findall("[a-z0-9]+", view.lower()))
-    if place:
-        places = {**visit.workspace.places, page.removeprefix("guided_"): place}
+    if view:
+        assert view in VIEWS[page]
+        visit = app.session_state["visit"]
+        places = {**visit.workspace.places, page.removeprefix("guided_"): view}
         visit.workspace = replace(visit.workspace, places=places)
     return app.switch_page(f"../../pages/{page}.py").run()
 
@@ -92,6 +106,22 @@ def chart_data(app):
     """The table behind each chart."""
     charts = app.get("vega_lite_chart")
     return [pa.ipc.open_stream(chart.proto.data.data).read_pandas() for chart in charts]
+
+
+def all_measures(app):
+    """Tune's figures with every digit, by measure and by part of the corpus."""
+    labelled(app.toggle, "All measures").set_value(True).run()
+    return next(t.value for t in app.dataframe if "measure" in t.value).set_index("measure")
+
+
+def markup(block):
+    return LexborHTMLParser("".join(each.value for each in block.get("html")))
+
+
+def cards(block):
+    """Each card's text, followed by its facts."""
+    found = markup(block).css(".lm-card")
+    return [[part.text() for part in card.css(".lm-main, .lm-facts span")] for card in found]
 
 
 def next_tokens_html(app):

@@ -7,10 +7,9 @@ import pytest
 
 from lm_core import KneserNey
 from lm_core.models.ngram.settings import Settings
-from pages.ui import lesson_files
 from pages.workspace.choices import Workspace
-from tests.pages.driving import NOT_A_NUMBER, PAGES, go, open_step, shown, source_of, start
-from tests.protocol import Visitor
+from tests.pages.driving import NOT_A_NUMBER, VIEWS, go, open_step, shown, source_of, start
+from tests.protocol import WITH_REPORT, Visitor
 
 MARKUP = "$x$ *a* <b> __proto__ null :smile: `\n=1+1 [x](y) <s> </s> <unk> ⟨/s⟩ \\ {{ }}\n"
 AWKWARD = {
@@ -21,12 +20,6 @@ AWKWARD = {
 }
 TYPED = ["", " ", "a", "the cat", "the  ", "👍🏽 猫", "1/27", "word " * 30, *MARKUP.splitlines()]
 STEPS = int(os.environ.get("LM_EXPLORER_WALK_STEPS", "150"))
-
-
-def views_of(app, page):
-    if page == "guided_lessons":
-        return [path.stem for path in lesson_files.files()]
-    return [tab.label for tab in app.tabs] or [""]
 
 
 @pytest.mark.parametrize(
@@ -40,8 +33,8 @@ def views_of(app, page):
 @pytest.mark.parametrize("corpus", AWKWARD)
 def test_every_view_of_an_awkward_corpus(corpus, settings):
     app = start(work=Workspace(source_of(AWKWARD[corpus]), settings, sentences=MARKUP))
-    for page in PAGES:
-        for view in views_of(go(app, page), page):
+    for page, views in VIEWS.items():
+        for view in views:
             assert shown(go(app, page, view))
             for step in ("Try it", "Why") * (page == "guided_lessons"):
                 assert shown(open_step(app, step))
@@ -55,7 +48,7 @@ def test_a_random_walk(server, corpus):
         visitor.upload("Training text", f"{corpus}.txt", AWKWARD[corpus].encode())
         assert f"{corpus}.txt" in visitor.text
     for _ in range(STEPS):
-        action = visitor.act_at_random(rng, TYPED, avoid=("Samples and books",))
+        action = visitor.act_at_random(rng, TYPED, avoid=("Samples and books",), pages=WITH_REPORT)
         assert not visitor.crashed, (action, visitor.page, visitor.link)
         assert not NOT_A_NUMBER.search(visitor.text), (action, visitor.page, visitor.link)
     visitor.leave()

@@ -9,7 +9,7 @@ from pages.workspace.choices import Pin, Workspace
 from pages.workspace.links import from_parameters, link_to
 from pages.workspace.saving import open_saved, save
 from pages.workspace.source import Source
-from tests.pages.driving import PAGES, chart_data, go, labelled, shown, start, workspace_of
+from tests.pages.driving import VIEWS, chart_data, go, labelled, shown, start, workspace_of
 
 
 def test_a_model_without_counts_is_shown_on_the_pages(echo, stories):
@@ -29,10 +29,10 @@ def test_a_model_without_counts_is_shown_on_the_pages(echo, stories):
     assert table.perplexity[1] == pytest.approx(model.evaluate(stories.development).perplexity)
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", VIEWS)
 def test_every_view_that_it_is_offered_works(echo, page):
     app = start(page, Workspace(Source("reviews"), other_model=echo()))
-    for view in [tab.label for tab in app.tabs if page != "guided_lessons"] or [""]:
+    for view in VIEWS[page]:
         assert shown(go(app, page, view))
         assert not app.error
 
@@ -48,7 +48,7 @@ def test_a_new_method_gets_its_slider_curve_link_and_search(dirichlet, stories):
     app = start("tune")
     assert shown(app)
     labelled(app.selectbox, "Smoothing").set_value("dirichlet").run()
-    labelled(app.select_slider, "Weight of the lower order (μ)").set_value(20.0).run()
+    labelled(app.select_slider, "Weight of the lower order μ").set_value(20.0).run()
     assert app.query_params["smoothing"] in ("dirichlet_20", ["dirichlet_20"])
     assert workspace_of(start(smoothing="dirichlet_20")).settings.smoothing == dirichlet(20)
 
@@ -61,4 +61,4 @@ def test_a_new_method_gets_its_slider_curve_link_and_search(dirichlet, stories):
     best = tune(model, stories.development).smoothing.mu
     assert workspace_of(app).settings.smoothing.mu == pytest.approx(best, rel=0.05)
     assert float(app.metric[0].value) < curve.min()
-    assert "Dirichlet prior" in set(chart_data(go(app, "tune", "Methods"))[0].label)
+    assert "Dirichlet prior" in set(chart_data(go(app, "tune", "methods"))[0].label)

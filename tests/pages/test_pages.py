@@ -11,12 +11,13 @@ from lm_core import AddK, Interpolation, MaximumLikelihood, train
 from lm_core.base import cache
 from lm_core.models.ngram.settings import Settings
 from pages.ui.text import escape
-from pages.workspace.choices import PRESETS, Sampling, Workspace
+from pages.workspace.choices import PRESETS, Pin, Sampling, Workspace
 from pages.workspace.edits import with_preset
 from pages.workspace.saving import save
 from pages.workspace.source import Source, load
 from tests.pages.driving import (
-    PAGES,
+    VIEWS,
+    all_measures,
     arrive,
     bars_of,
     go,
@@ -37,10 +38,14 @@ def test_tune_shows_the_engines_figures_and_follows_the_sliders(stories):
     labelled(app.slider, "Interpolation weight").set_value(0.6)
     labelled(app.select_slider, "Cut-off").set_value(2).run()
     model = train(stories.train, smoothing=Interpolation(0.6), cutoff=2)
-    assert f"per token {model.evaluate(stories.development).entropy:.6f}" in shown(app)
-    final = f"entropy {model.evaluate(stories.test).entropy:.6f}"
-    assert final not in shown(app)
-    assert final in shown(labelled(app.toggle, "Show the test").set_value(True).run())
+    tried, final = (model.evaluate(part).entropy for part in (stories.development, stories.test))
+    assert f"per token {tried:.2f}\n" in shown(app)
+    assert all_measures(app).development["Entropy, bits per token"] == f"{tried:.6f}"
+    assert f"entropy {final:.2f}," not in shown(app)
+    assert "test" not in all_measures(app)
+    labelled(app.toggle, "Show test perplexity").set_value(True).run()
+    assert f"entropy {final:.2f}," in shown(app)
+    assert all_measures(app).test["Entropy, bits per token"] == f"{final:.6f}"
 
 
 def test_the_best_lambda_does_not_depend_on_the_test_text():
@@ -60,7 +65,7 @@ def test_each_order_gets_its_own_lambda_starting_at_its_best():
     app = start("tune")
     before = float(app.metric[0].value)
     labelled(app.slider, "N-gram order").set_value(3).run()
-    assert sum(label.startswith("Trust in") for label in sliders(app)) == 3
+    assert sum("weight λ" in label for label in sliders(app)) == 3
     assert workspace_of(app).settings.values[0] == 0.95
     assert float(app.metric[0].value) < before / 1.5
     labelled(app.selectbox, "Smoothing").set_value("kneser-ney").run()
@@ -87,13 +92,17 @@ def test_a_closed_vocabulary_offers_one_more_token():
     ("settings", "message"),
     [
         (Settings(smoothing=Interpolation(1)), "has probability 0, as do"),
-        (Settings(smoothing=Interpolation(0)), "Perplexity on development text 2,122.000"),
         (Settings(cutoff=10**6), "Lower the cut-off"),
         (Settings(vocab_size=10), "Raise V to 2,122"),
     ],
 )
-def test_extreme_settings_give_a_remedy_or_the_right_value(settings, message):
+def test_extreme_settings_give_a_remedy(settings, message):
     assert message in shown(start("tune", Workspace(settings=settings)))
+
+
+def test_with_no_weight_on_the_counts_the_perplexity_is_v():
+    app = start("tune", Workspace(settings=Settings(smoothing=Interpolation(0))))
+    assert all_measures(app).development["Perplexity"] == "2,122.0000"
 
 
 def test_a_blank_sentence_gets_a_plain_message():
@@ -102,7 +111,7 @@ def test_a_blank_sentence_gets_a_plain_message():
 
 @pytest.mark.parametrize("data", [b"", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))])
 def test_a_failed_upload_leaves_the_corpus_in_place(data):
-    app = start("corpus", Workspace(Source("reviews")), view="Upload")
+    app = start("corpus", Workspace(Source("reviews")), view="upload")
     labelled(app.file_uploader, "Training").set_value([("bad.txt", data, "text/plain")]).run()
     assert "bad.txt" in app.error[0].value
     assert workspace_of(app).source == Source("reviews")
@@ -114,17 +123,18 @@ def test_a_tables_column_and_label_can_be_chosen():
     labelled(app.multiselect, "Keep only").select("positive").run()
     assert "Rows in all 81\nTraining 65" in shown(app)
     labelled(app.selectbox, "Column").set_value("sentiment").run()
-    assert "Different tokens 2" in shown(app)
+    assert "Types 2" in shown(app)
 
 
 def test_an_exercise_is_trained_on_whole_and_scored_on_typed_text():
-    app = start("corpus", view="Paste")
+    app = start("corpus", view="paste")
     app.text_area[0].set_value("a b c\na b d")
     labelled(app.button, "Use this text").click().run()
     labelled(app.button, "Word unigram").click().run()
     labelled(go(app, "tune").text_area, "Nothing is held out").set_value("a c\ne").run()
-    assert "per token 6.709899" in shown(app)
-    assert "Coverage 80.0000%" in shown(app)
+    assert "Coverage 80%" in shown(app)
+    exact = all_measures(app).development
+    assert (exact["Entropy, bits per token"], exact["Coverage"]) == ("6.709899", "80.0000%")
 
 
 def test_empty_and_cut_off_samples_are_labelled():
@@ -137,7 +147,7 @@ def test_empty_and_cut_off_samples_are_labelled():
 
 def test_step_by_step_draws_and_undoes():
     settings = Settings(order=2, smoothing=MaximumLikelihood())
-    app = start("generate", Workspace(source_of("up down"), settings), view="Step by step")
+    app = start("generate", Workspace(source_of("up down"), settings), view="step-by-step")
     labelled(app.button, "Sample a token").click().run()
     assert bars_of(app) == [("down", "100%")]
     labelled(app.button, "Sample a token").click().run()
@@ -159,7 +169,7 @@ def test_models_that_cannot_be_compared_are_not_ranked():
 
 def test_a_different_convention_is_named():
     app = start("worksheets", Workspace(settings=Settings(order=2, smoothing=AddK(1))))
-    go(app, "worksheets", "Why is my number different?")
+    go(app, "worksheets", "why-is-my-number-different")
     model = train(app.text_area[0].value.splitlines(), order=2, smoothing=AddK(1), markers="none")
     answer = model.evaluate([app.text_area[1].value]).perplexity
     labelled(app.text_input, "Your answer").set_value(f"{answer:.5f}").run()
@@ -188,15 +198,15 @@ def test_text_is_escaped_for_markdown(text, markdown):
     assert escape(text) == markdown
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", VIEWS)
 def test_no_view_keeps_a_model_alive_once_the_cache_lets_go(page, monkeypatch):
     downloads = []
     monkeypatch.setattr(st, "download_button", lambda _, make, *__, **___: downloads.append(make))
     app = start(page, Workspace(Source("reviews"), Settings(order=2, cutoff=4)))
     app.session_state["sharing"] = True
-    for view in [tab.label for tab in app.tabs] or [""]:
+    for view in VIEWS[page]:
         counts = weakref.ref(workspace_of(app).model().counts)
-        assert shown(go(app, page, view * (page != "guided_lessons")))
+        assert shown(go(app, page, view))
         cache.shared.drop_idle(0)
         gc.collect()
         assert counts() is None, view
@@ -212,13 +222,14 @@ def test_cleaning_stays_off_only_while_the_character_preset_does():
 
 @pytest.mark.parametrize("page", ["compare_sentences", "compare_models"])
 def test_a_line_of_only_markers_blocks_nothing(page):
-    app = start(page, Workspace(sentences="<s> </s>\nShe opened the door."))
+    pins = (Pin("Bigram", Source(), Settings(order=2)),)
+    app = start(page, Workspace(sentences="<s> </s>\nShe opened the door.", pins=pins))
     assert not app.error
     assert "Perplexity" in shown(app) or app.dataframe
 
 
 def test_saved_work_is_not_taken_for_a_corpus():
-    app = start("corpus", view="Upload")
+    app = start("corpus", view="upload")
     saved = [("work.zip", save(Workspace()), "application/zip")]
     labelled(app.file_uploader, "Training").set_value(saved).run()
     assert "That is saved work" in shown(app)
@@ -229,32 +240,16 @@ def test_saved_work_is_not_taken_for_a_corpus():
     ("page", "view", "expected"),
     [
         ("corpus", "", []),
-        ("frequencies", "N-grams", []),
-        ("frequencies", "Bigram grid", ["Ignore"]),
-        ("frequencies", "Tokens", []),
-        ("tune", "", ["Tokens", "Interpolation weight", "Ignore"]),
+        ("frequencies", "n-grams", []),
+        ("frequencies", "bigram-grid", ["Cut-off"]),
+        ("frequencies", "tokens", []),
+        ("tune", "", ["N-gram", "Interpolation", "Cut-off"]),
         ("worksheets", "", []),
+        ("teach", "", []),
     ],
 )
 def test_only_the_sliders_that_act_are_shown(page, view, expected):
     assert [label.split()[0] for label in sliders(start(page, view=view))] == expected
-
-
-def test_a_unigram_says_why_it_ignores_the_prompt_and_offers_order_two():
-    assert "ignores your prompt" not in shown(start("generate"))
-    app = start("generate", prompt="She had")
-    assert "ignores your prompt" in shown(app)
-    assert "ignores your prompt" not in shown(labelled(app.button, "Use order 2").click().run())
-    assert workspace_of(app).settings.order == 2
-
-
-def test_the_longest_context_holds_at_any_order_and_gives_the_smoothing_back():
-    app = start("generate", order="2", smoothing="add-k_0.5")
-    labelled(app.toggle, "Use the longest").set_value(True).run()
-    labelled(app.slider, "N-gram order").set_value(4).run()
-    assert workspace_of(app).settings.values == (1, 1, 1, 1)
-    labelled(app.toggle, "Use the longest").set_value(False).run()
-    assert workspace_of(app).settings == Settings(order=4, smoothing=AddK(0.5))
 
 
 def test_example_sentences_come_from_the_corpus_until_some_are_typed():
@@ -267,17 +262,19 @@ def test_example_sentences_come_from_the_corpus_until_some_are_typed():
 
 
 @pytest.mark.parametrize(
-    ("page", "view", "words"),
+    ("page", "view", "file", "words"),
     [
-        ("tune", "All measures", {"measure"}),
-        ("compare_sentences", "Ranking", {"sentence", "impossible"}),
-        ("compare_sentences", "From probability to perplexity", {"token"}),
+        ("tune", "all-measures", "measures", {"measure"}),
+        ("compare_sentences", "ranking", "sentences", {"sentence", "impossible"}),
+        ("guided_lessons", "3-perplexity", "product", {"token"}),
     ],
 )
-def test_downloads_hold_numbers_as_numbers(page, view, words, monkeypatch):
-    app, downloads = start(page, view=view), []
-    monkeypatch.setattr(st, "download_button", lambda _, make, *__, **___: downloads.append(make))
-    app.run()
-    header, row = downloads[0]().decode("utf-8-sig").splitlines()[:2]
+def test_downloads_hold_numbers_as_numbers(page, view, file, words, monkeypatch):
+    offered = {}
+    monkeypatch.setattr(
+        st, "download_button", lambda _, make, name, *__, **___: offered.update({name: make})
+    )
+    start(page, view=view, step="try-it")
+    header, row = offered[f"{file}.csv"]().decode("utf-8-sig").splitlines()[:2]
     assert all(f'"{name}"' in header for name in words)
     assert row.count('"') == 2 * len(words)  # only text is quoted

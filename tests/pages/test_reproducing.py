@@ -44,8 +44,8 @@ def copied_link(visitor):
         visitor.set("Include what I typed")
     (address,) = (
         d.new_element.code.code_text
-        for d in visitor.deltas.values()
-        if d.new_element.HasField("code")
+        for path, d in visitor.deltas.items()
+        if path[0] == 1 and d.new_element.HasField("code")
     )
     return urlsplit(address).query
 

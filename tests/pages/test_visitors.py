@@ -5,7 +5,7 @@ import time
 
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
-from tests.protocol import PAGES, Visitor
+from tests.protocol import WITH_REPORT, Visitor
 from tests.serving import serve
 
 
@@ -25,7 +25,7 @@ def test_no_visitor_sees_anothers_work(server):
     second = Visitor(server, link="view=upload")
     assert "Short stories" in second.text
     second.upload("Training text", "mine.txt", b"secretword one\nsecretword two\n")
-    for page in PAGES:
+    for page in WITH_REPORT:
         second.go(page)
         assert "secret" not in second.text.replace("secretword", "")
         assert "order" not in second.link
@@ -40,7 +40,7 @@ def test_past_the_budget_an_upload_is_refused_until_someone_leaves():
         assert "Short stories" in second.text
         first.go("tune")  # the cache is too small to have kept this model
         assert "first.txt" in first.text
-        assert "K = 4 of V = 5" in first.text
+        assert "V = 5: 3 known types + 1 marker + 1 unknown" in first.text
         first.leave()
         for _ in range(60):
             time.sleep(0.5)

@@ -37,7 +37,10 @@ def test_the_parts_and_the_formulas_give_the_probability(seed):
 def test_rank_expectation_and_matched_ngram():
     model = train(["a b", "a b", "a c"], order=2, smoothing=AddK(1))
     worked = token_arithmetic(model, "a c", 1)
-    assert (worked.rank, worked.expected.token[0]) == (2, "b")
+    assert worked.rank == 2
+    likeliest = sentences.likeliest_at(model, "a c", 1, 2)
+    assert list(likeliest.token) == ["b", "c"]
+    assert list(likeliest.probability) == pytest.approx([3 / 8, 2 / 8])
     assert list(worked.matched) == list(model.vocabulary.ids_of(["a", "c"]))
     assert token_arithmetic(model, "a z", 1).rank is None
 
@@ -59,8 +62,9 @@ def test_kneser_ney_counts_raw_after_the_start_marker_and_at_the_top():
 def test_an_impossible_token_has_no_rank_and_ties_are_counted():
     model = train(["a b", "a c"], order=2, smoothing=MaximumLikelihood(), markers="none")
     worked = token_arithmetic(model, "b a", 1)
-    assert (worked.rank, len(worked.expected)) == (None, 0)
-    assert token_arithmetic(model, "a c", 1)[-3:-1] == (1, 1)
+    assert (worked.rank, len(sentences.likeliest_at(model, "b a", 1, 10))) == (None, 0)
+    tied = token_arithmetic(model, "a c", 1)
+    assert (tied.rank, tied.ties) == (1, 1)
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_words_that_are_used_alike_are_near(network):
 
 @pytest.mark.parametrize("word", ["", "zebra", "c at", "<s>"])
 def test_only_a_known_token_has_neighbours(network, word):
-    with pytest.raises(lm.CorpusError, match="no vector"):
+    with pytest.raises(lm.CorpusError, match="no embedding"):
         neighbours(network, word)
 
 

@@ -38,8 +38,8 @@ def test_a_right_answer_needs_no_explanation(measure, value):
 @pytest.mark.parametrize(
     ("answer", "measure", "phrases"),
     [
-        (math.prod(factors(7)), "probability", ["V = 7: K,"]),
-        (math.prod(factors(9)), "probability", ["V = 9: K + 2"]),
+        (math.prod(factors(7)), "probability", ["V = 7: the known tokens, with no place"]),
+        (math.prod(factors(9)), "probability", ["V = 9: the known tokens and two more"]),
         (math.prod(factors(6)), "probability", ["V = 6: the distinct tokens without"]),
         (math.prod(factors(7)[:3]), "probability", ["did not count or score the end"]),
         (4 / (15 + 9) * math.prod(factors(9)), "probability", ["both"]),

@@ -84,11 +84,13 @@ def test_a_student_gets_the_sheet_and_no_answer(kept, cookie):
     student = visit(server, KEY, cookie)
     assert "worksheet</h1>" in all_sent(student)
     assert not has_a_key(student) and secret not in all_sent(student)
-    assert downloads(student) == ["Worksheet to print"]
+    assert downloads(student) == ["Download to print"]
     for link in ("view=class-set", DIAGNOSIS):
         student = visit(server, link, cookie)
         assert "kept for the teacher" in student.text
-        assert downloads(student) == [] and "with V = " not in student.text
+        assert downloads(student) == ["Download to print"] * (link != DIAGNOSIS)
+        assert not has_a_key(student) and "with V = " not in student.text
+        assert "Sheets" not in [widget.label for widget in student.widgets]
 
 
 def test_the_teachers_link_and_saved_work_hold_no_secret_and_open_no_key(kept):

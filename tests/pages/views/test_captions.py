@@ -16,12 +16,12 @@ CARD = re.compile(r'lm-main"><bdi class="lm-text">(.*?)</bdi>')
 
 
 def test_what_top_k_leaves_out_is_the_rest_of_the_bars(stories):
-    app = start("generate", Workspace(sampling=Sampling(top_k=3)), "Step by step")
+    app = start("generate", Workspace(sampling=Sampling(top_k=3)), "step-by-step")
     held = train(stories.train).next_tokens().probability.head(3).sum()
     assert "after top-k 3" in next_tokens_html(app)
-    assert "Chance of being drawn" not in next_tokens_html(start("generate", view="Step by step"))
-    assert f"3 choices, which leaves out {percent(1 - held)}" in shown(app)
-    assert "reshaped by top-k 3" in shown(go(app, "generate", "Samples"))
+    assert "Chance of being drawn" not in next_tokens_html(start("generate", view="step-by-step"))
+    assert f"3 tokens can be drawn, which leaves out {percent(1 - held)}" in shown(app)
+    assert "reshaped by top-k 3" in shown(go(app, "generate", "samples"))
 
 
 def test_greedy_samples_are_not_said_to_be_drawn_by_chance():
@@ -33,30 +33,30 @@ def test_greedy_samples_are_not_said_to_be_drawn_by_chance():
 def test_each_order_shows_the_samples_of_that_order():
     app = start("generate", order="3")
     samples = CARD.findall(shown(app))
-    assert CARD.findall(shown(go(app, "generate", "Orders side by side")))[4:6] == samples[:2]
+    assert CARD.findall(shown(go(app, "generate", "orders-side-by-side")))[4:6] == samples[:2]
 
 
-def test_copying_shows_every_sample_and_every_source():
+def test_copying_shows_two_samples_of_each_order_and_every_source():
     settings = Settings(order=3, smoothing=MaximumLikelihood(), markers="none")
-    app = start("generate", Workspace(settings=settings, sampling=Sampling(40)), "Copying")
+    app = start("generate", Workspace(settings=settings, sampling=Sampling(40)), "copying")
     labelled(app.slider, "Shortest run").set_value(3).run()
     text = shown(app)
-    assert text.count("% copied") == 40
+    assert text.count("% copied") == 4 * 2
     assert "<details>" in text
     assert text.count("Training sentence ") == text.count("<mark>")
 
 
 def test_a_labels_counts_are_part_of_the_training_texts():
-    app = start("frequencies", Workspace(Source("reviews")), "Two corpora")
+    app = start("frequencies", Workspace(Source("reviews")), "two-corpora")
     table = app.dataframe[0].value.set_index("token")
-    whole = go(app, "frequencies", "Tokens").dataframe[0].value.set_index("token")["count"]
+    whole = go(app, "frequencies", "tokens").dataframe[0].value.set_index("token")["count"]
     assert (table["count in first"] + table["count in second"]).equals(whole[table.index])
 
 
 def test_an_unknown_token_does_not_pass_for_one_that_was_counted(stories):
     settings = Settings(cutoff=1, rare="pool")
     workspace = Workspace(settings=settings, sentences="the zeppelin")
-    text = shown(start("compare_sentences", workspace, "One token's arithmetic"))
+    text = shown(start("compare_sentences", workspace, "one-token-s-arithmetic"))
     assert "` zeppelin ` is unknown" in text
     counts = Counter(token for each in stories.train for token in Words().tokenize(each))
     assert f"` ⟨unk⟩ `: count {list(counts.values()).count(1):,} " in text

@@ -6,7 +6,7 @@ import pytest
 from pages.workspace.choices import Workspace
 from pages.workspace.source import Source
 from pages.workspace.view_choices import ViewChoices
-from tests.pages.driving import labelled, shown, source_of, start, uploads_of
+from tests.pages.driving import chart_data, labelled, shown, source_of, start, uploads_of
 
 TEXT = source_of("\n".join(f"the word{n} <i>end" for n in range(40)))
 
@@ -67,3 +67,11 @@ def test_an_opening_that_is_longer_than_the_ngram_is_named():
 
 def test_hiding_everything_says_so():
     assert "Every token is hidden" in shown(on("tokens", hide_punctuation=True, hide_commonest=99))
+
+
+def test_the_grid_has_v_and_each_rows_total_over_all_tokens():
+    work = Workspace(source_of("a b\na b\na c"), views=ViewChoices(grid_tokens="a b"))
+    app = start("frequencies", work, "bigram-grid")
+    assert "V = 5." in shown(app)
+    rows = [row.split(" ", 1)[1] for row in chart_data(app)[0].row.unique()]
+    assert rows == ["⟨s⟩ (3)", "a (3)", "b (2)"]

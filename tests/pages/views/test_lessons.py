@@ -114,7 +114,7 @@ def test_each_quoted_figure_is_the_right_one(stories):
             f"is {perplexity(vocab_size=10**6):,.2f}. Interpolation beats",
         ],
         "5-held-out-text": [
-            f"λ = **0.85**, with a perplexity of {perplexity(smoothing=Interpolation(0.85)):.3f}"
+            f"λ = **0.85**, with a perplexity of {perplexity(smoothing=Interpolation(0.85)):.2f}."
         ],
         "6-cut-off": [
             f"from {perplexity(**pooled):.2f} with no cut-off to "

@@ -75,9 +75,9 @@ def test_a_model_that_wins_on_tokens_that_it_does_not_know_is_not_trusted():
     workspace = Workspace(
         Source("toy"), BIGRAM, pins=(Pin("stories", Source(), BIGRAM),), views=views
     )
-    text = shown(start("compare_models", workspace, "Which model wrote this?"))
+    text = shown(start("compare_models", workspace, "which-model-wrote-this"))
     assert "Most likely: ` Current model `" in text
-    assert "Do not trust this verdict" in text
+    assert "Do not trust this prediction" in text
     assert "knows 20% of the tokens, and another model 40%" in text
 
 
@@ -95,5 +95,6 @@ def test_a_redraw_counts_nothing_though_the_pins_outgrow_the_cache(monkeypatch):
 
 
 def test_with_nothing_held_out_or_typed_there_is_no_ranking():
-    app = start("compare_models", Workspace(source_of("a b"), sentences=""))
+    pins = (Pin("first", source_of("a b"), BIGRAM),)
+    app = start("compare_models", Workspace(source_of("a b"), sentences="", pins=pins))
     assert "no held-out text" in app.error[0].value

@@ -5,10 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from lm_core import analysis, train, train_network
-from lm_core.base import cache
-from lm_core.base.formatting import number, percent
-from lm_core.models import neural
+from lm_core import analysis, train_network
+from lm_core.base.formatting import number, percent, probability
 from lm_core.models.neural import MixtureRecipe, NetworkRecipe, PretrainedRecipe
 from pages.views import transformers
 from pages.workspace import kinds
@@ -18,9 +16,9 @@ from pages.workspace.saving import open_saved, save
 from pages.workspace.snippet import as_python
 from pages.workspace.source import Source
 from pages.workspace.view_choices import ViewChoices
-from tests.lm_core.models.neural.tiny_models import write_model
 from tests.mock_hub import NAME
 from tests.pages.driving import (
+    VIEWS,
     bars_of,
     chart_data,
     go,
@@ -36,22 +34,6 @@ SMALL = NetworkRecipe(cutoff=4, rare="pool", context=2)
 RECIPES = [SMALL, MixtureRecipe(SMALL), PretrainedRecipe(TINY)]
 
 
-@pytest.fixture
-def tiny(tmp_path, monkeypatch):
-    folder = write_model(tmp_path / "tiny", max_position_embeddings=512)
-    monkeypatch.setenv("LM_EXPLORER_MODELS", str(folder))
-    return PretrainedRecipe(TINY).build()
-
-
-@pytest.fixture
-def real_models(monkeypatch):
-    monkeypatch.undo()
-    if not all(map(neural.is_ready, neural.entries())):
-        pytest.skip("the models are not here: lm-explorer --fetch models")
-    yield
-    cache.shared.drop_idle(0)
-
-
 @pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: recipe.kind)
 def test_each_kind_is_on_each_page(recipe, tiny):
     work = Workspace(other_model=recipe)
@@ -61,7 +43,7 @@ def test_each_kind_is_on_each_page(recipe, tiny):
     perplexity = model.evaluate(["She opened the door."]).perplexity
     assert f"Perplexity {number(perplexity)}" in shown(go(app, "compare_sentences"))
     for page in ("generate", "compare_sentences", "compare_models", "beat_the_model"):
-        for view in [tab.label for tab in go(app, page).tabs] or [""]:
+        for view in VIEWS[page]:
             shown(go(app, page, view))
             assert not app.error, (view, app.error[0].value)
 
@@ -99,38 +81,42 @@ def test_training_waits_for_a_click_and_reports_its_own_curve(stories):
     labelled(app.button, "Train").click().run()
     network = train_network(stories.train, cutoff=4, rare="pool", context=2, seed=41)
     losses = [each.held_out_loss for each in network.history]
-    assert f"was lowest: **{number(min(losses))} bits**" in shown(app)
+    assert f"held-out loss of **{number(min(losses))} bits**" in shown(app)
     assert set(losses) <= set(chart_data(app)[0].y)
-    assert "too small" in shown(go(app, "neural_network", "Similar words"))
+    assert "too small" in shown(go(app, "neural_network", "similar-words"))
     assert len(chart_data(app)[0]) == 8
-    assert "The training text never has" in shown(go(app, "neural_network", "A new context"))
-    labelled(go(app, "neural_network", "Training").button, "Use it on").click().run()
+    labelled(go(app, "neural_network", "training").button, "Use it on").click().run()
     assert workspace_of(app).recipe == recipe
 
 
-def test_the_vectors_lesson_quotes_its_bars():
+def test_the_vectors_lesson_has_an_unseen_context_and_quotes_its_bars():
     app = open_step(start("guided_lessons", view="10-word-vectors"), "Try it")
     if not chart_data(app):  # another test may have trained it
         labelled(app.button, "Train").click().run()
+    assert "The training text never has" in shown(app)
     nearest = chart_data(app)[0].iloc[0]
     assert f"` {nearest.label} ` ({number(nearest.y)})" in shown(open_step(app, "Why"))
 
 
-def test_the_ladder_scores_all_on_one_text(stories, tiny):
-    app = start("compare_models", view="The ladder")
-    assert not chart_data(app)
-    labelled(app.button, "Climb").click().run()
-    bits = chart_data(app)[0].set_index("label").y
-    assert list(bits.index) == ["Unigram", "Bigram", "5-gram", "Small network", "tiny"]
-    bigram = train(stories.train, "bpe", order=2, merges=1000)
-    for name, model in (("Bigram", bigram), ("tiny", tiny)):
-        assert bits[name] == pytest.approx(model.evaluate(stories.development).bits_per_byte)
-    assert "may have read" in shown(app)
+@pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: recipe.kind)
+def test_an_open_token_has_its_probability_and_what_its_kind_can_show(recipe, tiny):
+    work = Workspace(other_model=recipe, sentences="She opened it", views=ViewChoices(token=3))
+    model, app = work.model(), start("compare_sentences", work)
+    chance = model.explain("She opened it").probability[2]
+    assert f"has probability **{probability(chance)}** here" in shown(app)
+    assert ("shares its attention" in shown(app)) == (not recipe.learns)
+    if recipe.learns:
+        likeliest = model.next_tokens("She opened").probability.head(10)
+        assert list(chart_data(app)[0].y) == pytest.approx(list(likeliest))
+    else:
+        _, weights, _ = tiny.attention("She opened it", 2)
+        expected = [f"{weight:.0%}" for weight in weights.mean(axis=(0, 1))]
+        assert re.findall(r"<small>(\d+%)</small>", shown(app)) == expected
 
 
 def test_attention_is_that_of_the_chosen_head(tiny):
     work = Workspace(sentences="a cat sat", views=ViewChoices(token=3, layer=2, head=1))
-    page = shown(start("compare_sentences", work, "Where it looks"))
+    page = shown(start("compare_sentences", work, "where-it-looks"))
     _, weights, _ = tiny.attention("a cat sat", 2)
     assert re.findall(r"<small>(\d+%)</small>", page) == [f"{w:.0%}" for w in weights[1, 0]]
 
@@ -178,6 +164,6 @@ def test_the_context_lesson_judges_only_the_question_that_it_asked(tiny):
 def test_a_word_is_found_in_another_letter_case():
     work = Workspace(other_model=SMALL, views=ViewChoices(word="DOOR"))
     nearest = analysis.neighbours(work.model(), "door", 8).token
-    assert list(chart_data(start("neural_network", work, "Similar words"))[0].label) == list(
+    assert list(chart_data(start("neural_network", work, "similar-words"))[0].label) == list(
         nearest
     )

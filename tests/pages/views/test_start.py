@@ -5,8 +5,11 @@ import re
 import pytest
 
 from pages.workspace.choices import Workspace
+from pages.workspace.saving import save
+from pages.workspace.source import Source
 from pages.workspace.view_choices import ViewChoices
 from tests.pages.driving import bars_of, labelled, next_tokens_html, source_of, start
+from tests.protocol import Visitor
 
 TEXT = source_of("the cat sat\nthe cat ran\nthe cat sat\na dog sat <b>")
 
@@ -61,7 +64,7 @@ def test_an_empty_box_teaches_its_example_and_a_longer_sight_is_announced():
     labelled(app.button, "Teach it").click().run()
     assert labelled(app.text_input, "Prompt").value.startswith("The moon")
     context = labelled(app.slider, "Context length").value
-    assert f"can now see {context} words" in app.toast[0].value
+    assert f"context is now {context} words" in app.toast[0].value
 
 
 def test_pressing_teach_again_leaves_the_visitors_sentence_alone():
@@ -80,3 +83,18 @@ def test_a_link_to_places_that_the_corpus_lacks_writes_nothing(written):
 
 def test_typed_markup_stays_text():
     assert "<img" not in next_tokens_html(at("<img src=x> &"))
+
+
+def test_saved_work_opens_from_start(server):
+    visitor = Visitor(server, "start")
+    visitor.set("Open saved work")
+    visitor.widgets = [widget for widget in visitor.widgets if widget.kind == "file_uploader"]
+    visitor.upload("Open saved work", "work.zip", save(Workspace(Source("reviews"))))
+    assert "Your saved work is open." in visitor.text
+    assert visitor.link == "corpus=reviews"
+    assert "file_uploader" not in [widget.kind for widget in visitor.widgets]
+    visitor.leave()
+
+
+def test_teaching_leads_to_the_plans():
+    assert labelled(start("start").get("page_link"), "Teach a class").proto.page == "teach"

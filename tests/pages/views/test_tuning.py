@@ -1,5 +1,6 @@
 """Each chart on Tune meets the figure above it, and says so where it has nothing to show."""
 
+import math
 import random
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from pages.workspace.choices import Workspace
 from pages.workspace.edits import with_preset
 from pages.workspace.source import Source
 from tests.pages.driving import (
+    all_measures,
     chart_data,
     go,
     labelled,
@@ -23,30 +25,35 @@ from tests.pages.driving import (
 )
 from tests.reference import random_case
 
-CHARTED = ["Curves", "Heat map", "Order", "More text", "Methods"]
+CHARTED = ["curves", "heat-map", "order", "more-text", "methods"]
 TEXTBOOK = with_preset(Workspace(), "Textbook bigram, add-one")
 
 
 def assert_charts_meet_their_headlines(app):
-    """Reads the page from the top. Returns the figures that the charts met."""
-    met, headline, charts = [], None, iter(chart_data(app))
+    """Reads the page from the top. Returns the figures that the charts met, to three places."""
+    exact = all_measures(app).loc["Perplexity"]
+    met, headlines, charts = [], [], iter(chart_data(app))
     assert shown(app) and not app.error
     for element in app.main:
         if element.type == "metric" and element.label.startswith("Perplexity"):
-            headline = element.value
+            headlines.append(element)
         elif element.type == "vega_lite_chart":
-            data = next(charts)
+            data, headline = next(charts), headlines[-1].value
             if "shade" in data:
                 (cell,) = data.text[data.current]
                 values = [
                     float(text.replace(",", "").replace("∞", "inf")) for text in (cell, headline)
                 ]
                 assert values[0] == pytest.approx(values[1], rel=6e-3)
-            elif "Coverage" not in element.proto.spec:
+            elif "Coverage" not in element.proto.spec and "Really unseen" not in set(data.series):
                 own = data[data.current if "current" in data else data.label == "Your setting"]
                 own = own[~own.series.isin(["Training text", "V fixed"])]
-                assert [number(y, 3) for y in own.y] == ([] if headline == "∞" else [headline])
-                met.append(headline)
+                assert [number(y) for y in own.y] == ([] if headline == "∞" else [headline])
+                for y in own.y:
+                    assert f"2 ^ {number(math.log2(y), 4)}." in headlines[-1].help
+                    if len(headlines) == 1:
+                        assert number(y, 4) == exact[headlines[0].label.split()[2]]
+                    met.append(number(y, 3))
     return met
 
 
@@ -61,21 +68,24 @@ def test_every_chart_meets_its_headline(seed):
         assert_charts_meet_their_headlines(go(app, "tune", view))
 
 
-def test_more_text_ends_at_the_headline_when_n_follows_the_cut_off():
-    app = start("tune", view="More text", n="open", cutoff="5")
+def test_more_text_ends_at_the_headline_when_v_follows_the_cut_off():
+    app = start("tune", view="more-text", n="open", cutoff="5")
     assert assert_charts_meet_their_headlines(app) == ["263.383"]
     assert len(app.metric) == 3
 
 
 def test_more_text_says_that_it_makes_room_in_a_closed_vocabulary():
-    app = start("tune", TEXTBOOK, "More text")
+    app = start("tune", TEXTBOOK, "more-text")
     assert app.metric[0].value == "∞" != assert_charts_meet_their_headlines(app)[0]
     assert "to leave room for unknown tokens" in shown(app)
 
 
 def test_with_only_test_text_the_curves_have_a_figure_of_their_own(wikipedia_pair):
     app = start("tune", with_preset(Workspace(wikipedia_pair), "Word unigram with λ"))
-    assert "Perplexity on test text 1,475.857" in shown(app)
+    assert "Perplexity on test text 1,475.86" in shown(app)
+    assert float(all_measures(app).test["Perplexity"].replace(",", "")) == pytest.approx(
+        1475.857, abs=5e-4
+    )
     assert set(assert_charts_meet_their_headlines(app)) == {"1,212.028"}
     assert "on development text" not in shown(app)
 
@@ -84,15 +94,15 @@ def test_the_penn_treebank_is_not_sampled(test_data):
     folder = test_data / "corpora" / "test-only"
     source = Source(*(uploads_of(folder / f"ptb.{part}.txt") for part in ("train", "valid")))
     app = start("tune", with_preset(Workspace(source), "KenLM 5-gram"))
-    for view in ("Curves", "Order", "More text", "Methods"):
+    for view in ("curves", "order", "more-text", "methods"):
         assert assert_charts_meet_their_headlines(go(app, "tune", view)) == ["148.008"]
 
 
 def test_the_best_d_may_be_1():
     app = start("tune", Workspace(settings=Settings(smoothing=AbsoluteDiscounting(1))))
-    before = app.metric[0].value
+    before = round(float(all_measures(app).development["Perplexity"]), 3)
     labelled(app.button, "Find the best d").click().run()
-    assert (before, workspace_of(app).settings.smoothing.d) == ("342.029", 1)
+    assert (before, workspace_of(app).settings.smoothing.d) == (342.029, 1)
     assert "nothing better" in app.toast[0].value
 
 
@@ -110,20 +120,23 @@ def test_among_infinite_values_none_is_best_and_the_remedy_is_at_hand():
     labelled(app.button, "Find the best k").click().run()
     assert workspace_of(app) == TEXTBOOK
     assert "No value is best" in app.toast[0].value
-    for view in ("Heat map", "Methods"):
-        assert not chart_data(go(app, "tune", view))
+    for view in ("heat-map", "methods"):
+        drawn = chart_data(go(app, "tune", view))
+        assert ["Really unseen" in set(data.series) for data in drawn] == [True] * (
+            view == "methods"
+        )
         assert app.warning[-1].value.startswith("Every")
     [button for button in app.button if button.label == "Add one to V"][-1].click().run()
     assert len(chart_data(app)[0]) == 7
 
 
 def test_an_infinite_cell_is_not_shaded():
-    app = start("tune", view="Heat map", smoothing="interpolation_1")
+    app = start("tune", view="heat-map", smoothing="interpolation_1")
     assert set(chart_data(app)[0].query("text == '∞'").shade) == {-1}
 
 
 def test_the_order_that_fits_best_is_read_off_the_curve():
-    app = start("tune", Workspace(settings=Settings(order=2, smoothing=AddK(1))), "Order")
+    app = start("tune", Workspace(settings=Settings(order=2, smoothing=AddK(1))), "order")
     curve = chart_data(app)[0].query("series == 'Training text'")
     assert curve.y.is_monotonic_increasing
     assert "and **1** on training text" in shown(app)

@@ -17,7 +17,7 @@ from pages.workspace.source import Source, Uploads, load
 from tests.languages import MIXED, MIXED_FILE, TEST_FILES, TRAINING_FILES
 from tests.pages.driving import chart_data, go, labelled, shown, start, workspace_of
 
-TAB, REVIEWS = "Which model wrote this?", Source("reviews")
+TAB, REVIEWS = "which-model-wrote-this", Source("reviews")
 
 
 def uploads(texts):
@@ -61,8 +61,9 @@ def test_the_page_gives_what_the_library_does(settings, download):
     app, parts = pinned_each(REVIEWS, settings=settings), load(REVIEWS)
     models = lm.train_each(parts.train, "sentiment", **vars(settings))
     result = lm.classify(models, parts.development, "sentiment")
-    table = download("verdicts")
-    assert list(table.columns) == list(result.table.columns)
+    table = download("predictions")
+    names = {"verdict": "prediction", "truth": "label", "why no verdict": "why no prediction"}
+    assert list(table.columns) == list(result.table.rename(columns=names).columns)
     assert table.filter(like="bits: ").to_numpy() == pytest.approx(result.bits.to_numpy())
     assert f"Accuracy {100 * result.accuracy:.3g}%" in shown(app)
     assert result.deciding_tokens(result.mistakes.index[0]).token[0] + " +" in shown(app)
@@ -84,7 +85,7 @@ def test_pinning_again_replaces_those_pins_and_can_be_undone():
 def test_twenty_files_with_a_random_split(download):
     app = pinned_each(Source(many(20, lines=10)))
     assert "Accuracy 100%" in shown(app)
-    assert len(download("verdicts").filter(like="bits: ").columns) == 20
+    assert len(download("predictions").filter(like="bits: ").columns) == 20
     assert names(labelled(app.button, "Unpin all").click().run()) == []
     assert len(names(labelled(app.button, "Undo").click().run())) == 20
 
@@ -104,9 +105,9 @@ TABLE = "text,language\n" + "".join(f"{line},{name.title()}\n" for name, line in
 @pytest.mark.parametrize("test", [TEST_FILES, {"answers.csv": TABLE}], ids=["names", "column"])
 def test_the_truth_comes_from_file_names_or_a_column(test, download):
     assert "Accuracy 100%" in shown(pinned_each(languages(test)))
-    table = download("verdicts")
+    table = download("predictions")
     expected = sorted((f"{name}.txt", line) for name, line in MIXED)
-    assert sorted(zip(table.truth, table.text, strict=True)) == expected
+    assert sorted(zip(table.label, table.text, strict=True)) == expected
 
 
 def test_a_test_file_that_comes_after_the_pins_is_not_taken_for_one_models(download):
@@ -114,13 +115,13 @@ def test_a_test_file_that_comes_after_the_pins_is_not_taken_for_one_models(downl
     app = start("compare_models", Workspace(languages(MIXED_FILE), pins=pins), TAB)
     assert "Accuracy" not in shown(app)
     assert "keep the training text" not in shown(app)
-    assert list(download("verdicts").verdict) == [f"{name}.txt" for name, _ in MIXED]
+    assert list(download("predictions").prediction) == [f"{name}.txt" for name, _ in MIXED]
 
 
 def test_training_text_given_as_test_text_has_no_accuracy():
     text = shown(pinned_each(languages(TRAINING_FILES)))
     assert "Accuracy" not in text
-    assert "every line with a truth was seen in training" in text
+    assert "every line with a label was seen in training" in text
 
 
 def test_pins_of_another_split_say_so():
@@ -137,7 +138,7 @@ LINES = ["It is. It is so.", *(f"It is number {n}." for n in range(100))]
 def test_each_line_or_row_gets_one_verdict_beside_its_line(download, name, header):
     source = Source(uploads(PROSE), test=uploads({name: header + "\n\n".join(LINES)}))
     work = workspace_of(pinned_each(source))
-    table = download("verdicts")
+    table = download("predictions")
     assert list(table.text) == LINES
     assert list(table["line in the file"]) == [1 + bool(header) + 2 * n for n in range(101)]
     assert list(load(work.source).train) == list(load(source).train)
@@ -148,9 +149,9 @@ def test_under_pins_made_one_by_one_whole_lines_are_one_click_away(download):
     pins = tuple(Pin(name, Source(uploads({name: PROSE[name]})), Settings()) for name in PROSE)
     source = replace(pins[0].source, test=uploads({"t.txt": "\n".join(LINES)}))
     app = start("compare_models", Workspace(source, pins=pins), TAB)
-    assert len(download("verdicts")) == len(LINES) + 1
-    labelled(app.button, "Identify each line").click().run()
-    assert list(download("verdicts").text) == LINES
+    assert len(download("predictions")) == len(LINES) + 1
+    labelled(app.button, "Classify each line").click().run()
+    assert list(download("predictions").text) == LINES
     assert load(workspace_of(app).source).train.unit == "sentence"
 
 
@@ -163,10 +164,10 @@ def test_labels_that_name_no_model_are_named():
 def test_corpora_pinned_one_by_one_own_their_held_out_text(download):
     pins = Pin("texts", Source(), Settings()), Pin("critics", REVIEWS, Settings())
     assert shown(start("compare_models", Workspace(REVIEWS, Settings(cutoff=1), pins=pins), TAB))
-    table = download("verdicts")
+    table = download("predictions")
     assert list(table.filter(like="bits: ")) == ["bits: texts", "bits: critics"]
     for pin in pins:
-        assert list(table.text[table.truth == pin.name]) == list(load(pin.source).development)
+        assert list(table.text[table.label == pin.name]) == list(load(pin.source).development)
 
 
 def test_labels_pinned_one_by_one_do_not_compete_with_the_whole(download):
@@ -181,12 +182,12 @@ def test_labels_pinned_one_by_one_do_not_compete_with_the_whole(download):
 def test_keeping_only_some_training_files_keeps_all_test_files():
     source = languages(TEST_FILES, label_column="file", label_values=("english.txt", "french.txt"))
     assert len(load(source).test) == len(MIXED)
-    assert "leaves out 2 lines whose truth names no model" in shown(pinned_each(source))
+    assert "leaves out 2 lines whose label names no model" in shown(pinned_each(source))
 
 
 def test_each_test_file_has_its_own_figure(download):
     source = languages({name: f"{text}\nun the il" for name, text in TEST_FILES.items()})
-    app = pinned_each(source, "On one text")
+    app = pinned_each(source, "on-one-text")
     labelled(app.toggle, "Score the seen").set_value(True).run()
     parts, table = load(source), download("models-and-files").set_index(["model", "file"])
     models = lm.train_each(parts.train) | {"Current model": lm.train(parts.train)}
@@ -215,7 +216,7 @@ def test_links_and_saved_work_keep_the_pins():
 
 
 def test_easiest_and_hardest_downloads_every_text(download):
-    start("compare_sentences", view="Easiest and hardest")
+    start("compare_sentences", view="easiest-and-hardest")
     table = download("easiest-and-hardest")
     assert table.perplexity.is_monotonic_increasing
     assert list(table.sort_values("number").sentence) == list(load(Source()).development)

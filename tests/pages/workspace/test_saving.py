@@ -9,12 +9,15 @@ import pytest
 
 from lm_core import CorpusError
 from pages.workspace import saving
-from pages.workspace.choices import Sampling, Workspace
+from pages.workspace.choices import Sampling, SetAside, Workspace
 from pages.workspace.saving import open_saved, save
 from pages.workspace.source import Source
+from pages.workspace.view_choices import ViewChoices
+from tests.pages.driving import labelled, open_step, shown, start
 from tests.pages.workspace.examples import EVERYTHING, EXAMPLES, LIBRARY, UPLOADED, figures
 
 VERSION_1 = Path(__file__).with_name("version-1.zip")
+VERSION_2 = Path(__file__).with_name("version-2.zip")
 
 
 def edited(data, **changes):
@@ -60,9 +63,71 @@ def test_a_version_1_file_opens_for_good():
 
 def test_a_version_2_file_opens_for_good():
     """Never rewrite this file either."""
-    opened = open_saved(VERSION_1.with_name("version-2.zip").read_bytes())
+    opened = open_saved(VERSION_2.read_bytes())
     assert figures(opened) == figures(open_saved(VERSION_1.read_bytes()))
-    assert replace(opened, source=EVERYTHING.source, pins=EVERYTHING.pins) == EVERYTHING
+    # Its “Without smoothing” was not in sight, and must not start to act on the samples.
+    expected = replace(EVERYTHING, views=EVERYTHING.views.without("unsmoothed"))
+    assert replace(opened, source=EVERYTHING.source, pins=EVERYTHING.pins) == expected
+
+
+def from_version_2(**changes):
+    return open_saved(edited(VERSION_2.read_bytes(), **changes))
+
+
+def test_the_old_ladders_choices_are_dropped_and_the_others_stay():
+    views = {"ladder": True, "ladder_prompt": "It was", "search": "film"}
+    opened = from_version_2(views=views, places={"compare_models": "the-ladder"})
+    assert opened.views == ViewChoices(search="film")
+    assert opened.places == {"compare_models": "the-ladder"}
+
+
+def test_a_view_that_has_left_its_page_is_forgotten():
+    gone = {
+        "compare_sentences": "from-probability-to-perplexity",
+        "neural_network": "a-new-context",
+    }
+    assert from_version_2(places=gone | {"tune": "order"}).places == {"tune": "order"}
+
+
+@pytest.mark.parametrize(
+    ("places", "kept"),
+    [
+        ({}, {}),
+        ({"generate": "samples", "compare_sentences": "ranking"}, {}),
+        ({"generate": "orders-side-by-side"}, {"unsmoothed": True}),
+        ({"compare_sentences": "one-token-s-arithmetic"}, {"token": 3}),
+        ({"compare_sentences": "where-it-looks"}, {"token": 3}),
+    ],
+)
+def test_a_choice_that_now_acts_more_widely_stays_only_where_it_was_in_sight(places, kept):
+    opened = from_version_2(views={"unsmoothed": True, "token": 3}, places=places)
+    assert (opened.views, opened.places) == (ViewChoices(**kept), places)
+
+
+@pytest.mark.parametrize(
+    ("spelt", "values"),
+    [
+        ("", {}),
+        ("add-k_0.5", {"add-k": [0.5]}),
+        ("interpolation_0.9_0.3", {"interpolation": [0.9, 0.3]}),
+        ("kneser-ney", {"kneser-ney": []}),
+    ],
+)
+def test_smoothing_that_was_set_aside_keeps_its_values(spelt, values):
+    aside = {"values": {}, "vocab_size": 77, "smoothing": spelt}
+    lessons = {"7-context": {"order": "2", "set-aside": json.dumps(aside)}}
+    opened = from_version_2(set_aside=aside, lessons=lessons)
+    in_lesson = opened.lessons["7-context"]
+    assert opened.set_aside == SetAside(values, vocab_size=77)
+    assert SetAside(**json.loads(in_lesson["set-aside"])) == opened.set_aside
+    app = open_step(start("guided_lessons", opened, "7-context"), "Try it")
+    assert shown(app) and not app.error
+    assert labelled(app.slider, "N-gram order").value == 2
+
+
+def test_new_work_keeps_those_choices_wherever_it_is():
+    work = Workspace(views=ViewChoices(unsmoothed=True, token=3, all_measures=True))
+    assert open_saved(save(work)) == work
 
 
 def test_a_library_corpus_keeps_the_options_that_it_was_read_with():

@@ -91,10 +91,10 @@ def test_lines_in_context_keep_their_quotation_marks_apart():
 def test_bigram_grid():
     model = train(TOY, order=2, smoothing=AddK(1), vocab_size=10)
     grid = ngrams.bigram_grid(model, "the cat zebra").set_index(["first", "second"])
-    assert list(grid.loc["the", "cat"]) == pytest.approx([2, 2 / 6, 3 / 16, 18 / 16, True])
-    assert list(grid.loc["⟨s⟩", "the"]) == pytest.approx([3, 1, 4 / 13, 12 / 13, True])
+    assert list(grid.loc["the", "cat"]) == pytest.approx([2, 6, 2 / 6, 3 / 16, 18 / 16, True])
+    assert list(grid.loc["⟨s⟩", "the"]) == pytest.approx([3, 3, 1, 4 / 13, 12 / 13, True])
     assert list(grid.loc["zebra (unknown)", "⟨/s⟩"]) == pytest.approx(
-        [0, np.nan, 1 / 10, 0, False], nan_ok=True
+        [0, 0, np.nan, 1 / 10, 0, False], nan_ok=True
     )
     assert ngrams.bigram_grid(model.with_smoothing(KneserNey()), "the")["count"].sum() == 3
     assert len(ngrams.bigram_grid(model, " ".join(string.ascii_lowercase))) == 27 * 27

@@ -89,7 +89,7 @@ def test_the_game_reveals_the_text_as_written():
     ("texts", "expected"),
     [
         (["It is , in short , done .", "See e.g. Mr. Li ( 1990 ) ."], True),
-        (["the <unk> of mr. li is n't here", "it 's up V points", "no more"], True),
+        (["the <unk> of mr. li is n't here", "it 's up N points", "no more"], True),
         (["Quoi ? Il dit : « non » ; bon, rien !", "Où ça ?", "Ici."], False),
         (["Qui ?", "Moi !"], False),
         (["Wait . . . it's late, Jo.", "Go."], False),
