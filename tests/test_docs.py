@@ -6,7 +6,7 @@ import re
 import pytest
 
 from lm_core import library
-from pages.ui import lesson_files
+from pages.lessons import lesson_files
 from tests.protocol import Visitor
 from tests.serving import ROOT
 

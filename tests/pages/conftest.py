@@ -1,8 +1,8 @@
 import pytest
 
-from lm_core.base import cache
+from pages.server import cache
 from lm_core.models import neural
-from pages.ui import returning
+from pages.server import sessions
 from pages.workspace.source import Source
 from tests.lm_core.models.neural.tiny_models import write_model
 from tests.pages.driving import uploads_of
@@ -17,7 +17,7 @@ def _nothing_downloaded(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def _no_earlier_visits(monkeypatch):
     """AppTest's cookie is a mock's address in memory, which a later test can get again."""
-    monkeypatch.setattr(returning, "keep", lambda browser, visit: None)
+    monkeypatch.setattr(sessions, "keep", lambda browser, visit: None)
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from streamlit.testing.v1 import AppTest
 
 import app as _  # noqa: F401 (as under a server, it is imported before any page runs)
 from lm_core import Upload
-from pages.ui import lesson_files
+from pages.lessons import lesson_files
 from pages.ui.visit import Visit
 from pages.workspace.source import Source, Uploads
 from tests.serving import ROOT
@@ -35,7 +35,7 @@ VIEWS = {  # by their ids in links; "" where a page has only one
     "tokens": ["side-by-side", "merge-by-merge", "how-many-merges"],
     "neural_network": ["training", "similar-words"],
     "compare_models": ["on-one-text", "the-ladder", "which-model-wrote-this"],
-    "guided_lessons": [path.stem for path in lesson_files.files()],
+    "lessons": [path.stem for path in lesson_files.files()],
     "beat_the_model": [""],
     "worksheets": ["make-a-worksheet", "class-set", "why-is-my-number-different"],
     "teach": ["a-10-minute-demo", "how-does-chatgpt-work-in-20-minutes", "a-90-minute-plan"],
@@ -69,7 +69,7 @@ def go(app, page, view=""):
     if view:
         assert view in VIEWS[page]
         visit = app.session_state["visit"]
-        places = {**visit.workspace.places, page.removeprefix("guided_"): view}
+        places = {**visit.workspace.places, page: view}
         visit.workspace = replace(visit.workspace, places=places)
     return app.switch_page(f"../../pages/{page}.py").run()
 

@@ -7,7 +7,7 @@ import pytest
 
 from lm_core import KneserNey
 from lm_core.models.ngram.settings import Settings
-from pages.workspace.choices import Workspace
+from pages.workspace.state import Workspace
 from tests.pages.driving import NOT_A_NUMBER, VIEWS, go, open_step, shown, source_of, start
 from tests.protocol import WITH_REPORT, Visitor
 
@@ -36,7 +36,7 @@ def test_every_view_of_an_awkward_corpus(corpus, settings):
     for page, views in VIEWS.items():
         for view in views:
             assert shown(go(app, page, view))
-            for step in ("Try it", "Why") * (page == "guided_lessons"):
+            for step in ("Try it", "Why") * (page == "lessons"):
                 assert shown(open_step(app, step))
 
 

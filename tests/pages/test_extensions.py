@@ -5,7 +5,8 @@ import pytest
 from lm_core import train, tune
 from lm_core.base.formatting import number
 from lm_core.models.ngram import Settings
-from pages.workspace.choices import Pin, Workspace
+from pages.workspace.state import Pin
+from pages.workspace.state import Workspace
 from pages.workspace.links import from_parameters, link_to
 from pages.workspace.saving import open_saved, save
 from pages.workspace.source import Source

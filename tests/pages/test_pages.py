@@ -8,10 +8,13 @@ import pytest
 import streamlit as st
 
 from lm_core import AddK, Interpolation, MaximumLikelihood, train
-from lm_core.base import cache
+from pages.server import cache
 from lm_core.models.ngram.settings import Settings
 from pages.ui.text import escape
-from pages.workspace.choices import PRESETS, Pin, Sampling, Workspace
+from pages.workspace.state import PRESETS
+from pages.workspace.state import Pin
+from pages.workspace.state import Sampling
+from pages.workspace.state import Workspace
 from pages.workspace.edits import with_preset
 from pages.workspace.saving import save
 from pages.workspace.source import Source, load
@@ -266,7 +269,7 @@ def test_example_sentences_come_from_the_corpus_until_some_are_typed():
     [
         ("tune", "all-measures", "measures", {"measure"}),
         ("compare_sentences", "ranking", "sentences", {"sentence", "impossible"}),
-        ("guided_lessons", "3-perplexity", "product", {"token"}),
+        ("lessons", "3-perplexity", "product", {"token"}),
     ],
 )
 def test_downloads_hold_numbers_as_numbers(page, view, file, words, monkeypatch):

@@ -14,7 +14,7 @@ TEXTS = ["The cat, the dog.", "the cat won't sit", "A cattle catalogue, a Cat"]
 
 
 @pytest.mark.parametrize(
-    ("hiding", "gone"),
+    ("stopwords", "gone"),
     [
         (Stopwords(punctuation=True), {",", ".", "⟨/s⟩"}),
         (Stopwords(commonest=2), {"The", "the", "cat", "Cat"}),

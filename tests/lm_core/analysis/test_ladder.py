@@ -2,7 +2,8 @@ import math
 
 import pytest
 
-from lm_core import Corpus, analysis, train
+from lm_core import Corpus, train
+from lm_core.analysis.comparison import subword_costs
 
 
 @pytest.mark.parametrize("markers", ["end", "both", "none"])
@@ -18,6 +19,6 @@ def test_subword_costs_split_the_bits_where_a_letter_follows_a_letter(stories, m
         for place, at in enumerate(ends[:-1], start=1 + (markers == "both")):
             if at and text[at - 1 : at + 1].isalpha():
                 inside += bits[place]
-    costs = analysis.subword_costs(model, Corpus.from_texts(texts))
+    costs = subword_costs(model, Corpus.from_texts(texts))
     assert 0 < inside < total
     assert costs == pytest.approx((model.evaluate(texts).bits_per_byte, inside, total - inside))

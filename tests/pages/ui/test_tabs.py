@@ -97,7 +97,7 @@ def test_the_tests_know_every_page_and_view(monkeypatch):
     )
     assert {file.stem for file in (ROOT / "pages").glob("[a-z]*.py")} == set(VIEWS)
     app = arrive()
-    for page in VIEWS.keys() - {"guided_lessons"}:  # whose views are its files
+    for page in VIEWS.keys() - {"lessons"}:  # whose views are its files
         go(app, page)
         assert set(known.get(page, [""])) == set(VIEWS[page])
 

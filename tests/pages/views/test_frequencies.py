@@ -3,16 +3,15 @@ import re
 
 import pytest
 
-from pages.workspace.choices import Workspace
+from pages.workspace.state import Workspace
 from pages.workspace.source import Source
-from pages.workspace.view_choices import ViewChoices
 from tests.pages.driving import chart_data, labelled, shown, source_of, start, uploads_of
 
 TEXT = source_of("\n".join(f"the word{n} <i>end" for n in range(40)))
 
 
 def on(view, source=TEXT, **views):
-    return start("frequencies", Workspace(source, views=ViewChoices(**views)), view)
+    return start("frequencies", Workspace(source, views=dict(**views)), view)
 
 
 def test_the_whole_corpus_is_counted_unless_the_training_text_is_chosen():
@@ -70,7 +69,7 @@ def test_hiding_everything_says_so():
 
 
 def test_the_grid_has_v_and_each_rows_total_over_all_tokens():
-    work = Workspace(source_of("a b\na b\na c"), views=ViewChoices(grid_tokens="a b"))
+    work = Workspace(source_of("a b\na b\na c"), views={"grid_tokens": "a b"})
     app = start("frequencies", work, "bigram-grid")
     assert "V = 5." in shown(app)
     rows = [row.split(" ", 1)[1] for row in chart_data(app)[0].row.unique()]

@@ -3,10 +3,12 @@
 import pytest
 
 from lm_core import analysis, library, train
+from lm_core.analysis.comparison import LADDER, compare, subword_costs
 from lm_core.base.formatting import number
 from lm_core.models.neural import PretrainedRecipe
 from lm_core.models.ngram import Settings
-from pages.workspace.choices import Pin, Workspace
+from pages.workspace.state import Pin
+from pages.workspace.state import Workspace
 from pages.workspace.source import Source
 from tests.pages.driving import chart_data, go, labelled, shown, start, workspace_of
 
@@ -52,10 +54,10 @@ def test_it_pins_five_models_and_scores_them_on_one_text(stories, tiny):
 
 
 def test_it_adds_only_the_steps_that_are_missing():
-    pins = Pin("mine", Source(), Settings()), Pin("bigram", Source(), analysis.LADDER[1])
+    pins = Pin("mine", Source(), Settings()), Pin("bigram", Source(), LADDER[1])
     app = pin_ladder(Workspace(pins=pins))
     assert workspace_of(app).pins[:2] == pins
-    assert recipes(app)[2:] == [analysis.LADDER[step] for step in (0, 2, 3)]
+    assert recipes(app)[2:] == [LADDER[step] for step in (0, 2, 3)]
 
 
 def test_the_explanation_has_the_figures_of_the_network_and_the_5_gram(stories):
@@ -72,23 +74,23 @@ def test_the_explanation_has_the_figures_of_the_network_and_the_5_gram(stories):
 
 def test_without_a_transformer_it_offers_one_and_asks_no_host(hub):
     app = pin_ladder()
-    assert recipes(app) == list(analysis.LADDER)
+    assert recipes(app) == list(LADDER)
     assert "is not on this computer yet" in shown(app)
     assert labelled(app.button, "Download").label == "Download 271 MB"
     assert not hub.requests
 
 
 def test_a_transformer_that_comes_later_can_join(tiny):
-    pins = tuple(Pin(str(n), Source(), recipe) for n, recipe in enumerate(analysis.LADDER))
+    pins = tuple(Pin(str(n), Source(), recipe) for n, recipe in enumerate(LADDER))
     app = start("compare_models", Workspace(pins=pins))
     labelled(app.button, "Pin tiny too").click().run()
-    assert recipes(app) == [*analysis.LADDER, PretrainedRecipe("local:tiny")]
+    assert recipes(app) == [*LADDER, PretrainedRecipe("local:tiny")]
 
 
 def test_it_climbs_on_the_recommended_book(real_models, monkeypatch):
     if not library.is_ready(library.entry_named("pride-and-prejudice")):
         pytest.skip("the book is not here: lm-explorer --fetch")
-    scored, compare = [], analysis.compare
+    scored, compare = [], compare
     monkeypatch.setattr(
         analysis, "compare", lambda m, text, r: compare(m, scored.append(text) or text, r)
     )
@@ -101,7 +103,7 @@ def test_it_climbs_on_the_recommended_book(real_models, monkeypatch):
 
     counts = pins[2].model()
     network = pins[3].recipe.network.build(counts.training)
-    ours, theirs = (analysis.subword_costs(model, scored[-1]) for model in (network, counts))
+    ours, theirs = (subword_costs(model, scored[-1]) for model in (network, counts))
     inside = f"{number(ours.inside_words, 0)} bits and the 5-gram {number(theirs.inside_words, 0)}."
     elsewhere = f"{number(ours.elsewhere, 0)} and {number(theirs.elsewhere, 0)}."
     assert f"it needs {inside} On all other tokens they need {elsewhere}" in shown(app)

@@ -41,7 +41,7 @@ def why(app):
 
 
 def explanation(name, work):
-    return why(start("guided_lessons", work, name))
+    return why(start("lessons", work, name))
 
 
 def drawn_numbers(app):
@@ -78,7 +78,7 @@ def test_every_figure_in_why_is_one_that_try_it_drew(name, seed):
         role = rng.choice(["development", "test"])
         source = replace(source, **{role: source_of("\n".join(random_texts(rng, 4))).main})
     source = {0: Source(), 2: Source("toy")}.get(seed, source)
-    app = start("guided_lessons", Workspace(source, Settings(rng.choice(list(TOKENIZERS)))), name)
+    app = start("lessons", Workspace(source, Settings(rng.choice(list(TOKENIZERS)))), name)
     assert_why_quotes_try_it(app, name)
     operate_at_random(app.sidebar, rng, avoid=("Lesson", "Vocabulary"))
     assert_why_quotes_try_it(app, name)
@@ -86,7 +86,7 @@ def test_every_figure_in_why_is_one_that_try_it_drew(name, seed):
 
 @pytest.mark.parametrize("name", ["4-unknown-words", "6-cut-off", "8-smoothing"])
 def test_why_quotes_try_it_on_the_wikipedia_pair(name, wikipedia_pair):
-    assert_why_quotes_try_it(start("guided_lessons", Workspace(wikipedia_pair), name), name)
+    assert_why_quotes_try_it(start("lessons", Workspace(wikipedia_pair), name), name)
 
 
 def test_each_quoted_figure_is_the_right_one(stories):
@@ -164,7 +164,7 @@ def test_the_text_follows_the_result(name, on_stories, other, otherwise):
 
 def test_a_lesson_leaves_the_visitors_work_alone():
     work = Workspace(Source("reviews"), Settings(cutoff=2))
-    app = start("guided_lessons", work, view="6-cut-off")
+    app = start("lessons", work, view="6-cut-off")
     labelled(open_step(app, "Try it").select_slider, "Cut-off").set_value(30).run()
     labelled(app.toggle, "Use the sample").set_value(True).run()
     assert "Short stories" in shown(app)
@@ -183,7 +183,7 @@ def test_a_slip_in_an_edited_lesson_is_named(slip, tmp_path):
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_why_answers_the_prediction(name):
-    app, verdicts = start("guided_lessons", view=name), []
+    app, verdicts = start("lessons", view=name), []
     assert "You predicted" not in why(app)
     for answer in LESSONS[name].answers:
         labelled(open_step(app, "Predict").button, answer).click().run()
@@ -195,6 +195,6 @@ def test_why_answers_the_prediction(name):
 
 def test_the_right_answer_follows_the_corpus():
     for work, is_right in (("stories", True), ("repeated", False)):
-        app = start("guided_lessons", WORKS[work], "1-counting")
+        app = start("lessons", WORKS[work], "1-counting")
         labelled(app.button, "About half").click().run()
         assert ("Right" in why(app)) == is_right

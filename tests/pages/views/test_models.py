@@ -10,7 +10,6 @@ from lm_core.analysis.comparison import compare
 from lm_core.models.ngram import Settings
 from lm_core.models.ngram.counting import counts as counting
 from pages.server import cache
-from pages.workspace.choices import ViewChoices
 from pages.workspace.source import Source, load
 from pages.workspace.state import Pin, Workspace
 from tests.pages.driving import labelled, shown, source_of, start, uploads_of
@@ -72,7 +71,7 @@ def test_models_that_are_all_infinite_have_no_rank():
 
 
 def test_a_model_that_wins_on_tokens_that_it_does_not_know_is_not_trusted():
-    views = ViewChoices(authored="Quantum zebras opened Kubernetes")
+    views = {"authored": "Quantum zebras opened Kubernetes"}
     workspace = Workspace(
         Source("toy"), BIGRAM, pins=(Pin("stories", Source(), BIGRAM),), views=views
     )

@@ -4,18 +4,19 @@ import re
 from dataclasses import replace
 
 import pytest
+from pages.compare_sentences import attention
 
-from lm_core import analysis, train_network
+from lm_core import train_network
+from lm_core.analysis.embeddings import neighbours
 from lm_core.base.formatting import number, percent, probability
 from lm_core.models.neural import MixtureRecipe, NetworkRecipe, PretrainedRecipe
-from pages.views import transformers
 from pages.workspace import kinds
-from pages.workspace.choices import Pin, Workspace
+from pages.workspace.state import Pin
+from pages.workspace.state import Workspace
 from pages.workspace.links import from_parameters, link_to
 from pages.workspace.saving import open_saved, save
 from pages.workspace.snippet import as_python
 from pages.workspace.source import Source
-from pages.workspace.view_choices import ViewChoices
 from tests.mock_hub import NAME
 from tests.pages.driving import (
     VIEWS,
@@ -90,7 +91,7 @@ def test_training_waits_for_a_click_and_reports_its_own_curve(stories):
 
 
 def test_the_vectors_lesson_has_an_unseen_context_and_quotes_its_bars():
-    app = open_step(start("guided_lessons", view="10-word-vectors"), "Try it")
+    app = open_step(start("lessons", view="10-word-vectors"), "Try it")
     if not chart_data(app):  # another test may have trained it
         labelled(app.button, "Train").click().run()
     assert "The training text never has" in shown(app)
@@ -100,7 +101,7 @@ def test_the_vectors_lesson_has_an_unseen_context_and_quotes_its_bars():
 
 @pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: recipe.kind)
 def test_an_open_token_has_its_probability_and_what_its_kind_can_show(recipe, tiny):
-    work = Workspace(other_model=recipe, sentences="She opened it", views=ViewChoices(token=3))
+    work = Workspace(other_model=recipe, sentences="She opened it", views={"token": 3})
     model, app = work.model(), start("compare_sentences", work)
     chance = model.explain("She opened it").probability[2]
     assert f"has probability **{probability(chance)}** here" in shown(app)
@@ -115,7 +116,7 @@ def test_an_open_token_has_its_probability_and_what_its_kind_can_show(recipe, ti
 
 
 def test_attention_is_that_of_the_chosen_head(tiny):
-    work = Workspace(sentences="a cat sat", views=ViewChoices(token=3, layer=2, head=1))
+    work = Workspace(sentences="a cat sat", views={"token": 3, "layer": 2, "head": 1})
     page = shown(start("compare_sentences", work, "where-it-looks"))
     _, weights, _ = tiny.attention("a cat sat", 2)
     assert re.findall(r"<small>(\d+%)</small>", page) == [f"{w:.0%}" for w in weights[1, 0]]
@@ -123,7 +124,7 @@ def test_attention_is_that_of_the_chosen_head(tiny):
 
 @pytest.mark.parametrize("lesson", ["11-long-context", "12-chat"])
 def test_without_a_model_a_lesson_offers_one_and_quotes_nothing(lesson, hub):
-    app = open_step(start("guided_lessons", view=lesson), "Try it")
+    app = open_step(start("lessons", view=lesson), "Try it")
     assert labelled(app.button, "Download").label == "Download 271 MB"
     assert "nothing to explain yet" in shown(open_step(app, "Why"))
     assert not hub.requests
@@ -143,17 +144,17 @@ def test_a_download_waits_for_its_size_and_a_failure_loses_nothing(hub):
 
 
 def test_the_real_models_bear_the_lessons_out(real_models):
-    app = open_step(start("guided_lessons", view="11-long-context"), "Why")
+    app = open_step(start("lessons", view="11-long-context"), "Why")
     assert int(re.search(r"gives\s+\*\*(\d+)", shown(app))[1]) > 55
-    app = open_step(start("guided_lessons", view="12-chat"), "Why")
-    tuned = PretrainedRecipe(transformers.TUNED).build()
-    answer = tuned.answer(ViewChoices.question, transformers.ANSWER_TOKENS).text
+    app = open_step(start("lessons", view="12-chat"), "Why")
+    tuned = PretrainedRecipe(attention.TUNED).build()
+    answer = tuned.answer(ViewChoices.question, attention.ANSWER_TOKENS).text
     assert "John Galsworthy" in answer  # who wrote no such book
     assert answer[:40] in shown(app)
 
 
 def test_the_context_lesson_judges_only_the_question_that_it_asked(tiny):
-    app = start("guided_lessons", view="11-long-context")
+    app = start("lessons", view="11-long-context")
     labelled(app.button, "The plural").click().run()
     assert "-badge[" in shown(open_step(app, "Why"))
     labelled(open_step(app, "Try it").text_input, "A context").set_value("The key").run()
@@ -162,8 +163,8 @@ def test_the_context_lesson_judges_only_the_question_that_it_asked(tiny):
 
 
 def test_a_word_is_found_in_another_letter_case():
-    work = Workspace(other_model=SMALL, views=ViewChoices(word="DOOR"))
-    nearest = analysis.neighbours(work.model(), "door", 8).token
+    work = Workspace(other_model=SMALL, views={"word": "DOOR"})
+    nearest = neighbours(work.model(), "door", 8).token
     assert list(chart_data(start("neural_network", work, "similar-words"))[0].label) == list(
         nearest
     )

@@ -4,9 +4,9 @@ import re
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from pages.teach import plans
 
-from pages.ui import addresses
-from pages.views import plans
+from pages.server import addresses
 from pages.workspace import links
 from tests.pages.driving import VIEWS, labelled, shown, start
 
@@ -27,7 +27,7 @@ def test_each_address_of_a_plan_is_a_valid_link(place):
     assert targets == [f".{address}" for address in written] != []
     for address in map(urlsplit, written):
         page, query = address.path[1:] or "start", dict(parse_qsl(address.query))
-        views = VIEWS["guided_lessons" if page == "lessons" else page]
+        views = VIEWS["lessons" if page == "lessons" else page]
         assert query.get("view", views[0]) in views
         assert links.from_parameters(query, page)[1] == []
 

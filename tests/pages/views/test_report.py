@@ -11,9 +11,10 @@ from lm_core import AddK, Corpus, Interpolation
 from lm_core.base.formatting import number
 from lm_core.models.neural import MixtureRecipe, NetworkRecipe, PretrainedRecipe
 from lm_core.models.ngram import Settings
-from pages.workspace.choices import Pin, Sampling, Workspace
+from pages.workspace.state import Pin
+from pages.workspace.state import Sampling
+from pages.workspace.state import Workspace
 from pages.workspace.source import Source
-from pages.workspace.view_choices import ViewChoices
 from tests.languages import TEST_FILES
 from tests.pages.driving import (
     all_measures,
@@ -66,7 +67,7 @@ def stated(section):
 @pytest.mark.parametrize(
     "work",
     [
-        Workspace(settings=BIGRAM, views=ViewChoices(test_figure=True, unsmoothed=True, token=2)),
+        Workspace(settings=BIGRAM, views={"test_figure": True, "unsmoothed": True, "token": 2}),
         Workspace(Source("toy")),
         Workspace(settings=Settings(order=2, smoothing=Interpolation(1))),
         Workspace(Source(development_percent=0), Settings("bpe", merges=30, lowercase=True)),
@@ -107,7 +108,7 @@ def test_the_commonest_tokens_and_the_corpus():
 def test_every_setting_is_given():
     settings = Settings("whitespace", True, 2, Interpolation((0.25, 0.123456)), 3, "pool", 50_000)
     sampling = Sampling(3, 7, "She", 20, 0.7, 5, 0.9)
-    views = ViewChoices(unsmoothed=True)
+    views = {"unsmoothed": True}
     found = sections(Workspace(Source(split_seed=77), settings, sampling, views=views))
     assert stated(found["Settings"]) == [
         *("Model: N-gram", "N-gram order: 2", "Smoothing: Interpolation"),
@@ -141,7 +142,7 @@ def test_a_library_corpus_is_credited():
 )
 def test_pinned_models_are_ranked_as_on_compare_models(pin, views):
     pins = pin, replace(UNIGRAM, name="Plain")
-    work = Workspace(settings=BIGRAM, pins=pins, views=ViewChoices(**views))
+    work = Workspace(settings=BIGRAM, pins=pins, views=dict(**views))
     printed = tables(sections(work)["Ranking of the models"])[0]
     on_screen = start("compare_models", work).dataframe[0].value
     assert list(printed.model) == list(on_screen.model)
@@ -162,7 +163,7 @@ def test_predictions_and_each_files_figures_are_those_on_screen():
 
 @pytest.mark.parametrize("is_open", [False, True])
 def test_the_test_figure_waits_until_it_is_opened(is_open):
-    section = sections(Workspace(views=ViewChoices(test_figure=is_open)))["Perplexity"]
+    section = sections(Workspace(views={"test_figure": is_open}))["Perplexity"]
     assert ("test" in tables(section)[0]) == is_open
     assert any("393.52" in each.value for each in section.markdown) == is_open
 

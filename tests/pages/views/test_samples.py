@@ -5,7 +5,7 @@ import pytest
 from lm_core import AddK, Interpolation, train
 from lm_core.base.formatting import number, percent
 from lm_core.models.ngram import Settings
-from pages.workspace.choices import Workspace
+from pages.workspace.state import Workspace
 from pages.workspace.snippet import as_python
 from tests.pages.driving import bars_of, cards, go, labelled, shown, start, workspace_of
 

@@ -3,8 +3,7 @@
 from lm_core import AddK, train
 from lm_core.base.formatting import number
 from lm_core.models.ngram import Settings
-from pages.workspace.choices import Workspace
-from pages.workspace.view_choices import ViewChoices
+from pages.workspace.state import Workspace
 from tests.pages.driving import cards, chart_data, labelled, markup, shown, source_of, start
 from tests.protocol import Visitor
 
@@ -19,7 +18,7 @@ def test_a_card_has_the_perplexity_and_the_log_probability():
 
 
 def test_an_n_grams_token_opens_its_arithmetic():
-    views = ViewChoices(sentence=2, token=2)
+    views = {"sentence": 2, "token": 2}
     app = start("compare_sentences", Workspace(TEXT, ADD_ONE, sentences="a b\na c", views=views))
     assert "` c ` has probability **0.25** here: a surprisal of **2.00 bits**" in shown(app)
     assert r"\frac{1 + 1}{3 + 5}" in shown(app)
@@ -53,7 +52,7 @@ def test_held_out_text_gives_its_five_easiest_and_hardest_and_the_typed_ones_sta
 
 
 def test_a_token_of_held_out_text_opens_too():
-    work = Workspace(views=ViewChoices(sentence=6, token=1))
+    work = Workspace(views={"sentence": 6, "token": 1})
     app = start("compare_sentences", work, "easiest-and-hardest")
     hardest = markup(app).css(".lm-card")[5].css_first("button").text()
     assert f"` {hardest} ` has probability" in shown(app)

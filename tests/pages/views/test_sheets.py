@@ -4,7 +4,6 @@ import zipfile
 import pytest
 import streamlit as st
 
-from pages.workspace.choices import ViewChoices
 from pages.workspace.state import Workspace
 from tests.pages.driving import labelled, shown, start, workspace_of
 
@@ -20,7 +19,7 @@ def downloads(app):
 def test_a_link_to_what_is_not_on_offer_gets_the_default_and_says_so_once(link):
     app = start("worksheets", **link, **{"sheet-order": "3"})
     assert shown(app).count("is not valid") == 1
-    assert workspace_of(app).views == ViewChoices(sheet_order=3)
+    assert workspace_of(app).views == {"sheet_order": 3}
     assert "is not valid" not in shown(app.run())
 
 
@@ -29,7 +28,7 @@ def test_a_link_to_what_is_not_on_offer_gets_the_default_and_says_so_once(link):
     [("merges", []), ("counts", ["Order"]), ("cutoff", ["Order", "Smoothing"])],
 )
 def test_only_the_choices_that_act_are_shown(exercises, lists):
-    app = start("worksheets", Workspace(views=ViewChoices(sheet_exercises=exercises)))
+    app = start("worksheets", Workspace(views={"sheet_exercises": exercises}))
     assert [box.label for box in app.selectbox] == lists
 
 
@@ -55,7 +54,7 @@ def test_more_than_one_sheet_is_a_class_set(monkeypatch):
 
 
 def test_names_decide_the_number_of_sheets():
-    work = Workspace(views=ViewChoices(student_names="Ada\n\nBo"))
+    work = Workspace(views={"student_names": "Ada\n\nBo"})
     app = start("worksheets", work, "class-set")
     labelled(app.number_input, "Sheets").set_value(5).run()
     assert "a sheet for each name" in app.error[0].value

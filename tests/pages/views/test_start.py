@@ -4,10 +4,9 @@ import re
 
 import pytest
 
-from pages.workspace.choices import Workspace
+from pages.workspace.state import Workspace
 from pages.workspace.saving import save
 from pages.workspace.source import Source
-from pages.workspace.view_choices import ViewChoices
 from tests.pages.driving import bars_of, labelled, next_tokens_html, source_of, start
 from tests.protocol import Visitor
 
@@ -15,7 +14,7 @@ TEXT = source_of("the cat sat\nthe cat ran\nthe cat sat\na dog sat <b>")
 
 
 def at(prompt, **views):
-    return start("start", Workspace(TEXT, views=ViewChoices(opening=prompt, **views)))
+    return start("start", Workspace(TEXT, views=dict(opening=prompt, **views)))
 
 
 def words(app):
@@ -60,7 +59,7 @@ def test_a_taught_sentence_comes_back_marked_and_can_be_forgotten():
 
 
 def test_an_empty_box_teaches_its_example_and_a_longer_sight_is_announced():
-    app = start("start", Workspace(views=ViewChoices(context=0)))
+    app = start("start", Workspace(views={"context": 0}))
     labelled(app.button, "Teach it").click().run()
     assert labelled(app.text_input, "Prompt").value.startswith("The moon")
     context = labelled(app.slider, "Context length").value

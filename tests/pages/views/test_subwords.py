@@ -2,9 +2,9 @@ import re
 
 from lm_core import train
 from lm_core.models.ngram import Settings
-from pages.workspace.choices import Pin, Workspace
+from pages.workspace.state import Pin
+from pages.workspace.state import Workspace
 from pages.workspace.source import Source
-from pages.workspace.view_choices import ViewChoices
 from tests.pages.driving import (
     all_measures,
     arrive,
@@ -22,7 +22,7 @@ def pieces(app):
 
 
 def test_one_text_under_each_kind_of_token(stories):
-    app = start("tokens", Workspace(views=ViewChoices(cut_text="the é")))
+    app = start("tokens", Workspace(views={'cut_text': "the é"}))
     words, subwords, characters, in_bytes = pieces(app)
     assert (words[0][0], words[1]) == ("the", ("é", "?"))
     assert len(subwords) == len(train(stories.train, "bpe").tokenize("the é"))
@@ -33,9 +33,9 @@ def test_one_text_under_each_kind_of_token(stories):
 
 
 def test_a_pasted_exercise_merge_by_merge():
-    views = ViewChoices(
-        merge_source="exercise", merge_exercise="hug\nhug\nhug\npug\npug\nhut", cut_text="hugs"
-    )
+    views = {
+        'merge_source': "exercise", 'merge_exercise': "hug\nhug\nhug\npug\npug\nhut", 'cut_text': "hugs"
+    }
     app = start("tokens", Workspace(views=views), "merge-by-merge")
     assert "` u ` and ` g ` become ` ug `: that pair occurs **5 times**" in shown(app)
     assert chart_data(app)[0].y.tolist() == [5, 4, 2, 1]

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from lm_core import AbsoluteDiscounting, AddK, Interpolation, Upload
 from lm_core.models.ngram.settings import Settings
-from pages.workspace.choices import ViewChoices
 from pages.workspace.source import PASTED, Source, Uploads, load
 from pages.workspace.state import Pin, Sampling, SetAside, Workspace
 
@@ -37,7 +36,7 @@ UPLOADED = Workspace(
 )
 EVERYTHING = replace(
     UPLOADED,
-    views=ViewChoices(authored="é wrote this", exercise="a b", answer="1/6", unsmoothed=True),
+    views={"authored": "é wrote this", "exercise": "a b", "answer": "1/6", "unsmoothed": True},
     places={"tune": "methods", "lessons": "6-cut-off"},
     lessons={"6-cut-off": {"cutoff": "3"}},
     set_aside=SetAside({"interpolation": [0.9, 0.3]}, vocab_size=77),

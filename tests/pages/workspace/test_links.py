@@ -39,7 +39,7 @@ def test_each_choice_of_a_view_reaches_as_far_as_it_should(choice):
     others = {"grid": "smoothed", "step": "why", "sheet": "key", "measure": "entropy"}
     others |= {"merge_source": "exercise", "counted_in": "training", "hit_order": "after"}
     value = others.get(choice.name, {bool: True, int: 3}.get(type(choice.default), "a & b\n"))
-    work = Workspace(views=ViewChoices(**{choice.name: value}))
+    work = Workspace(views=dict(**{choice.name: value}))
     in_address, in_copy = (
         from_parameters(link_to(work, typed=t).parameters)[0] == work for t in (False, True)
     )

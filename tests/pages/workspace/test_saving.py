@@ -9,10 +9,11 @@ import pytest
 
 from lm_core import CorpusError
 from pages.workspace import saving
-from pages.workspace.choices import Sampling, SetAside, Workspace
+from pages.workspace.state import Sampling
+from pages.workspace.state import SetAside
+from pages.workspace.state import Workspace
 from pages.workspace.saving import open_saved, save
 from pages.workspace.source import Source
-from pages.workspace.view_choices import ViewChoices
 from tests.pages.driving import labelled, open_step, shown, start
 from tests.pages.workspace.examples import EVERYTHING, EXAMPLES, LIBRARY, UPLOADED, figures
 
@@ -77,7 +78,7 @@ def from_version_2(**changes):
 def test_the_old_ladders_choices_are_dropped_and_the_others_stay():
     views = {"ladder": True, "ladder_prompt": "It was", "search": "film"}
     opened = from_version_2(views=views, places={"compare_models": "the-ladder"})
-    assert opened.views == ViewChoices(search="film")
+    assert opened.views == {"search": "film"}
     assert opened.places == {"compare_models": "the-ladder"}
 
 
@@ -101,7 +102,7 @@ def test_a_view_that_has_left_its_page_is_forgotten():
 )
 def test_a_choice_that_now_acts_more_widely_stays_only_where_it_was_in_sight(places, kept):
     opened = from_version_2(views={"unsmoothed": True, "token": 3}, places=places)
-    assert (opened.views, opened.places) == (ViewChoices(**kept), places)
+    assert (opened.views, opened.places) == (dict(**kept), places)
 
 
 @pytest.mark.parametrize(
@@ -120,13 +121,13 @@ def test_smoothing_that_was_set_aside_keeps_its_values(spelt, values):
     in_lesson = opened.lessons["7-context"]
     assert opened.set_aside == SetAside(values, vocab_size=77)
     assert SetAside(**json.loads(in_lesson["set-aside"])) == opened.set_aside
-    app = open_step(start("guided_lessons", opened, "7-context"), "Try it")
+    app = open_step(start("lessons", opened, "7-context"), "Try it")
     assert shown(app) and not app.error
     assert labelled(app.slider, "N-gram order").value == 2
 
 
 def test_new_work_keeps_those_choices_wherever_it_is():
-    work = Workspace(views=ViewChoices(unsmoothed=True, token=3, all_measures=True))
+    work = Workspace(views={"unsmoothed": True, "token": 3, "all_measures": True})
     assert open_saved(save(work)) == work
 
 

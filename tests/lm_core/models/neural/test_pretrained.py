@@ -168,7 +168,7 @@ def test_samples_stop_at_the_end_token_and_do_not_depend_on_each_other(model, mo
 
 
 @pytest.mark.parametrize(
-    "shaping", [SamplingParams(), SamplingParams(0.7, top_k=4), SamplingParams(top_p=0.5)]
+    "sampling_params", [SamplingParams(), SamplingParams(0.7, top_k=4), SamplingParams(top_p=0.5)]
 )
 def test_draws_follow_the_chances(llama, sampling_params):
     sampler = llama.sampler(sampling_params, False, 0)

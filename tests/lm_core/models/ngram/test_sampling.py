@@ -52,7 +52,7 @@ def test_frequencies_match_next_tokens(seed):
         assert {sample.ended for sample in samples} == {"no follower"}
 
 
-@pytest.mark.parametrize("shaping", [{}, {"temperature": 0.8}])
+@pytest.mark.parametrize("sampling_params", [{}, {"temperature": 0.8}])
 @pytest.mark.parametrize("smoothing", [None, AddK(0.1), MaximumLikelihood()])
 def test_later_tokens_follow_their_whole_history(smoothing, sampling_params):
     texts = ["a b c d", "a b c e", "a b c d", "b b c f", "c c c a"]

@@ -66,7 +66,7 @@ def test_bits_per_byte_of_characters_on_the_stories(stories):
     assert [round(result.bits_per_byte, 2) for result in results] == [4.32, 3.30, 2.65, 2.09]
 
 
-@pytest.mark.parametrize("shaping", [SamplingParams(), SamplingParams(temperature=2)])
+@pytest.mark.parametrize("sampling_params", [SamplingParams(), SamplingParams(temperature=2)])
 @pytest.mark.parametrize("is_fast", [True, False])
 def test_samples_draw_only_tokens_of_the_training_text(sampling_params, is_fast):
     model = train(["abc abc d"], "bpe", order=2, smoothing=AddK(0.1))  # `ab` is known, never seen
