@@ -1,4 +1,4 @@
-"""Language models: reading text, counting, smoothing, scoring and sampling."""
+"""This library reads text, trains language models on it, scores them and samples from them."""
 
 from lm_core.analysis.classification import Classification, classify, train_each
 from lm_core.analysis.concordance import concordance

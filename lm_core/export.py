@@ -1,4 +1,4 @@
-"""A model as a table of n-grams, or as an ARPA file for other toolkits."""
+"""An n-gram model can be exported as a table, or as an ARPA file for other toolkits."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -25,12 +25,12 @@ _MAY_NEED_ESCAPING = r"[\p{Z}\p{Cc}<]"
 
 
 def escape_token(token: str) -> str:
-    """How a token is written in exports: a space is `<U+0020>`, and the text `<s>` `<U+003C>s>`."""
+    """Escape a token for export: a space is `<U+0020>`, and the text `<s>` is `<U+003C>s>`."""
     return _ESCAPED.sub(lambda match: f"<U+{ord(match[0]):04X}>", token)
 
 
 def ngram_table(model: Model) -> pd.DataFrame:
-    """A row per counted n-gram: order, ngram, count, and P(last token | the others)."""
+    """Return a row per counted n-gram: order, ngram, count, and P(last token | the others)."""
     spellings, frames = _escaped_spellings(model), []
     for order, probabilities in enumerate(_probabilities(model), start=1):
         counts = model.estimator.table(order).raw.counts()
@@ -42,7 +42,7 @@ def ngram_table(model: Model) -> pd.DataFrame:
 
 
 def write_arpa(model: Model, file: str | Path | BinaryIO, progress: Progress = no_progress) -> None:
-    """Each n-gram's interpolated probability, with its leftover as the back-off weight."""
+    """Write each n-gram's interpolated probability and back-off weight in the ARPA format."""
     if not model.smoothing.interpolates:
         raise SettingsError(
             f"{model.smoothing.title} does not back off to lower orders, so an ARPA file cannot "

@@ -1,4 +1,4 @@
-"""The texts on offer: samples, a catalogue of books to download, and a teacher's own files."""
+"""The library offers sample texts, a catalogue of books to download, and a teacher's own files."""
 
 import csv
 import hashlib
@@ -21,7 +21,7 @@ CATALOGUE = Path(__file__).with_name("catalogue.csv")
 
 @dataclass(frozen=True)
 class Entry:
-    """One choice in the list. `characters` suggests modelling it letter by letter."""
+    """An entry is one corpus on offer. `characters` suggests modelling it letter by letter."""
 
     key: str
     title: str
@@ -36,7 +36,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Files:
-    """An entry's files, and the options to read them with. `test` is empty for most."""
+    """These are an entry's files and the options to read them with. `test` is empty for most."""
 
     train: tuple[Upload, ...]
     test: tuple[Upload, ...] = ()
@@ -68,7 +68,7 @@ _SAMPLE_FILES = {"stories": "stories.txt", "toy": "toy.txt", "reviews": "reviews
 
 
 def entries() -> list[Entry]:
-    """The samples, then the catalogue, then the files named by `LM_EXPLORER_CORPORA`."""
+    """List the samples, then the catalogue, then the files named by `LM_EXPLORER_CORPORA`."""
     books = [
         Entry(key, first["title"], first["credit"], "book", bool(first["characters"]))
         for key, (first, *_) in _catalogue().items()
@@ -85,14 +85,14 @@ def entry_named(key: str) -> Entry:
 
 
 def is_ready(entry: Entry) -> bool:
-    """Whether `fetch` can do without a download."""
+    """Say whether `fetch` can return the entry's files without a download."""
     if entry.kind != "book":
         return True
     return all(_is_cached(row) for row in _catalogue()[entry.key])
 
 
 def fetch(entry: Entry, progress: Progress = no_progress) -> Files:
-    """The entry's files, downloaded first if they are not in the cache."""
+    """Return the entry's files, downloading any that are not in the cache folder."""
     if entry not in entries():
         raise CorpusError(f"“{entry.title}” is no longer in the library. Choose another text.")
     if entry.kind == "local":
@@ -124,7 +124,7 @@ def fetch_all() -> list[Entry]:
 
 
 def _catalogue() -> dict[str, list[dict[str, str]]]:
-    """Each book's rows, one for each file. The first holds the title and the options."""
+    """Return each book's rows, one for each file. The first holds the title and the options."""
     books: dict[str, list[dict[str, str]]] = {}
     with CATALOGUE.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
@@ -149,7 +149,7 @@ def _download(row: dict[str, str], title: str, progress: Progress) -> Upload:
 
 
 def _local() -> dict[str, Path]:
-    """Each named file, and each file or subfolder of a named folder, by key."""
+    """Map keys to the files that `LM_EXPLORER_CORPORA` names, and to its folders' children."""
     paths: dict[str, Path] = {}
     for named in filter(None, os.environ.get("LM_EXPLORER_CORPORA", "").split(os.pathsep)):
         for path in _offered(Path(named).expanduser()):
@@ -169,7 +169,7 @@ def _offered(path: Path) -> list[Path]:
 
 
 def _free_key(name: str, taken: dict[str, Path]) -> str:
-    """A key that depends on the file's name alone, so that links survive moving the folder."""
+    """Make an unused key from the file's name alone, so that links survive moving its folder."""
     slug = "-".join(re.findall(r"[a-z0-9]+", Path(name).stem.lower()))[:24]
     key = f"local-{slug}-{hashlib.sha256(os.fsencode(name)).hexdigest()[:6]}"
     while key in taken:

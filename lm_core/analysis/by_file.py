@@ -1,4 +1,4 @@
-"""The figures of each file, where several make up one text."""
+"""Where several files make up one corpus, each can have its own figures."""
 
 import numpy as np
 import pandas as pd
@@ -16,12 +16,12 @@ def file_of_each(texts: Corpus) -> pd.Series:
 
 
 def files_of(texts: Corpus) -> list[str]:
-    """The files that these texts come from, in their order."""
+    """Return the files that these texts come from, in their order."""
     return list(dict.fromkeys(texts.files()[0]))
 
 
 def by_file(result: Evaluation, texts: Corpus) -> pd.DataFrame:
-    """A row per file, with the figures that the file would get by itself."""
+    """Return a row per file, with the figures that the file would get by itself."""
     rows = result.by_text().assign(spelling=result.spelling_bits(), bytes=result.text_bytes)
     groups = rows.astype({"spelling": float}).groupby(file_of_each(texts).rename(FILE), sort=False)
     sums = groups.sum(min_count=1)

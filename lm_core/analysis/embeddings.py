@@ -1,4 +1,4 @@
-"""What a network has learnt: which tokens are alike, and what follows a context that is new."""
+"""A network's embeddings show which tokens are alike, and let it generalise to new contexts."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from lm_core.text.splitting import sample_if_long
 from lm_core.tokens import FIRST_TOKEN, START
 
 ENOUGH_TOKENS = 50_000
-FEWEST_USES = 5  # a rarer token's vector is still mostly the random one that it began with
+FEWEST_USES = 5  # a rarer token's embedding is still mostly the random one that it began with
 SEARCHED_BYTES = 50_000
 USUAL_WORD = "said"
 
@@ -25,7 +25,7 @@ type Build = Callable[[Corpus, Settings], Model]
 
 
 def is_too_small(network: Network) -> bool:
-    """Whether the training text is too short for neighbours to mean much."""
+    """Say whether the training text is too short for nearest neighbours to mean much."""
     return int(network.vocabulary.training.frequencies[FIRST_TOKEN:].sum()) < ENOUGH_TOKENS
 
 
@@ -36,7 +36,7 @@ class Neighbours(NamedTuple):
 
 
 def example_word(network: Network) -> str:
-    """A usual word if the network knows it, or else its commonest long one."""
+    """Return USUAL_WORD if the network knows it, or else its commonest long word."""
     known = network.vocabulary.spell(np.arange(FIRST_TOKEN, network.vocabulary.seen_width))
     words = [token.strip() for token in known if token.strip() and "\\" not in token]
     return (
@@ -45,7 +45,7 @@ def example_word(network: Network) -> str:
 
 
 def neighbours(network: Network, word: str, number: int = 10) -> pd.DataFrame:
-    """The tokens whose vectors point most nearly the same way, with the cosine of the angle."""
+    """Return the tokens whose embeddings are nearest to the word's, by cosine similarity."""
     check_number("The number of neighbours", number, 1, 1000, whole=True)
     own, vocabulary = _id_of(network, word), network.vocabulary
     # A tiny corpus has few common tokens, and then rarer ones make up the number.
@@ -57,7 +57,7 @@ def neighbours(network: Network, word: str, number: int = 10) -> pd.DataFrame:
 
 
 def embedding_map(network: Network, number: int = 150, also: Sequence[str] = ()) -> pd.DataFrame:
-    """The commonest tokens and `also` these, at their vectors' two principal components."""
+    """Project the embeddings of the commonest tokens, and `also` these, to 2D by PCA."""
     check_number("The number of tokens", number, 1, 10_000, whole=True)
     ids = np.arange(FIRST_TOKEN, network.vocabulary.seen_width)
     ids = ids[(ids < FIRST_TOKEN + number) | _token_table(network, ids).token.isin(also)]
@@ -81,7 +81,7 @@ def _token_table(network: Network, ids: Ints) -> pd.DataFrame:
 
 
 def _id_of(network: Network, word: str) -> int:
-    """Among subwords, a whole word is usually the token that has a space in front.
+    """Return a word's id. Among subwords, that is usually the token with a space in front.
 
     Another letter case will do, where the typed one is not known.
     """
@@ -116,14 +116,14 @@ class UnseenExamples(NamedTuple):
 
     examples: list[Continuations]
     contexts: int  # how many unseen contexts were found
-    counting_bits: float | None  # the mean surprise at the token after each of them
+    counting_bits: float | None  # the mean surprisal at the token after each of them
     network_bits: float | None
 
 
 def continuations(
     network: Network, prompt: str, number: int = 8, build: Build = trained
 ) -> Continuations:
-    """What the network and the Kneser-Ney model of its vocabulary expect after a typed context."""
+    """Return what the network and its Kneser-Ney baseline predict after a typed context."""
     history = network.vocabulary.opening(network.tokenize(prompt))
     return _continuations(network, build(network.training, network.settings), history, number)
 
@@ -131,7 +131,7 @@ def continuations(
 def unseen_examples(
     network: Network, held_out: Corpus, number: int = 5, build: Build = trained
 ) -> UnseenExamples:
-    """Known tokens in a row that the training text never has in a row, and what came next."""
+    """Find held-out contexts of known tokens that training never saw, and what came next."""
     counted, text = (
         build(network.training, network.settings),
         sample_if_long(held_out, SEARCHED_BYTES),

@@ -1,4 +1,4 @@
-"""The tokens, or n-grams, that tell two corpora apart."""
+"""Keywords are the tokens, or n-grams, that tell two corpora apart."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ PRIOR_SHARE = 0.1  # imagined text, with both corpora's frequencies, as a share 
 
 
 def log_odds_scores(counts: Ints, totals: Ints) -> Floats:
-    """The z-score of each column's log odds ratio, from a row of counts for each corpus.
+    """Return the z-score of each column's log odds ratio, from a row of counts for each corpus.
 
     The prior (Monroe, Colaresi and Quinn, 2008) keeps what was seen once or twice from winning.
     """
@@ -68,7 +68,7 @@ def distinctive_ngrams(
 
 
 def _on_one_lexicon(ours: Stream, theirs: Stream) -> tuple[Lexicon, Ints, Ints]:
-    """Our tokens and then those that only they have, each side's counts, and their new ids."""
+    """Return a joint lexicon, with our tokens first, each side's counts, and their ids in it."""
     ids = ours.translate(theirs)
     only_theirs = FIRST_TOKEN + np.flatnonzero(ids[FIRST_TOKEN:] == UNKNOWN)
     ids[only_theirs] = len(ours.spellings) + np.arange(len(only_theirs))
@@ -79,7 +79,7 @@ def _on_one_lexicon(ours: Stream, theirs: Stream) -> tuple[Lexicon, Ints, Ints]:
 
 
 def _counted(streams: Sequence[Ints], shown: Flags, length: int) -> tuple[np.ndarray, Ints]:
-    """The hash of each n-gram that is made of shown tokens, and its count in each stream."""
+    """Return the hash of each n-gram made of shown tokens, and its count in each stream."""
     sides = []
     for ids in streams:
         hashes, is_shown = window_hashes(ids, length), shown[ids]
@@ -93,6 +93,6 @@ def _counted(streams: Sequence[Ints], shown: Flags, length: int) -> tuple[np.nda
 
 
 def _highest(scores: Floats, number: int) -> Ints:
-    """The rows of the highest positive scores."""
+    """Return the rows of the highest positive scores."""
     rows = np.flatnonzero(scores > 0)
     return rows[highest(scores[rows], number)]

@@ -1,4 +1,4 @@
-"""Stretches of a stream, quoted from the corpus's own texts."""
+"""This module quotes stretches of a token stream from the corpus's own texts."""
 
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ class Quotation(NamedTuple):
 def quoted(
     corpus: Corpus, stream: Stream, firsts: Ints, lasts: Ints, reach: int | None = None
 ) -> list[Quotation]:
-    """Stretches of the corpus's stream, with `reach` tokens around them. Markers take no room."""
+    """Quote stretches of the stream, with `reach` tokens around them. Markers take no room."""
     if not len(firsts):
         return []
     reach = reach or stream.tokenizer.phrase_length * 3 // 2
@@ -42,7 +42,7 @@ def quoted(
 
 
 def _blocks_end_to_end(corpus: Corpus, stream: Stream, block_starts: Ints) -> tuple[str, Ints]:
-    """Their text, and the position of each of their tokens."""
+    """Return the text of these blocks end to end, and the position of each of their tokens."""
     opening, closing = stream.bounds_at(block_starts)
     rows, which = np.unique(stream.text_at(block_starts), return_inverse=True)
     texts = np.array(corpus.texts.take(rows).to_pylist(), object)[which].tolist()
@@ -55,7 +55,7 @@ def _blocks_end_to_end(corpus: Corpus, stream: Stream, block_starts: Ints) -> tu
 
 
 def _landmarks(stream: Stream, opening: int, closing: int, text: str) -> list[int]:
-    """Where in a text each block starts, and where the last one ends."""
+    """Return where in a text each block starts, and where the last one ends."""
     if (key := ("landmarks", opening)) not in stream.derived:
         places = [0]
         for last in range(opening + LANDMARK_TOKENS, closing, LANDMARK_TOKENS):

@@ -1,4 +1,4 @@
-"""Samples as the pages show them: scored, and one step at a time."""
+"""This module scores a model's samples, and shows sampling one step at a time."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -18,7 +18,7 @@ END_SIGN = " ¶"
 
 
 def sample_table(model: LanguageModel, samples: Sequence[Sample]) -> pd.DataFrame:
-    """Each sample with its perplexity. One that did not reach </s> is not charged for it.
+    """Return each sample with its perplexity. One that did not reach </s> is not charged for it.
 
     `retypes` says whether its text, typed in again, is cut into the very tokens that were drawn.
     """
@@ -56,7 +56,7 @@ class NextStep(NamedTuple):
 def next_step(
     model: LanguageModel, opening: Ints, sampling_params: SamplingParams, unknown: bool, limit: int
 ) -> NextStep:
-    """The model's probability of each next token, and its chance of being drawn after shaping."""
+    """Return each next token's probability, and its chance under the sampling parameters."""
     ids, probabilities, chances, left_out = model.sampler(
         sampling_params, unknown, 0
     ).chances_after(opening)
@@ -80,13 +80,13 @@ def draw_one(
 
 
 def last_text(ids: Ints) -> Ints:
-    """The history of the text in progress, where each END has begun another."""
+    """Return the history of the text in progress, where each END has begun another."""
     ends = np.flatnonzero(ids == END)
     return np.concatenate(([START], ids[ends[-1] + 1 :] if len(ends) else ids))
 
 
 def pieces_so_far(vocabulary: Vocabulary, prompt: str, ids: Ints) -> list[str]:
-    """A piece for each token of a prompt and of the texts after it, with the space before it."""
+    """Return the text of each token of a prompt and of the texts after it, with leading spaces."""
     edges = [0, *vocabulary.tokenizer.spans(prompt)[1]]
     found = [prompt[start:end] for start, end in pairwise(edges)]
     texts = np.split(ids, np.flatnonzero(ids == END) + 1) if len(ids) else []

@@ -1,4 +1,4 @@
-"""Sentences ranked by perplexity, and the way from their probabilities to that figure."""
+"""This module ranks sentences by perplexity, and shows how their probabilities lead to it."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ TIE_DECIMALS = 9  # the same terms summed in another order can differ in the las
 
 
 def ranks_of(entropies: pd.Series) -> pd.Series:
-    """1 for the lowest; equal values share a rank. Where all are infinite, none has one."""
+    """Rank from 1 for the lowest. Equal values share a rank; if all are infinite, none has one."""
     if not np.isfinite(entropies).any():
         return entropies.where(np.isfinite(entropies))
     ordered = entropies.sort_values()
@@ -53,7 +53,7 @@ def ranking(model: LanguageModel, sentences: Corpus) -> Ranking:
 
 
 def scored_tokens(result: Evaluation, text: int = 0) -> pd.DataFrame:
-    """A row for each scored token of one text, with its label for the screen."""
+    """Return a row for each scored token of one text, with its label for the screen."""
     first, last = result.text_starts[text : text + 2]
     end = result.stream.starts[text + 1]
     ids, bits = result.stream.ids[end - (last - first) : end], result.surprise[first:last]
@@ -77,20 +77,20 @@ def likeliest_at(model: LanguageModel, sentence: str, token: int, number: int) -
 
 
 def token_surprisals(result: Evaluation) -> pd.DataFrame:
-    """A row for each scored token of each text, numbered from 1."""
+    """Return the surprisal of each scored token of each text. Texts are numbered from 1."""
     texts = {text + 1: scored_tokens(result, text) for text in range(result.texts)}
     table = pd.concat(texts, names=["sentence"]).reset_index("sentence")
     return table.rename(columns={"label": "token", "surprise": "surprisal in bits"})
 
 
 def chance_of_word(model: LanguageModel, context: str, word: str) -> float:
-    """The probability of all the word's tokens, after the context and a space."""
+    """Return the joint probability of the word's tokens, after the context and a space."""
     history = model.vocabulary.opening(model.tokenize(f"{context} {word}"))
     return float(model.probabilities(history)[1 + len(model.tokenize(context)) :].prod())
 
 
 def impossible_ngram(result: Evaluation, text: int | None = None) -> str | None:
-    """The label of the n-gram that makes a perplexity infinite."""
+    """Return the label of the n-gram that makes a perplexity infinite, if there is one."""
     ids = result.impossible_ids(text)
     return None if ids is None else result.stream.ngram_label(ids)
 
@@ -109,7 +109,7 @@ class Working(NamedTuple):
 
 
 def working(model: LanguageModel, sentence: str) -> Working:
-    """The running product of the probabilities, in a float and by logarithms."""
+    """Return the running product of the probabilities, both in a float and by logarithms."""
     result = model.evaluate(model.typed([sentence]))
     tokens = scored_tokens(result)
     product, bits = tokens.probability.cumprod(), tokens.surprise.cumsum()
@@ -126,13 +126,13 @@ def working(model: LanguageModel, sentence: str) -> Working:
 
 
 def by_difficulty(model: LanguageModel, texts: Corpus) -> pd.DataFrame:
-    """Every text's row of the ranking, easiest first, with its number among the texts."""
+    """Return every text's row of the ranking, easiest first, with its number among the texts."""
     table = ranking(model, texts).table
     return table.set_axis(table.index + 1).rename_axis("number").reset_index()
 
 
 def extremes(result: Evaluation, texts: Corpus, number: int) -> tuple[list[str], list[str]]:
-    """The distinct texts with the lowest and with the highest perplexity."""
+    """Return the distinct texts with the lowest perplexity, and those with the highest."""
     order = np.argsort(result.by_text().entropy.to_numpy(), kind="stable")
     distinct = texts.texts.take(order).unique()
     number = min(number, -(-len(distinct) // 2))

@@ -1,4 +1,4 @@
-"""Array types and the few array idioms that the engine is built from."""
+"""The library is built from these array types and a few NumPy idioms."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -13,26 +13,26 @@ Flags = NDArray[np.bool_]
 
 
 def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
-    """Where each of several adjacent runs starts, and where the last one ends."""
+    """Return where each of several adjacent runs starts, and where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
 
 
 def spread(count: int, most: int) -> Ints:
-    """At most `most` positions, evenly spread over `count`."""
+    """Return at most `most` positions, evenly spread over `range(count)`."""
     return np.linspace(0, count - 1, min(count, most), dtype=np.int64)
 
 
 def ranges(firsts: Ints, lengths: Ints) -> Ints:
-    """The positions of several runs, end to end: firsts 2 7 and lengths 3 1 give 2 3 4 7."""
+    """Return the positions of runs, end to end: firsts 2 7 and lengths 3 1 give 2 3 4 7."""
     positions: Ints = np.repeat(firsts - offsets_of(lengths)[:-1], lengths)
     positions += np.arange(len(positions))
     return positions
 
 
 def batches(offsets: Ints, size: int) -> list[tuple[int, int]]:
-    """Ranges of whole runs that each hold about `size` items or fewer, and about equally many."""
+    """Group whole runs into ranges of similar size, each of about `size` items or fewer."""
     number = -(-int(offsets[-1]) // size)
     number += number % 2 if number > 1 else 0  # so that two cores finish together
     cuts = np.searchsorted(offsets, np.arange(1, number) * offsets[-1] // number)
@@ -40,7 +40,7 @@ def batches(offsets: Ints, size: int) -> list[tuple[int, int]]:
 
 
 def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
-    """Non-negative keys in rising order, and the position that each came from."""
+    """Sort non-negative keys, and return them with the position that each came from."""
     position_bits = len(keys).bit_length()
     if int(keys.max(initial=0)).bit_length() + position_bits > 63:
         order = np.argsort(keys, kind="stable")
@@ -55,7 +55,7 @@ def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
 
 
 def highest(values: Ints | Floats, number: int) -> Ints:
-    """The positions of the highest values, in falling order. Of equals, the first comes first."""
+    """Return the positions of the highest values, highest first. Ties keep their order."""
     rows = np.arange(len(values))
     if len(values) > number:
         rows = np.flatnonzero(values >= np.partition(values, -number)[-number])
@@ -63,7 +63,7 @@ def highest(values: Ints | Floats, number: int) -> Ints:
 
 
 def search(table: Ints, queries: Ints) -> Ints:
-    """For each query, the last position in the sorted table whose value is no greater."""
+    """Return, for each query, the last position in the sorted table whose value is no greater."""
     if len(queries) < 200:
         return table.searchsorted(queries.astype(table.dtype), "right") - 1
     if (queries[1:] < queries[:-1]).any():

@@ -1,4 +1,4 @@
-"""Keeping NumPy's matrix products on one core.
+"""This module keeps NumPy's matrix products on one core.
 
 OpenBLAS spreads each product over all cores, and its threads spin while they wait for each other.
 A long run of small products gains little by that, and is several times slower if a core is busy.
@@ -13,7 +13,7 @@ _lock, _limit, _holders = threading.Lock(), ExitStack(), 0
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """The limit holds for the whole process, until the last thread that asked for it is done."""
+    """Limit BLAS to one thread in the whole process, until every caller has left the block."""
     from threadpoolctl import threadpool_limits
 
     global _holders

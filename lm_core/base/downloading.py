@@ -1,4 +1,4 @@
-"""Fetching a file whose size and checksum are known, within a deadline."""
+"""This module downloads a file whose size and checksum are known, within a deadline."""
 
 import time
 from pathlib import Path
@@ -12,7 +12,7 @@ BUSY_STATUSES, RETRIES = (429, 502, 503, 504), 2
 
 
 def download(url: str, sha256: str, size: int, path: Path, progress: Progress) -> bytes:
-    """The file at `path`, fetched first if it is missing or damaged. An error names the cause."""
+    """Return the bytes at `path`, fetched first if missing or damaged. Errors name the cause."""
     import pooch
     import requests
     import urllib3

@@ -1,4 +1,4 @@
-"""The two errors that users can cause. Each message gives the cause and the remedy."""
+"""Users can cause two kinds of error. Each message gives the cause and the remedy."""
 
 import re
 from collections.abc import Collection
@@ -16,7 +16,7 @@ class SettingsError(ValueError):
 
 
 class VocabularySizeError(SettingsError):
-    """V is too small for this corpus."""
+    """The vocabulary size V is too small for this corpus."""
 
 
 def check_choice(name: str, value: object, choices: Collection[object]) -> None:

@@ -1,4 +1,4 @@
-"""Numbers and tables as people read them."""
+"""These functions write numbers and tables as people read them."""
 
 import codecs
 import io
@@ -15,7 +15,7 @@ CSV_ROWS_AT_ONCE = 200_000
 
 
 def number(value: float | None, decimals: int = 2) -> str:
-    """With thousands separators; ∞ for infinity, and a dash for a value that does not exist."""
+    """Format a number with thousands separators, ∞ for infinity, and a dash for None or NaN."""
     if value is None or math.isnan(value):
         return "–"
     if value < 0:
@@ -26,14 +26,14 @@ def number(value: float | None, decimals: int = 2) -> str:
 
 
 def percent(share: float) -> str:
-    """Never 0% or 100% for what is not."""
+    """Format a share as a percentage, without ever rounding it to 0% or 100%."""
     if 0.9995 <= share < 1 - 1e-12:
         return "over 99.9%"
     return "under 0.001%" if 0 < share < 1e-5 else f"{100 * share:.3g}%"
 
 
 def exact_percent(share: float) -> str:
-    """For a figure that is checked against a published one."""
+    """Format a percentage to four decimals, to check it against a published figure."""
     return f"{number(100 * share, 4)}%"
 
 
@@ -46,7 +46,7 @@ def order_name(order: int) -> str:
 
 
 def probability_from_bits(bits: float) -> str:
-    """2 ^ -bits, even where that is far too small for a float."""
+    """Format the probability 2 ^ -bits, even where that is far too small for a float."""
     if math.isinf(bits):
         return "0"
     if bits < 13:
@@ -63,7 +63,7 @@ def probability(value: float) -> str:
 
 
 def latex(written: str) -> str:
-    """A number that one of these functions or `format` wrote, in LaTeX that does not wrap."""
+    """Turn a number that this module or `format` wrote into LaTeX that does not wrap."""
     mantissa, _, exponent = written.replace(",", "{,}").replace("∞", r"\infty").partition("e")
     return rf"{{({mantissa} \times 10^{{{int(exponent)}}})}}" if exponent else mantissa
 
@@ -73,7 +73,7 @@ def listed(items: Sequence[str], last: str = "and") -> str:
 
 
 def csv_bytes(table: pd.DataFrame, progress: Progress = no_progress) -> bytes:
-    """CSV for a spreadsheet: an apostrophe goes before any text that could run as a formula."""
+    """Return CSV for a spreadsheet, with an apostrophe before text that could run as a formula."""
     file = io.BytesIO()
     file.write(codecs.BOM_UTF8)
     for first in range(0, max(len(table), 1), CSV_ROWS_AT_ONCE):

@@ -8,7 +8,7 @@ DEFAULT_BUDGET_MB = 3000
 
 
 def memory_budget() -> int:
-    """Return the bytes that one model may take. A server keeps all its results within them."""
+    """Return the bytes that one model may take, as set by `LM_EXPLORER_MEMORY_MB`."""
     setting = os.environ.get("LM_EXPLORER_MEMORY_MB", str(DEFAULT_BUDGET_MB))
     if not setting.isdecimal():
         raise SettingsError("LM_EXPLORER_MEMORY_MB must be a whole number of megabytes.")

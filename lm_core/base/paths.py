@@ -1,4 +1,4 @@
-"""Where the app's own files are, and its downloads."""
+"""This module locates the app's own files and its downloads."""
 
 import os
 from pathlib import Path
@@ -10,7 +10,7 @@ APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.par
 
 
 def cache_folder() -> Path:
-    """Where downloads are kept."""
+    """Return the folder where downloads are kept."""
     from platformdirs import user_cache_path
 
     chosen = os.environ.get("LM_EXPLORER_CACHE")

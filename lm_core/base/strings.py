@@ -1,4 +1,4 @@
-"""Whole-array operations on Arrow strings."""
+"""These functions work on whole arrays of Arrow strings at once."""
 
 import unicodedata
 from collections.abc import Callable
@@ -15,7 +15,7 @@ _IS_SPACE = np.array([chr(point).isspace() for point in range(0x3002)])  # U+300
 
 
 def offsets_and_bytes(strings: pa.LargeStringArray) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
-    """Where each string starts (and the last one ends), and all of their UTF-8 bytes."""
+    """Return where each string starts (and the last one ends), and all of their UTF-8 bytes."""
     _, offset_buffer, data = strings.buffers()
     offsets = np.frombuffer(offset_buffer, np.int64, len(strings) + 1, strings.offset * 8)
     return offsets - offsets[0], np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]]
@@ -30,12 +30,12 @@ def map_non_ascii(strings: pa.Array, change: Callable[[pa.Array], pa.Array]) -> 
 
 
 def lowered(text: str) -> str:
-    """`str.lower`, but with İ as i. So every character stays one character."""
+    """Return `text.lower()`, but with İ as i, so that every character stays one character."""
     return text.replace("İ", "i").lower()
 
 
 def lowercased(strings: pa.Array) -> pa.Array:
-    """Each string `lowered`. Arrow's own lower case differs on the final sigma."""
+    """Apply `lowered` to each string. Arrow's own lower case differs on the final sigma."""
     return map_non_ascii(
         pc.ascii_lower(strings),
         lambda others: pa.array(map(lowered, others.to_pylist()), others.type),
@@ -43,20 +43,20 @@ def lowercased(strings: pa.Array) -> pa.Array:
 
 
 def strings_at(offsets: Ints, data: NDArray[np.uint8]) -> pa.LargeStringArray:
-    """The UTF-8 bytes, cut into strings at the offsets, without copying them."""
+    """Cut UTF-8 bytes into strings at the offsets, without copying them."""
     return pa.LargeStringArray.from_buffers(
         len(offsets) - 1, pa.py_buffer(offsets.astype(np.int64, copy=False)), pa.py_buffer(data)
     )
 
 
 def opens_character(data: NDArray[np.uint8]) -> Flags:
-    """Which bytes of UTF-8 are the first of a character."""
+    """Say which bytes of UTF-8 are the first of a character."""
     opens: Flags = (data & 0xC0) != 0x80
     return opens
 
 
 def code_points(strings: pa.LargeStringArray) -> tuple[Ints, Ints]:
-    """Where each string starts (and the last one ends), and all of their code points."""
+    """Return where each string starts (and the last one ends), and all of their code points."""
     offsets, data = offsets_and_bytes(strings)
     if data.max(initial=0) < 0x80:
         return offsets, data
@@ -65,7 +65,7 @@ def code_points(strings: pa.LargeStringArray) -> tuple[Ints, Ints]:
 
 
 def non_space_places(text: str, start: int, number: int) -> Ints:
-    """Where the first `number` characters from `start` stand, not counting white space."""
+    """Return the places of the first `number` characters from `start` that are not white space."""
     found: list[Ints] = [np.zeros(0, np.int64)]
     while number > 0 and start < len(text):
         window = text[start : start + 2 * number + 1000]
@@ -76,7 +76,7 @@ def non_space_places(text: str, start: int, number: int) -> Ints:
 
 
 def places_before_composing(text: str) -> Ints:
-    """Where in the text each character of its NFC form starts, and where the last one ends."""
+    """Return where in the text each character of its NFC form starts, and where the last ends."""
     places: list[int] = []
     for letter in regex.finditer(r"\X", text):
         composed = range(len(unicodedata.normalize("NFC", letter[0])))
@@ -85,7 +85,7 @@ def places_before_composing(text: str) -> Ints:
 
 
 def joined_by_row(*parts: pa.Array | str, between: str = "") -> pa.Array:
-    """The parts joined row by row; a plain string is the same in every row."""
+    """Join the parts row by row. A plain string is the same in every row."""
     columns = [
         pa.scalar(part, pa.large_string()) if isinstance(part, str) else part
         for part in (*parts, between)

@@ -1,4 +1,4 @@
-"""Spreading work over threads, and reporting how far it has come."""
+"""This module spreads work over threads, and reports its progress."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -12,13 +12,13 @@ THREADS = min(os.cpu_count() or 1, 8)
 
 
 def no_progress(_share_done: float) -> None:
-    """The default for callers that show no progress."""
+    """Ignore a progress report. This is the default for callers that show none."""
 
 
 def on_threads[Item, Result](
     work: Callable[[Item], Result], items: Sequence[Item], progress: Progress = no_progress
 ) -> list[Result]:
-    """`work` on each item, in order. NumPy and Arrow release the GIL, so threads help."""
+    """Map `work` over the items, in order. NumPy and Arrow release the GIL, so threads help."""
     if len(items) < 2:
         return [work(item) for item in items]
     pool = ThreadPoolExecutor(THREADS)

@@ -1,4 +1,4 @@
-"""What all language models share: evaluation, explanation and generation."""
+"""All language models share the same evaluation, explanation and generation."""
 
 from lm_core.models.evaluation import Evaluation
 from lm_core.models.generation import Sample, Show

@@ -1,4 +1,4 @@
-"""The measures: every one follows from the surprisal, -log2 P, of each scored token."""
+"""Every evaluation measure follows from the surprisal, -log2 P, of each scored token."""
 
 import math
 from dataclasses import dataclass
@@ -38,12 +38,12 @@ class Evaluation:
 
     @property
     def log_likelihood(self) -> float:
-        """The natural logarithm of the probability of all texts."""
+        """Return the natural logarithm of the probability of all the texts."""
         return self.log2_likelihood * math.log(2)
 
     @property
     def entropy(self) -> float:
-        """Bits per token, pooled over all texts."""
+        """Return the cross-entropy in bits per token, pooled over all texts."""
         return abs(self.log2_likelihood) / self.tokens
 
     @property
@@ -52,7 +52,7 @@ class Evaluation:
 
     @property
     def entropy_per_text(self) -> float:
-        """Bits per text."""
+        """Return the cross-entropy in bits per text."""
         return abs(self.log2_likelihood) / self.texts
 
     @property
@@ -65,18 +65,18 @@ class Evaluation:
 
     @property
     def perplexity_known(self) -> float | None:
-        """Perplexity without the unknown tokens; None where no token is known."""
+        """Return the perplexity of the known tokens alone, or None if there are none."""
         known = self.surprise[self.known]
         return float(perplexity_of(known.mean())) if len(known) else None
 
     @cached_property
     def bits_per_byte(self) -> float | None:
-        """Compares across tokenizers; None where the tokens do not spell the text exactly."""
+        """Return bits per byte, which compare across tokenizers, or None for lossy tokens."""
         bits = self.spelling_bits()
         return None if bits is None else float(bits.sum() / self.text_bytes.sum())
 
     def spelling_bits(self) -> Floats | None:
-        """For each text, the bits that it takes to spell it exactly. Markers are no part of it."""
+        """Return the bits to spell each text exactly, markers aside, or None for lossy tokens."""
         if not self.stream.tokenizer.spells_exactly:
             return None
         ids = self.stream.ids[:-1]
@@ -97,17 +97,17 @@ class Evaluation:
 
     @property
     def impossible_tokens(self) -> int:
-        """How many tokens have probability 0."""
+        """Count the tokens that have probability 0."""
         return int(np.count_nonzero(np.isinf(self.surprise)))
 
     @property
     def impossible_ngram(self) -> tuple[str, ...] | None:
-        """The first n-gram of probability 0, which makes the perplexity infinite."""
+        """Return the first n-gram of probability 0, which makes the perplexity infinite."""
         ids = self.impossible_ids()
         return None if ids is None else tuple(self.stream.spell(ids))
 
     def impossible_ids(self, text: int | None = None) -> Ints | None:
-        """That n-gram as ids of the stream, in all texts or in one."""
+        """Return the stream's ids for the first n-gram of probability 0, in one text or all."""
         first, last = (0, self.tokens) if text is None else self.text_starts[text : text + 2]
         token = first + int(np.argmax(self.surprise[first:last]))
         if math.isfinite(self.surprise[token]):
@@ -120,7 +120,7 @@ class Evaluation:
         return self.stream.ids[start:after]
 
     def by_text(self) -> pd.DataFrame:
-        """A row per text: tokens, unknown, bits, entropy and perplexity."""
+        """Return a row per text: tokens, unknown, bits, entropy and perplexity."""
         tokens = np.diff(self.text_starts)
         bits = np.add.reduceat(self.surprise, self.text_starts[:-1])
         unknown = np.add.reduceat(~self.known, self.text_starts[:-1], dtype=np.int64)
@@ -141,12 +141,12 @@ class Evaluation:
 
 
 def surprisal(probabilities: Floats) -> Floats:
-    """-log2 P, in bits: infinite for a probability of 0."""
+    """Return the surprisal -log2 P in bits, which is infinite for a probability of 0."""
     with np.errstate(divide="ignore"):
         return 0.0 - np.log2(probabilities)
 
 
 def perplexity_of(entropy: Floats | float) -> Floats:
-    """2 ^ entropy: 1 over the geometric mean of the probabilities."""
+    """Return the perplexity 2 ^ entropy: 1 over the geometric mean of the probabilities."""
     with np.errstate(over="ignore"):
         return np.exp2(np.asarray(entropy, np.float64))

@@ -1,4 +1,4 @@
-"""Generating texts: many at once, one token per round."""
+"""Generation is autoregressive: each round adds one token to each of many texts."""
 
 import time
 from collections.abc import Callable

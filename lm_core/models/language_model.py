@@ -29,18 +29,18 @@ def as_corpus(texts: Texts) -> Corpus:
 
 
 class LanguageModel(ABC):
-    """Immutable, and safe to share between threads."""
+    """A language model predicts the next token. It is immutable and thread-safe."""
 
     # What every kind of model supplies.
 
     @property
     @abstractmethod
     def vocabulary(self) -> Vocabulary:
-        """Its tokens, with the fitted tokenizer that cuts them."""
+        """Return the model's tokens, with the fitted tokenizer that cuts text into them."""
 
     @abstractmethod
     def next_probabilities(self, history: Ints) -> Floats:
-        """P(id | history) for every id of the vocabulary. The history opens with START.
+        """Return P(id | history) for every id of the vocabulary. The history opens with START.
 
         Where START itself is scored, it is asked for with an empty history.
         """
@@ -49,17 +49,17 @@ class LanguageModel(ABC):
 
     @property
     def training(self) -> Corpus | None:
-        """The text that it learnt from, where that is known."""
+        """Return the text that the model learnt from, or None if that is not known."""
         return None
 
     @property
     def context(self) -> int | None:
-        """How many earlier tokens it sees; None for all of them."""
+        """Return how many earlier tokens the model sees, or None if it sees them all."""
         return None
 
     @property
     def notes(self) -> list[str]:
-        """What it had to decide for itself."""
+        """Return notes on what the model had to decide for itself."""
         return []
 
     @property
@@ -70,28 +70,28 @@ class LanguageModel(ABC):
 
     @property
     def nbytes(self) -> int:
-        """Return the memory that it holds, so that a server can keep to its budget."""
+        """Return the bytes of memory that the model holds."""
         return self.vocabulary.nbytes
 
     def describe(self) -> str:
         return type(self).__name__
 
     def facts(self) -> dict[str, object]:
-        """More columns for a table of models."""
+        """Return this model's extra columns for a table of models."""
         return {}
 
     def token_facts(self, ids: Ints) -> dict[str, Any]:
-        """More columns for `explain`, with a value for each id of a text."""
+        """Return extra columns for `explain`, with a value for each id of a text."""
         return {}
 
     def with_vocab_size(self, size: int) -> LanguageModel:
-        """The model at another V, or itself if its V cannot change."""
+        """Return the model with another vocabulary size V, or itself if V cannot change."""
         return self
 
     # What a kind may do faster, with the same results.
 
     def probabilities(self, ids: Ints) -> Floats:
-        """P(token | history) at each scored position of texts that stand end to end."""
+        """Return P(token | history) at each scored position of texts that stand end to end."""
         probabilities, start = np.ones(len(ids)), 0
         for position, scored in enumerate(self.vocabulary.is_scored(ids)):
             if ids[position] == START:
@@ -145,7 +145,7 @@ class LanguageModel(ABC):
         )
 
     def explain(self, text: str) -> pd.DataFrame:
-        """A row per scored token, with its probability and its surprise in bits."""
+        """Return a row per scored token, with its probability and its surprisal in bits."""
         encoded = self.encode(self.typed([text]))
         ids, scored = encoded.ids, encoded.scored
         probabilities, own_ids = self.probabilities(ids)[scored], encoded.stream.ids[:-1][scored]
@@ -160,14 +160,14 @@ class LanguageModel(ABC):
         return pd.DataFrame(columns | more)
 
     def next_tokens(self, prompt: str = "", unknown: bool = False) -> pd.DataFrame:
-        """Every known token's probability after the prompt, likeliest first.
+        """Return every known token's probability after the prompt, likeliest first.
 
         With `unknown`, one more row holds all unknown tokens together, and the column sums to 1.
         """
         return self.tokens_after(self.vocabulary.opening(self.tokenize(prompt)), unknown)
 
     def tokens_after(self, history: Ints, unknown: bool = False) -> pd.DataFrame:
-        """`next_tokens` for a history of ids."""
+        """Return the table of `next_tokens` for a history of ids."""
         probabilities, ids = self.next_probabilities(history), self.vocabulary.known_ids
         if unknown:
             ids = np.insert(ids, ids.searchsorted(UNKNOWN), UNKNOWN)
@@ -193,7 +193,7 @@ class LanguageModel(ABC):
         unknown: bool = False,
         show: Show | None = None,
     ) -> list[Sample]:
-        """Texts drawn from the model. Asking for more of them leaves the first ones the same.
+        """Draw texts from the model. Asking for more of them leaves the first ones the same.
 
         `show` is called on this thread with the texts so far, as they grow and once at the end.
         """
@@ -208,22 +208,22 @@ class LanguageModel(ABC):
         return samples
 
     def pieces(self, prompt: str, ids: Ints) -> list[str]:
-        """The prompt as typed, then each drawn token with its leading space. An end is empty."""
+        """Return the prompt as typed, then each drawn token with its leading space. END is ""."""
         return pieces(self.vocabulary, self.prompt_text(prompt), ids)
 
     def prompt_text(self, prompt: str) -> str:
-        """The prompt without a `<s>` typed before it, which is the marker, as in `typed`."""
+        """Return the prompt without a leading `<s>` that stands for the marker, as in `typed`."""
         check_text(prompt)
         if prompt.startswith("<s>") and not self.trained_on_marker_spellings():
             return prompt.removeprefix("<s>").lstrip()
         return prompt
 
     def tokenize(self, text: str) -> list[str]:
-        """The tokens of a prompt."""
+        """Cut a prompt into tokens."""
         return self.tokenizer.tokenize(self.prompt_text(text))
 
     def typed(self, sentences: Sequence[str]) -> Corpus:
-        """Typed sentences as a corpus. A `<s> … </s>` around one is taken as the markers."""
+        """Make a corpus of typed sentences. A `<s> … </s>` around one is taken as the markers."""
         for sentence in sentences:
             check_text(sentence)
         sentences = [sentence.strip() for sentence in sentences]

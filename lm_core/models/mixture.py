@@ -1,4 +1,4 @@
-"""A mixture: the weighted sum of several models' probabilities."""
+"""A mixture's probability is the weighted sum of several models' probabilities."""
 
 import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -16,7 +16,7 @@ MAX_ROUNDS, SETTLED = 1000, 1e-7
 
 
 class Mixture(LanguageModel):
-    """Its models share tokens and vocabulary. Without weights, they count equally."""
+    """A mixture interpolates models that share tokens and vocabulary, equally unless weighted."""
 
     def __init__(
         self, models: Iterable[LanguageModel], weights: Iterable[float] | None = None
@@ -45,7 +45,7 @@ class Mixture(LanguageModel):
         return zip(self.models, self._own_ids, strict=True)
 
     def tuned(self, development: Texts) -> Mixture:
-        """With the weights that best predict this text, which no part should have trained on."""
+        """Return the mixture whose weights best predict this text, which should be held out."""
         text = as_corpus(development)
         probabilities = [np.exp2(-model.evaluate(text).surprise) for model in self.models]
         return Mixture(self.models, best_weights(probabilities))
@@ -89,7 +89,7 @@ class Mixture(LanguageModel):
 
 
 def best_weights(probabilities: Sequence[Floats]) -> list[float]:
-    """Expectation-maximisation, from each model's probability for each token of a text.
+    """Fit weights by expectation-maximisation (EM), from each model's probability of each token.
 
     Share each token among the models, by their part in its mixed probability. A model's new weight
     is its mean share. No round lowers the likelihood, and there is no local peak to stop on.
@@ -121,7 +121,7 @@ def _checked_weights(weights: Iterable[float] | None, models: int) -> tuple[floa
 
 
 def _own_ids(own: Vocabulary, first: Vocabulary) -> Ints:
-    """For each id of the first model, the id that another has for that token."""
+    """Map each id of the first vocabulary to `own`'s id, or raise if the two do not match."""
     ids = own.known_or_unknown(own.translate(first))[: first.width]
     differences = {
         "tokenizer, merges or letter case": own.tokenizer != first.tokenizer,
@@ -142,7 +142,7 @@ def _own_ids(own: Vocabulary, first: Vocabulary) -> Ints:
 
 
 def _together(trainings: list[Corpus | None]) -> Corpus | None:
-    """All that any of the models is known to have seen."""
+    """Return all the text that any of the models is known to have seen."""
     distinct = list({each.cache_key: each for each in trainings if each}.values())
     if len(distinct) < 2:
         return distinct[0] if distinct else None

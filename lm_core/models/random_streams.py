@@ -1,4 +1,4 @@
-"""Random numbers of its own for each text, so that it does not depend on the texts beside it."""
+"""Each text has its own random stream, so that it does not depend on the texts beside it."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ class RandomStreams:
         self.states = np.random.PCG64(seed).random_raw(texts)
 
     def uniform(self, texts: Ints) -> Floats:
-        """Two rows of numbers from 0 up to 1, with a column for each of these texts."""
+        """Draw two rows of uniform numbers in [0, 1), with a column for each of these texts."""
         bits = self.states.take(texts) + _STRIDES
         self.states[texts] = bits[1]
         for shift, multiplier in _MIXING:

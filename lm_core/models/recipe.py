@@ -14,10 +14,11 @@ KINDS: dict[str, type[Recipe]] = {}
 
 @dataclass(frozen=True)
 class Recipe(ABC):
-    """A subclass that names its `kind` is on the pages' menu, and can be pinned, linked and saved.
+    """A recipe builds one kind of model. A subclass that names its `kind` is registered.
 
-    Each field gets a control. Its value then comes from visitors, by that control or by a link or
-    a saved file: check it in `__post_init__`, and never use it as a path or an address.
+    The app then puts it on the menu, where it can be pinned, linked and saved, and gives each field
+    a control. So a field's value is untrusted, whether it comes from that control, a link or a
+    saved file: check it in `__post_init__`, and never use it as a path or an address.
     """
 
     kind: ClassVar[str]
@@ -62,15 +63,15 @@ class Recipe(ABC):
         ]
 
     def with_tokens_of(self, trainings: Sequence[Corpus]) -> Recipe:
-        """A recipe whose tokens are learnt from all these texts; itself if it cannot do that."""
+        """Return a recipe whose tokens are learnt from all these texts, or itself if it cannot."""
         return self
 
     def is_same(self, other: Recipe) -> bool:
-        """Whether both make the same model."""
+        """Say whether both recipes make the same model."""
         return self == other
 
     def to_plain(self) -> dict[str, Any]:
-        """Its fields as JSON can hold them."""
+        """Return the fields as values that JSON can hold."""
         return dict(vars(self))
 
     @classmethod

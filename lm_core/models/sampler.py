@@ -1,4 +1,4 @@
-"""Drawing the next token of several texts, for any model."""
+"""A sampler draws the next token of several texts, from any model."""
 
 from typing import NamedTuple, Protocol
 
@@ -22,16 +22,16 @@ class NextTokenModel(Protocol):
 
 
 class Chances(NamedTuple):
-    """The tokens that may be drawn, likeliest first."""
+    """These are the tokens that may be drawn, likeliest first."""
 
     ids: Ints
     probabilities: Floats  # the model's own
-    chances: Floats  # after shaping; they sum to 1
+    chances: Floats  # after temperature, top-k and top-p; they sum to 1
     left_out: float  # the model's probability for all the tokens that have no chance
 
 
 class Sampler:
-    """Holds texts in progress. `start` them, then `draw` and `advance` in turn."""
+    """A sampler holds texts in progress. `start` them, then `draw` and `advance` in turn."""
 
     def __init__(
         self, model: NextTokenModel, sampling_params: SamplingParams, unknown: bool, seed: int
@@ -46,7 +46,7 @@ class Sampler:
         self.histories, self.rng = [opening] * number, RandomStreams(self.seed, number)
 
     def draw(self) -> Ints:
-        """A token for each text, or NO_FOLLOWER."""
+        """Draw a token for each text, or NO_FOLLOWER where none can be drawn."""
         tokens = np.full(len(self.histories), NO_FOLLOWER)
         for text, uniform in enumerate(self.rng.uniform(np.arange(len(tokens)))[0]):
             ids, _, chances, _ = self.chances_after(self.histories[text])

@@ -1,4 +1,4 @@
-"""How temperature, top-k and top-p reshape the next token's probabilities."""
+"""Temperature, top-k and top-p (nucleus) sampling reshape the next token's probabilities."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from lm_core.base.errors import MAX_NUMBER, check_number
 
 @dataclass(frozen=True)
 class SamplingParams:
-    """Temperature, then top-k, then top-p. Tokens of equal probability rank by their id."""
+    """Temperature applies first, then top-k, then top-p. Equally likely tokens rank by their id."""
 
     temperature: float = 1.0
     top_k: int | None = None
@@ -23,7 +23,7 @@ class SamplingParams:
             check_number("top-k", self.top_k, 1, MAX_NUMBER, whole=True)
 
     def apply(self, probabilities: Floats, sizes: Ints) -> tuple[Floats, Ints]:
-        """For groups of tied tokens, likeliest first: a token's weight, and how many stay."""
+        """Return a token's weight and how many stay, for each group of ties, likeliest first."""
         top_k = 1 if self.temperature == 0 else self.top_k
         weights = (probabilities / probabilities[0]) ** (1 / (self.temperature or 1))
         if top_k is not None:

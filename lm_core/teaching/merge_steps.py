@@ -1,4 +1,4 @@
-"""Byte-pair encoding as it stood after any number of merges."""
+"""Byte-pair encoding (BPE) can be replayed, to show how it stood after any number of merges."""
 
 import re
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ _COUNT_LAST = re.compile(rf"{_WORD}[\s:,×]+{_COUNT}$")
 
 
 class Pair(NamedTuple):
-    """Its tokens by their labels."""
+    """A pair holds the labels of two adjacent tokens and of their merge, and its count."""
 
     left: str
     right: str
@@ -56,7 +56,7 @@ class MergeHistory:
         return self.tokenizer.merges
 
     def after(self, merges: int, text: str = "", top: int = 10) -> MergeStep:
-        """A number past the last merge gives the last step."""
+        """Return the state after this many merges. A number past the last gives the last step."""
         check_merges(merges)
         check_text(text)
         merges = min(merges, self.merges)
@@ -84,7 +84,7 @@ class MergeHistory:
         return MergeStep(merges, table[:top], winner, pieces, length)
 
     def table(self) -> pd.DataFrame:
-        """Each merge in turn: its pair, the pair's count, and the id of the token that it makes."""
+        """Return a row per merge: its pair, the pair's count, and the id of the new token."""
         labels = self.tokenizer.labels(self.tokenizer.all_tokens).to_pylist()
         rows = [
             (number, labels[left], labels[right], count, BYTES + number - 1)
@@ -98,7 +98,7 @@ class MergeHistory:
 
 
 def exercise_corpus(typed: str) -> Corpus:
-    """Running text, or a table as textbooks print it, with lines like `5 l o w _` or `low: 5`."""
+    """Read running text, or a textbook's table with lines like `5 l o w _` or `low: 5`."""
     lines = typed_texts(typed)
     rows = [row for line in lines if (row := _COUNT_FIRST.match(line) or _COUNT_LAST.match(line))]
     if len(rows) < len(lines) or len(rows) > MAX_TABLE_ROWS:

@@ -1,4 +1,4 @@
-"""The tokenizer that learns its tokens from the training text."""
+"""A byte-pair encoding (BPE) tokenizer learns its subword tokens from the training text."""
 
 from dataclasses import dataclass, replace
 
@@ -20,7 +20,7 @@ _NO_MERGES = Merges()
 
 
 class Subwords(Tokenizer):
-    """Its tokens are runs of UTF-8 bytes, which may begin or end inside a character."""
+    """Subword tokens are runs of UTF-8 bytes, which may begin or end inside a character."""
 
     unit = "token"
     keeps_spaces = True
@@ -29,7 +29,7 @@ class Subwords(Tokenizer):
     sentence_lengths = 8, 24
 
     def locate(self, tokens: pa.Array, text: str, start: int = 0) -> tuple[Ints, Ints]:
-        """A token that holds part of a character spans all of it, so spans can overlap."""
+        """Return each token's span. Part of a character spans all of it, so spans can overlap."""
         lengths, begins_inside = characters_opened(tokens)
         offsets = start + offsets_of(lengths)
         return offsets[:-1] - begins_inside, offsets[1:]
@@ -40,7 +40,7 @@ class Subwords(Tokenizer):
 
 @dataclass(frozen=True)
 class BytePairs(Subwords):
-    """Byte-pair encoding. Until it is fitted, its tokens are the bytes of UTF-8."""
+    """This tokenizer does byte-pair encoding. Until it is fitted, its tokens are UTF-8 bytes."""
 
     merges: int = DEFAULT_MERGES  # how many to learn; once it is fitted, how many it has
     learnt: Merges = _NO_MERGES
@@ -57,7 +57,7 @@ class BytePairs(Subwords):
         return cls(lowercase, merges)
 
     def fit(self, corpus: Corpus, progress: Progress = no_progress) -> BytePairs:
-        """One that has its merges already keeps them."""
+        """Return a tokenizer with merges learnt from the corpus, or itself if it has them."""
         if len(self.learnt) == self.merges:
             return self
         learnt = merges_of(corpus, self.lowercase, self.merges, progress)

@@ -1,4 +1,4 @@
-"""Which tokens touch the one before, as learnt from the training text.
+"""Detokenising needs to know which tokens touch the one before. The training text teaches that.
 
 Texts are given as in a stream, but without end markers: each opens with START, and one more closes
 the last.
@@ -44,7 +44,7 @@ class _Votes(NamedTuple):
         return cls(seen, np.bincount(rows, np.where(glued, 1, -1)).astype(np.int32))
 
     def margin(self, contexts: Sequence[Ints] | Ints) -> Ints:
-        """0 for a context that was never seen."""
+        """Return each context's votes for no space less those for one, or 0 if it is unseen."""
         hashes = _hashed(contexts)
         if not len(self.contexts):
             return np.zeros_like(hashes)
@@ -59,7 +59,10 @@ class _Habits(NamedTuple):
 
 
 def glued_as_in(training: Stream, glued: Flags, spellings: pa.Array, ids: Ints) -> Flags:
-    """A text that repeats a training text is spaced like it. Elsewhere, like gaps vote."""
+    """Say which tokens have no space before them.
+
+    A text that repeats a training text is spaced like it. Elsewhere, similar gaps in training vote.
+    """
     if "spacing" not in training.derived:
         training.derived["spacing"] = _learn(training, glued)
     habits = training.derived["spacing"]
@@ -96,7 +99,7 @@ def _learn(training: Stream, glued: Flags) -> _Habits:
 
 
 def _contexts(spellings: pa.Array, ids: Ints) -> tuple[Ints, list[Ints]]:
-    """The tokens that might touch the one before, and what surrounds those gaps, fullest first."""
+    """Return the tokens that might touch the one before, and their contexts, fullest first."""
     tokens, shapes = _tokens_and_shapes(spellings, ids)
     is_text, is_word = ids != START, shapes <= _INITIAL
     gaps = np.flatnonzero(is_text[:-1] & is_text[1:] & ~(is_word[:-1] & is_word[1:])) + 1
@@ -107,7 +110,7 @@ def _contexts(spellings: pa.Array, ids: Ints) -> tuple[Ints, list[Ints]]:
 
 
 def _tokens_and_shapes(spellings: pa.Array, ids: Ints) -> tuple[Ints, Ints]:
-    """A number for each, in which a quotation mark that closes differs from one that opens."""
+    """Number each token and its shape, telling a closing quotation mark from an opening one."""
     present = np.zeros(len(spellings), bool)
     present[ids] = True
     present[START] = False
@@ -127,7 +130,7 @@ def _tokens_and_shapes(spellings: pa.Array, ids: Ints) -> tuple[Ints, Ints]:
 
 
 def _repeats(training: Stream, habits: _Habits, ids: Ints) -> tuple[Ints, Ints]:
-    """The tokens of the texts that are training texts, and where they stand in training."""
+    """Return the positions in texts that repeat a training text, and their training positions."""
     starts = np.flatnonzero(ids == START)
     firsts, lengths = starts[:-1], np.diff(starts) - 1
     hashes = _text_hashes(ids, firsts, lengths)
@@ -141,7 +144,7 @@ def _repeats(training: Stream, habits: _Habits, ids: Ints) -> tuple[Ints, Ints]:
 
 
 def _text_hashes(ids: Ints, firsts: Ints, lengths: Ints) -> Ints:
-    """Of each text's length and opening tokens."""
+    """Hash each text's length and opening tokens."""
     hashed = lengths.clip(max=HASHED_TOKENS) + 1
     places = ranges(np.zeros_like(hashed), hashed)
     weighted = ids[firsts.repeat(hashed) + places] * _WEIGHTS[places]

@@ -1,4 +1,4 @@
-"""Texts as one stream of token ids, with the markers in place."""
+"""A tokenised corpus is one stream of token ids, with the start and end markers in place."""
 
 import operator
 from bisect import bisect_left
@@ -21,7 +21,7 @@ from lm_core.tokens.tokenizer import Cut, Tokenizer
 
 @dataclass(frozen=True, eq=False)
 class Stream(Lexicon):
-    """Text `i` is `ids[starts[i]:starts[i + 1]]`, and opens with START.
+    """A stream holds all texts as ids. Text `i` is `ids[starts[i]:starts[i + 1]]`, START first.
 
     Ids number the distinct tokens by falling frequency, so a cut-off is a comparison of ids. One
     more START closes the stream, so that every token has something after it. "b a" and "a" are:
@@ -39,20 +39,20 @@ class Stream(Lexicon):
     derived: dict[object, Any] = field(default_factory=dict)  # small tables worked out from it
 
     def ids_above(self, cutoff: int) -> int:
-        """How many ids are markers, or tokens whose count is above the cut-off."""
+        """Count the ids that are markers, or tokens whose count is above the cut-off."""
         return bisect_left(self.frequencies, -cutoff, FIRST_TOKEN, key=operator.neg)
 
     def text_at(self, positions: Ints) -> Ints:
-        """The number of the text that holds each position."""
+        """Return the number of the text that holds each position."""
         return np.searchsorted(self.starts, positions, "right") - 1
 
     def bounds_at(self, positions: Ints) -> tuple[Ints, Ints]:
-        """Where the tokens of the text at each position begin and end, without its markers."""
+        """Return where the text at each position begins and ends, without its markers."""
         rows = self.text_at(positions)
         return self.starts[rows] + 1, self.starts[rows + 1] - (1 if self.frequencies[END] else 0)
 
     def text_lengths(self) -> Ints:
-        """In tokens, without markers."""
+        """Return each text's length in tokens, without markers."""
         return np.diff(self.starts) - (2 if self.frequencies[END] else 1)
 
     @property
@@ -121,7 +121,7 @@ def tokenize(
 def _number_by_frequency(
     cuts: Sequence[Cut], counts: Sequence[Ints]
 ) -> tuple[pa.LargeStringArray, Ints, list[Ints]]:
-    """All spellings, the tokens' frequencies, and for each batch the id of each of its codes."""
+    """Return all spellings, the tokens' frequencies, and each batch's map from code to id."""
     merged = pa.concat_arrays([batch.distinct for batch in cuts]).dictionary_encode()
     codes = merged.indices.to_numpy()
     frequencies = np.bincount(codes, np.concatenate(counts)).astype(np.int64)

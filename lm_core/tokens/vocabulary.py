@@ -1,4 +1,4 @@
-"""Which tokens a model knows, how many it assumes to exist (V), and texts in its ids."""
+"""A vocabulary says which tokens a model knows, and how many it assumes to exist (V)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ VocabSize = int | str | None
 
 @dataclass(frozen=True)
 class Encoded:
-    """A corpus as its own stream of tokens, and as the ids that a vocabulary gives them."""
+    """An encoded corpus holds its own token stream, and the ids that a vocabulary gives it."""
 
     stream: Stream
     ids: Ints
@@ -28,7 +28,7 @@ class Encoded:
     corpus: Corpus
 
     def longest_order(self, order: int) -> Ints:
-        """For each token, the length of the longest n-gram up to this order that ends there."""
+        """Return the length, up to `order`, of the longest n-gram that ends at each token."""
         starts = self.stream.starts
         before: Ints = np.arange(len(self.ids)) - starts[:-1].repeat(np.diff(starts))
         return np.minimum(before + 1, order)
@@ -46,7 +46,7 @@ class Vocabulary(Lexicon):
 
     @classmethod
     def of(cls, training: Stream, cutoff: int = 0, markers: str = "end") -> Vocabulary:
-        """The tokens whose count is above the cut-off, with the automatic V.
+        """Return the vocabulary of the tokens counted above the cut-off, with the automatic V.
 
         A closed tokenizer's other tokens are known too, and get the ids after those of the stream.
         """
@@ -77,7 +77,7 @@ class Vocabulary(Lexicon):
         return replace(self, size=vocab_size if isinstance(vocab_size, int) else rules[vocab_size])
 
     def check_size(self, pooled: bool) -> None:
-        """V must hold the known tokens, and one more if any token was `pooled`."""
+        """Raise unless V holds the known tokens, and one more if any token was `pooled`."""
         size, known = self.size, self.known_tokens
         if size < max(known, 1):
             raise VocabularySizeError(
@@ -102,18 +102,18 @@ class Vocabulary(Lexicon):
 
     @property
     def seen_width(self) -> int:
-        """The known tokens that occur in the training text have the ids below this."""
+        """Return the bound below which lie the ids of the known tokens seen in training."""
         return min(self.width, len(self.training.spellings))
 
     def known_or_unknown(self, ids: Ints) -> Ints:
-        """The ids, with UNKNOWN for the tokens that were cut."""
+        """Return the ids, with UNKNOWN in place of the tokens that the cut-off removed."""
         return np.where(ids < self.width, ids, UNKNOWN)
 
     def ids_of(self, tokens: Sequence[str]) -> Ints:
         return self.known_or_unknown(self.find(tokens))
 
     def opening(self, tokens: Sequence[str]) -> Ints:
-        """The ids of a text that opens with these tokens."""
+        """Return the ids of a text that opens with these tokens, START first."""
         return np.concatenate(([START], self.ids_of(tokens)))
 
     def is_scored(self, ids: Ints) -> Flags:

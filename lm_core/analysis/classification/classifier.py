@@ -1,4 +1,4 @@
-"""Which of several models wrote each text, and how often that verdict is right."""
+"""A classifier predicts which of several models wrote each text, and measures its accuracy."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ TIE, IMPOSSIBLE = "tie", "impossible under every model"
 
 
 def train_each(corpus: Corpus, column: str = "file", **options: Any) -> dict[str, LanguageModel]:
-    """A model for each value of a label column, on one vocabulary. The options are `train`'s."""
+    """Train a model for each value of a label column, at one V. The options are `train`'s."""
     smoothing = options.pop("smoothing", None) or default_smoothing(options.get("order", 1))
     settings = Settings(smoothing=smoothing, **options)
     values = corpus.label_values(column)
@@ -49,12 +49,12 @@ class Classification:
 
     @property
     def table(self) -> pd.DataFrame:
-        """Each text's verdict and scores, in the order given."""
+        """Return each text's predicted label and scores, in the order given."""
         return self.verdicts.join(self.bits.add_prefix("bits: "))
 
     @cached_property
     def marked(self) -> pd.DataFrame:
-        """The rows that count towards the accuracy: those with a truth that no model saw."""
+        """Return the rows that count towards accuracy: gold-labelled texts that no model saw."""
         return self.verdicts[self.verdicts.truth.notna() & ~self.verdicts["seen in training"]]
 
     @property
@@ -63,13 +63,13 @@ class Classification:
 
     @property
     def baseline(self) -> float | None:
-        """The accuracy of always answering with the commonest truth of those rows."""
+        """Return the majority-class baseline: the accuracy of always giving the commonest label."""
         shares = self.marked.truth.value_counts(normalize=True)
         return float(shares.max()) if len(shares) else None
 
     @property
     def confusion(self) -> pd.DataFrame:
-        """How many texts of each truth (down) got each verdict (across)."""
+        """Return the confusion matrix, with gold labels down and predictions across."""
         verdicts, names = self.marked.verdict.fillna(NO_VERDICT), list(self.models)
         across = [*names, NO_VERDICT] if self.marked.verdict.hasnans else names
         counts = pd.crosstab(self.marked.truth, verdicts)
@@ -77,7 +77,7 @@ class Classification:
 
     @property
     def mistakes(self) -> pd.DataFrame:
-        """The wrong verdicts, worst first: by how many bits the truth fell behind."""
+        """Return the wrong predictions, worst first by the bits that the gold label fell behind."""
         wrong = self.marked[~self.marked.correct & self.marked.verdict.notna()]
         bits = self.bits.to_numpy()[wrong.index]
         of_truth = bits[np.arange(len(wrong)), self.bits.columns.get_indexer(pd.Index(wrong.truth))]
@@ -85,7 +85,7 @@ class Classification:
         return behind.sort_values("behind", ascending=False, kind="stable")
 
     def deciding_tokens(self, row: int) -> pd.DataFrame:
-        """The bits by which each token favours the winner over the truth, or else the runner-up.
+        """Return each token's bits for the winner over the gold label, or else the runner-up.
 
         They sum to the gap between those two models. The strongest comes first.
         """
@@ -114,9 +114,9 @@ def classify(
     truth: str | Iterable[str | None] | None = None,
     overlap: Overlap = seen_in_training,
 ) -> Classification:
-    """Give each text to the model under which it is likeliest, all being equally likely before.
+    """Give each text to the model under which it is likeliest, assuming equal priors.
 
-    `truth` is a label column of the texts, or for each text a model's name or None.
+    `truth` holds the gold labels: a label column, or for each text a model's name or None.
     """
     if not isinstance(models, Mapping) or len(models) < 2:
         raise SettingsError("Give at least two models by name, such as {'en': one, 'fr': other}.")
@@ -150,7 +150,7 @@ def classify(
 def _truths(
     names: Iterable[str], texts: Corpus, truth: str | Iterable[str | None] | None
 ) -> pd.Series:
-    """A model's name for each text, or nothing where the truth is none of them."""
+    """Return each text's gold label as a model's name, or missing where it names no model."""
     if isinstance(truth, str):
         return named_in(texts, truth, {name: [name] for name in names})
     given = pd.Series([None] * len(texts) if truth is None else list(truth), dtype="str")
@@ -163,7 +163,7 @@ def _truths(
 
 
 def _scores(result: Evaluation, measure: str) -> Floats:
-    """Each text's bits, and the share of its tokens that the model knows."""
+    """Return each text's bits, and the share of its tokens that the model knows."""
     by_text = result.by_text()
     return np.array([bits_and_lengths(result, measure)[0], 1 - by_text.unknown / by_text.tokens])
 
@@ -179,7 +179,7 @@ def _verdicts(bits: Floats, names: list[str]) -> pd.DataFrame:
 
 
 def _seen(model: LanguageModel, texts: Corpus, overlap: Overlap) -> Flags:
-    """Texts that were cut as the training text was can only have been seen whole."""
+    """Say which texts the model saw. Those cut as its training text was must match one whole."""
     if model.training is None:
         return np.zeros(len(texts), bool)
     units = {model.training.unit, texts.unit}

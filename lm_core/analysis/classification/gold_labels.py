@@ -1,4 +1,4 @@
-"""Whose a held-out text really is, as far as its labels or the name of its file say."""
+"""A held-out text's gold label comes from its label columns or from the name of its file."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -16,12 +16,12 @@ _SAYS_NOTHING = re.compile(rf"(?<![^\W_])(?:{_ROLE})(?![^\W_])|{_ENDING}")
 
 
 def _essence(name: str) -> str:
-    """`english` for `English.txt`, `english-test.txt` and `test/english.csv`."""
+    """Reduce a name like `English.txt`, `english-test.txt` or `test/english.csv` to `english`."""
     return " ".join(re.sub(r"[-_./]", " ", _SAYS_NOTHING.sub("", name.casefold())).split())
 
 
 def _model_called(value: str, aliases: Aliases) -> str | None:
-    """The one model with that very alias or, failing that, with one like it."""
+    """Return the one model with that very alias or, failing that, with one like it."""
     words = (
         {word for alias in own for word in _essence(alias).split()} for own in aliases.values()
     )
@@ -38,7 +38,7 @@ def _model_called(value: str, aliases: Aliases) -> str | None:
 
 
 def named_in(texts: Corpus, column: str, aliases: Aliases) -> pd.Series:
-    """For each text, the model that its label names, if any."""
+    """Return, for each text, the model that its label names, if any."""
     if column == FILE and FILE not in texts.labels and texts.readings:
         labels = file_of_each(texts)
     else:
@@ -49,7 +49,7 @@ def named_in(texts: Corpus, column: str, aliases: Aliases) -> pd.Series:
 
 
 def telling_column(texts: Corpus, aliases: Aliases, usual: str | None = None) -> str | None:
-    """The models' `usual` label column, or else the one that names a model for the most texts."""
+    """Pick the gold-label column: `usual` if it names any model, else the one that does so most."""
     columns = list(dict.fromkeys([*texts.labels, *[FILE] * bool(texts.readings)]))
     named = {column: named_in(texts, column, aliases).count() for column in columns}
     telling = [column for column in columns if named[column]]

@@ -1,4 +1,4 @@
-"""The ladder: ever better models of one corpus, on subwords so that bits per byte compare."""
+"""The ladder has ever better models of one corpus, on subwords so that bits per byte compare."""
 
 from typing import NamedTuple
 

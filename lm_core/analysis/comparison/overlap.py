@@ -1,4 +1,4 @@
-"""Which texts a model has seen in training, so that they do not pass for new ones."""
+"""Texts that a model saw in training must not pass for new ones: that is data contamination."""
 
 from collections.abc import Callable
 
@@ -26,14 +26,14 @@ def seen_in_training(
 
 
 def seen_whole(training: Corpus, texts: Corpus) -> Flags:
-    """Which texts are training texts too, whatever their letter case."""
+    """Say which texts are training texts too, whatever their letter case."""
     ours, theirs = lowercased(texts.texts), lowercased(training.texts)
     # Arrow hashes the second argument, so the long one goes first.
     return np.asarray(pc.is_in(ours, theirs.filter(pc.is_in(theirs, ours))))
 
 
 def seen_in_part(training: Corpus, texts: Corpus, cut: Cutter) -> Flags:
-    """Those, and the texts that overlap training text which was cut into other units.
+    """Say which texts were seen whole, or overlap training text that was cut into other units.
 
     Such a text shares a long run of words with it or, if it is short, stands whole inside it.
     """

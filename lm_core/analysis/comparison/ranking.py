@@ -1,4 +1,4 @@
-"""Several models on one text, ranked only by a measure in which they can be compared."""
+"""Models are ranked on one text only by a measure in which they can be compared."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -35,7 +35,7 @@ def _conventions(model: LanguageModel) -> dict[str, object]:
 def at_common_size(
     models: Mapping[str, LanguageModel], always: bool = False
 ) -> dict[str, LanguageModel]:
-    """Models that tokenise alike get one V if their corpora differ, or if `always`."""
+    """Give models that tokenise alike one V if their corpora differ, or if `always`."""
     groups: dict[object, dict[str, LanguageModel]] = {}
     for name, model in models.items():
         if not model.tokenizer.is_closed:
@@ -53,7 +53,7 @@ def _training_key(model: LanguageModel) -> object:
 
 
 def _common_size(models: Sequence[LanguageModel]) -> int:
-    """The union of the vocabularies plus one, or the largest V if that is more."""
+    """Return the size of the vocabularies' union plus one, or the largest V if that is more."""
     spellings = [each.vocabulary.spellings[FIRST_TOKEN:] for each in models]
     if len({_training_key(model) for model in models}) == 1:
         types = max(map(len, spellings))
@@ -75,7 +75,7 @@ def fair_text(
     held_out_by: Collection[str] = (),
     overlap: Overlap = seen_in_training,
 ) -> FairText:
-    """The text without what any model saw. `held_out_by` names the models whose own split it is.
+    """Drop the texts that any model saw. `held_out_by` names the models whose own split this is.
 
     A few short lines, such as “Yes.”, recur in any text. They stay if no model gains by them.
     """
@@ -94,7 +94,7 @@ def fair_text(
 
 
 def compare(models: Mapping[str, LanguageModel], text: Corpus, ranked: bool = True) -> pd.DataFrame:
-    """A row per model. `ranked by` names the measure, and `differs in` why a model has no rank.
+    """Return a row per model. `ranked by` names the measure, and `differs in` why one has no rank.
 
     Where tokenizers differ and at least two models have bits per byte, those are ranked by it.
     Otherwise the largest group of comparable models is ranked by perplexity. `low` and `high`
@@ -132,7 +132,7 @@ def compare(models: Mapping[str, LanguageModel], text: Corpus, ranked: bool = Tr
 
 
 def why_no_bits_per_byte(tokenizer: Tokenizer) -> str:
-    """The cause and the remedy in one line; empty if there are bits per byte."""
+    """Return why a tokenizer has no bits per byte, and the remedy, or "" if it has them."""
     if not tokenizer.keeps_spaces:
         return (
             "Word tokens leave out the spacing and cannot spell an unknown word, so they have no "
@@ -147,7 +147,7 @@ def why_no_bits_per_byte(tokenizer: Tokenizer) -> str:
 
 
 def comparability(models: Mapping[str, LanguageModel]) -> tuple[str, dict[str, str]]:
-    """The measure to rank by, and for each model what keeps it from being ranked, if anything."""
+    """Return the measure to rank by, and what keeps each model from being ranked, if anything."""
     measure = _measure(models.values())
     return measure, _differences(models) if measure == PERPLEXITY else _inexact(models)
 
@@ -159,7 +159,7 @@ def _measure(models: Collection[LanguageModel]) -> str:
 
 
 def _differences(models: Mapping[str, LanguageModel]) -> dict[str, str]:
-    """What keeps each model's perplexity from comparing with those of the largest group."""
+    """Return what keeps each model's perplexity from comparing with those of the largest group."""
     conventions = {name: _conventions(model) for name, model in models.items()}
     usual, _ = Counter(tuple(own.items()) for own in conventions.values()).most_common(1)[0]
     differences = {}
@@ -171,7 +171,7 @@ def _differences(models: Mapping[str, LanguageModel]) -> dict[str, str]:
 
 
 def _inexact(models: Mapping[str, LanguageModel]) -> dict[str, str]:
-    """What keeps each model from having bits per byte."""
+    """Return what keeps each model from having bits per byte."""
     causes = {}
     for name, model in models.items():
         found = {
@@ -183,7 +183,7 @@ def _inexact(models: Mapping[str, LanguageModel]) -> dict[str, str]:
 
 
 def bits_and_lengths(result: Evaluation, measure: str) -> tuple[Floats, Ints]:
-    """For each text, what the measure sums and what it divides by."""
+    """Return each text's bits, and its length in the measure's unit: tokens or bytes."""
     if measure == BITS_PER_BYTE and (bits := result.spelling_bits()) is not None:
         return bits, result.text_bytes
     texts = result.by_text()
@@ -191,7 +191,7 @@ def bits_and_lengths(result: Evaluation, measure: str) -> tuple[Floats, Ints]:
 
 
 def bootstrap_interval(result: Evaluation, best: Evaluation, measure: str = PERPLEXITY) -> Floats:
-    """Resample whole texts, the same ones for both models, and pool each resample."""
+    """Return the 95% interval of the gap from `best`, by paired bootstrap over whole texts."""
     (ours, lengths), (theirs, _) = (bits_and_lengths(each, measure) for each in (result, best))
     columns = np.column_stack((ours, theirs, lengths))
     random = np.random.default_rng(0)
@@ -209,7 +209,7 @@ def bootstrap_interval(result: Evaluation, best: Evaluation, measure: str = PERP
 def authorship(
     models: Mapping[str, LanguageModel], sentence: str, overlap: Overlap = seen_in_training
 ) -> pd.DataFrame:
-    """`compare` on one sentence, with each ranked model's chance of having written it.
+    """Run `compare` on one sentence, adding each ranked model's chance of having written it.
 
     That is Bayes' rule with every model equally likely beforehand. Across tokenizers, the
     likelihood is that of the sentence's bytes, without markers.

@@ -1,4 +1,4 @@
-"""Every place where a word or phrase occurs, where that is in its file, and what stands near."""
+"""A concordance shows each use of a word or phrase, its place in its file, and its collocates."""
 
 from lm_core.analysis.concordance.collocates import SHORTEST_HABIT, collocates
 from lm_core.analysis.concordance.kwic import (

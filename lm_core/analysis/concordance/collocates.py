@@ -1,4 +1,4 @@
-"""The words that stand near a search's hits more often than chance would have it."""
+"""Collocates are the words that stand near a search's hits more often than chance predicts."""
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ SHORTEST_HABIT = 2  # times; once is no evidence
 def collocates(
     hits: Hits, span: int, stopwords: Stopwords = NO_STOPWORDS, number: int = 1000
 ) -> pd.DataFrame:
-    """Words within `span` tokens of a hit, in its text, against all the tokens that are not.
+    """Rank words by G², comparing the tokens within `span` of a hit in its text with the rest.
 
     A token near two hits counts once, and the hits' own tokens count on neither side.
     """
@@ -48,7 +48,7 @@ def collocates(
 
 
 def log_likelihood(both: Floats, word: Floats, near: float, total: float) -> Floats:
-    """G² = 2 Σ O ln(O / E), over the table of this word or another, near or not (Dunning, 1993)."""
+    """Return G² = 2 Σ O ln(O / E) (Dunning, 1993), over this word or another, near or not."""
     observed = np.array([both, word - both, near - both, total - near - word + both])
     margins = np.array([word * near, word * (total - near), (total - word) * near])
     expected = np.vstack((margins, (total - word) * (total - near))) / total

@@ -1,4 +1,4 @@
-"""A search's hits as they were written, and where they are."""
+"""KWIC (keyword in context) lines show a search's hits as they were written, and where."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class LineIndex(NamedTuple):
 
 
 def lines(hits: Hits, numbers: Ints, index: LineIndex | None = None) -> pd.DataFrame:
-    """A row for each of these hits. `token` and `through` are its place in its file.
+    """Return a KWIC row for each of these hits. `token` and `through` are its place in its file.
 
     With a `line_index`, `line` is its line there, where that is certain.
     """
@@ -50,7 +50,7 @@ def lines(hits: Hits, numbers: Ints, index: LineIndex | None = None) -> pd.DataF
 
 
 def _quoted(hits: Hits, starts: Ints, ends: Ints, reach: int | None = None) -> list[Quotation]:
-    """A hit that runs on into later sentences is put together from its parts."""
+    """Quote each hit. One that runs on into later sentences is put together from its parts."""
     corpus, stream = hits.corpus, hits.stream
     found = quoted(corpus, stream, starts, ends, reach)
     firsts, lasts = stream.text_at(starts), stream.text_at(ends - 1)
@@ -90,7 +90,7 @@ def _line_numbers(hits: Hits, starts: Ints, index: LineIndex | None) -> Ints:
 
 
 def passages(hits: Hits, numbers: Ints) -> list[Quotation]:
-    """More of the text around each hit. Sentences and lines run on into their neighbours."""
+    """Return more of the text around each hit. Sentences and lines run on into their neighbours."""
     corpus, stream, starts, ends = (
         hits.corpus,
         hits.stream,
@@ -124,25 +124,25 @@ def _shortened(text: str) -> str:
 
 
 def _file_starts(hits: Hits) -> Ints:
-    """The tokens before each file, and then all of them."""
+    """Return the number of tokens before each file, and then the total."""
     return _tokens_before(hits, hits.stream.starts[hits.corpus.files()[1]] + 1)
 
 
 def file_ends(hits: Hits) -> list[tuple[str, float]]:
-    """Each file, and the share of the corpus that is read by its end."""
+    """Return each file's name, and the share of the corpus that is read by its end."""
     ends = _file_starts(hits)[1:]
     return list(zip(hits.corpus.files()[0], (ends / ends[-1]).tolist(), strict=True))
 
 
 def hits_by_file(hits: Hits) -> pd.DataFrame:
-    """Of the hits that are listed."""
+    """Return each file's count and rate of hits, among the first MAX_HITS."""
     (names, _), tokens = hits.corpus.files(), np.diff(_file_starts(hits))
     found = np.bincount(_file_at(hits, hits.starts), minlength=len(names))
     return pd.DataFrame({"file": names, "hits": found, "per 10,000 tokens": 1e4 * found / tokens})
 
 
 def dispersion(hits: Hits) -> pd.DataFrame:
-    """Each choice's hits in equal slices of the corpus, with each slice's middle and its file."""
+    """Count each alternative's hits in equal slices of the corpus, with their middles and files."""
     tokens = int(hits.stream.text_lengths().sum())
     edges = np.linspace(0, tokens, min(SLICES, tokens) + 1).round().astype(int)
     text_starts = offsets_of(hits.stream.text_lengths())

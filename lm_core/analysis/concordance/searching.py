@@ -1,4 +1,4 @@
-"""Finding a word or phrase, in which `*` stands for any letters and `|` for “or”."""
+"""A query finds a word or phrase, in which `*` stands for any letters and `|` for “or”."""
 
 import re
 from collections.abc import Hashable
@@ -29,7 +29,7 @@ _NAMES_LOOKED_AT = 2000
 
 
 class Found(NamedTuple):
-    """Of one of a query's choices."""
+    """These are the hits of one of a query's alternatives, which `|` separates."""
 
     phrase: str
     starts: Ints
@@ -52,7 +52,7 @@ class Hits:
         return self.stream.identity, self.match_case, *(each.phrase for each in self.by_choice)
 
     def neighbours(self, side: str, number: int) -> list[Ints]:
-        """The positions 1, 2, 3… tokens before or after each hit. They stop at a marker."""
+        """Return the positions 1, 2, 3… tokens before or after each hit, stopping at a marker."""
         step, edge = (-1, self.starts) if side == "before" else (1, self.ends - 1)
         found = [edge + step]
         while len(found) < number:
@@ -61,7 +61,7 @@ class Hits:
         return found
 
     def in_order(self, order: str) -> Ints:
-        """The hits' numbers: by position, or alphabetically by the tokens nearest to them."""
+        """Return the hits' numbers, sorted by position or alphabetically by the nearest tokens."""
         check_choice("The order of the hits", order, ORDERS)
         if order == "position":
             return np.arange(len(self.starts))
@@ -76,7 +76,7 @@ class Hits:
         return np.lexsort(self._alphabetical(np.array(keys))[::-1])
 
     def _alphabetical(self, ids: Ints) -> Ints:
-        """A rank for each: words in any case, then punctuation, and last the edge of a text."""
+        """Rank ids alphabetically: words in any case, then punctuation, then a text's edge."""
         used = np.flatnonzero(np.bincount(ids.ravel()))
         letters = pc.utf8_normalize(self.folding.in_lower_case.take(used), "NFD")
         ranks = np.zeros(len(self.stream.spellings), np.int32)
@@ -86,7 +86,7 @@ class Hits:
         return ranks[ids]
 
     def in_compounds(self) -> list[tuple[str, int]]:
-        """Tokens such as “sister-in-law”, with their counts: a search for “sister” passes them."""
+        """Count the compounds that the search skips, such as “sister-in-law” for “sister”."""
         words = [each.phrase for each in self.by_choice if each.phrase.isalnum()]
         if not (word := "|".join(words)):
             return []
@@ -142,7 +142,7 @@ def concordance(corpus: Texts, query: str, match_case: bool = False) -> Hits:
 
 
 def search(index: Index, query: str, match_case: bool = False) -> Hits:
-    """Find the hits. Where two choices begin at one token, the longer is the hit."""
+    """Find the hits. Where two alternatives begin at one token, the longer is the hit."""
     check_text(query)
     corpus, stream, folding = index.corpus, index.stream, index.folding
     phrases = list(dict.fromkeys(filter(None, map(str.strip, query.split("|"))))) or ["|"]
@@ -181,7 +181,7 @@ def _hits_of(index: Index, phrase: str, match_case: bool) -> Found:
 
 
 def _following(corpus: Corpus, stream: Stream, positions: Ints) -> Ints:
-    """A phrase runs on into the next sentence of its file: an abbreviation can pass for an end."""
+    """Return the next positions, across a file's sentences: an abbreviation can pass for an end."""
     following = positions + 1
     if corpus.unit == "sentence":
         ends = np.flatnonzero(stream.ids[following] == END)
@@ -191,7 +191,7 @@ def _following(corpus: Corpus, stream: Stream, positions: Ints) -> Ints:
 
 
 def _fitting(spellings: pa.Array, folding: Folding, pattern: str) -> Flags:
-    """By id. `*` alone is any word, and no punctuation."""
+    """Say which ids match the pattern. `*` alone matches any word, but no punctuation."""
     if pattern == _ANY:
         return folding.is_word
     like = re.sub(r"[\\%_]", r"\\\g<0>", pattern).replace(_ANY, "%")
@@ -201,7 +201,7 @@ def _fitting(spellings: pa.Array, folding: Folding, pattern: str) -> Flags:
 
 
 def example_query(index: Index) -> str:
-    """The commonest name: a word that is never in lower case. Or else the commonest word."""
+    """Return the commonest name (a word never seen in lower case), or else the commonest word."""
     stream, folding = index.stream, index.folding
     ids = np.flatnonzero(folding.is_word)[:_NAMES_LOOKED_AT]
     alone = ids[np.bincount(folding.word_of)[folding.word_of[ids]] == 1]

@@ -1,4 +1,4 @@
-"""The numbers behind the views that need an n-gram model's counts."""
+"""These analyses need an n-gram model's counts."""
 
 from lm_core.analysis.counts.arithmetic import Arithmetic, token_arithmetic
 from lm_core.analysis.counts.copying import (

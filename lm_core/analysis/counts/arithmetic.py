@@ -1,4 +1,4 @@
-"""Where one token's probability comes from."""
+"""This module shows, order by order, where one token's probability comes from."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from lm_core.tokens import START, UNKNOWN
 
 
 class WorkedOrder(NamedTuple):
-    """One order's part in the recursion. `formula` is LaTeX, and empty for an unseen history."""
+    """This is one order's step in the recursion. `formula` is LaTeX, or "" for a new history."""
 
     order: int
     ngram: str  # as the model reads it, with ⟨unk⟩ for what it does not know
@@ -34,7 +34,7 @@ class Arithmetic(NamedTuple):
 
 
 def token_arithmetic(model: Model, sentence: str, token: int) -> Arithmetic:
-    """For the scored token at this place, counted from 0."""
+    """Work out the probability of the sentence's scored token at this place, counted from 0."""
     encoded, stream = model.encode(model.typed([sentence])), model.counts.stream
     end = int(np.flatnonzero(encoded.scored)[token]) + 1
     window = slice(max(end - model.order, 0), end)
@@ -59,7 +59,7 @@ def token_arithmetic(model: Model, sentence: str, token: int) -> Arithmetic:
 
 
 def _worked_orders(model: Model, ids: Ints) -> tuple[list[WorkedOrder], float]:
-    """The recursion for the last of these ids, and what is left of the uniform share after it."""
+    """Return the recursion's steps for the last id, and what is left of the uniform share."""
     estimator, vocabulary, found = model.estimator, model.vocabulary, _counts_of_last(model, ids)
     sharing = max(vocabulary.unknown_tokens, 1) if ids[-1] == UNKNOWN else 1
     running = estimator.floor(ids[-1:])
@@ -87,7 +87,7 @@ def _worked_orders(model: Model, ids: Ints) -> tuple[list[WorkedOrder], float]:
 
 
 def _counts_of_last(model: Model, ids: Ints) -> dict[int, tuple[int, History]]:
-    """By order, the count of the n-gram that ends `ids`, and the counts of its history."""
+    """Return, by order, the count of the n-gram that ends `ids`, and the counts of its history."""
     found = {}
     for positions, count, history, _ in model.estimator.look_up(ids):
         for row in np.flatnonzero(np.arange(len(ids))[positions] == len(ids) - 1):

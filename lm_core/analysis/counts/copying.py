@@ -1,4 +1,4 @@
-"""The stretches of samples that stand word for word in the training text."""
+"""Memorisation shows as stretches of a sample that stand word for word in the training text."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
@@ -38,14 +38,14 @@ class Copying(NamedTuple):
 
 
 def usual_shortest(model: Model) -> int:
-    """A run long enough to be no coincidence, but no longer than a typical text."""
+    """Return a run length that is too long for coincidence, but no longer than a typical text."""
     stream = model.counts.stream
     typical = len(stream.ids) // (len(stream.starts) - 1) - 1
     return max(min(model.tokenizer.phrase_length, typical), 2)
 
 
 def mark_copies(model: Model, samples: Sequence[Sample], shortest: int) -> list[MarkedSample]:
-    """Each sample in pieces, with the sources of those that are copied."""
+    """Return each sample in pieces, with the sources of the pieces that are copied."""
     stream, prompt = model.counts.stream, samples[0].prompt
     opening = stream.find(prompt)
     texts = [np.concatenate((opening, sample.ids)) for sample in samples]
@@ -89,7 +89,7 @@ def _pieces(model: Model, sample: Sample, spans: list[Span]) -> list[Piece]:
 
 
 def copied_spans(model: Model, samples: Sequence[Ints], shortest: int) -> list[list[Span]]:
-    """For each sample, spans that together cover every copied run of `shortest` tokens or more.
+    """Return, for each sample, spans that cover every copied run of `shortest` tokens or more.
 
     A shorter sample is copied if it is a whole training text.
     """
@@ -120,20 +120,20 @@ def copied_spans(model: Model, samples: Sequence[Ints], shortest: int) -> list[l
 
 
 def _texts_by_length(model: Model, wanted: set[int]) -> dict[int, Ints]:
-    """Where the training texts with each of these numbers of tokens have their first one."""
+    """Map each wanted length to the first positions of the training texts of that length."""
     starts, lengths = model.counts.stream.starts, model.counts.stream.text_lengths()
     return {length: starts[:-1][lengths == length] + 1 for length in wanted}
 
 
 def copied_shares(model: Model, groups: Sequence[Sequence[Ints]], shortest: int) -> Floats:
-    """The copied share of each group of samples, in one pass over the training text."""
+    """Return the copied share of each group of samples, in one pass over the training text."""
     spans = iter(copied_spans(model, [ids for group in groups for ids in group], shortest))
     copied = [sum(s.last - s.first for _ in group for s in next(spans)) for group in groups]
     return np.array([n / max(sum(map(len, g)), 1) for n, g in zip(copied, groups, strict=True)])
 
 
 def _longest_match(training: Ints, candidates: Ints, ids: Ints) -> tuple[int, int]:
-    """The first candidate position that matches the most of `ids`, and how many that is."""
+    """Return the first candidate position that matches the most of `ids`, and how many that is."""
     for length, token in enumerate(ids.tolist()):
         matching = candidates[training[candidates + length] == token]
         if not len(matching):

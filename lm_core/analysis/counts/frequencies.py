@@ -1,4 +1,4 @@
-"""How often tokens occur in a model's text, and the laws that those counts follow."""
+"""Token frequencies in a model's text follow Zipf's law, and its vocabulary Heaps' law."""
 
 from typing import Any, NamedTuple
 
@@ -26,7 +26,7 @@ _PLAIN: dict[str, Any] = {
 
 
 class Size(NamedTuple):
-    """These counts leave the markers out."""
+    """A corpus's size is counted in tokens and in types, without the markers."""
 
     tokens: int
     distinct: int
@@ -41,7 +41,7 @@ def corpus_size(stream: Stream, cutoff: int = 0) -> Size:
 
 
 class PowerLaw(NamedTuple):
-    """Points, and the slope of their straight line on log axes (None for one point)."""
+    """A power law has points, and the slope of their line on log axes (None for one point)."""
 
     points: pd.DataFrame
     exponent: float | None
@@ -61,9 +61,9 @@ def token_frequencies(model: Model, top: int, stopwords: Stopwords = NO_STOPWORD
 def token_table(
     model: Model, search: str = "", limit: int | None = None, stopwords: Stopwords = NO_STOPWORDS
 ) -> pd.DataFrame:
-    """The scored tokens by falling count, with their share and their unigram probability.
+    """Return the scored tokens by falling count, with their share and unigram probability.
 
-    A search finds hidden tokens too.
+    A search finds stop words too.
     """
     stream, known_ids = model.counts.stream, model.vocabulary.known_ids
     markers = known_ids[known_ids < FIRST_TOKEN]
@@ -91,7 +91,7 @@ def token_table(
 
 
 def _found(model: Model, ids: Ints, search: str) -> Ints:
-    """The rows that hold the text: itself first, then itself in another case, then the rest."""
+    """Return the rows that hold `search`: exact matches, then any other case, then the rest."""
     stream, wanted = model.counts.stream, search.strip() or search
     spellings, typed = stream.spellings.take(ids), typed_ids(model, search)
     is_exact = (ids >= FIRST_TOKEN) & np.asarray(pc.equal(spellings, wanted))
@@ -103,7 +103,7 @@ def _found(model: Model, ids: Ints, search: str) -> Ints:
 
 
 def zipf(model: Model) -> PowerLaw:
-    """Count against rank. Zipf's law says count ∝ rank ^ -1."""
+    """Fit count against rank. Zipf's law says count ∝ rank ^ -1."""
     stream = model.counts.stream
     last_known = max(model.vocabulary.seen_width - FIRST_TOKEN, 1)
     ranks = np.union1d(_spread(len(stream.frequencies) - FIRST_TOKEN, 200), [last_known])
@@ -114,7 +114,7 @@ def zipf(model: Model) -> PowerLaw:
 
 
 def vocabulary_growth(model: Model) -> PowerLaw:
-    """Distinct tokens against tokens read. Heaps' law says that it never levels off."""
+    """Fit distinct tokens against tokens read. Heaps' law says that the curve never levels off."""
     ids = model.counts.stream.ids
     ids = ids[ids >= FIRST_TOKEN]
     first_seen = np.full(int(ids.max()) + 1, len(ids), np.int32)
@@ -139,19 +139,20 @@ def _fitted(points: pd.DataFrame, x: str, y: str) -> PowerLaw:
 
 
 def uncut(model: Model, order: int) -> Model:
-    """The plain counts of the training text at any order, whatever the model does with them."""
+    """Return a model with the training text's plain counts at any order, with no cut-off."""
     return model.with_settings(order=order, **_PLAIN)
 
 
 def uncut_settings(settings: Settings, order: int) -> Settings:
-    """Return the settings that give such plain counts of any text."""
+    """Return the settings that give the plain counts of any text, with no cut-off."""
     return settings.changed(order=order, **_PLAIN)
 
 
 def good_turing(model: Model, held_out: Corpus | None) -> pd.DataFrame:
-    """For n-grams seen r times: how many there are, (r + 1) N(r+1) / N(r), and their real mean.
+    """Return, for each count r, N(r) and the Good-Turing estimate (r + 1) N(r+1) / N(r).
 
-    The real mean is their count in held-out text, scaled to the size of the training text.
+    N(r) is how many n-grams were seen r times. With held-out text, the table also has their mean
+    count there, scaled to the size of the training text.
     """
     counts = model.estimator.table(model.order).raw.counts()
     number = np.bincount(counts.clip(max=HIGHEST_RARE_COUNT + 2), minlength=HIGHEST_RARE_COUNT + 3)

@@ -1,4 +1,4 @@
-"""N-grams of a model's text: the commonest, their lines in context, and the bigram grid."""
+"""This module lists a model's commonest n-grams, their KWIC lines, and its bigram grid."""
 
 from itertools import product
 
@@ -27,9 +27,9 @@ def commonest_ngrams(
     limit: int = 500,
     stopwords: Stopwords = NO_STOPWORDS,
 ) -> tuple[pd.DataFrame, int]:
-    """The commonest n-grams of the model's order that pass the filters, and how many pass.
+    """Return the commonest n-grams of the model's order that pass the filters, and how many do.
 
-    One with a hidden token does not pass, unless a filter asks for that token.
+    One with a stop word does not pass, unless a filter asks for that token.
     """
     opening, wanted = (typed_ids(model, text) for text in (prefix, containing))
     stream, table = model.counts.stream, model.estimator.table(model.order)
@@ -69,7 +69,7 @@ def _starting_with(model: Model, opening: Ints) -> np.ndarray:
 
 
 def _holding(model: Model, tokens: Flags) -> np.ndarray:
-    """Which n-grams hold any of these tokens."""
+    """Say which n-grams hold any of these tokens."""
     passes = np.zeros(1, bool)
     for table in model.counts.tables[: model.order]:
         passes = passes.repeat(np.diff(table.first)) | tokens[table.tokens(slice(None))]
@@ -77,7 +77,7 @@ def _holding(model: Model, tokens: Flags) -> np.ndarray:
 
 
 def lines_in_context(model: Model, ngram: Ints, limit: int = 50) -> tuple[pd.DataFrame, int]:
-    """The first lines of the model's text that hold the n-gram, and how often it occurs."""
+    """Return the n-gram's first KWIC lines in the training text, and how often it occurs."""
     stream = model.counts.stream
     ids = model.vocabulary.known_or_unknown(stream.ids) if UNKNOWN in ngram else stream.ids
     starts, _ = find_phrase(ids, ngram.tolist())
@@ -92,7 +92,7 @@ def lines_in_context(model: Model, ngram: Ints, limit: int = 50) -> tuple[pd.Dat
 
 
 def commonest_tokens(model: Model, number: int) -> str:
-    """The commonest tokens, as text that `typed_tokens` cuts back into them."""
+    """Return the commonest tokens, as text that `typed_tokens` cuts back into them."""
     if model.tokenizer.has_merges:
         # Run together, they would merge. The marker shows that they are labels.
         ids = np.arange(FIRST_TOKEN, model.vocabulary.seen_width)[:number]
@@ -102,7 +102,7 @@ def commonest_tokens(model: Model, number: int) -> str:
 
 
 def bigram_grid(bigrams: Model, tokens: str) -> pd.DataFrame:
-    """A row for each pair of these tokens: its real count, and its probability at order 2."""
+    """Return a row for each pair of these tokens, with its raw count and its bigram probability."""
     chosen = list(dict.fromkeys(t for t in typed_tokens(bigrams, tokens) if isinstance(t, str)))
     if not 0 < len(chosen) <= MAX_GRID_TOKENS:
         raise SettingsError(f"Type from 1 to {MAX_GRID_TOKENS} different tokens for the grid.")

@@ -1,4 +1,4 @@
-"""Tokens as a reader thinks of them: “The” and “the” are one word, and “,” is none."""
+"""Case folding treats “The” and “the” as one word, as a reader does, and “,” as no word."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from lm_core.tokens import FIRST_TOKEN
 
 
 class Folding(NamedTuple):
-    """Each is by id."""
+    """A folding gives each token id its lower-case form and its word, and says if it is a word."""
 
     in_lower_case: pa.Array
     word_of: Ints  # the first id that differs at most in case: in a stream, the commonest one

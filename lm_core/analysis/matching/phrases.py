@@ -16,7 +16,10 @@ type Following = Callable[[Ints, Any], Ints]  # is given positions, and what may
 
 
 def window_hashes(ids: Ints, length: int) -> np.ndarray:
-    """`a b c` has the hash a M³ + b M² + c M, so a run's hash comes from those of its halves."""
+    """Return a polynomial hash of each window of `length` ids: `a b c` gives a M³ + b M² + c M.
+
+    So a window's hash can be built from those of its halves.
+    """
     if length == 1:
         return ids.astype(np.uint64) * _MULTIPLIER
     half = length // 2

@@ -1,4 +1,4 @@
-"""Tokens that a reader would rather not see. Hiding one changes no count, rank or score."""
+"""Stop words are tokens hidden from a table. Hiding one changes no count, rank or score."""
 
 import re
 from dataclasses import dataclass
@@ -27,14 +27,14 @@ FUNCTION_WORDS = (
 
 @dataclass(frozen=True)
 class Stopwords:
-    """A word is hidden in any letter case."""
+    """These options choose the stop words. A word is hidden in any letter case."""
 
     punctuation: bool = False  # with symbols, spaces and the markers
     commonest: int = 0  # words
     typed: str = ""  # words, with spaces or commas between them
 
     def shown(self, spellings: pa.Array, frequencies: Ints) -> Flags:
-        """By id."""
+        """Say, for each id, whether its token is shown rather than hidden as a stop word."""
         shown = np.ones(len(spellings), bool)
         if self == NO_STOPWORDS:
             return shown
@@ -48,7 +48,7 @@ class Stopwords:
         return shown & is_word if self.punctuation else shown
 
     def _listed(self) -> pa.Array:
-        """Each entry whole and as its words, so that “don't” hides “don” and “'t” too."""
+        """List each typed entry and its words, so that “don't” hides “don” and “'t” too."""
         entries = re.findall(r"[^\s,;]+", lowered(self.typed))
         words = (t for t in Words().tokenize(" ".join(entries)) if any(map(str.isalnum, t)))
         return pa.array([*entries, *words], pa.large_string())

@@ -1,4 +1,4 @@
-"""Reading tokens as the screen shows them, so that what is copied from a table can be found."""
+"""Tokens are read as the screen shows them, so that what is copied from a table can be found."""
 
 import re
 
@@ -18,7 +18,7 @@ _ONLY_IN_LABELS = re.compile(
 
 
 def typed_tokens(model: LanguageModel, text: str) -> list[str | int]:
-    """The tokens of a search: text as a string, and a marker as its id."""
+    """Return the tokens of a search, with text as strings and markers as their ids."""
     if model.tokenizer.has_merges and _ONLY_IN_LABELS.search(text):
         return _subwords_labelled(model, text)
     special: dict[str, str | int] = {**_QUOTED, **_SPACES}
@@ -39,7 +39,7 @@ def typed_tokens(model: LanguageModel, text: str) -> list[str | int]:
 
 
 def _subwords_labelled(model: LanguageModel, text: str) -> list[str | int]:
-    """Labels with spaces between them. What is no token's label is cut like any text."""
+    """Read token labels with spaces between them. What is no label is cut like any text."""
     spellings = model.vocabulary.spellings
     labels = model.vocabulary.labels(np.arange(len(spellings)))
     tokens: list[str | int] = []
@@ -52,7 +52,7 @@ def _subwords_labelled(model: LanguageModel, text: str) -> list[str | int]:
 
 
 def typed_ids(model: LanguageModel, text: str) -> Ints:
-    """Their ids before any cut-off."""
+    """Return the ids of a search's tokens, before any cut-off."""
     tokens = typed_tokens(model, text)
     found = iter(model.vocabulary.find([token for token in tokens if isinstance(token, str)]))
     return np.array([next(found) if isinstance(token, str) else token for token in tokens], int)

@@ -1,4 +1,4 @@
-"""Neural language models, in NumPy."""
+"""This package implements neural language models in NumPy."""
 
 from lm_core.models.neural.network import Checkpoint, Network
 from lm_core.models.neural.network_recipes import (

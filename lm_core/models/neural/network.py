@@ -1,10 +1,10 @@
-"""A feed-forward language model (Bengio, Ducharme, Vincent and Jauvin, 2003).
+"""This is a feed-forward language model (Bengio, Ducharme, Vincent and Jauvin, 2003).
 
-It looks up a vector for each of the last few tokens, passes them through one hidden layer, and
-turns a score for each possible next token into a probability. Tokens that are used alike come to
-have similar vectors, so what it learns about one context carries over to others.
+It looks up an embedding for each of the last few tokens, passes them through one hidden layer, and
+turns a score (logit) for each possible next token into a probability. Tokens that are used alike
+come to have similar embeddings, so what it learns about one context carries over to others.
 
-Shapes: B examples, C tokens of context, D numbers in a vector, H hidden units, V token ids.
+Shapes: B examples, C tokens of context, D numbers in an embedding, H hidden units, V token ids.
 """
 
 from collections.abc import Hashable
@@ -38,7 +38,7 @@ class Weights(NamedTuple):
 def forward(
     weights: Weights, contexts: Ints, dropout: Reals | float = 1.0
 ) -> tuple[Reals, Reals, Reals]:
-    """The values of each layer. In training, `dropout` silences some hidden units at random."""
+    """Return each layer's activations. In training, `dropout` silences random hidden units."""
     inputs = weights.embeddings[contexts].reshape(len(contexts), -1)  # (B, C·D)
     hidden = np.maximum(inputs @ weights.hidden + weights.hidden_bias, 0) * dropout  # (B, H)
     scores = hidden @ weights.output  # (B, V)
@@ -47,7 +47,7 @@ def forward(
 
 
 def gradients(weights: Weights, contexts: Ints, targets: Ints, dropout: Reals) -> Weights:
-    """The slope of the summed -ln P(target) along each weight: `forward`, worked backwards."""
+    """Return the gradients of the summed loss -ln P(target), by backpropagation."""
     inputs, hidden, d_scores = forward(weights, contexts, dropout)
     d_scores[np.arange(len(targets)), targets] -= 1  # (B, V): predicted minus observed
     d_hidden = np.where(hidden > 0, d_scores @ weights.output.T * dropout, 0)  # (B, H)
@@ -64,7 +64,7 @@ def gradients(weights: Weights, contexts: Ints, targets: Ints, dropout: Reals) -
 
 
 def predicted(weights: Weights, contexts: Ints, targets: Ints) -> Floats:
-    """P(target | context) for any number of examples."""
+    """Return P(target | context) for any number of examples."""
     probabilities = np.empty(len(targets))
     rows = max(SCORES_AT_ONCE // len(weights.output_bias), 1)
     for first in range(0, len(targets), rows):
@@ -103,7 +103,7 @@ class Network(LanguageModel):
         return self.vocabulary.per_token(ids, probabilities)
 
     def _in_float64(self) -> Weights:
-        """In float32, a text's score would vary with the texts that share its batch."""
+        """Return the weights in float64. In float32, a text's score would vary with its batch."""
         return Weights(*(array.astype(np.float64) for array in self.weights))
 
     def with_vocab_size(self, size: int) -> Network:
@@ -118,7 +118,7 @@ class Network(LanguageModel):
 
     @property
     def settings(self) -> Settings:
-        """Those of the Kneser-Ney 5-gram with the same vocabulary, to compare or mix it with."""
+        """Return settings for a Kneser-Ney 5-gram on this vocabulary, to compare or mix with."""
         return self.text.settings
 
     @property

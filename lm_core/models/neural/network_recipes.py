@@ -83,17 +83,17 @@ class NetworkRecipe(Recipe):
 
     @classmethod
     def like(cls, settings: Settings, **own: Any) -> NetworkRecipe:
-        """With an n-gram model's options for tokens and vocabulary."""
+        """Return a recipe with an n-gram model's options for tokens and vocabulary."""
         return cls(**_fields_in_common(settings, cls) | own)
 
     @property
     def asked(self) -> Settings:
-        """The Kneser-Ney 5-gram with these options, before the vocabulary is capped."""
+        """Return a Kneser-Ney 5-gram's settings with these options and no vocabulary cap."""
         options = _fields_in_common(self, Settings)
         return Settings(order=RIVAL_ORDER, smoothing=KneserNey(), **options)
 
     def settings(self, training: Corpus) -> Settings:
-        """That 5-gram with the vocabulary that the network gets on this text. Trains nothing."""
+        """Return the 5-gram's settings for the network's capped vocabulary. Trains no model."""
         return capped(training, self.asked)[0]
 
     def text(self, training: Corpus) -> NetworkText:
@@ -135,7 +135,7 @@ class NetworkRecipe(Recipe):
 
 @dataclass(frozen=True)
 class MixtureRecipe(Recipe):
-    """A Kneser-Ney 5-gram and a network on one vocabulary, in that order."""
+    """This recipe mixes a Kneser-Ney 5-gram and a network on one vocabulary, in that order."""
 
     kind = "mixture"
     title = "Network mixed with a 5-gram"

@@ -1,4 +1,4 @@
-"""The training text as a network reads it: a capped vocabulary, and a part that is held out."""
+"""A network reads its training text with a capped vocabulary, and with a part held out."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -58,7 +58,7 @@ class NetworkText:
 
 
 def contexts_at(ids: Ints, positions: Ints, context: int) -> Ints:
-    """The tokens before each position, oldest first, padded with START: (positions, context)."""
+    """Return the tokens before each position, oldest first, START-padded: (positions, context)."""
     distances = np.arange(1, context + 1)  # newest first
     before: Ints = ids[np.maximum(positions[:, None] - distances, 0)]
     before[np.logical_or.accumulate(before == START, axis=1)] = START
@@ -68,7 +68,7 @@ def contexts_at(ids: Ints, positions: Ints, context: int) -> Ints:
 def capped(
     corpus: Corpus, asked: Settings, cut: Cutter = training_stream
 ) -> tuple[Settings, Vocabulary]:
-    """The settings nearest to those asked for whose vocabulary fits, and that vocabulary."""
+    """Return the settings nearest to `asked` whose vocabulary fits the cap, and that vocabulary."""
     settings = asked
     if asked.unfitted_tokenizer.has_merges:
         settings = asked.changed(merges=min(asked.merges, MAX_VOCABULARY - BYTES))
@@ -107,7 +107,7 @@ def prepared(
 
 
 def _held_out_positions(stream: Stream) -> Ints:
-    """Whole passages, chosen at random but the same for every seed, so that losses compare."""
+    """Pick random whole passages to hold out, the same for every seed so that losses compare."""
     tokens = int(stream.starts[-1])
     if tokens < FEWEST_TOKENS_TO_HOLD_OUT_FROM:
         return np.zeros(0, np.int64)
@@ -122,7 +122,7 @@ def _held_out_positions(stream: Stream) -> Ints:
 
 
 def _opened(ids: Ints) -> Ints:
-    """With START in front, which a passage from the middle of a text lacks."""
+    """Put START in front of the ids if they lack it, as a passage from mid-text does."""
     return np.insert(ids, 0, START) if len(ids) and ids[0] != START else ids
 
 

@@ -1,4 +1,4 @@
-"""Training: predict a batch of tokens, and move each weight a little against its gradient.
+"""Gradient descent predicts a batch of tokens, and moves each weight against its gradient.
 
 Each weight's step is divided by the usual size of its gradient (RMSProp), and weights decay.
 The model is a running average of the weights, which smooths out the noise of single batches. That
@@ -41,7 +41,7 @@ class Run(NamedTuple):
 
 
 def planned_steps(text: NetworkText) -> int:
-    """The most that training takes. It stops sooner if held-out loss stops falling."""
+    """Return the most steps that training takes. It stops early if held-out loss stops falling."""
     affordable = max(WORK // (text.vocabulary.width + OTHER_WORK_PER_STEP), STEPS_AT_ANY_COST)
     return max(min(MAX_PASSES * len(text.learnt) // BATCH, affordable), FEWEST_STEPS)
 
@@ -58,7 +58,7 @@ def trained(
     progress: Progress,
     publish: Callable[[Network], object] = lambda _: None,
 ) -> Network:
-    """The weights of the best checkpoint. At each one, `publish` gets what stopping would give."""
+    """Train and return the best checkpoint. At each one, `publish` gets the best so far."""
     planned = planned_steps(text)
     last, interval = planned if steps is None else min(steps, planned), planned // CHECKPOINTS
     history: list[Checkpoint] = []
@@ -80,7 +80,7 @@ def trained(
 
 
 def _descent(text: NetworkText, run: Run) -> Iterator[Weights]:
-    """The averaged weights after 0, 1, 2… steps. They change in place."""
+    """Yield the averaged weights after 0, 1, 2… steps. They change in place."""
     random = np.random.default_rng(run.seed)
     weights = _initial_weights(text, run.context, random)
     average = Weights(*(array.copy() for array in weights))
@@ -105,7 +105,7 @@ def _descent(text: NetworkText, run: Run) -> Iterator[Weights]:
 
 
 def _initial_weights(text: NetworkText, context: int, random: np.random.Generator) -> Weights:
-    """Random, but for the output's bias, which makes the untrained network a unigram model."""
+    """Return random weights, with an output bias that starts the network as a unigram model."""
     width, inputs, shares = text.vocabulary.width, context * VECTOR_SIZE, text.token_shares
     weights = Weights(
         embeddings=random.normal(0, 0.1, (width, VECTOR_SIZE)),
@@ -120,7 +120,7 @@ def _initial_weights(text: NetworkText, context: int, random: np.random.Generato
 def _batches(
     text: NetworkText, context: int, random: np.random.Generator
 ) -> Iterator[tuple[Ints, Ints]]:
-    """Contexts (B, C) and their targets (B,), in a new order on each pass through the text."""
+    """Yield contexts (B, C) and their targets (B,), shuffled on each pass (epoch) over the text."""
     positions = _examples(text, planned_steps(text) * BATCH)
     stands_in = _stand_ins(text)
     while True:
@@ -131,7 +131,7 @@ def _batches(
 
 
 def _stand_ins(text: NetworkText) -> Flags:
-    """For each id, whether it plays the unknown token half of the time.
+    """Say, for each id, whether it plays the unknown token half of the time.
 
     With no cut-off, no training token is unknown, and the network would learn that none ever is.
     Tokens that occur once show where, and about how often, new ones turn up.
@@ -144,7 +144,7 @@ def _stand_ins(text: NetworkText) -> Flags:
 
 
 def _examples(text: NetworkText, most: int) -> Ints:
-    """At most this many of the positions to learn from, evenly spaced."""
+    """Return at most `most` of the positions to learn from, evenly spaced."""
     positions = text.predictable(text.learnt)
     return positions[spread(len(positions), most)]
 
@@ -165,7 +165,7 @@ def _checkpoint(network: Network, run: Run, earlier: list[Checkpoint]) -> Checkp
 
 
 def _loss(network: Network, ids: Ints, positions: Ints) -> float:
-    """Bits per token."""
+    """Return the cross-entropy loss at these positions, in bits per token."""
     contexts, targets = contexts_at(ids, positions, network.context), ids[positions]
     with np.errstate(over="ignore", invalid="ignore"):
         probabilities = predicted(network.weights, contexts, targets)

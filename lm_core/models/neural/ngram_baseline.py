@@ -1,4 +1,4 @@
-"""Kneser-Ney on a network's terms: it counts what the network learns from, and nothing more."""
+"""The Kneser-Ney baseline counts the text that a network learns from, and nothing more."""
 
 import numpy as np
 
@@ -24,7 +24,7 @@ def baseline_probabilities(text: NetworkText, progress: Progress = no_progress) 
 
 
 def baseline_loss(baseline: Floats) -> float | None:
-    """Return the bits per token of those probabilities, if there are any."""
+    """Return the baseline's loss in bits per token, or None if it has no probabilities."""
     return float(surprisal(baseline).mean()) if len(baseline) else None
 
 

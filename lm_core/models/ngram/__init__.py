@@ -1,4 +1,4 @@
-"""N-gram models: counting, smoothing and tuning."""
+"""N-gram models are counted, smoothed and tuned here."""
 
 from lm_core.models.ngram.counting.counts import MAX_ORDER
 from lm_core.models.ngram.method import METHODS, Smoothing, smoothing_named

@@ -1,4 +1,4 @@
-"""The distribution of the next token, without listing the tokens that only back off."""
+"""The next token's distribution is sparse here: tokens that only back off are not listed."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,7 +15,7 @@ Contexts = list[Ints]
 
 
 def contexts_after(estimator: Estimator, history: Ints) -> Contexts:
-    """The context of one text that has these ids so far."""
+    """Return the contexts of one text that has these ids so far."""
     contexts: Contexts = [np.zeros(1, np.int64)]
     for token in history[-estimator.order :]:
         contexts = advance(estimator, contexts, np.array([token]))
@@ -23,7 +23,7 @@ def contexts_after(estimator: Estimator, history: Ints) -> Contexts:
 
 
 def advance(estimator: Estimator, contexts: Contexts, tokens: Ints) -> Contexts:
-    """The contexts after one more token each."""
+    """Return the contexts after each text gains one more token."""
     longer = [
         table.find(table.key(histories, tokens))
         for table, histories in zip(
@@ -41,7 +41,7 @@ class Distribution(NamedTuple):
     leftover: float
 
     def of_all(self, estimator: Estimator) -> Floats:
-        """The probability of every id."""
+        """Return the probability of every id."""
         probabilities = self.leftover * estimator.without_history
         probabilities[self.followers] = self.probabilities
         return probabilities

@@ -1,4 +1,4 @@
-"""Counts and smoothing together: the probabilities of an n-gram model, for arrays of token ids."""
+"""An estimator combines counts and smoothing into n-gram probabilities, for arrays of ids."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -18,7 +18,7 @@ EVERYWHERE = slice(None)
 
 
 class Evidence(NamedTuple):
-    """What one order's counts say about the tokens at `positions`, whose history it has seen."""
+    """Evidence is one order's counts for the tokens at `positions`, whose history it has seen."""
 
     positions: Ints | slice
     count: Ints  # type: ignore[assignment]
@@ -37,14 +37,14 @@ class Estimator:
         return self.counts.tables[order - 1]
 
     def tally(self, order: int) -> Tally:
-        """The counts that the smoothing uses at this order."""
+        """Return the counts, raw or continuation, that the smoothing uses at this order."""
         table = self.table(order)
         if self.smoothing.uses_continuation_counts and order < self.order:
             return table.continuation or table.raw
         return table.raw
 
     def history(self, order: int, rows: Ints) -> History:
-        """The counts of the histories in these rows of the order below."""
+        """Return the counts of the histories in these rows of the order below."""
         table, tally = self.table(order), self.tally(order)
         first, last = table.followers(rows)
         total, distinct = tally.between(first, last), last - first - table.uncounted
@@ -55,11 +55,11 @@ class Estimator:
         return History(order, total, distinct, *small, counts_of_counts)
 
     def orders_used(self, longest: int) -> range:
-        """The orders that take a step, for an n-gram of this length."""
+        """Return the orders that take a step in the recursion, for an n-gram of this length."""
         return range(1 if self.smoothing.interpolates else longest, longest + 1)
 
     def look_up(self, ids: Ints) -> list[Evidence]:
-        """The counts behind each token of a stream, shortest history first.
+        """Return the counts behind each token of a stream, shortest history first.
 
         The row of an n-gram is the history of the next token, one order up. So in `<s> a b`, order
         2 finds (<s>, a) and (a, b), and order 3 finds (the row of `<s> a`, b). A position drops
@@ -95,12 +95,12 @@ class Estimator:
         return evidence
 
     def floor(self, ids: Ints) -> Floats:
-        """The uniform start of the recursion. UNKNOWN stands for all the unknown tokens."""
+        """Return the uniform base of the recursion. UNKNOWN stands for all unknown tokens."""
         floor = self.smoothing.floor(self.vocabulary.size)
         return np.where(ids == UNKNOWN, floor * self.vocabulary.unknown_tokens, floor)
 
     def step(self, count: Ints, history: History, positions: Ints | slice = EVERYWHERE) -> Step:
-        """The method's two terms for these counts."""
+        """Return the smoothing's own term and leftover (back-off weight) for these counts."""
         own = self.smoothing.own(count, history, self.vocabulary.size)
         return Step(positions, own, self.leftover(history))
 
@@ -108,25 +108,25 @@ class Estimator:
         return self.smoothing.leftover(history, self.vocabulary.size)
 
     def probabilities(self, ids: Ints, evidence: Iterable[Evidence]) -> Floats:
-        """P(token | history) at each position, with UNKNOWN for all unknown tokens together."""
+        """Return P(token | history) at each position. UNKNOWN stands for all unknown tokens."""
         probabilities = self.floor(ids)
         recurse(probabilities, (self.step(e.count, e.history, e.positions) for e in evidence))
         return probabilities
 
     def with_unigrams(self) -> Floats:
-        """The probability of each id after the unigram's step."""
+        """Return the probability of each id after the unigram step."""
         ids = self.table(1).keys
         return self.probabilities(ids, self._unigram_evidence(ids, EVERYWHERE))
 
     @cached_property
     def without_history(self) -> Floats:
-        """The probability of each id before any history takes its step."""
+        """Return the probability of each id before any history takes its step."""
         if self.smoothing.interpolates or self.order == 1:
             return self.with_unigrams()
         return self.floor(self.table(1).keys)
 
     def row_probabilities(self) -> Iterator[Floats]:
-        """For each order, the probability of every row of its table."""
+        """Yield, for each order, the probability of every row of its table."""
         probabilities = self.with_unigrams()
         yield probabilities
         suffixes: Ints = self.table(1).keys  # the row of each n-gram without its first token

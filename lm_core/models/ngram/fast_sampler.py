@@ -1,4 +1,4 @@
-"""Drawing one next token for each of many texts, without listing the whole vocabulary."""
+"""This sampler draws a token for each of many texts, without listing the whole vocabulary."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -22,7 +22,7 @@ REDRAWS = 8  # after this many forbidden tokens in a row, working out the distri
 
 
 class _Groups(NamedTuple):
-    """The vocabulary grouped by its probability without history. Few values are distinct."""
+    """Tokens are grouped by their probability without history, since few values are distinct."""
 
     probabilities: Floats
     sizes: Ints
@@ -153,7 +153,7 @@ class FastSampler(Sampler):
 
 
 def _merge_ties(singles: Floats, shared: Floats, sizes: Ints) -> tuple[Floats, Ints]:
-    """The distinct positive probabilities, falling, and how many tokens have each.
+    """Return the distinct positive probabilities, falling, and how many tokens have each.
 
     Singles of 0.4 and 0.1, and five tokens that share the value 0.1, give (0.4, 0.1) and (1, 6).
     """

@@ -1,4 +1,4 @@
-"""What a smoothing method must say about itself. The methods are in `smoothing.py`."""
+"""Every smoothing method implements this interface. The methods are in `smoothing.py`."""
 
 import math
 from abc import ABC, abstractmethod
@@ -20,7 +20,7 @@ METHODS: dict[str, type[Smoothing]] = {}
 
 @dataclass(frozen=True)
 class Smoothing(ABC):
-    """A subclass with a `name` of its own is offered everywhere. Its fields are its parameters."""
+    """A smoothing method's fields are its parameters. A subclass with a `name` is registered."""
 
     name: ClassVar[str]  # in links and saved work
     title: ClassVar[str]
@@ -41,25 +41,25 @@ class Smoothing(ABC):
 
     @abstractmethod
     def own(self, count: Ints, history: History, vocab_size: int) -> Floats:
-        """The probability that the n-gram's own count earns: never above c(h,w) / c(h)."""
+        """Return the probability that the n-gram's own count earns: at most c(h,w) / c(h)."""
 
     @abstractmethod
     def leftover(self, history: History, vocab_size: int) -> Floats | float:
-        """What the own terms of a history's followers leave of 1."""
+        """Return the back-off weight: 1 minus the own terms of all the history's followers."""
 
     def floor(self, vocab_size: int) -> float:
-        """The probability that the first step starts from."""
+        """Return the probability that the recursion's first step starts from."""
         return 1 / vocab_size
 
     def worked(self, count: int, history: History, vocab_size: int) -> tuple[str, str]:
-        """The own term and the leftover of one n-gram in LaTeX, best with its counts put in."""
+        """Return one n-gram's own term and leftover in LaTeX, ideally with its counts put in."""
         own = self.own(np.array(count), history, vocab_size)
         return f"{own:.6f}", f"{self.leftover(history, vocab_size):.6f}"
 
     def formula(
         self, count: int, history: History, vocab_size: int, lower: str, sharing: int
     ) -> str:
-        """One step in LaTeX. `lower` is "" for 0, and `sharing` unknown tokens share the count."""
+        """Write one step in LaTeX. `lower` is "" for 0; `sharing` unknown tokens share `count`."""
         own, leftover = self.worked(count, history, vocab_size)
         if sharing > 1 and count:
             own += rf" \times \frac{{1}}{{{sharing}}}"
@@ -71,7 +71,7 @@ class Smoothing(ABC):
 
     @property
     def arguments(self) -> tuple[float, ...]:
-        """The numbers that it was made from."""
+        """Return the numbers that the method was made from."""
         return tuple(np.ravel(astuple(self)).tolist())
 
     # A method with a parameter for each order overrides the rest.
@@ -80,22 +80,22 @@ class Smoothing(ABC):
         return self.declared
 
     def values(self, order: int) -> tuple[float, ...]:
-        """One for each of `parameters(order)`."""
+        """Return a value for each of `parameters(order)`."""
         return self.arguments
 
     @classmethod
     def with_values(cls, values: Sequence[float]) -> Smoothing:
-        """Without any, the method has its default ones."""
+        """Return the method with these parameter values, or with its defaults if given none."""
         if len(values) > len(cls.declared):
             raise SettingsError(f"{cls.title} takes fewer parameters. Leave some out.")
         return cls(*values)
 
     def at_order(self, order: int) -> Smoothing:
-        """The same method for another order."""
+        """Return the same method for another order."""
         return self
 
     def per_order(self, order: int) -> Smoothing:
-        """With a value of its own for each order, so that `at_order` adds untuned ones."""
+        """Return the method with a value for each order, so that `at_order` adds untuned ones."""
         return self
 
     def check_order(self, order: int) -> None:  # noqa: B027 (most methods suit every order)

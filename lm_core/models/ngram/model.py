@@ -1,4 +1,4 @@
-"""The n-gram model: a `LanguageModel` whose probabilities come from smoothed counts."""
+"""An n-gram model is a `LanguageModel` whose probabilities come from smoothed counts."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
@@ -54,7 +54,7 @@ def trained(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model(LanguageModel):
-    """An immutable n-gram model."""
+    """An n-gram model pairs counts with the settings that smooth them. It is immutable."""
 
     counts: Counts
     settings: Options
@@ -95,7 +95,7 @@ class Model(LanguageModel):
         return self.order - 1
 
     def with_settings(self, **changes: Any) -> Model:
-        """A model with other settings, which repeats only the work that they change."""
+        """Return a model with other settings, repeating only the work that they change."""
         settings, counts = self.settings.changed(**changes), self.counts
         counting, ours = settings.counting, self.settings.counting
         if counting == ours and settings.order <= len(counts.tables):
@@ -105,26 +105,26 @@ class Model(LanguageModel):
     def recounted(
         self, corpus: Corpus, settings: Options, fitted: Tokenizer | None = None
     ) -> Model:
-        """Build every model that is derived from this one and needs other counts."""
+        """Build each derived model that needs new counts. A subclass can override how."""
         counting = settings.counting
         if corpus is self.training and counting.tokenizing == self.settings.counting.tokenizing:
             return Model(count(corpus, self.counts.stream, counting, settings.order), settings)
         return trained(corpus, settings, fitted)
 
     def with_smoothing(self, smoothing: Smoothing | None) -> Model:
-        """Shares the counts."""
+        """Return a model with another smoothing method, which shares these counts."""
         chosen = default_smoothing(self.order) if smoothing is None else smoothing
         return self.with_settings(smoothing=chosen)
 
     def with_order(self, order: int) -> Model:
-        """Shares the counts, unless the order is higher than any that was counted."""
+        """Return a model of another order. It shares these counts if they go that high."""
         return self.with_settings(order=order)
 
     def with_vocab_size(self, size: int) -> Model:
         return self if self.tokenizer.is_closed else self.with_settings(vocab_size=size)
 
     def with_less_text(self, part: Corpus, same_tokens: bool = False) -> Model:
-        """The model of a part of its training text. The automatic V would shrink, so it is kept.
+        """Train on a part of the training text. The automatic V would shrink, so it is kept.
 
         Merges are learnt again from the part, unless perplexities must compare: `same_tokens`.
         """
@@ -168,7 +168,7 @@ class Model(LanguageModel):
         return np.concatenate([score(*batch) for batch in self.looked_up(texts)])
 
     def looked_up(self, texts: Encoded) -> list[Batch]:
-        """The evidence for every token. It is kept, so that another λ, k or d is arithmetic."""
+        """Return every token's counts. They are kept for a short text, to try another λ, k or d."""
 
         def look_up() -> list[Batch]:
             estimator = self.estimator
@@ -181,7 +181,7 @@ class Model(LanguageModel):
         return FastSampler(self, self.estimator, sampling_params, unknown, seed)
 
     def token_facts(self, ids: Ints) -> dict[str, Any]:
-        """`matched_order` is the length of the longest counted n-gram that was used."""
+        """Return `matched_order`, the length of the longest counted n-gram used at each token."""
         matched = np.zeros(len(ids), np.int64)
         for positions, counts, history, _ in self.estimator.look_up(ids):
             matched[positions] = np.where(counts > 0, history.order, matched[positions])
@@ -223,12 +223,12 @@ class Model(LanguageModel):
 
     @property
     def counts_unknown_tokens(self) -> bool:
-        """Whether any cut token was pooled."""
+        """Say whether any token that the cut-off removed was pooled as UNKNOWN."""
         return self.counts.pooled_tokens > 0
 
     @property
     def ngrams(self) -> int:
-        """How many distinct n-grams were counted, up to the model's order."""
+        """Count the model's distinct n-grams, up to its order."""
         return sum(table.counted for table in self.counts.tables[: self.order])
 
     def __repr__(self) -> str:

@@ -1,4 +1,4 @@
-"""Scoring a text many times over while only one order's step changes.
+"""A text can be scored quickly many times over if only one order's step changes.
 
 The steps below it give the same lower probability each time. Those above it are one step together,
 since `own + leftover × (own + leftover × P)` has the same form again.
@@ -17,7 +17,7 @@ from lm_core.text import Corpus
 
 
 def perplexities(models: Sequence[Model], text: Corpus, order: int) -> Floats:
-    """Of models with the same counts, whose smoothing differs at this order alone."""
+    """Return the perplexities of models that share counts, and differ at this order alone."""
     estimator, vocabulary = models[0].estimator, models[0].vocabulary
     texts, bits = models[0].encode(text), np.zeros(len(models))
     for ids, evidence in models[0].looked_up(texts):
@@ -31,7 +31,7 @@ def perplexities(models: Sequence[Model], text: Corpus, order: int) -> Floats:
                 leftover[positions] *= step.leftover
         own, leftover = (vocabulary.per_token(ids, terms) for terms in (own, leftover))
         unscored = ~vocabulary.is_scored(ids)
-        own[unscored], leftover[unscored] = 1, 0  # a probability of 1 adds no surprise
+        own[unscored], leftover[unscored] = 1, 0  # a probability of 1 adds no surprisal
         unchanged = surprisal(Step(EVERYWHERE, own, leftover).after(lower))
         for positions, count, history, _ in evidence:
             if history.order == order:

@@ -69,11 +69,11 @@ class Options:
         return hash(self._compared())
 
     def _compared(self) -> tuple[object, ...]:
-        """The merges count only for a tokenizer that has them."""
+        """Return the values to compare. The merges count only for a tokenizer that has them."""
         return tuple((vars(self) | {"merges": self.unfitted_tokenizer}).values())
 
     def changed(self, **changes: Any) -> Self:
-        """These settings with some replaced. Per-order parameters follow a new order."""
+        """Return these settings with some replaced. Per-order parameters follow a new order."""
         if "order" in changes and "smoothing" not in changes:
             check_number("The order", changes["order"], 1, MAX_ORDER, whole=True)
             changes["smoothing"] = self.smoothing.at_order(changes["order"])
@@ -85,7 +85,7 @@ class Options:
 
     @property
     def values(self) -> tuple[float, ...]:
-        """The value of each parameter."""
+        """Return the value of each smoothing parameter."""
         return self.smoothing.values(self.order)
 
     def with_value(self, which: int, value: float) -> Self:

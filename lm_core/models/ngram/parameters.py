@@ -1,4 +1,4 @@
-"""What a smoothing method declares about each number that it takes."""
+"""A smoothing method declares the name and range of each hyperparameter that it takes."""
 
 import math
 from bisect import bisect
@@ -29,7 +29,7 @@ class Parameter:
 
     @property
     def round_values(self) -> tuple[float, ...]:
-        """The searched values that are short to write: two places, or two digits on a log scale."""
+        """List the searched values that are short: two decimals, or two digits on a log scale."""
         return _round_values(*(self.searched or self.allowed), self.logarithmic)
 
     def rounded(self, value: float) -> float:

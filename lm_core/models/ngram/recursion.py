@@ -1,4 +1,4 @@
-"""The one recursion behind every smoothing method, from the shortest history to the longest:
+"""Every smoothing method follows one recursion, from the shortest history to the longest:
 
     P(w | h) = own term + leftover × P(w | h without its first token)
 
@@ -13,7 +13,7 @@ from lm_core.base.arrays import Floats, Ints
 
 
 class Step(NamedTuple):
-    """One order's terms for the tokens at `positions`."""
+    """A step holds one order's own terms and back-off weights for the tokens at `positions`."""
 
     positions: Ints | slice
     own: Floats
@@ -24,7 +24,7 @@ class Step(NamedTuple):
 
 
 def recurse(probabilities: Floats, steps: Iterable[Step]) -> list[Floats]:
-    """Take the steps in place. Returns what each one gave at its positions."""
+    """Apply the steps to `probabilities` in place, and return what each gave at its positions."""
     results = []
     for step in steps:
         results.append(step.after(probabilities[step.positions]))

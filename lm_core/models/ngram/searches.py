@@ -1,4 +1,4 @@
-"""Two ways to find the parameters under which held-out text is least surprising."""
+"""Golden-section search and EM both find the parameters that best predict held-out text."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -16,23 +16,23 @@ Cost = tuple[int, float]  # the tokens of probability 0, and the bits of the oth
 
 
 class Estimates(NamedTuple):
-    """One order's c(h,w) / c(h), for the tokens whose history it has seen."""
+    """These are one order's estimates c(h,w) / c(h), for the tokens whose history it has seen."""
 
     positions: slice
     estimate: Floats
 
 
 class HeldOut(Protocol):
-    """A model's counts, and a text that they have not seen."""
+    """A search needs a model's counts, and a text that they have not seen."""
 
     @property
     def steps(self) -> int:
-        """How often to narrow a range down. Each time leaves 62% of it."""
+        """Return how many times to narrow a range down. Each time leaves 62% of it."""
 
     def cost(self, values: Sequence[float]) -> Cost: ...
 
     def estimates(self) -> tuple[Floats, list[Estimates]]:
-        """Each token's uniform probability, and what each order estimates.
+        """Return each token's uniform probability, and what each order estimates.
 
         The tokens with the longest seen histories come first, so each order has a leading slice.
         """
@@ -73,7 +73,7 @@ def _narrow_down(cost: Callable[[float], Cost], parameter: Parameter, steps: int
 def expectation_maximisation(
     text: HeldOut, parameters: Sequence[Parameter], start: Sequence[float], fixed: int
 ) -> list[float]:
-    """One λ per order, after Jelinek and Mercer (1980). The first `fixed` stay as they are.
+    """Fit a λ per order by EM (Jelinek and Mercer, 1980). The first `fixed` stay as they are.
 
     Each round asks which order each token came from, and sets λ to the share of the tokens that
     reached an order and were explained by its own counts.

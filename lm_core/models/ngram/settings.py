@@ -71,7 +71,7 @@ class Settings(Options, Recipe):
         return [*imports, f"model = lm.train(\n    {training},{arguments})"]
 
     def is_same(self, other: Recipe) -> bool:
-        """One λ for all orders is the same as that λ for each."""
+        """Say whether both make the same model. One λ for all orders equals that λ for each."""
         if not isinstance(other, Settings):
             return False
         ours, theirs = (s.changed(smoothing=s.smoothing.per_order(s.order)) for s in (self, other))

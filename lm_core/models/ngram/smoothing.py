@@ -1,4 +1,4 @@
-"""The smoothing methods. Each gives the two terms of the recursion in `recursion.py`:
+"""Each smoothing method gives the two terms of the recursion in `recursion.py`:
 
     P(w | h) = own term + leftover × P(w | h without its first token)
 
@@ -25,7 +25,7 @@ UNTUNED_LAMBDA = 0.5
 
 @dataclass(frozen=True)
 class MaximumLikelihood(Smoothing):
-    """c(h,w) / c(h), and 0 after a history that was never seen."""
+    """Maximum likelihood gives c(h,w) / c(h), and 0 after a history that was never seen."""
 
     name = "maximum-likelihood"
     title = "Maximum likelihood"
@@ -47,7 +47,7 @@ class MaximumLikelihood(Smoothing):
 
 @dataclass(frozen=True)
 class AddK(Smoothing):
-    """(c(h,w) + k) / (c(h) + k V)."""
+    """Add-k smoothing gives (c(h,w) + k) / (c(h) + k V)."""
 
     k: float = 1.0
     name = "add-k"
@@ -87,7 +87,10 @@ class AddK(Smoothing):
 
 @dataclass(frozen=True)
 class Interpolation(Smoothing):
-    """λ c(h,w)/c(h) + (1 - λ) P(w|h'), with one λ for all orders or one each, unigram first."""
+    """Linear interpolation (Jelinek-Mercer smoothing) gives λ c(h,w)/c(h) + (1 - λ) P(w|h').
+
+    Give one λ for all orders, or one for each, unigram first.
+    """
 
     lambdas: float | Sequence[float] = 0.95
     name = "interpolation"
@@ -170,7 +173,7 @@ class Interpolation(Smoothing):
 
 @dataclass(frozen=True)
 class WittenBell(Smoothing):
-    """Interpolation with λ = c(h) / (c(h) + u(h))."""
+    """Witten-Bell smoothing interpolates with λ = c(h) / (c(h) + u(h))."""
 
     name = "witten-bell"
     title = "Witten-Bell"
@@ -189,7 +192,7 @@ class WittenBell(Smoothing):
 
 @dataclass(frozen=True)
 class AbsoluteDiscounting(Smoothing):
-    """max(c(h,w) - d, 0)/c(h) + d u(h)/c(h) · P(w|h')."""
+    """Absolute discounting gives max(c(h,w) - d, 0)/c(h) + d u(h)/c(h) · P(w|h')."""
 
     d: float = 0.75
     name = "absolute"
@@ -219,7 +222,7 @@ class AbsoluteDiscounting(Smoothing):
 
 
 def estimated_discounts(counts_of_counts: tuple[int, ...]) -> tuple[float, ...] | None:
-    """D_k = k - (k + 1) Y t_(k+1) / t_k for counts of 1, 2, and 3 or more; None if that fails."""
+    """Return D_k = k - (k + 1) Y t_(k+1) / t_k for counts 1, 2 and 3+, or None if that fails."""
     t = dict(enumerate(counts_of_counts, start=1))
     if not (t[1] and t[2] and t[3]):
         return None
@@ -235,7 +238,7 @@ def _discount_by_count(counts_of_counts: tuple[int, ...]) -> Floats:
 
 @dataclass(frozen=True)
 class KneserNey(Smoothing):
-    """Absolute discounting with three discounts, on continuation counts below the top order."""
+    """Modified Kneser-Ney uses three discounts, and continuation counts below the top order."""
 
     name = "kneser-ney"
     title = "Kneser-Ney"
@@ -273,5 +276,5 @@ def _fraction(above: object, below: object) -> str:
 
 
 def default_smoothing(order: int) -> Smoothing:
-    """Above order 1, λ = 0.95 would make each order worse than the last."""
+    """Return interpolation for unigrams, else Kneser-Ney: λ = 0.95 would worsen with each order."""
     return Interpolation(0.95) if order == 1 else KneserNey()

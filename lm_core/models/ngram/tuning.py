@@ -1,4 +1,4 @@
-"""Finding a method's best parameters on development text."""
+"""Tuning finds a smoothing method's best hyperparameters on development text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ TUNING_BYTES = 500_000  # more development text than this hardly moves a paramet
 
 
 def tune(model: Model, development: Texts | None = None) -> Model:
-    """The model with its best parameters: the λs by EM, k and d by search.
+    """Return the model with its best parameters: the λs by EM, and k and d by search.
 
     Without development text, part of the training text is held out for the search.
     """
@@ -34,14 +34,14 @@ def tune(model: Model, development: Texts | None = None) -> Model:
 
 
 def best_values(model: Model, development: Corpus, fixed: int = 0, steps: int = 22) -> list[float]:
-    """By the method's own search. The first `fixed` values stay as they are."""
+    """Return the best values that the method's search finds. The first `fixed` stay as they are."""
     text = HeldOutText(model, at_most(development, TUNING_BYTES), steps)
     return model.smoothing.search(text, model.settings.parameters, model.settings.values, fixed)
 
 
 @dataclass(frozen=True)
 class HeldOutText:
-    """What the searches ask of a model and a text."""
+    """This class gives the parameter searches what they need of a model and a held-out text."""
 
     model: Model
     text: Corpus

@@ -19,7 +19,7 @@ def check_merges(number: int) -> None:
 
 
 def merges_of(corpus: Corpus, lowercase: bool, number: int, progress: Progress) -> Merges:
-    """Learn so many merges, or as many as the text allows."""
+    """Learn `number` merges, or as many as the text allows."""
     if not number:
         return Merges()
     pieces = counted_pieces(corpus.texts, lowercase, lambda done: progress(done / 2))

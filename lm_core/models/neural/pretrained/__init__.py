@@ -1,1 +1,1 @@
-"""Pretrained models: what is on offer, getting it, reading it, and using it as a language model."""
+"""This package lists, downloads and loads pretrained models, and runs them as language models."""

@@ -1,4 +1,4 @@
-"""The models on offer: four at pinned revisions, and those named by `LM_EXPLORER_MODELS`."""
+"""Four models are on offer at pinned revisions, with those named by `LM_EXPLORER_MODELS`."""
 
 import os
 import re
@@ -12,7 +12,7 @@ _HUB_NAME = re.compile(r"(?:\w[\w.-]*/)?\w[\w.-]*(?:@(\w[\w.-]*))?", re.ASCII)
 
 @dataclass(frozen=True)
 class ModelEntry:
-    """One choice in the list. Sizes are None where they are not known beforehand."""
+    """An entry describes one pretrained model. Its sizes are None if not known beforehand."""
 
     key: str  # in links and saved work
     title: str
@@ -90,7 +90,7 @@ def entry_named(key: str) -> ModelEntry:
 
 
 def entry_for(name_or_folder: str | os.PathLike[str]) -> ModelEntry:
-    """For any hub name or folder, whether or not it is on offer."""
+    """Return an entry for any hub name or folder, whether or not it is on offer."""
     if not isinstance(name_or_folder, str | os.PathLike) or not name_or_folder:
         raise CorpusError("Give a model's name on the hub, such as owner/model, or its folder.")
     for entry in PINNED:

@@ -15,7 +15,7 @@ class ChatTemplate:
     special_tokens: dict[str, str]  # bos_token, eos_token and the like
 
     def prompt(self, question: str) -> str:
-        """The text up to where the answer begins."""
+        """Fill in the chat template with the question, up to where the answer begins."""
         from jinja2.sandbox import ImmutableSandboxedEnvironment
 
         check_text(question)

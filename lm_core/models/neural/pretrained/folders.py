@@ -1,4 +1,4 @@
-"""Reading a model's folder. Only JSON, safetensors and a chat template are ever opened."""
+"""This module reads a model's folder. It opens only JSON, safetensors and a chat template."""
 
 import json
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ def damaged(name: str, how: str = "is damaged or incomplete") -> CorpusError:
 
 @contextmanager
 def reading(name: str) -> Iterator[None]:
-    """The system's own messages would give the file's whole path."""
+    """Report a failed read by the file's name, as the system's message gives its whole path."""
     try:
         yield
     except FileNotFoundError as error:
@@ -72,7 +72,7 @@ def read_config(folder: Path) -> tuple[type[Transformer], Config]:
 
 
 def memory_of(architecture: type[Transformer], config: Config) -> int:
-    """The weights in float32, and the keys and values that are kept between calls."""
+    """Return the bytes that the float32 weights and a full prefix cache take."""
     return 4 * architecture.parameters(config) + PrefixCache(config).max_bytes
 
 
@@ -109,7 +109,7 @@ def read_transformer(folder: Path, progress: Progress) -> Transformer:
     # One block for all the weights is much quicker for the system to hand over than hundreds.
     free = np.empty(architecture.parameters(config), np.float32)
     weights: dict[str, Array] = {}
-    places: dict[str, Array] = {}  # where each published tensor goes
+    places: dict[str, Array] = {}  # where each pretrained tensor goes
     for own_name, stack in architecture.whole_layout(config).items():
         block, used = free, 0
         for name, shape in stack.items():
@@ -135,7 +135,7 @@ def read_transformer(folder: Path, progress: Progress) -> Transformer:
 
 @contextmanager
 def _tensors(folder: Path, prefix: str) -> Iterator[dict[str, tuple[Any, str]]]:
-    """Each tensor's open file and its name there, by its name without the prefix."""
+    """Yield a map from each tensor's name, less the prefix, to its open file and its name there."""
     import ml_dtypes  # noqa: F401 (it teaches NumPy bfloat16)
     from safetensors import SafetensorError, safe_open
 

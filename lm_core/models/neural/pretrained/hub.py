@@ -1,4 +1,4 @@
-"""Downloading a model from the Hugging Face Hub."""
+"""This module downloads a pretrained model from the Hugging Face Hub."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -22,7 +22,7 @@ class _File(NamedTuple):
 
 
 def fetch(entry: ModelEntry, progress: Progress = no_progress) -> None:
-    """Download a model, unless it is here."""
+    """Download a model, unless an intact copy is on this computer."""
     if not is_whole(entry):
         _download(entry, progress)
 
@@ -45,7 +45,7 @@ def _client() -> Any:
 
 
 def _files(entry: ModelEntry) -> list[_File]:
-    """Those that are needed, all at one commit, with the config first."""
+    """List the files that the model needs, all at one commit, with the config first."""
     hub = _client()
     patience = hub.constants.HF_HUB_DOWNLOAD_TIMEOUT
     info = hub.model_info(entry.hub_name, revision=entry.revision, timeout=patience, token=False)
@@ -108,7 +108,7 @@ def _download_file(entry: ModelEntry, file: _File, count: Callable[[int], None])
 
 
 def _bar(count: Callable[[int], None]) -> type:
-    """What the library takes for a progress bar."""
+    """Return a stand-in for the hub client's progress bar, which reports bytes to `count`."""
 
     class Bar(nullcontext[SimpleNamespace]):
         def __init__(self, **_options: object) -> None:

@@ -31,7 +31,7 @@ from lm_core.tokens import PretrainedTokenizer, Vocabulary
 
 
 def pretrained(name_or_folder: str | os.PathLike[str]) -> PretrainedModel:
-    """A GPT-2 or Llama model from the Hugging Face Hub, downloaded if need be, or from a folder."""
+    """Load a GPT-2 or Llama model from a folder or the Hugging Face Hub, downloading if need be."""
     fetch(entry := entry_for(name_or_folder))
     return load(entry)
 
@@ -67,7 +67,7 @@ def read_vocabulary(entry: ModelEntry) -> Vocabulary:
 
 
 def checked_identity(entry: ModelEntry) -> str:
-    """Return what tells these files from any others, or raise if they are not downloaded."""
+    """Return a fingerprint of the model's files, or raise if they are not downloaded."""
     if not is_ready(entry):
         raise NotDownloadedError(entry)
     return identity_of(entry)
@@ -75,7 +75,10 @@ def checked_identity(entry: ModelEntry) -> str:
 
 @dataclass(frozen=True)
 class PretrainedRecipe(Recipe):
-    """Any key can be kept, so that saved work survives a move. Only one on offer can be built."""
+    """This recipe names a pretrained model. Only one that is on offer can be built.
+
+    Any key is accepted, so that saved work survives a move to another computer.
+    """
 
     key: str = PINNED[0].key
 
@@ -93,7 +96,7 @@ class PretrainedRecipe(Recipe):
         return entry_named(self.key)
 
     def build(self, training: Corpus | None = None) -> PretrainedModel:
-        """It never downloads."""
+        """Load the model, ignoring `training`. This never downloads."""
         return load(self.entry)
 
     @classmethod

@@ -108,7 +108,7 @@ class PretrainedModel(LanguageModel):
         )
 
     def attention(self, text: str, token: int = -1, progress: Progress = no_progress) -> Attention:
-        """Where a token looks. Place 0 is the start marker, and -1 the last token."""
+        """Return one token's attention weights. Place 0 is the start marker, and -1 the last."""
         history = self.vocabulary.opening(self.tokenize(text))
         check_number("The token's place", token, -len(history), len(history) - 1, whole=True)
         history = history[: token % len(history) + 1]
@@ -121,7 +121,7 @@ class PretrainedModel(LanguageModel):
         return Attention(labels, weights, len(history) - ids.size)
 
     def chat_prompt(self, question: str) -> str:
-        """The very text that the model continues when it is asked this."""
+        """Return the exact text that the model continues when it is asked this question."""
         if self.chat_template is None:
             raise SettingsError(
                 f"“{self.title}” has no chat template: it only continues text. "
@@ -130,7 +130,7 @@ class PretrainedModel(LanguageModel):
         return self.chat_template.prompt(question)
 
     def reply(self, prompt: str, max_tokens: int = 100, show: Show | None = None) -> Sample:
-        """The greedy continuation of a chat prompt, without that prompt.
+        """Continue a chat prompt by greedy decoding, and return the continuation alone.
 
         Special tokens are special here, and nothing is put before the prompt.
         """
@@ -147,20 +147,20 @@ class PretrainedModel(LanguageModel):
         return self.reply(self.chat_prompt(question), max_tokens, show)
 
     def shared_prefix(self, histories: Ints) -> KVCache:
-        """For each of these equally long texts, a copy of what is kept of their common opening."""
+        """Return a KV cache for these equally long texts, with a copy of their cached prefix."""
         ids = self._in_window(histories)
         with self.recent.nearest(ids[:1]) as kv_cache:
             return kv_cache.of_texts(np.zeros(len(ids), np.int64), kv_cache.shared_with(ids))
 
     def next_of_several(self, histories: Ints, kv_cache: KVCache) -> Floats:
-        """[texts, tokens] → [texts, ids of the vocabulary]"""
+        """Return each text's next-token probabilities. [texts, tokens] → [texts, vocabulary]"""
         ids = self._in_window(histories)
         return self._shares(self.transformer.next_logits(ids, kv_cache, no_progress))
 
     def decode(
         self, request: Request, show: Show | None = None, progress: Progress = no_progress
     ) -> list[Sample]:
-        """Write the texts, as many side by side as the memory for their keys and values allows."""
+        """Generate the texts, in batches as large as the memory for their KV cache allows."""
         sampling_params, seed, number, prompt, max_tokens, opening = request
         check_amount(number, max_tokens)
         samples: list[Sample] = []
@@ -179,14 +179,14 @@ class PretrainedModel(LanguageModel):
         return samples
 
     def batch_shape(self, request: Request) -> tuple[int, int]:
-        """Return how many texts are written side by side, and the tokens that each has room for."""
+        """Return the batch size, and the tokens that each text's KV cache has room for."""
         opened = len(request.opening) or 1 + len(self.tokenize(request.prompt))
         longest = min(opened + request.max_tokens, self.config.window) + SPARE_TOKENS
         fitting = GROUP_BYTES // (longest * self.config.bytes_per_token)
         return min(max(fitting, 1), GROUP_TEXTS, request.number), longest
 
     def _in_window(self, histories: Ints) -> Ints:
-        """The model's own ids for what it can see of them. [texts, tokens] → [texts, fewer]"""
+        """Return the model's own ids within its context window. [texts, tokens] → [texts, seen]"""
         first = window_start(histories.shape[1], self.config.window)
         return own_ids(histories[:, first:], self.config)
 

@@ -1,4 +1,4 @@
-"""Between a pretrained model's own ids and those of a `Vocabulary`, which puts markers first."""
+"""This module maps a pretrained model's ids to and from a `Vocabulary`'s, where markers lead."""
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +13,10 @@ from lm_core.tokens.stream import Stream
 
 
 def vocabulary_of(tokenizer: PretrainedTokenizer, config: Config) -> Vocabulary:
-    """END stands for the tokens that end a text. It can be drawn, but no text is scored for it."""
+    """Return the model's vocabulary, in which END stands for its end-of-text (EOS) tokens.
+
+    END can be drawn, but evaluation scores no text for it.
+    """
     if len(tokenizer.all_tokens) > config.tokens:
         raise damaged(TOKENIZER, f"has more tokens than its {CONFIG} allows")
     unused = map(unused_token, range(len(tokenizer.all_tokens), config.tokens))
@@ -37,7 +40,7 @@ def own_ids(ids: Ints, config: Config) -> Ints:
 
 
 def by_vocabulary_id(probabilities: Floats, config: Config) -> Floats:
-    """[..., own ids] → [..., ids of the vocabulary]"""
+    """Move probabilities from the model's ids to the vocabulary's, summing EOS tokens in END."""
     moved = np.zeros((*probabilities.shape[:-1], FIRST_TOKEN + config.tokens))
     moved[..., FIRST_TOKEN:] = probabilities
     ends = [FIRST_TOKEN + end for end in set(config.ends)]

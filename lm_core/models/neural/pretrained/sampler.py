@@ -1,4 +1,4 @@
-"""Drawing from a transformer: several texts share each pass over the weights."""
+"""A transformer is sampled in batches, so that several texts share each pass over the weights."""
 
 from typing import Protocol
 
@@ -20,7 +20,10 @@ class BatchingModel(NextTokenModel, Protocol):
 
 
 class TransformerSampler(Sampler):
-    """`first_text` numbers its texts among those of one seed. `opening` replaces the prompt's."""
+    """This sampler draws a batch of texts from a transformer.
+
+    `first_text` numbers its texts among those of one seed. `opening` replaces the prompt's ids.
+    """
 
     model: BatchingModel
 
@@ -62,8 +65,9 @@ class TransformerSampler(Sampler):
         self.rounds += 1
 
     def _choose(self, probabilities: Floats, random: np.random.Generator) -> int:
-        """Each token waits for a random time, shorter the likelier it is, and the first one wins.
+        """Draw a token by an exponential race, which is equivalent to the Gumbel-max trick.
 
+        Each token waits for a random time, shorter the likelier it is, and the first one wins.
         Probabilities differ in their last digits with what was cached or computed beside them.
         That would often move a running sum past a rare token, but hardly ever decides a race.
         """

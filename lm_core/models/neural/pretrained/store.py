@@ -1,4 +1,4 @@
-"""Where downloaded models are kept, and whether one is whole. Nothing here makes a request."""
+"""This module locates downloaded models and checks that they are intact. It makes no request."""
 
 import hashlib
 import json
@@ -33,7 +33,7 @@ def folder_of(entry: ModelEntry) -> Path:
 
 
 def is_ready(entry: ModelEntry) -> bool:
-    """Whether it can do without a download."""
+    """Say whether the model can be loaded without a download, judging by its files' sizes."""
     if entry.folder:
         return True
     try:
@@ -46,7 +46,7 @@ def is_ready(entry: ModelEntry) -> bool:
 
 
 def is_whole(entry: ModelEntry) -> bool:
-    """`is_ready`, after checking each file that was touched since it was fetched."""
+    """Say whether the model `is_ready`, and each file touched since still matches its checksum."""
     if entry.folder or not is_ready(entry):
         return bool(entry.folder)
     files = read_json(folder := folder_of(entry), RECEIPT)
@@ -63,7 +63,7 @@ def is_whole(entry: ModelEntry) -> bool:
 
 
 def matches(path: Path, checksum: str) -> bool:
-    """The hub names a large file by its SHA-256, and a small one as Git does."""
+    """Say whether a file has the hub's checksum: SHA-256 if it is large, Git's hash if small."""
     header = b"blob %d\0" % path.stat().st_size
     digest = hashlib.sha256() if len(checksum) == 64 else hashlib.sha1(header)
     with path.open("rb") as file:
@@ -81,7 +81,7 @@ def write_receipt(folder: Path, checksums: dict[str, str]) -> None:
 
 
 def identity_of(entry: ModelEntry) -> str:
-    """Changes when any of its files does."""
+    """Return a hash that changes when the name, size or modification time of any file does."""
     try:
         with os.scandir(folder := folder_of(entry)) as listing:
             files = [(file.name, file.stat()) for file in listing if file.is_file()]

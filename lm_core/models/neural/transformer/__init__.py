@@ -1,1 +1,1 @@
-"""The forward pass of GPT-2 and Llama, in the models' own ids and in float32."""
+"""This package runs the forward pass of GPT-2 and Llama, in their own ids and in float32."""

@@ -1,4 +1,4 @@
-"""A model's sizes, and the checked reading of its `config.json`."""
+"""A transformer's sizes are read from its `config.json`, and checked."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _ANY_ARCHITECTURE: dict[str, tuple[object, ...]] = {
 @dataclass(frozen=True)
 class Config:
     layers: int
-    width: int  # of a token's vector
+    width: int  # of a token's embedding
     inner_width: int  # within the feed-forward block
     heads: int
     kv_heads: int  # heads that have keys and values of their own
@@ -31,7 +31,7 @@ class Config:
     start: int  # the id that opens a text
     ends: tuple[int, ...]  # the ids that end one
     epsilon: float
-    is_tied: bool  # whether the tokens' vectors also serve to score the next token
+    is_tied: bool  # whether the token embeddings also serve to score the next token
     rope_theta: float = 0.0
 
     def __post_init__(self) -> None:
@@ -44,7 +44,7 @@ class Config:
 
     @property
     def bytes_per_token(self) -> int:
-        """Of the keys and values that are kept for each token that was read."""
+        """Return the bytes that one token takes in the KV cache."""
         return self.layers * 2 * self.kv_heads * self.head_width * 4
 
 

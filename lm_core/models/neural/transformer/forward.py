@@ -1,4 +1,4 @@
-"""What GPT-2 and Llama have in common: layers of attention, each with a feed-forward block."""
+"""GPT-2 and Llama are both stacks of layers, each with self-attention and a feed-forward block."""
 
 import math
 from abc import ABC, abstractmethod
@@ -16,14 +16,14 @@ from lm_core.models.neural.transformer.layers import Array, attend, attention_we
 
 STEP_TOKENS = 256  # of a text at once: attention's memory grows with this times the text's length
 
-# For each of our arrays, the published tensors that are stacked to make it, with their shapes.
+# For each of our arrays, the pretrained tensors that are stacked to make it, with their shapes.
 Layout = dict[str, dict[str, tuple[int, ...]]]
 # [texts, tokens, width] and a layer → queries, keys and values, [texts, heads, tokens, head_width]
 Projection = Callable[[Array, int], tuple[Array, Array, Array]]
 
 
 class Transformer(ABC):
-    prefix: ClassVar[str]  # that the names of published tensors may have
+    prefix: ClassVar[str]  # that the names of pretrained tensors may have
     derived: ClassVar[tuple[str, ...]]  # how the names of tensors that hold no weights end
 
     def __init__(self, config: Config, weights: Mapping[str, Array]) -> None:
@@ -32,16 +32,16 @@ class Transformer(ABC):
     @staticmethod
     @abstractmethod
     def config_of(options: Mapping[str, Any]) -> Config:
-        """From `config.json`. An option that is not implemented is refused."""
+        """Read the options of `config.json`, and refuse any that is not implemented."""
 
     @staticmethod
     @abstractmethod
     def layout(config: Config) -> Layout:
-        """All but the output's own vectors."""
+        """Return the names and shapes of all weights but the output embeddings."""
 
     @abstractmethod
     def embed(self, ids: Ints, positions: Ints) -> Array:
-        """[texts, tokens] and [tokens] → [texts, tokens, width]"""
+        """Look up the embeddings. [texts, tokens] and [tokens] → [texts, tokens, width]"""
 
     @abstractmethod
     def norm(self, x: Array, name: str) -> Array: ...
@@ -51,11 +51,11 @@ class Transformer(ABC):
 
     @abstractmethod
     def after_attention(self, x: Array, layer: int) -> Array:
-        """[texts, tokens, heads × head_width] → [texts, tokens, width]"""
+        """Apply the output projection. [texts, tokens, heads × head_width] → [..., width]"""
 
     @abstractmethod
     def feed_forward(self, x: Array, layer: int) -> Array:
-        """Each token by itself. [texts, tokens, width] → [texts, tokens, width]"""
+        """Apply the feed-forward block (MLP) to each token alone. [..., width] → [..., width]"""
 
     @classmethod
     def whole_layout(cls, config: Config) -> Layout:
@@ -87,7 +87,7 @@ class Transformer(ABC):
             return self.norm(x, "last_norm")
 
     def logits(self, x: Array) -> Array:
-        """A score for each token that might come next. [..., width] → [..., tokens]"""
+        """Return the logit of each token that might come next. [..., width] → [..., tokens]"""
         with np.errstate(all="ignore"):
             logits = linear(x, self.weights["tokens" if self.config.is_tied else "output"].T)
         if not np.isfinite(logits).all():
@@ -100,7 +100,7 @@ class Transformer(ABC):
     def steps(
         self, ids: Ints, kv_cache: KVCache, attentions: list[Array] | None = None
     ) -> Iterator[Array]:
-        """`forward` over what `kv_cache` lacks of these texts, a step at a time."""
+        """Yield `forward` of what `kv_cache` lacks of these texts, a chunk at a time."""
         while kv_cache.length < ids.shape[1]:
             yield self.forward(
                 ids[:, kv_cache.length : kv_cache.length + STEP_TOKENS], kv_cache, attentions

@@ -1,4 +1,4 @@
-"""GPT-2: a learnt vector for each position, layer norm, and biases throughout."""
+"""GPT-2 uses learnt position embeddings, LayerNorm, GELU, and biases throughout."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Keys and values of the tokens that were read, kept so that one more token costs one token."""
+"""A KV cache keeps the keys and values of the tokens read, so that none is read twice."""
 
 import threading
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ KEPT_BYTES, KEPT_TEXTS = 100_000_000, 32
 
 
 class KVCache:
-    """Of several equally long texts. Only one thread at a time may use it."""
+    """A KV cache holds keys and values for equally long texts. Use it on one thread at a time."""
 
     def __init__(self, config: Config, texts: int = 1) -> None:
         self.ids: Ints = np.zeros((texts, 0), np.int64)
@@ -35,26 +35,29 @@ class KVCache:
             self.store = larger
 
     def with_new(self, layer: int, keys: Array, values: Array) -> tuple[Array, Array]:
-        """[texts, key_heads, new, head_width] → [texts, key_heads, all, head_width], for both."""
+        """Store a layer's new keys and values, and return all of them.
+
+        Each goes from [texts, kv_heads, new, head_width] to [texts, kv_heads, all, head_width].
+        """
         both = self.store[layer, ..., : self.length + keys.shape[2], :]
         both[0, ..., self.length :, :], both[1, ..., self.length :, :] = keys, values
         return both[0], both[1]
 
     def shared_with(self, ids: Ints) -> int:
-        """How many tokens all of these texts open with that were read already."""
+        """Return the length of the prefix that all of these texts share with the cache."""
         length = min(self.length, ids.shape[1])
         same = (self.ids[:, :length] == ids[:, :length]).all(axis=0)
         return length if same.all() else int(same.argmin())
 
     def of_texts(self, rows: Ints, length: int) -> KVCache:
-        """A copy of the first tokens of these texts, which may repeat."""
+        """Copy the cache for the first `length` tokens of these rows, which may repeat."""
         other = copy(self)
         other.ids, other.store = self.ids[rows, :length], self.store[..., :length, :].take(rows, 2)
         return other
 
 
 class PrefixCache:
-    """Of the single texts that were read last, for all threads. The newest stays at any size."""
+    """A prefix cache keeps recent texts' KV caches for all threads, the newest at any size."""
 
     def __init__(self, config: Config) -> None:
         self.config = config
@@ -68,7 +71,7 @@ class PrefixCache:
 
     @contextmanager
     def nearest(self, ids: Ints) -> Iterator[KVCache]:
-        """Lends the one that shares the longest opening with this text, of shape [1, tokens]."""
+        """Lend the KV cache that shares the longest prefix with `ids`, of shape [1, tokens]."""
         kv_cache = self._take(ids)
         try:
             yield kv_cache

@@ -1,4 +1,4 @@
-"""The ideas that a transformer is made of, one to a function."""
+"""Each function here is one of the ideas that a transformer is made of."""
 
 import math
 
@@ -12,14 +12,14 @@ Array = NDArray[np.float32]
 
 
 def linear(x: Array, weights: Array) -> Array:
-    """[..., inputs] and [inputs, outputs] → [..., outputs]"""
+    """Apply a linear layer. [..., inputs] and [inputs, outputs] → [..., outputs]"""
     # As one matrix, all the tokens share one pass over the weights.
     product: Array = x.reshape(-1, x.shape[-1]) @ weights
     return product.reshape(*x.shape[:-1], -1)
 
 
 def rms_norm(x: Array, gain: Array, epsilon: float) -> Array:
-    """Bring each token's vector to a standard length. [..., width] → [..., width]"""
+    """Apply RMSNorm: divide each token's vector by its root mean square, and scale by `gain`."""
     mean_square = np.vecdot(x, x)[..., None] / x.shape[-1]
     scaled: Array = x / np.sqrt(mean_square + epsilon)
     scaled *= gain
@@ -27,12 +27,12 @@ def rms_norm(x: Array, gain: Array, epsilon: float) -> Array:
 
 
 def layer_norm(x: Array, gain: Array, bias: Array, epsilon: float) -> Array:
-    """The same, about the vector's mean. [..., width] → [..., width]"""
+    """Apply LayerNorm: centre each token's vector on its mean, apply RMSNorm, and add `bias`."""
     return rms_norm(x - x.mean(axis=-1, keepdims=True), gain, epsilon) + bias
 
 
 def gelu(x: Array) -> Array:
-    """GPT-2's smooth switch: about 0 for a negative x, and about x for a positive one."""
+    """Apply GELU, GPT-2's activation: about 0 for a negative x, and about x for a positive one."""
     switch: Array = np.square(x)  # in place from here on, since these are the largest arrays
     switch *= 0.044715
     switch += 1
@@ -42,12 +42,12 @@ def gelu(x: Array) -> Array:
 
 
 def silu(x: Array) -> Array:
-    """Llama's smooth switch, x · sigmoid(x)."""
+    """Apply SiLU, x · sigmoid(x), the activation in Llama's SwiGLU block."""
     return _switched(x, x / np.float32(2))
 
 
 def _switched(x: Array, switch: Array) -> Array:
-    """x · (1 + tanh(switch)) / 2, in the place of `switch`."""
+    """Return x · (1 + tanh(switch)) / 2. Overwrites `switch`."""
     np.tanh(switch, out=switch)
     switch += 1
     switch *= x
@@ -56,7 +56,7 @@ def _switched(x: Array, switch: Array) -> Array:
 
 
 def log_softmax_at(scores: Array, chosen: Ints) -> Array:
-    """ln of the chosen shares, however small. [rows, choices], which it spoils, → [rows]"""
+    """Return each row's log-softmax at its chosen column, however small. Overwrites `scores`."""
     scores -= scores.max(axis=-1, keepdims=True)
     own = scores[np.arange(len(chosen)), chosen]
     logarithms: Array = own - np.log(np.exp(scores, out=scores).sum(axis=-1))
@@ -64,17 +64,17 @@ def log_softmax_at(scores: Array, chosen: Ints) -> Array:
 
 
 def split_heads(x: Array, head_width: int) -> Array:
-    """[texts, tokens, heads × head_width] → [texts, heads, tokens, head_width]"""
+    """Split into heads. [texts, tokens, heads × head_width] → [texts, heads, tokens, head_width]"""
     return x.reshape(*x.shape[:2], -1, head_width).swapaxes(1, 2)
 
 
 def join_heads(x: Array) -> Array:
-    """[texts, heads, tokens, head_width] → [texts, tokens, heads × head_width]"""
+    """Join the heads. [texts, heads, tokens, head_width] → [texts, tokens, heads × head_width]"""
     return x.swapaxes(1, 2).reshape(x.shape[0], x.shape[2], -1)
 
 
 def rope_cos_sin(positions: Ints, head_width: int, base: float) -> tuple[Array, Array]:
-    """How far each pair of a head's numbers turns. [tokens] → twice [tokens, 2, head_width / 2]"""
+    """Return the cosines and signed sines of RoPE's angles, each [tokens, 2, head_width / 2]."""
     speeds = 1 / base ** (np.arange(0, head_width, 2, dtype=np.float32) / head_width)
     angles = positions.astype(np.float32)[:, None] * speeds
     cosines, sines = np.cos(angles), np.sin(angles)
@@ -82,8 +82,9 @@ def rope_cos_sin(positions: Ints, head_width: int, base: float) -> tuple[Array, 
 
 
 def apply_rope(x: Array, cosines: Array, sines: Array) -> Array:
-    """Turn queries and keys by their position, so that their product tells how far apart they are.
+    """Apply RoPE (rotary position embedding): rotate queries or keys by their position.
 
+    A query's dot product with a key then tells how far apart they are.
     [..., tokens, head_width] → the same. Each number is paired with one in the other half.
     """
     halves = x.reshape(*x.shape[:-1], 2, -1)
@@ -91,24 +92,27 @@ def apply_rope(x: Array, cosines: Array, sines: Array) -> Array:
 
 
 def attention_weights(queries: Array, keys: Array) -> Array:
-    """How much each new token takes from each token up to itself.
+    """Return scaled dot-product attention weights. The causal mask hides each token's future.
 
-    [texts, heads, new, head_width] and [texts, key_heads, all, head_width]
+    [texts, heads, new, head_width] and [texts, kv_heads, all, head_width]
     → [texts, heads, new, all]
     """
     scores = _by_group(queries / math.sqrt(queries.shape[-1]), keys.swapaxes(2, 3))
     if (new := queries.shape[2]) > 1:
-        scores[..., -new:] += np.triu(np.full((new, new), -np.inf, np.float32), 1)  # the future
+        scores[..., -new:] += np.triu(np.full((new, new), -np.inf, np.float32), 1)  # causal mask
     return softmax(scores)
 
 
 def attend(weights: Array, values: Array) -> Array:
-    """[texts, heads, new, all] and [texts, key_heads, all, head_width] → [texts, new, width]"""
+    """Sum the values by their attention weights, and join the heads.
+
+    [texts, heads, new, all] and [texts, kv_heads, all, head_width] → [texts, new, width]
+    """
     return join_heads(_by_group(weights, values))
 
 
 def _by_group(of_heads: Array, of_kv_heads: Array) -> Array:
-    """A matrix product in which neighbouring heads share one head's keys or values."""
+    """Multiply for grouped-query attention, where neighbouring heads share keys or values."""
     grouped = of_heads.reshape(*of_kv_heads.shape[:2], -1, of_heads.shape[-1])
     product: Array = grouped @ of_kv_heads
     return product.reshape(*of_heads.shape[:3], -1)

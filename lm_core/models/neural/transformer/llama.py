@@ -1,4 +1,4 @@
-"""Llama: positions as rotations, RMS norm, heads that share keys, and a gated feed-forward."""
+"""Llama uses RoPE (rotary position embedding), RMSNorm, grouped-query attention and SwiGLU."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -116,7 +116,7 @@ class Llama(Transformer):
 
 
 def _rope_theta(options: Mapping[str, Any]) -> float:
-    """Older configs have it at the top, and newer ones among the rotation's parameters."""
+    """Return RoPE's base, found at the top of older configs and among its parameters in newer."""
     base = number_in(options, "rope_theta", 10_000)
     for name in ("rope_parameters", "rope_scaling"):
         given = options.get(name) or {}

@@ -1,4 +1,4 @@
-"""Scoring texts: short ones many at a time, and long ones in overlapping windows."""
+"""Short texts are scored in batches, and long ones in overlapping (sliding) windows."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,7 +15,7 @@ BATCH_TOKENS = 512
 
 
 class _Window(NamedTuple):
-    """Reads `ids[first:last]`, and scores the tokens after those from `scored_from` on."""
+    """A window reads `ids[first:last]`, and predicts the next token from `scored_from` on."""
 
     first: int
     scored_from: int
@@ -27,13 +27,13 @@ class _Window(NamedTuple):
 
 
 def window_start(history: int, window: int) -> int:
-    """The first token that is seen of a history. A full window moves on by half its length."""
+    """Return where the context window starts in a history. A full one slides by half its length."""
     stride = window // 2
     return max(-((window - history) // stride), 0) * stride
 
 
 def with_one_end(logits: Array, ends: tuple[int, ...]) -> Array:
-    """Where several ids end a text, the first stands for them all. In place."""
+    """Merge the logits of all end-of-text (EOS) ids into that of the first, in place."""
     if len(others := sorted(set(ends[1:]) - set(ends[:1]))):
         logits[..., ends[0]] = np.logaddexp.reduce(logits[..., [ends[0], *others]], axis=-1)
         logits[..., others] = -np.inf
@@ -41,7 +41,7 @@ def with_one_end(logits: Array, ends: tuple[int, ...]) -> Array:
 
 
 def log_probabilities(model: Transformer, ids: Ints, starts: Ints, progress: Progress) -> Floats:
-    """ln P of each token of the texts `ids[starts[i]:starts[i + 1]]`; 0 for the first of each."""
+    """Return ln P of each token of the texts `ids[starts[i]:starts[i + 1]]`; 0 for each first."""
     windows = sorted(_windows(starts, model.config.window), key=lambda window: -window.length)
     found, done, total = np.zeros(len(ids)), 0, sum(window.length for window in windows)
     for batch in _batches(windows):

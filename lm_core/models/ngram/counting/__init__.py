@@ -1,1 +1,1 @@
-"""From a stream of token ids to tables of n-gram counts."""
+"""This package turns a stream of token ids into tables of n-gram counts."""

@@ -1,4 +1,4 @@
-"""Reading the count tables off the sorted positions: raw counts, and Kneser-Ney's too.
+"""Raw counts and Kneser-Ney's continuation counts are both read off the sorted positions.
 
 The occurrences of an n-gram stand together, so its raw count is the length of their run. Its
 continuation count, which Kneser-Ney uses below the top order, is how many different tokens came
@@ -35,7 +35,7 @@ def unigram_table(counts: Ints, continuation: Tally | None = None) -> NgramTable
 def build_tables(
     ids: Ints, unigram_counts: Ints, order: int, pooled: bool, progress: Progress
 ) -> tuple[NgramTable, ...]:
-    """The tables of orders 1 to `order`, for a stream whose cut tokens are UNKNOWN."""
+    """Build the tables of orders 1 to `order`, from a stream whose cut tokens are UNKNOWN."""
     shards = sort_positions(ids, order, pooled, lambda done: progress(done / 2))
     new_from = _first_new_order(ids, shards)
     orders = range(2, order + 1)
@@ -96,7 +96,7 @@ def build_tables(
 
 
 def _first_new_order(ids: Ints, shards: list[Shard]) -> Ints:
-    """For each position, the lowest order at which its n-gram counts as having a new left context.
+    """Return, for each position, the lowest order at which its n-gram has a new left context.
 
     It has one where the longer n-gram that starts a token earlier is the first of its kind.
     """
@@ -111,6 +111,6 @@ def _first_new_order(ids: Ints, shards: list[Shard]) -> Ints:
 
 
 def _sums(flags: np.ndarray, opening: Ints) -> Ints:
-    """How many flags are set from each opening position to the next."""
+    """Count the flags that are set from each opening position to the next."""
     running = tally_of(flags).running
     return np.diff(running.take(opening), append=running[-1:])

@@ -1,4 +1,4 @@
-"""The n-gram counts of a corpus, which every smoothing method shares."""
+"""A corpus's n-grams are counted once, and every smoothing method shares the counts."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ MAX_ORDER = 10
 
 
 class Counting(NamedTuple):
-    """The choices that decide the counts, apart from how high the order goes."""
+    """These choices decide the counts, apart from how high the order goes."""
 
     tokenizer: Tokenizer
     markers: str
@@ -29,7 +29,7 @@ class Counting(NamedTuple):
 
     @property
     def tokenizing(self) -> tuple[Tokenizer, bool]:
-        """Those that decide the stream: the tokenizer, and whether texts end in a marker."""
+        """Return what decides the stream: the tokenizer, and whether texts end in a marker."""
         return self.tokenizer, self.markers != "none"
 
 
@@ -43,7 +43,7 @@ class Counts:
     recent: dict[Hashable, Any] = field(default_factory=dict)  # what was last looked up in them
 
     def ngram_ids(self, order: int, rows: Ints) -> list[Ints]:
-        """The first, second, … token of the n-grams in these rows of an order's table."""
+        """Return the first, second, … token ids of the n-grams in these rows of a table."""
         columns = []
         for table in reversed(self.tables[:order]):
             columns.append(table.tokens(rows))

@@ -1,4 +1,4 @@
-"""Refusing a count that would need more memory than allowed, before it starts."""
+"""A count that would exceed the memory budget is refused before it starts."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ SAMPLE_BLOCKS, BLOCK_TOKENS = 256, 2048
 
 
 def bytes_needed(ids: Ints, types: int, order: int, enough: int = 0) -> int:
-    """The most that counting takes. A rough bound will do where it is below `enough`."""
+    """Estimate counting's peak memory. A rough bound will do where it is below `enough`."""
     unigrams = len(ids) * BYTES_PER_TOKEN + types * BYTES_PER_TYPE
     if (rough := unigrams + len(ids) * BYTES_PER_NGRAM * (order - 1)) <= enough or order == 1:
         return rough
@@ -34,7 +34,7 @@ def check_budget(ids: Ints, types: int, order: int) -> None:
 
 
 def _distinct_shares(ids: Ints, order: int) -> list[float]:
-    """Distinct n-grams per token in a sample, from order 2. The whole text has fewer."""
+    """Return distinct n-grams per token in a sample, from order 2. The whole text has fewer."""
     if len(ids) > SAMPLE_BLOCKS * BLOCK_TOKENS:
         blocks = np.array_split(ids, SAMPLE_BLOCKS)
         ids = np.concatenate([*(block[:BLOCK_TOKENS] for block in blocks), ids[-1:]])

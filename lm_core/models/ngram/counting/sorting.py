@@ -1,4 +1,4 @@
-"""Sorting the positions of a stream by the tokens that start there.
+"""A stream's positions are sorted by the tokens that start there, as in a suffix array.
 
 After this, the occurrences of any n-gram stand together, at every order at once. In `a b a b c`:
 
@@ -27,14 +27,14 @@ MAX_PAIRS = 1 << 24
 
 @dataclass(frozen=True)
 class Shard:
-    """A stretch of the sorted positions. No n-gram longer than one token is in two shards."""
+    """A shard is a stretch of the sorted positions. Only a unigram can span two shards."""
 
     positions: Ints
     reach: Ints  # the length of the longest countable n-gram that starts at the position
     shared: Ints  # how many leading tokens it has in common with the position sorted before it
 
     def opens_ngram(self, order: int) -> np.ndarray:
-        """Which positions are the first occurrence of an n-gram of this order."""
+        """Say which positions are the first occurrence of an n-gram of this order."""
         return (self.shared < order) & (self.reach >= order)
 
 
@@ -49,7 +49,7 @@ def sort_positions(ids: Ints, order: int, pooled: bool, progress: Progress) -> l
 
 
 def _deal_into_shards(ids: Ints) -> list[tuple[Ints, ...]]:
-    """Each shard's positions, in pieces. Shards are ranges of the token that starts there."""
+    """Return each shard's positions, in pieces. A shard covers a range of opening tokens."""
     size, end = int(ids.max()) + 1, len(ids) - 1
     # One letter can be a tenth of a text, so a small vocabulary is dealt by pairs of tokens.
     by_pairs = size**2 <= min(MAX_PAIRS, 8 * end) and end > SHARD_SIZE
@@ -74,7 +74,7 @@ def _deal_into_shards(ids: Ints) -> list[tuple[Ints, ...]]:
 
 
 def _sort_shard(positions: Ints, ids: Ints, order: int, lowest_follower: int) -> Shard:
-    """Break the ties between positions one token further at a time."""
+    """Sort a shard's positions, breaking ties one token further at a time."""
     # The stream is read once, in text order. Everything after that stays within the shard.
     columns = [ids.take(positions + place, mode="clip") for place in range(order)]
     countable = (columns[0] >= lowest_follower) | (columns[0] == START)

@@ -1,4 +1,4 @@
-"""The tables that hold the counts of one order."""
+"""Each order's counts are held in one sorted table, and together the tables form a trie."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +12,7 @@ NOT_FOUND = -1
 
 
 class History(NamedTuple):
-    """What smoothing may know about histories `h` of one order: one array entry for each."""
+    """Smoothing sees these counts of histories `h` of one order, with an array entry for each."""
 
     order: int
     total: Ints  # c(h): how often anything followed h
@@ -25,7 +25,7 @@ class History(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """Counts as running totals, so that the sum of any range is one subtraction."""
+    """A tally holds counts as prefix sums, so that the sum of any range is one subtraction."""
 
     running: Ints
 
@@ -41,7 +41,7 @@ class Tally:
 
     @cached_property
     def small_counts(self) -> tuple[Tally, Tally, tuple[int, ...]]:
-        """Tallies of the counts that are 1 and 2, and how many counts are 1, 2, 3 and 4."""
+        """Return tallies of the counts that are 1 and 2, and how many are 1, 2, 3 and 4."""
         counts = self.counts()
         counts_of_counts = tuple(int(np.count_nonzero(counts == k)) for k in (1, 2, 3, 4))
         return tally_of(counts == 1), tally_of(counts == 2), counts_of_counts
@@ -55,7 +55,7 @@ def tally_of(counts: np.ndarray) -> Tally:
 
 @dataclass(frozen=True, eq=False)
 class NgramTable:
-    """The n-grams of one order, sorted by `row of the history in the order below, last token`.
+    """A table sorts one order's n-grams by their history's row one order down, then last token.
 
     The followers of the history in row `h` are the rows `first[h]` to `first[h + 1]`. A unigram's
     row is its token id, and the empty history is row 0. If a, b and c have the ids 0, 1 and 2, the
@@ -88,20 +88,20 @@ class NgramTable:
         return self.keys[rows] >> self.token_bits
 
     def followers(self, histories: Ints) -> tuple[Ints, Ints]:
-        """The range of rows that follow each history."""
+        """Return the range of rows that follow each history."""
         return self.first.take(histories), self.first.take(histories + 1)
 
     def is_followed(self, histories: Ints) -> np.ndarray:
-        """Whether each history has any count. The range of NOT_FOUND runs backwards."""
+        """Say whether each history has any count. NOT_FOUND has none: its range runs backwards."""
         first, last = self.followers(histories)
         return last - first > self.uncounted
 
     def key(self, histories: Ints, tokens: Ints) -> Ints:
-        """What the rows are sorted by. It is negative for the history NOT_FOUND."""
+        """Return the key that rows are sorted by. It is negative for the history NOT_FOUND."""
         return np.left_shift(histories, self.token_bits, dtype=np.int64) | tokens
 
     def find(self, keys: Ints) -> Ints:
-        """The row of each key, or NOT_FOUND."""
+        """Return the row of each key, or NOT_FOUND."""
         if not len(self):
             return np.full(len(keys), NOT_FOUND)
         rows = search(self.keys, np.maximum(keys, 0))
