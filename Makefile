@@ -11,7 +11,7 @@ run: .venv/ready
 	$(BIN)/python -m streamlit run app.py $(ARGS)
 
 test: .venv/ready
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/with-dev
 	$(BIN)/ruff check .

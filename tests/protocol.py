@@ -10,10 +10,9 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.sync.client import connect
 
-PAGES = [
-    *("corpus", "frequencies", "tune", "generate", "compare_sentences", "compare_models"),
-    *("tokens", "neural_network", "lessons", "beat_the_model", "worksheets", "teach"),
-]
+from pages.workspace.page_list import all_pages
+
+PAGES = [page.url_path for page in all_pages().values() if page.has_sidebar]
 WITH_REPORT = [*PAGES, "report"]  # which has no sidebar
 OPERATED = {
     *("button", "checkbox", "text_input", "text_area", "slider", "number_input", "selectbox"),

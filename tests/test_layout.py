@@ -10,10 +10,9 @@ from tests.serving import ROOT
 
 
 def test_the_wheel_needs_what_a_checkout_does_but_pytest():
-    _, *required, last = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
+    _, *required = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    assert project["dependencies"] == required
-    assert last.startswith("pytest")
+    assert project["dependencies"] == [each for each in required if "pytest" not in each]
 
 
 NAMES = "|".join(TOKENIZERS)

@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from lm_core import AddK, Corpus, Interpolation, read_corpus, train, write_arpa
+from lm_core.models.ngram.model import SHORT_TEXT_BYTES
 from lm_core.tokens import TOKENIZERS
 from lm_core.tokens.stream import tokenize
-from lm_core.tokens.vocabulary import CACHED_CORPUS_BYTES
 from tests.benchmarks.timing import (
     best_seconds,
     data_file,
@@ -118,7 +118,7 @@ def scoring_rate(model, held_out, scratch):
         "the training text": list(model.training),
     }
     for name, sentences in batches.items():
-        assert Corpus.from_texts(sentences).nbytes > CACHED_CORPUS_BYTES
+        assert Corpus.from_texts(sentences).nbytes > SHORT_TEXT_BYTES
         times = best_seconds(
             partial(model.evaluate, sentences),
             lambda sentences=sentences: sum(map(theirs.score, sentences)),

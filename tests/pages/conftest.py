@@ -1,8 +1,7 @@
 import pytest
 
-from pages.server import cache
 from lm_core.models import neural
-from pages.server import sessions
+from pages.server import cache, sessions
 from pages.workspace.source import Source
 from tests.lm_core.models.neural.tiny_models import write_model
 from tests.pages.driving import uploads_of

@@ -2,6 +2,7 @@
 
 import html
 import json
+import os
 import re
 from dataclasses import replace
 
@@ -13,11 +14,11 @@ import app as _  # noqa: F401 (as under a server, it is imported before any page
 from lm_core import Upload
 from pages.lessons import lesson_files
 from pages.ui.visit import Visit
+from pages.workspace.page_list import all_pages, script_of
 from pages.workspace.source import Source, Uploads
 from tests.serving import ROOT
 
-VIEWS = {  # by their ids in links; "" where a page has only one
-    "start": [""],
+_VIEWS = {
     "corpus": ["library", "upload", "paste"],
     "frequencies": [
         *("tokens", "zipf-and-growth", "rare-events", "n-grams", "bigram-grid"),
@@ -36,11 +37,12 @@ VIEWS = {  # by their ids in links; "" where a page has only one
     "neural_network": ["training", "similar-words"],
     "compare_models": ["on-one-text", "the-ladder", "which-model-wrote-this"],
     "lessons": [path.stem for path in lesson_files.files()],
-    "beat_the_model": [""],
     "worksheets": ["make-a-worksheet", "class-set", "why-is-my-number-different"],
     "teach": ["a-10-minute-demo", "how-does-chatgpt-work-in-20-minutes", "a-90-minute-plan"],
-    "report": [""],
 }
+# Each page has its views by their ids in links, or "" if it has only one.
+VIEWS = {page.url_path: _VIEWS.get(page.url_path, [""]) for page in all_pages().values()}
+ENTRY = ROOT / "tests" / "pages" / "entry.py"
 NOT_A_NUMBER = re.compile(r"\b(nan|NaN|inf)\b")
 TEXTS = ("title", "subheader", "markdown", "caption", "info", "warning", "error", "success")
 
@@ -54,7 +56,7 @@ def source_of(text):
 
 
 def arrive(work=None, **link):
-    app = AppTest.from_file(ROOT / "tests" / "pages" / "entry.py", default_timeout=120)
+    app = AppTest.from_file(ENTRY, default_timeout=120)
     app.query_params.update(link)
     if work:
         app.session_state["visit"] = Visit(work)
@@ -71,12 +73,12 @@ def go(app, page, view=""):
         visit = app.session_state["visit"]
         places = {**visit.workspace.places, page: view}
         visit.workspace = replace(visit.workspace, places=places)
-    return app.switch_page(f"../../pages/{page}.py").run()
+    return app.switch_page(os.path.relpath(script_of(page), ENTRY.parent)).run()
 
 
 def open_step(app, step):
     visit = app.session_state["visit"]
-    views = replace(visit.workspace.views, step=step.lower().replace(" ", "-"))
+    views = {**visit.workspace.views, "step": step.lower().replace(" ", "-")}
     visit.workspace = replace(visit.workspace, views=views)
     return app.run()
 

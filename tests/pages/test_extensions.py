@@ -5,11 +5,10 @@ import pytest
 from lm_core import train, tune
 from lm_core.base.formatting import number
 from lm_core.models.ngram import Settings
-from pages.workspace.state import Pin
-from pages.workspace.state import Workspace
 from pages.workspace.links import from_parameters, link_to
 from pages.workspace.saving import open_saved, save
 from pages.workspace.source import Source
+from pages.workspace.state import Pin, Workspace
 from tests.pages.driving import VIEWS, chart_data, go, labelled, shown, start, workspace_of
 
 

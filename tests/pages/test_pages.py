@@ -8,16 +8,13 @@ import pytest
 import streamlit as st
 
 from lm_core import AddK, Interpolation, MaximumLikelihood, train
-from pages.server import cache
 from lm_core.models.ngram.settings import Settings
+from pages.server import cache
 from pages.ui.text import escape
-from pages.workspace.state import PRESETS
-from pages.workspace.state import Pin
-from pages.workspace.state import Sampling
-from pages.workspace.state import Workspace
 from pages.workspace.edits import with_preset
 from pages.workspace.saving import save
 from pages.workspace.source import Source, load
+from pages.workspace.state import PRESETS, Pin, Sampling, Workspace
 from tests.pages.driving import (
     VIEWS,
     all_measures,

@@ -5,7 +5,6 @@ import pytest
 from pages.ui import tabs
 from tests.pages.driving import VIEWS, arrive, go
 from tests.protocol import Visitor
-from tests.serving import ROOT
 
 # The views of release 1.1, each with words that it draws. Never change an id: links hold them.
 LINKED = {
@@ -95,7 +94,6 @@ def test_the_tests_know_every_page_and_view(monkeypatch):
     monkeypatch.setattr(
         tabs, "place", lambda live, page, ids: known.update({page: ids}) or place(live, page, ids)
     )
-    assert {file.stem for file in (ROOT / "pages").glob("[a-z]*.py")} == set(VIEWS)
     app = arrive()
     for page in VIEWS.keys() - {"lessons"}:  # whose views are its files
         go(app, page)

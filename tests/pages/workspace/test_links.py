@@ -1,9 +1,9 @@
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import pytest
 
 from lm_core.models.ngram import Settings
-from pages.workspace.choices import Reach, ViewChoices
+from pages.workspace.choices import Reach, all_choices
 from pages.workspace.links import from_parameters, link_to
 from pages.workspace.saving import open_saved, save
 from pages.workspace.source import Source
@@ -34,16 +34,16 @@ def test_nothing_of_an_upload_goes_into_a_link():
     assert link_to(work).parameters == parameters
 
 
-@pytest.mark.parametrize("choice", fields(ViewChoices), ids=lambda choice: choice.name)
+@pytest.mark.parametrize("choice", all_choices().values(), ids=lambda choice: choice.key)
 def test_each_choice_of_a_view_reaches_as_far_as_it_should(choice):
     others = {"grid": "smoothed", "step": "why", "sheet": "key", "measure": "entropy"}
     others |= {"merge_source": "exercise", "counted_in": "training", "hit_order": "after"}
-    value = others.get(choice.name, {bool: True, int: 3}.get(type(choice.default), "a & b\n"))
-    work = Workspace(views=dict(**{choice.name: value}))
+    value = others.get(choice.key, {bool: True, int: 3}.get(type(choice.default), "a & b\n"))
+    work = Workspace(views={choice.key: value})
     in_address, in_copy = (
         from_parameters(link_to(work, typed=t).parameters)[0] == work for t in (False, True)
     )
-    reach = choice.metadata["reach"]
+    reach = choice.reach
     assert in_address == (reach in (Reach.ADDRESS, Reach.QUOTES_CORPUS))
     assert in_copy == (reach != Reach.SAVED)
     assert bool(link_to(work).typed) == (reach == Reach.TYPED)

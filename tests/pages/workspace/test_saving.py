@@ -9,11 +9,9 @@ import pytest
 
 from lm_core import CorpusError
 from pages.workspace import saving
-from pages.workspace.state import Sampling
-from pages.workspace.state import SetAside
-from pages.workspace.state import Workspace
 from pages.workspace.saving import open_saved, save
 from pages.workspace.source import Source
+from pages.workspace.state import Sampling, SetAside, Workspace
 from tests.pages.driving import labelled, open_step, shown, start
 from tests.pages.workspace.examples import EVERYTHING, EXAMPLES, LIBRARY, UPLOADED, figures
 
@@ -67,7 +65,7 @@ def test_a_version_2_file_opens_for_good():
     opened = open_saved(VERSION_2.read_bytes())
     assert figures(opened) == figures(open_saved(VERSION_1.read_bytes()))
     # Its “Without smoothing” was not in sight, and must not start to act on the samples.
-    expected = replace(EVERYTHING, views=EVERYTHING.views.without("unsmoothed"))
+    expected = replace(EVERYTHING, views={**EVERYTHING.views, "unsmoothed": False})
     assert replace(opened, source=EVERYTHING.source, pins=EVERYTHING.pins) == expected
 
 
@@ -102,7 +100,7 @@ def test_a_view_that_has_left_its_page_is_forgotten():
 )
 def test_a_choice_that_now_acts_more_widely_stays_only_where_it_was_in_sight(places, kept):
     opened = from_version_2(views={"unsmoothed": True, "token": 3}, places=places)
-    assert (opened.views, opened.places) == (dict(**kept), places)
+    assert (opened.views, opened.places) == (kept, places)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,6 @@ def test_the_lines_print_the_figures_on_screen(name, tmp_path, monkeypatch, caps
     exec(as_python(work), {})
     model, parts = work.model(), list(load(work.source).parts().values())
     expected = [repr(model.evaluate(part)) for part in parts[1:] or parts]
-    writer = model.with_smoothing(Interpolation(1)) if work.views.unsmoothed else model
+    writer = model.with_smoothing(Interpolation(1)) if work.views.get("unsmoothed") else model
     expected += [sample.text for sample in work.sampling.draw(writer)]
     assert capsys.readouterr().out.splitlines() == expected

@@ -20,7 +20,6 @@ from lm_core import (
 )
 from lm_core.models.ngram import model as ngram_model
 from lm_core.models.ngram.counting import sorting
-from lm_core.tokens import vocabulary
 from tests.reference import END, START, UNKNOWN, Reference, random_case
 
 TOY = ["a b c", "a b d"]
@@ -33,7 +32,7 @@ def test_scores_equal_the_reference(seed, monkeypatch):
         monkeypatch.setattr(sorting, "SHARD_SIZE", 5)
         monkeypatch.setattr(sorting, "BLOCK_SIZE", 30)
         monkeypatch.setattr(ngram_model, "BATCH_TOKENS", 7)
-        monkeypatch.setattr(vocabulary, "CACHED_CORPUS_BYTES", seed % 4 // 2 * 10**6)
+        monkeypatch.setattr(ngram_model, "SHORT_TEXT_BYTES", seed % 4 // 2 * 10**6)
     texts, options, held_out = random_case(seed)
     model, reference = train(texts, **options), Reference(texts, **options)
     expected = [reference.score(text) for text in held_out]

@@ -2,9 +2,8 @@ import re
 
 from lm_core import train
 from lm_core.models.ngram import Settings
-from pages.workspace.state import Pin
-from pages.workspace.state import Workspace
 from pages.workspace.source import Source
+from pages.workspace.state import Pin, Workspace
 from tests.pages.driving import (
     all_measures,
     arrive,
@@ -22,7 +21,7 @@ def pieces(app):
 
 
 def test_one_text_under_each_kind_of_token(stories):
-    app = start("tokens", Workspace(views={'cut_text': "the é"}))
+    app = start("tokens", Workspace(views={"cut_text": "the é"}))
     words, subwords, characters, in_bytes = pieces(app)
     assert (words[0][0], words[1]) == ("the", ("é", "?"))
     assert len(subwords) == len(train(stories.train, "bpe").tokenize("the é"))
@@ -34,7 +33,9 @@ def test_one_text_under_each_kind_of_token(stories):
 
 def test_a_pasted_exercise_merge_by_merge():
     views = {
-        'merge_source': "exercise", 'merge_exercise': "hug\nhug\nhug\npug\npug\nhut", 'cut_text': "hugs"
+        "merge_source": "exercise",
+        "merge_exercise": "hug\nhug\nhug\npug\npug\nhut",
+        "cut_text": "hugs",
     }
     app = start("tokens", Workspace(views=views), "merge-by-merge")
     assert "` u ` and ` g ` become ` ug `: that pair occurs **5 times**" in shown(app)

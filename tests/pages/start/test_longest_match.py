@@ -4,15 +4,22 @@ import numpy as np
 import pytest
 
 from lm_core import Corpus, Interpolation, Upload, read_corpus, train
-from lm_core.analysis.samples import pieces_so_far
-from lm_core.tokens import END, Characters, Words
-from pages.start.longest_match import predictor
+from lm_core.analysis.samples import next_step
+from lm_core.models import SamplingParams
+from lm_core.tokens import Characters, Words
+from pages.start.longest_match import LongestMatch
 from pages.workspace.examples import example_prompt, example_sentences
 
+predictor = LongestMatch.of
 
-def followers(model, prompt, context=2, written=()):
-    found = model.predict(model.history(prompt, written), context)
-    return dict(zip(model.stream.spell(found.words), found.times.tolist(), strict=True))
+
+def history(model, prompt):
+    return model.vocabulary.opening(model.tokenize(prompt))
+
+
+def chances(model, prompt, context=2):
+    found = model.with_context(context).next_tokens(prompt).query("probability > 0")
+    return dict(zip(found.token, found.probability, strict=True))
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -24,10 +31,8 @@ def test_the_shares_are_those_of_interpolation_with_full_trust(seed):
         model = train(texts, lowercase=True, order=context + 1, smoothing=Interpolation(1))
         for length in range(6):
             prompt = " ".join(rng.choices("abcABCz", k=length))
-            times = followers(ours, prompt, context)
-            shares = {token.lower(): n / sum(times.values()) for token, n in times.items()}
             expected = model.next_tokens(prompt).query("probability > 0")
-            assert shares == pytest.approx(
+            assert chances(ours, prompt, context) == pytest.approx(
                 dict(zip(expected.token, expected.probability, strict=True))
             )
 
@@ -35,34 +40,31 @@ def test_the_shares_are_those_of_interpolation_with_full_trust(seed):
 def test_each_word_knows_its_file_and_a_taught_one_has_none():
     corpus = read_corpus([Upload("a.txt", b"we like tea"), Upload("b.txt", b"we like Jam")])
     model = predictor(corpus, Words(), ["We like moss."])
-    found = model.predict(model.history("WE LIKE", []), 2)
+    before = history(model, "WE LIKE")
     sources = {
-        model.label(found, word): [model.source(at) for at in model.positions(found, word)]
-        for word in found.words
+        model.label(before, word): [model.source(at) for at in model.positions(before, word)]
+        for word in np.flatnonzero(model.next_probabilities(before))
     }
     assert sources == {"tea": ["a.txt"], "Jam": ["b.txt"], "moss": [None]}
-    assert model.taught_words(found) == set(model.stream.find(["moss"]))
+    assert model.taught_words(before) == set(model.stream.find(["moss"]))
 
 
-def test_writing_goes_on_into_a_new_sentence():
-    model, written = predictor(Corpus.from_texts(["Up, then down."]), Words()), []
-    for _ in range(6):
-        found = model.predict(model.history("up", written), 2)
-        written.append(model.draw(found, 1, np.random.default_rng(0)))
-    assert model.words[written[4]] == END
-    pieces = pieces_so_far(model.vocabulary, "up", model.stream.ids[written])
-    assert pieces == ["up", ",", " then", " down", ".", " ¶", " Up"]
+def test_it_is_evaluated_and_sampled_like_any_model():
+    model = predictor(Corpus.from_texts(["Up, then down.", "up we go"]), Words())
+    assert model.evaluate(["UP we go"]).log2_likelihood == pytest.approx(-1)
+    assert {each.text.lower() for each in model.sample(20)} == {"up, then down.", "up we go"}
 
 
 def test_a_word_is_spelt_as_it_is_in_this_context():
     model = predictor(Corpus.from_texts(["The cat saw the dog and the hen"]), Words())
-    found = model.predict(model.history("", []), 1)
-    assert model.label(found, found.words[0]) == "The"
+    before = history(model, "")
+    assert model.label(before, model.next_probabilities(before).argmax()) == "The"
 
 
 def test_temperature_reshapes_the_chances():
     model = predictor(Corpus.from_texts(["a b", "a b", "a c"]), Words())
-    assert model.predict(model.history("a", []), 1).chances(0.5) == pytest.approx([0.8, 0.2])
+    step = next_step(model, history(model, "a"), SamplingParams(0.5), False, 5)
+    assert list(step.candidates.chance) == pytest.approx([0.8, 0.2])
 
 
 def test_the_cue_is_long_enough_for_the_taught_sentence_to_come_back():
@@ -88,7 +90,7 @@ def test_the_cue_lets_it_see_further_where_the_corpus_would_lead_it_astray():
 def test_examples_come_from_the_corpus(texts, tokenizer, prompt):
     corpus = Corpus.from_texts(texts)
     assert example_prompt(corpus) == prompt
-    assert len(followers(predictor(corpus, tokenizer), prompt)) == 2
+    assert len(chances(predictor(corpus, tokenizer), prompt)) == 2
     first, jumbled, other = example_sentences(corpus)
     assert {first, other} <= set(texts) and sorted(first) == sorted(jumbled)
 

@@ -2,29 +2,34 @@ from concurrent.futures import ThreadPoolExecutor
 
 from lm_core import AddK, Corpus, train, tune
 from lm_core.models.ngram.settings import Settings
-from pages.server import cache
+from pages.server import cache, store
 
 
 def test_a_class_asking_at_once_counts_once_and_lower_orders_share_it(stories):
     cache.shared.drop_idle(0)
     asked = [Settings(order=4, smoothing=AddK(k + 1)) for k in range(40)]
     with ThreadPoolExecutor(40) as pool:
-        models = list(pool.map(lambda settings: settings.build(stories.train), asked))
+        models = list(pool.map(lambda settings: store.model(settings, stories.train), asked))
     assert len({model.counts.identity for model in models}) == 1
-    assert Settings(order=2).build(stories.train).counts is models[0].counts
+    assert store.model(Settings(order=2), stories.train).counts is models[0].counts
 
 
 def test_only_the_dashboards_models_put_new_counts_in_the_cache(stories):
     cache.shared.drop_idle(0)
     tune(train(stories.train).with_settings(order=2, cutoff=1))
     assert cache.shared.nbytes == 0
-    built = Settings().build(stories.train)
-    assert built.with_settings(cutoff=1).counts is Settings(cutoff=1).build(stories.train).counts
+    built = store.model(Settings(), stories.train)
+    assert (
+        built.with_settings(cutoff=1).counts
+        is store.model(Settings(cutoff=1), stories.train).counts
+    )
 
 
 def test_counts_share_their_corpus_in_the_budget_and_alike_cut_offs_share_their_counts(stories):
     cache.shared.drop_idle(0)
-    models = [Settings("characters", cutoff=n).build(stories.train) for n in range(0, 3000, 100)]
+    models = [
+        store.model(Settings("characters", cutoff=n), stories.train) for n in range(0, 3000, 100)
+    ]
     assert stories.train.nbytes < cache.shared.nbytes < 3 * models[0].nbytes
     assert len({id(model.counts) for model in models}) == len({m.known_tokens for m in models}) < 30
     cache.shared.drop_idle(0)
@@ -32,9 +37,9 @@ def test_counts_share_their_corpus_in_the_budget_and_alike_cut_offs_share_their_
 
 
 def test_a_dropped_model_is_rebuilt_the_same(stories):
-    before = Settings(order=2).build(stories.train)
+    before = store.model(Settings(order=2), stories.train)
     cache.shared.drop_idle(0)
-    after = Settings(order=2).build(stories.train)
+    after = store.model(Settings(order=2), stories.train)
     assert after.counts is not before.counts
     assert after.evaluate(stories.test).entropy == before.evaluate(stories.test).entropy
 

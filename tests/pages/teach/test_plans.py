@@ -4,9 +4,9 @@ import re
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from pages.teach import plans
 
 from pages.server import addresses
+from pages.teach import plans
 from pages.workspace import links
 from tests.pages.driving import VIEWS, labelled, shown, start
 

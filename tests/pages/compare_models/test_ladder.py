@@ -2,14 +2,14 @@
 
 import pytest
 
-from lm_core import analysis, library, train
+from lm_core import library, train
 from lm_core.analysis.comparison import LADDER, compare, subword_costs
 from lm_core.base.formatting import number
 from lm_core.models.neural import PretrainedRecipe
 from lm_core.models.ngram import Settings
-from pages.workspace.state import Pin
-from pages.workspace.state import Workspace
+from pages.compare_models import ranking
 from pages.workspace.source import Source
+from pages.workspace.state import Pin, Workspace
 from tests.pages.driving import chart_data, go, labelled, shown, start, workspace_of
 
 
@@ -90,9 +90,9 @@ def test_a_transformer_that_comes_later_can_join(tiny):
 def test_it_climbs_on_the_recommended_book(real_models, monkeypatch):
     if not library.is_ready(library.entry_named("pride-and-prejudice")):
         pytest.skip("the book is not here: lm-explorer --fetch")
-    scored, compare = [], compare
+    scored = []
     monkeypatch.setattr(
-        analysis, "compare", lambda m, text, r: compare(m, scored.append(text) or text, r)
+        ranking, "compare", lambda m, text, r: compare(m, scored.append(text) or text, r)
     )
     app = start("compare_models", Workspace(Source("pride-and-prejudice")))
     labelled(app.button, "Pin the ladder").click().run(timeout=600)

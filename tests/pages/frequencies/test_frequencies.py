@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from pages.workspace.state import Workspace
 from pages.workspace.source import Source
+from pages.workspace.state import Workspace
 from tests.pages.driving import chart_data, labelled, shown, source_of, start, uploads_of
 
 TEXT = source_of("\n".join(f"the word{n} <i>end" for n in range(40)))

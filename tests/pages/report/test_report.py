@@ -11,11 +11,10 @@ from lm_core import AddK, Corpus, Interpolation
 from lm_core.base.formatting import number
 from lm_core.models.neural import MixtureRecipe, NetworkRecipe, PretrainedRecipe
 from lm_core.models.ngram import Settings
-from pages.workspace.state import Pin
-from pages.workspace.state import Sampling
-from pages.workspace.state import Workspace
 from pages.workspace.source import Source
+from pages.workspace.state import Pin, Sampling, Workspace
 from tests.languages import TEST_FILES
+from tests.pages.compare_models.test_predictions import languages, pinned_each
 from tests.pages.driving import (
     all_measures,
     cards,
@@ -28,7 +27,6 @@ from tests.pages.driving import (
     start,
     workspace_of,
 )
-from tests.pages.views.test_verdicts import languages, pinned_each
 
 BIGRAM = Settings(order=2, smoothing=AddK(0.1), cutoff=1)
 NETWORK = NetworkRecipe(cutoff=4, rare="pool", context=2, steps=20)

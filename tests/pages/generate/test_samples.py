@@ -5,8 +5,8 @@ import pytest
 from lm_core import AddK, Interpolation, train
 from lm_core.base.formatting import number, percent
 from lm_core.models.ngram import Settings
-from pages.workspace.state import Workspace
 from pages.workspace.snippet import as_python
+from pages.workspace.state import Workspace
 from tests.pages.driving import bars_of, cards, go, labelled, shown, start, workspace_of
 
 TRIGRAM = Workspace(settings=Settings(order=3, smoothing=AddK(0.5)))

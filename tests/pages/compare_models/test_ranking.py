@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from lm_core import KneserNey, MaximumLikelihood, analysis
+from lm_core import KneserNey, MaximumLikelihood
 from lm_core.analysis.comparison import compare
 from lm_core.models.ngram import Settings
 from lm_core.models.ngram.counting import counts as counting
+from pages.compare_models import ranking
 from pages.server import cache
 from pages.workspace.source import Source, load
 from pages.workspace.state import Pin, Workspace
@@ -33,9 +34,9 @@ def comparing(first, second, settings=BIGRAM):
     ],
 )
 def test_the_default_ranks_only_on_text_that_no_model_saw(first, second, monkeypatch):
-    scored, compare = [], compare
+    scored = []
     monkeypatch.setattr(
-        analysis, "compare", lambda m, text, r: compare(m, scored.append(text) or text, r)
+        ranking, "compare", lambda m, text, r: compare(m, scored.append(text) or text, r)
     )
     app = comparing(first, second)
     assert list(app.dataframe[0].value["rank"]) == [1, 2]

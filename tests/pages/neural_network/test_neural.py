@@ -4,19 +4,18 @@ import re
 from dataclasses import replace
 
 import pytest
-from pages.compare_sentences import attention
 
 from lm_core import train_network
 from lm_core.analysis.embeddings import neighbours
 from lm_core.base.formatting import number, percent, probability
 from lm_core.models.neural import MixtureRecipe, NetworkRecipe, PretrainedRecipe
+from pages.compare_sentences import attention
 from pages.workspace import kinds
-from pages.workspace.state import Pin
-from pages.workspace.state import Workspace
 from pages.workspace.links import from_parameters, link_to
 from pages.workspace.saving import open_saved, save
 from pages.workspace.snippet import as_python
 from pages.workspace.source import Source
+from pages.workspace.state import Pin, Workspace
 from tests.mock_hub import NAME
 from tests.pages.driving import (
     VIEWS,

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from pages.workspace.state import Workspace
 from pages.workspace.saving import save
 from pages.workspace.source import Source
+from pages.workspace.state import Workspace
 from tests.pages.driving import bars_of, labelled, next_tokens_html, source_of, start
 from tests.protocol import Visitor
 

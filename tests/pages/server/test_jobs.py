@@ -7,9 +7,11 @@ from functools import partial
 import pytest
 
 from lm_core import CorpusError, SettingsError, Upload, read_corpus
-from pages.server import cache, jobs, subprocesses
+from pages.server import cache, jobs
+from pages.server.subprocesses import run_in_subprocess
 from pages.server.waiting import Status, watcher
 
+pytestmark = pytest.mark.timeout(60)
 LARGE = jobs.LARGE_BYTES + 1
 
 
@@ -45,22 +47,33 @@ class Gate:
             self.ended.set()
 
 
-def test_a_job_that_nobody_waits_for_is_cancelled():
-    gate = Gate()
+@pytest.fixture
+def new_gate():
+    """Makes gates, and opens them all at the end, so that a failed test leaves no job running."""
+    gates = []
+    try:
+        yield lambda: gates.append(Gate()) or gates[-1]
+    finally:
+        for gate in gates:
+            gate.open.set()
+
+
+def test_a_job_that_nobody_waits_for_is_cancelled(new_gate):
+    gate = new_gate()
     assert isinstance(watching(click, "a", "Counting", gate, 0).exception(), ClickError)
     assert gate.ended.wait(30)
 
 
-def test_a_job_runs_on_through_a_click(monkeypatch):
+def test_a_job_runs_on_through_a_click(monkeypatch, new_gate):
     monkeypatch.setattr(jobs, "ABANDONED_SECONDS", 60)
-    gate = Gate()
+    gate = new_gate()
     watching(click, "b", "Counting", gate, 0).exception()
     assert watching(lambda _: gate.open.set(), "b", "Counting", gate, 0).result() == "result"
     assert gate.starts == 1
 
 
-def test_large_jobs_wait_their_turn_and_small_ones_pass():
-    first, second, seen, started = Gate(), Gate(), [], threading.Event()
+def test_large_jobs_wait_their_turn_and_small_ones_pass(new_gate):
+    first, second, seen, started = new_gate(), new_gate(), [], threading.Event()
     running = watching(lambda _: started.set(), "c", "Counting", first, LARGE)
     started.wait()
     waiting = watching(seen.append, "d", "Reading", second, LARGE)
@@ -100,8 +113,8 @@ def test_models_that_share_a_corpus_do_not_each_hold_its_room():
     assert jobs.run("h", "Counting", lambda _: len(models), LARGE) == 20
 
 
-def test_those_who_wait_for_a_cached_value_share_its_refusal_and_see_its_job():
-    gate, calls, seen = Gate(), [], []
+def test_those_who_wait_for_a_cached_value_share_its_refusal_and_see_its_job(new_gate):
+    gate, calls, seen = new_gate(), [], []
 
     def refuse():
         calls.append(jobs.run("g", "Downloading", gate, None))
@@ -113,9 +126,11 @@ def test_those_who_wait_for_a_cached_value_share_its_refusal_and_see_its_job():
 
     with ThreadPoolExecutor(4) as pool:
         asked = [pool.submit(ask, number) for number in range(4)]
-        while len(set(seen)) < 4:
-            time.sleep(0.01)
-        gate.open.set()
+        try:
+            while len(set(seen)) < 4:
+                time.sleep(0.01)
+        finally:
+            gate.open.set()
     assert [str(each.exception()) for each in asked] == ["no"] * 4
     assert (len(calls), {label for _, label in seen}) == (1, {"Downloading"})
 
@@ -128,11 +143,11 @@ def test_another_process_reports_refuses_and_can_be_ended():
             raise ClickError
 
     with pytest.raises(ClickError):
-        subprocesses(slow, cancel_once_under_way)
-    assert list(subprocesses(partial(read_corpus, Upload("a.txt", b"a b")), lambda _: None)) == [
-        "a b"
-    ]
+        run_in_subprocess(slow, cancel_once_under_way)
+    assert list(
+        run_in_subprocess(partial(read_corpus, Upload("a.txt", b"a b")), lambda _: None)
+    ) == ["a b"]
     with pytest.raises(CorpusError, match="no text"):
-        subprocesses(partial(read_corpus, Upload("a.txt", b" ")), lambda _: None)
+        run_in_subprocess(partial(read_corpus, Upload("a.txt", b" ")), lambda _: None)
     with pytest.raises(CorpusError, match="stopped unexpectedly"):
-        subprocesses(partial(os._exit, 1), lambda _: None)
+        run_in_subprocess(partial(os._exit, 1), lambda _: None)
