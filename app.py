@@ -38,14 +38,14 @@ def main() -> None:
     text.add_styles()
     with frame.around(page.url_path, is_root) as live:
         # The page goes first, since its figures are what the visitor is waiting for.
-        with frame.refusals_shown(live):
+        with frame.error_boundary(live):
             if live.visit.is_paused:
                 frame.paused(live)
             else:
                 script.run()
         if page.has_sidebar:
             with st.sidebar:
-                with st.container(), frame.refusals_shown(live, "sidebar"):
+                with st.container(), frame.error_boundary(live, "sidebar"):
                     if page.has_settings:
                         sidebar.draw(live)
                 sharing.draw(live)

@@ -13,12 +13,11 @@ from lm_core.tokens import END, UNKNOWN, Vocabulary, Words, training_stream
 class Echo(LanguageModel):
     """Repeats a token of the text so far with probability `weight`, and otherwise picks any."""
 
-    vocabulary = cache_key = nbytes = None
+    vocabulary = None
 
     def __init__(self, corpus, weight):
         self.vocabulary = Vocabulary.of(training_stream(corpus, Words(), end_marker=True))
-        self.cache_key = "echo", corpus.cache_key, weight
-        self.nbytes, self.weight = self.vocabulary.nbytes, weight
+        self.weight = weight
 
     def next_probabilities(self, history):
         uniform = np.zeros(self.vocabulary.width)

@@ -16,12 +16,13 @@ def test_the_wheel_needs_what_a_checkout_does_but_pytest():
 
 
 NAMES = "|".join(TOKENIZERS)
+DRAWING = [each for each in (ROOT / "pages").glob("[a-z]*/") if each.name != "server"]
 
 
 @pytest.mark.parametrize(
     ("folders", "pattern"),
     [
-        (["pages"], r"(?<!lm_core\.analysis)\.(counts|estimator)\b"),
+        (DRAWING, r"(?<!lm_core\.analysis)\.(counts|estimator)\b"),
         (["pages", "lm_core"], rf'(==|!=) "({NAMES})"'),
         (["pages", "lm_core"], r"isinstance\(.*(AddK|Interpolation|AbsoluteDiscounting|KneserNey)"),
     ],

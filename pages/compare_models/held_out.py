@@ -8,21 +8,21 @@ import pyarrow as pa
 
 from lm_core import Corpus
 from lm_core.analysis.by_file import FILE, file_of_each
-from lm_core.analysis.classification import named_in, telling_column
+from lm_core.analysis.classification import gold_label_column, named_in
 from lm_core.text import first_lines
 from pages.server.cache import cached
 from pages.workspace.source import Source, load, original_files, title_of
 from pages.workspace.state import Pin
 
 ROLES = "development", "test"
-TRUTH = "truth"
+GOLD_LABEL = "truth"
 
 
 @dataclass(frozen=True)
 class Questions:
     role: str
     texts: Corpus  # its label TRUTH holds the name of a model, where that is known
-    told_by: tuple[str, ...]  # the columns that gave the gold labels
+    label_columns: tuple[str, ...]  # the columns that gave the gold labels
     is_supplied: bool  # as files that the current corpus has in this role
     untelling: tuple[str, ...] = ()  # their labels' values, where none names a model
 
@@ -81,11 +81,11 @@ def _told(
     part: Corpus, aliases: Sequence[tuple[str, Sequence[str]]], usual: str | None, owner: str | None
 ) -> tuple[Corpus, str | None]:
     """Return the part with its gold labels and file names, and the column that gave the labels."""
-    column = None if owner else telling_column(part, dict(aliases), usual)
+    column = None if owner else gold_label_column(part, dict(aliases), usual)
     truth = pd.Series(owner, range(len(part)), dtype="str")
     if column:
         truth = named_in(part, column, dict(aliases))
-    labels = {TRUTH: truth, FILE: file_of_each(part)}
+    labels = {GOLD_LABEL: truth, FILE: file_of_each(part)}
     arrays = {
         name: pa.array(list(values), pa.large_string(), from_pandas=True)
         for name, values in labels.items()
@@ -96,7 +96,9 @@ def _told(
 @cached
 def _joined(told: Sequence[tuple[Corpus, str | None]]) -> tuple[Corpus, tuple[str, ...]]:
     parts = [part for part, _ in told]
-    labels = {name: pa.concat_arrays([p.labels[name] for p in parts]) for name in (TRUTH, FILE)}
+    labels = {
+        name: pa.concat_arrays([p.labels[name] for p in parts]) for name in (GOLD_LABEL, FILE)
+    }
     readings = tuple(reading for part in parts for reading in part.readings)
     texts = Corpus(
         pa.concat_arrays([part.texts for part in parts]), parts[0].name, labels, readings

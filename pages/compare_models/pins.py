@@ -11,7 +11,7 @@ from pages.server.cache import key_of
 from pages.server.lazy_model import LazyModel, on_one_vocabulary
 from pages.ui import text
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import button, choice, show_refusal, submit_button
+from pages.ui.widgets import button, choice, show_error, submit_button
 from pages.workspace import edits
 from pages.workspace.source import Source
 from pages.workspace.state import MAX_NAME, Pin, suggested_name
@@ -31,7 +31,7 @@ def pinning(live: LiveWorkspace) -> None:
             submit_button(
                 live, "Pin this model", "pin", "pin-name", partial(_pin, live), type="primary"
             )
-        show_refusal(live, "pin")
+        show_error(live, "pin")
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
         _pinning_each(live)
         if not ladder.is_offered(work):

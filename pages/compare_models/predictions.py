@@ -12,7 +12,7 @@ from lm_core.analysis.by_file import FILE
 from lm_core.analysis.classification import NO_VERDICT
 from lm_core.base.formatting import counted, listed, number, percent
 from pages.compare_models import choices
-from pages.compare_models.held_out import TRUTH, Questions, lines_in_files, questions
+from pages.compare_models.held_out import GOLD_LABEL, Questions, lines_in_files, questions
 from pages.server.streams import seen_in_training
 from pages.tune.by_file import first_few
 from pages.ui import charts, tables, text
@@ -85,7 +85,7 @@ def _classified(
     rivals: Mapping[str, Pin], models: Mapping[str, LanguageModel], asked: Questions
 ) -> Classification:
     nbytes = min(pin.recipe.quick_bytes for pin in rivals.values())
-    return classify(models, affordable(asked.texts, nbytes), TRUTH, seen_in_training)
+    return classify(models, affordable(asked.texts, nbytes), GOLD_LABEL, seen_in_training)
 
 
 def _with_places(live: LiveWorkspace, result: Classification, asked: Questions) -> pd.DataFrame:
@@ -153,8 +153,10 @@ def _notes_on(result: Classification, asked: Questions) -> list[str]:
             f"Nothing says whose these {unit}s are, so there is no accuracy. For one, give a "
             "table with the label column, or files named like the models (english-test.txt)."
         )
-    elif asked.told_by:
-        ways = ["its file's name" if c == FILE else f"the column “{c}”" for c in asked.told_by]
+    elif asked.label_columns:
+        ways = [
+            "its file's name" if c == FILE else f"the column “{c}”" for c in asked.label_columns
+        ]
         notes.append(f"A {unit}'s label comes from {listed(ways, 'or')}.")
     if 0 < len(labelled) < len(rows):
         unknown = counted(len(rows) - len(labelled), unit)

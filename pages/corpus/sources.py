@@ -67,8 +67,8 @@ def take_entry(live: LiveWorkspace, key: str) -> None:
     _take(live, edits.with_corpus(live.workspace, Source(key)))
 
 
-def library_list(live: LiveWorkspace, label: str) -> library.Entry | None:
-    """Draw the list of samples and books, and return the one in use."""
+def library_list(live: LiveWorkspace, label: str) -> None:
+    """Draw the list of samples and books."""
     entries = {entry.key: entry for entry in library.entries()}
     current = entries.get(live.source.main) if isinstance(live.source.main, str) else None
     control(
@@ -82,12 +82,18 @@ def library_list(live: LiveWorkspace, label: str) -> library.Entry | None:
         placeholder=title_of(live.source)[:60],
         help="Samples work offline. A book is downloaded once, when it is first chosen.",
     )
-    return current
 
 
 def from_library(live: LiveWorkspace) -> None:
-    if current := library_list(live, "Samples and books"):
-        st.caption(text.escape(f"{current.credit}."))
+    library_list(live, "Samples and books")
+    credit(live)
+
+
+def credit(live: LiveWorkspace) -> None:
+    """Say where a corpus of the library comes from."""
+    for entry in library.entries():
+        if entry.key == live.source.main:
+            st.caption(text.escape(f"{entry.credit}."))
 
 
 def training_files(live: LiveWorkspace) -> None:

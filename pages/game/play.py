@@ -13,7 +13,7 @@ from pages.game import choices
 from pages.server.cache import cached
 from pages.ui import tables, text
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import button, show_refusal, submit_button
+from pages.ui.widgets import button, show_error, submit_button
 
 
 def _in_play(live: LiveWorkspace, held_out: Corpus) -> tuple[Game, int]:
@@ -75,7 +75,7 @@ def play(live: LiveWorkspace, held_out: Corpus) -> None:
                     live, "Guess", "guess", "guess", partial(_move, live, True), type="primary"
                 )
                 submit_button(live, "Give up", "guess", "guess", partial(_move, live, False))
-            show_refusal(live, "guess")
+            show_error(live, "guess")
     if game.wrong_guesses:
         wrong = ", ".join(text.code(tokenizer.label(token)) for token in game.wrong_guesses)
         st.write(f"Not {wrong}. Guesses left: {game.guesses_left}.")

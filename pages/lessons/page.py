@@ -15,7 +15,7 @@ st.title(current.title)
 steps, step = {"predict": "Predict", "try-it": "Try it", "why": "Why"}, own[choices.STEP]
 with (
     tabs.open_tab(own, "step", steps, step, lambda chosen: own.choose(choices.STEP, chosen)),
-    frame.refusals_shown(live, "lesson"),
+    frame.error_boundary(live, "lesson"),
 ):
     {"predict": lesson.predict, "try-it": lesson.try_it, "why": lesson.explain}[step](current, live)
 if step == "why":

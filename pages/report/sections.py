@@ -5,7 +5,7 @@ import streamlit as st
 from lm_core.base.formatting import listed
 from pages.compare_models import ranking
 from pages.compare_sentences import cards
-from pages.corpus import reading_options, summary
+from pages.corpus import reading_options, sources, summary
 from pages.frequencies import token_counts
 from pages.generate import samples
 from pages.tune import curves, measures
@@ -40,7 +40,7 @@ def draw(live: LiveWorkspace) -> None:
             if view:
                 with st.container(key=f"section-{title}", gap="xsmall"):
                     st.subheader(title, anchor=False, divider="gray")
-                    with frame.refusals_shown(live, title):
+                    with frame.error_boundary(live, title):
                         view(live)
     finally:
         live.visit.is_printing = False
@@ -48,6 +48,7 @@ def draw(live: LiveWorkspace) -> None:
 
 def _corpus(live: LiveWorkspace) -> None:
     summary.summary(live)
+    sources.credit(live)
     reading_options.how_it_was_read(live)
 
 

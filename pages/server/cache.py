@@ -124,7 +124,7 @@ class Cache:
         if self.nbytes <= room:
             return
         # A model that takes all the room must not push out the small scores that it gave.
-        keys = [key for key, _ in sorted(self._entries.items(), key=partial(_burden, now))]
+        keys = [key for key, _ in sorted(self._entries.items(), key=partial(_eviction_score, now))]
         # Dropping a little more than is needed saves sorting again for every new value.
         spare = self.max_bytes * SPARE_SHARE
         while keys and self.nbytes > max(room - spare, staying + spare):
@@ -142,7 +142,7 @@ class Cache:
                 self.nbytes -= nbytes
 
 
-def _burden(now: float, item: tuple[Hashable, _Entry]) -> float:
+def _eviction_score(now: float, item: tuple[Hashable, _Entry]) -> float:
     return (ENTRY_BYTES + sum(item[1].parts.values())) * (now - item[1].used + 1)
 
 

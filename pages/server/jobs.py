@@ -19,7 +19,7 @@ from weakref import WeakSet
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.threads import THREADS, Progress
 from pages.server.cache import shared
-from pages.server.waiting import GLANCE_SECONDS, Status, wait, watcher
+from pages.server.waiting import POLL_SECONDS, Status, wait, watcher
 
 type Work[Value] = Callable[[Progress], Value]
 
@@ -33,7 +33,7 @@ _SMALL = ThreadPoolExecutor(min(max(THREADS, 2), 4), "small-job")
 # Long jobs keep one core busy for many seconds, so they leave half of the cores to the others.
 _LONG = ThreadPoolExecutor(max(THREADS // 2, 1), "long-job")
 _TURNS = ThreadPoolExecutor(THREADS + 1, "turn")
-_NETWORK = ThreadPoolExecutor(8, "network-job")
+_DOWNLOAD = ThreadPoolExecutor(8, "download")
 # A transformer's answers take all the cores too, and must not hold up counting.
 _TRANSFORMER = ThreadPoolExecutor(1, "transformer-job")
 
@@ -50,7 +50,7 @@ class _AbandonedError(Exception):
 @dataclass(eq=False)
 class _Job:
     label: str
-    lane: ThreadPoolExecutor
+    queue: ThreadPoolExecutor
     future: Future[Any] = field(default_factory=Future)
     done: float = 0.0
     draft: tuple[str, ...] = ()
@@ -66,10 +66,10 @@ class _Job:
 
     def status(self) -> Status:
         with _lock:
-            queue = [job for job in _jobs.values() if job.lane is self.lane]
-        if self.is_running or self not in queue:
+            queued = [job for job in _jobs.values() if job.queue is self.queue]
+        if self.is_running or self not in queued:
             return Status(self.label, self.done, draft=self.draft)
-        ahead = sum(job.is_running for job in queue[queue.index(self) :]) + queue.index(self)
+        ahead = sum(job.is_running for job in queued[queued.index(self) :]) + queued.index(self)
         return Status(self.label if ahead else f"{self.label}: waiting for memory", 0, ahead)
 
 
@@ -89,17 +89,17 @@ def run[Value](
 ) -> Value:
     """Run the work as a job, or join the one with this key, and return its result.
 
-    `nbytes` is the most memory that the work takes; None marks work that waits for a network.
+    `nbytes` is the most memory that the work takes; None marks a download.
     The work must report its progress often, since that is where it is cancelled, and must not
     wait for another job.
     """
-    lane = _NETWORK if nbytes is None else _LARGE if nbytes > LARGE_BYTES else _SMALL
-    return _run_in(_LONG if is_long else lane, key, label, work, nbytes or 0, keep)
+    queue = _DOWNLOAD if nbytes is None else _LARGE if nbytes > LARGE_BYTES else _SMALL
+    return _run_in(_LONG if is_long else queue, key, label, work, nbytes or 0, keep)
 
 
 def run_transformer[Value](key: Hashable, label: str, work: Work[Value], nbytes: int) -> Value:
     """Run the work in the transformers' queue or, if a job there asks, as part of that job."""
-    if (job := _running.get()) and job.lane is _TRANSFORMER:
+    if (job := _running.get()) and job.queue is _TRANSFORMER:
         return work(lambda _: job.report(job.done))
     return _run_in(_TRANSFORMER, key, label, work, nbytes, keep=False)
 
@@ -111,13 +111,13 @@ def report_draft(texts: list[str]) -> None:
 
 
 def _run_in[Value](
-    lane: ThreadPoolExecutor, key: Hashable, label: str, work: Work[Value], nbytes: int, keep: bool
+    queue: ThreadPoolExecutor, key: Hashable, label: str, work: Work[Value], nbytes: int, keep: bool
 ) -> Value:
     while True:
         with _lock:
             if key not in _jobs:
-                _jobs[key] = _Job(label, lane)
-                lane.submit(_carry_out, key, _jobs[key], work, nbytes, keep)
+                _jobs[key] = _Job(label, queue)
+                queue.submit(_carry_out, key, _jobs[key], work, nbytes, keep)
             job = _jobs[key]
             job.waiters += 1
         try:
@@ -145,7 +145,7 @@ def taking_turns(label: str) -> Iterator[Progress]:
     Forty at once would push each other's look-ups out of the cache, so one that turns out to be
     slow waits for a turn.
     """
-    show, started, glanced = watcher.get(), time.monotonic(), 0.0
+    show, started, polled = watcher.get(), time.monotonic(), 0.0
     granted: Future[None] = Future()
     finished, is_queued = threading.Event(), False
 
@@ -154,13 +154,13 @@ def taking_turns(label: str) -> Iterator[Progress]:
         finished.wait()
 
     def report(done: float) -> None:
-        nonlocal glanced, is_queued
+        nonlocal polled, is_queued
         if not is_queued and time.monotonic() - started > QUICK_SECONDS:
             is_queued = True
             _TURNS.submit(hold_turn)
             wait(granted, lambda: Status(label, done))
-        if time.monotonic() - glanced > GLANCE_SECONDS:
-            glanced = time.monotonic()
+        if time.monotonic() - polled > POLL_SECONDS:
+            polled = time.monotonic()
             show(Status(label, done))
 
     try:
@@ -182,9 +182,9 @@ def _carry_out(key: Hashable, job: _Job, work: Work[Any], nbytes: int, keep: boo
         # It may have been finished between someone's look at the cache and their asking.
         if not keep or (value := shared.peek(key)) is None:
             with shared.reserving(min(nbytes, shared.max_bytes)):
-                if job.lane is _LARGE and not _has_room(job, nbytes):
+                if job.queue is _LARGE and not _has_room(job, nbytes):
                     # To the back, since the pages that hold the room may wait for jobs behind it.
-                    job.lane.submit(_carry_out, key, job, work, nbytes, keep)
+                    job.queue.submit(_carry_out, key, job, work, nbytes, keep)
                     return
                 job.is_running = True
                 running = _running.set(job)
@@ -204,7 +204,7 @@ def _carry_out(key: Hashable, job: _Job, work: Work[Any], nbytes: int, keep: boo
     with _lock:
         del _jobs[key]
         for other in _jobs.values():
-            if other.lane is job.lane:
+            if other.queue is job.queue:
                 other.moved_at = time.monotonic()
     outcome()
 

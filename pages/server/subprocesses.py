@@ -16,7 +16,7 @@ from typing import IO, Any
 
 from lm_core.base.errors import CorpusError, SettingsError
 from lm_core.base.threads import Progress
-from pages.server.waiting import GLANCE_SECONDS
+from pages.server.waiting import POLL_SECONDS
 
 _CHILD = f"import sys; sys.path.insert(0, sys.argv[1]); from {__name__} import serve; serve()"
 
@@ -42,7 +42,7 @@ def run_in_subprocess[Value](function: Callable[..., Value], progress: Progress)
         assert child.stdin and child.stdout
         talking = pool.submit(talk, child.stdin, child.stdout)
         try:
-            while not futures.wait([talking], GLANCE_SECONDS).done:
+            while not futures.wait([talking], POLL_SECONDS).done:
                 progress(done[0])
         finally:
             child.kill()

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
-GLANCE_SECONDS = 0.1
+POLL_SECONDS = 0.1
 
 
 class Status(NamedTuple):
@@ -28,7 +28,7 @@ def wait[Value](future: futures.Future[Value], status: Callable[[], Status]) -> 
     thread, has_waited = threading.get_ident(), False
     _statuses[thread] = status
     try:
-        while not futures.wait([future], GLANCE_SECONDS).done:
+        while not futures.wait([future], POLL_SECONDS).done:
             has_waited = True
             watcher.get()(status())
     finally:

@@ -28,19 +28,19 @@ class Draft:
     temperature: float
 
     @property
-    def counts(self) -> LongestMatch | None:
+    def counted(self) -> LongestMatch | None:
         """Return the model if it can point to the lines behind each token."""
         return self.model if isinstance(self.model, LongestMatch) else None
 
     def is_valid(self, mark: int) -> bool:
         """Say whether a number in `written` is a valid position or id, as a link may hold any."""
-        if self.counts:
-            return mark < len(self.counts.word_at) and self.counts.word_at[mark] != START
+        if self.counted:
+            return mark < len(self.counted.word_at) and self.counted.word_at[mark] != START
         return END <= mark < self.model.vocabulary.width
 
     def ends_sentence(self, mark: int) -> bool:
-        if self.counts:
-            return bool(self.counts.word_at[mark] == END)
+        if self.counted:
+            return bool(self.counted.word_at[mark] == END)
         # A pretrained model ends only whole documents.
         (token,) = self.model.vocabulary.spell(np.array([mark]))
         return mark == END or token.endswith((".", "!", "?"))
@@ -48,16 +48,16 @@ class Draft:
     @cached_property
     def history(self) -> Ints:
         typed = self.model.vocabulary.ids_of(self.model.tokenizer.tokenize(self.prompt))
-        written = self.counts.word_at[self.written] if self.counts else self.written
+        written = self.counted.word_at[self.written] if self.counted else self.written
         return last_text(np.append(typed, np.array(written, int)))
 
     def take(self, token: int | None) -> int | None:
         """Return what to add to `written` for a token, or None if it cannot come next."""
         if token is None or not END <= token < self.model.vocabulary.width:
             return None
-        if not self.counts:
+        if not self.counted:
             return token
-        positions = self.counts.positions(self.history, token)
+        positions = self.counted.positions(self.history, token)
         return int(np.random.default_rng().choice(positions)) if len(positions) else None
 
     def draw(self) -> int | None:
@@ -70,28 +70,28 @@ class Draft:
     @cached_property
     def pieces(self) -> list[str]:
         vocabulary, ids = self.model.vocabulary, np.array(self.written, int)
-        if self.counts:
-            vocabulary, ids = self.counts.spelt, self.counts.stream.ids[ids]
+        if self.counted:
+            vocabulary, ids = self.counted.spelt, self.counted.stream.ids[ids]
         return pieces_so_far(vocabulary, self.prompt, ids)
 
     @property
     def sources(self) -> list[str | None]:
         """Return where each written token came from, with None for a taught sentence."""
-        return [self.counts.source(mark) if self.counts else self.title for mark in self.written]
+        return [self.counted.source(mark) if self.counted else self.title for mark in self.written]
 
     @property
     def sight(self) -> tuple[int, int]:
         """Return how many of the last pieces the model can see, and how many of those it uses."""
         typed, context = _length(self.history), self.model.context
         seen = typed if context is None else min(typed, context)
-        return seen, _length(self.counts.followers(self.history).used) if self.counts else seen
+        return seen, _length(self.counted.followers(self.history).used) if self.counted else seen
 
     def bars(self, opened: int) -> list[Bar]:
         step = next_step(self.model, self.history, SamplingParams(self.temperature), False, BARS)
         rows = [bar._replace(label="the end ¶") if bar.id == END else bar for bar in of_step(step)]
-        if not (model := self.counts):
+        if not (model := self.counted):
             return rows
-        times, taught = model.followers(self.history).counts, model.taught_words(self.history)
+        times, taught = model.followers(self.history).times, model.taught_words(self.history)
         ending = f"end of {model.corpus.unit} ¶"
         return [
             bar._replace(
@@ -105,8 +105,8 @@ class Draft:
 
     def why(self) -> str:
         """Return HTML that explains where the bars' probabilities come from."""
-        if self.counts:
-            return self._what_was_counted(self.counts)
+        if self.counted:
+            return self._what_was_counted(self.counted)
         seen, tokenizer = self.sight[0], self.model.tokenizer
         after = f"from the highlighted {counted(seen, tokenizer.unit)}"
         unknown = " Some are too rare for it to know." if UNKNOWN in self.history[-seen:] else ""

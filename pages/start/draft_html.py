@@ -21,7 +21,7 @@ def text_so_far(draft: Draft) -> str:
     if None in sources:
         colours[None] = "lm-from-yours"
         keys.append('<span class="lm-from-yours">yours: what you taught it</span>')
-    lead = "Pieced together from" if draft.counts else "Written by"
+    lead = "Pieced together from" if draft.counted else "Written by"
     legend = "".join([f"<span>{lead}</span>", *keys]) if keys else ""
 
     typed = len(pieces) - len(sources)

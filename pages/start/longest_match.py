@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lm_core import Corpus, LanguageModel
 from lm_core.analysis.matching import find_phrase, folded
@@ -25,7 +26,7 @@ SHORTEST_CUE = SHORTEST_RECITAL = 2
 
 class Followers(NamedTuple):
     used: Ints  # the longest end of the history that the model sees and the corpus has
-    counts: Ints  # how often each word followed that, by id
+    times: Ints  # how often each word followed that, by id
     by_spelling: Ints  # the same before letter case is merged
 
 
@@ -37,7 +38,7 @@ class LongestMatch(LanguageModel):
     """
 
     corpus: Corpus  # the taught sentences come last
-    words: Vocabulary  # in lower case
+    words: Vocabulary  # in lower case; a word's rarer spellings have none
     spelt: Vocabulary  # as the corpus has them, with the same ids
     word_of: Ints  # by id
     word_at: Ints  # by position
@@ -59,7 +60,7 @@ class LongestMatch(LanguageModel):
         words = replace(
             spelt,
             tokenizer=replace(tokenizer, lowercase=True),
-            spellings=in_lower_case,
+            spellings=pc.if_else(word_of == np.arange(len(word_of)), in_lower_case, None),
             known_ids=known,
             size=len(known) + 1,
         )
@@ -86,7 +87,7 @@ class LongestMatch(LanguageModel):
         return self.spelt.training
 
     def next_probabilities(self, history: Ints) -> Floats:
-        counts = self.followers(history).counts
+        counts = self.followers(history).times
         probabilities: Floats = counts / counts.sum()
         return probabilities
 

@@ -11,7 +11,7 @@ with st.container(key="start", gap="xsmall"):
         st.markdown("See how a language model guesses the next word.", width="content")
     left, right = st.columns([3, 2], gap="large")
     with left:
-        frame.alone(next_word.next_word)
+        frame.fragment(next_word.next_word)
     with right:
         next_word.controls(live)
         if live.workspace.recipe.learns:

@@ -12,7 +12,7 @@ from pages.start import choices
 from pages.start.choices import MAX_CONTEXT, MAX_OPENING, MAX_TAUGHT
 from pages.start.next_word import predictor_of
 from pages.ui.live import LiveWorkspace
-from pages.ui.widgets import button, show_refusal, submit_button
+from pages.ui.widgets import button, show_error, submit_button
 
 EXAMPLE = "The moon is made of warm bread."
 
@@ -36,7 +36,7 @@ def teach(live: LiveWorkspace) -> None:
                 placeholder=EXAMPLE,
             )
             submit_button(live, "Teach it", "teach", "lesson-for-it", partial(_teach, live))
-        show_refusal(live, "teach")
+        show_error(live, "teach")
     if taught := typed_texts(live[choices.TAUGHT]):
         label = f"Forget the {len(taught)} sentences" if taught[1:] else "Forget the sentence"
         forget = partial(live.choose, choices.TAUGHT, "")

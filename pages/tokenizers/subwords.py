@@ -183,7 +183,7 @@ def _next_merge(live: LiveWorkspace) -> None:
 
 
 def merges(live: LiveWorkspace) -> None:
-    with frame.refusals_shown(live, "merges"):
+    with frame.error_boundary(live, "merges"):
         _merge_by_merge(live)
     st.subheader("How many merges?", anchor=False)
     st.write("More merges make the corpus shorter, but each token rarer and harder to count.")

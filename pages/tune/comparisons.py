@@ -160,7 +160,7 @@ def methods(live: LiveWorkspace) -> Sweep:
         charts.bars(table, "method", {"held-out": "perplexity"}, PERPLEXITY, alt)
     with right:
         whole = table.drop(columns="impossible")
-        shown = table[["setting", "held-out"]].rename(columns={"held-out": "perplexity"})
+        shown = whole.drop(columns="method").rename(columns={"held-out": "perplexity"})
         tables.table(shown, "methods", alt, whole=lambda: whole)
     infinite = [
         f"{row.method} is ∞: it gives “{row.impossible}” probability 0."

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lm_core.analysis.counts import possible_ngrams, seen_ngrams
 from lm_core.analysis.sentences import impossible_ngram
 from lm_core.base.errors import VocabularySizeError
 from lm_core.base.threads import Progress, no_progress
@@ -67,7 +68,7 @@ def _cutoff_grid(model: Model) -> list[int]:
     if model.tokenizer.is_closed:
         return [0]
     grid, points = (UNIGRAM_CUTOFFS, 12) if model.order == 1 else (RECOUNTED_CUTOFFS, 4)
-    rising = model.counts.stream.frequencies[FIRST_TOKEN:][::-1]
+    rising = model.vocabulary.training.frequencies[FIRST_TOKEN:][::-1]
     _, first_of_each = np.unique(rising.searchsorted(grid, "right"), return_index=True)
     return sorted({*(grid[at] for at in first_of_each[:points]), model.settings.cutoff})
 
@@ -156,22 +157,12 @@ def order_curve(trial: Trial, highest: int, progress: Progress = no_progress) ->
         {"order": model.order}
         | _both_texts(model, trial)
         | {
-            "n-grams seen": model.estimator.table(model.order).counted,
-            "n-grams possible": _possible_ngrams(model),
+            "n-grams seen": seen_ngrams(model),
+            "n-grams possible": possible_ngrams(model),
         }
         for model in reporting(at_each_order(trial.model, highest, trial.text), progress)
     )
     return Sweep(trial, pd.DataFrame(rows))
-
-
-def _possible_ngrams(model: Model) -> float:
-    """Count the n-grams of known tokens in which <s> stands only first and </s> only last."""
-    pool = 1 if model.counts.pooled_tokens else 0
-    if model.order == 1:
-        return model.known_tokens + pool
-    inner = float(model.vocabulary.width - FIRST_TOKEN + pool)
-    last = inner if model.settings.markers == "none" else inner + 1
-    return (inner + 1) * inner ** (model.order - 2) * last
 
 
 def learning_curve(trial: Trial, progress: Progress = no_progress) -> Sweep:
@@ -187,7 +178,7 @@ def _by_amount(trial: Trial, progress: Progress) -> pd.DataFrame:
     at_one_size, rows = trial.model.with_vocab_size(trial.model.vocab_size), []
     for part in reporting([*_halves(trial.model.training), None], progress):
         model = at_one_size.with_less_text(part, same_tokens=True) if part else at_one_size
-        tokens = int(model.counts.stream.text_lengths().sum())
+        tokens = int(model.vocabulary.training.text_lengths().sum())
         size = {"texts": len(model.training), "tokens": tokens, "V": model.vocab_size}
         rows.append(size | _both_texts(model, trial))
     return pd.DataFrame(rows)

@@ -44,7 +44,7 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
     """Wrap one run of a page: find the visit, apply its intents, and then show its notices."""
     if "visit" not in st.session_state:
         st.session_state["visit"] = _arrive(page, is_root)
-    _reunite()
+    _reconnect()
     own = own_workspace()
     visit = own.visit
     is_blank = visit.page != page or visit.connection != internals.connection_id()
@@ -86,14 +86,14 @@ def around(page: str, is_root: bool) -> Iterator[LiveWorkspace]:
 
 
 @st.fragment
-def alone(view: View) -> None:
+def fragment(view: View) -> None:
     """Draw a view as a fragment, so that its controls rerun only it, sooner. The address stays."""
     own = own_workspace()
     own.visit.last_used = time.monotonic()
     if not own.has_counts:  # a network or a transformer may have to wait its turn
         watcher.set(JobPanel(own.visit, st.empty(), "alone"))
     own.visit.apply_pending()
-    with refusals_shown(own, "alone"):
+    with error_boundary(own, "alone"):
         view(own)
 
 
@@ -132,7 +132,7 @@ def _load_linked_corpus(visit: Visit) -> None:
         )
 
 
-def _reunite() -> None:
+def _reconnect() -> None:
     """After a lost connection, resume the visit that the browser says it was showing."""
     before, visit = (st.session_state.get("browser") or {}).get("before"), st.session_state["visit"]
     if before and before != st.session_state.get("reunited"):
@@ -210,7 +210,7 @@ def forget_my_work(own: LiveWorkspace) -> str:
 
 
 @contextmanager
-def refusals_shown(own: LiveWorkspace, where: str = "page") -> Iterator[None]:
+def error_boundary(own: LiveWorkspace, where: str = "page") -> Iterator[None]:
     """Catch a corpus, settings or missing-model error, and explain it in place of the view."""
     try:
         yield

@@ -64,7 +64,7 @@ def control(
     else:
         options["value"] = value
     widget(label, key=key, on_change=record, **options)
-    show_refusal(live, name)
+    show_error(live, name)
 
 
 def _print_value(label: str, value: object, options: Mapping[str, Any]) -> None:
@@ -131,7 +131,7 @@ def button(live: LiveWorkspace, label: str, name: str, action: Action, **options
         return
     intent = Intent(live.key(name), action)
     st.button(label, intent.control, on_click=partial(live.visit.intend, intent), **options)
-    show_refusal(live, name)
+    show_error(live, name)
 
 
 def page_link(page: str, label: str, icon: str, **options: Any) -> None:
@@ -174,7 +174,7 @@ def component(
     mount(key=key, data=data, on_act_change=record)
 
 
-def show_refusal(live: LiveWorkspace, name: str) -> None:
+def show_error(live: LiveWorkspace, name: str) -> None:
     if message := live.visit.refusals.get(live.key(name)):
         st.error(escape(message), icon=":material/error:")
         live.visit.unshown.discard(live.key(name))
@@ -213,7 +213,7 @@ def uploader(
             st.file_uploader(shown, key=key, on_change=partial(record, key), **options)
     if generation:
         st.html(f"<style>.st-key-{name}-{visit.id}-{generation - 1} {{display: none}}</style>")
-    show_refusal(live, name)
+    show_error(live, name)
 
 
 def admit(live: LiveWorkspace, uploads: Sequence[Upload | Corpus]) -> None:

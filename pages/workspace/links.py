@@ -21,8 +21,8 @@ from pages.workspace.state import (
     Pin,
     SetAside,
     Workspace,
-    smoothing_spelt,
-    spelt_smoothing,
+    format_smoothing,
+    parse_smoothing,
     suggested_name,
 )
 
@@ -182,7 +182,7 @@ def changes(work: Workspace, start: Workspace = _DEFAULT) -> dict[str, str]:
     }
     settings, implied = work.settings, _implied(work.settings, start.settings)
     if (settings.smoothing.name, settings.values) != (implied.name, implied.values(settings.order)):
-        found["smoothing"] = spelt_smoothing(settings)
+        found["smoothing"] = format_smoothing(settings)
     if work.other_model:
         found["model"] = json.dumps(plain_recipe(work.other_model), separators=(",", ":"))
     if work.network:
@@ -217,7 +217,7 @@ def with_changes(start: Workspace, parameters: Mapping[str, str], problems: list
     settings = work.settings.changed(smoothing=_implied(work.settings, start.settings))
     if "smoothing" in parameters:
         with _checking("smoothing", parameters, problems):
-            settings = settings.changed(smoothing=smoothing_spelt(parameters["smoothing"]))
+            settings = settings.changed(smoothing=parse_smoothing(parameters["smoothing"]))
     if "model" in parameters:
         with _checking("model", parameters, problems):
             work = replace(work, other_model=recipe_of(json.loads(parameters["model"])))

@@ -114,13 +114,13 @@ def suggested_name(source: Source, recipe: Recipe, pins: Sequence[Pin]) -> str:
     )
 
 
-def spelt_smoothing(settings: Settings) -> str:
+def format_smoothing(settings: Settings) -> str:
     """Write the smoothing method and its values as a link does, such as `add-k_0.1`."""
     values = (str(value).removesuffix(".0") for value in settings.values)
     return "_".join([settings.smoothing.name, *values])
 
 
-def smoothing_spelt(text: str) -> Smoothing:
+def parse_smoothing(text: str) -> Smoothing:
     method, *numbers = text.split("_")
     return smoothing_named(method, [*map(float, numbers)])
 

@@ -37,4 +37,4 @@ def on_training(model: Model) -> Trial:
 
 def _bytes_for(model: Model, tokens: int) -> int:
     """Estimate how many bytes of the model's training text hold this many tokens."""
-    return tokens * int(model.training.texts.nbytes) // len(model.counts.stream.ids)
+    return tokens * int(model.training.texts.nbytes) // len(model.vocabulary.training.ids)

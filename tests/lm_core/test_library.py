@@ -10,6 +10,7 @@ import pytest
 
 from lm_core import CorpusError, library
 from lm_core.text.reading import Upload, read_corpus
+from pages.workspace.source import Source, load
 
 with library.CATALOGUE.open(encoding="utf-8", newline="") as catalogue:
     PUBLISHED = list(csv.DictReader(catalogue))
@@ -62,8 +63,9 @@ def entry(key):
 def test_a_book_is_downloaded_once_and_then_works_offline(site):
     book = entry("alice")
     assert not library.is_ready(book)
-    with ThreadPoolExecutor(4) as pool:
-        fetched = set(pool.map(library.fetch, [book] * 4))
+    with ThreadPoolExecutor(4) as pool:  # as when a class picks it
+        list(pool.map(load, [Source("alice")] * 4))
+    fetched = {library.fetch(book)}
     assert site.requests == ["/alice.txt"]
     go_offline(site)
     assert library.is_ready(book)

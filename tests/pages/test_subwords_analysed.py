@@ -9,7 +9,7 @@ import pytest
 from lm_core import AddK, Corpus, Interpolation, MaximumLikelihood, Split, train
 from lm_core.analysis import counts
 from lm_core.analysis.comparison import at_common_size
-from lm_core.analysis.keywords import distinctive_ngrams
+from lm_core.analysis.matching import Stopwords
 from lm_core.analysis.matching.typed_labels import typed_tokens
 from lm_core.analysis.samples import draw_one, next_step, sample_table
 from lm_core.analysis.sentences import extremes, first_unknown, impossible_ngram, ranking, working
@@ -18,6 +18,7 @@ from lm_core.models.ngram import Settings
 from lm_core.teaching import diagnose
 from lm_core.teaching.game import deal, give_up, guess
 from lm_core.tokens import START, BytePairs
+from pages.frequencies import keywords
 from pages.server.lazy_model import LazyModel
 from pages.tune import sweeps
 from pages.tune.unseen import unknown_token_costs, unseen_shares
@@ -141,7 +142,7 @@ def test_sentences_and_their_arithmetic(parts, model):
         assert not worked.unknown
     table, result = ranking(model, parts.development)
     assert (table.unknown.sum(), first_unknown(result)) == (0, None)
-    assert extremes(model, parts.development, 1) == (
+    assert extremes(result, parts.development, 1) == (
         [table.sentence.iloc[0]],
         [table.sentence.iloc[-1]],
     )
@@ -215,7 +216,7 @@ def test_two_corpora_are_contrasted_in_the_same_tokens():
         Corpus.from_texts(["cat dog"] * 9 + ["cat"]),
         Corpus.from_texts(["cat cow"] * 9 + ["dog"]),
     )
-    table = distinctive_ngrams(first, second, BytePairs()).set_index("token")
+    table = keywords._keywords([first, second], BytePairs(), 1, Stopwords()).set_index("token")
     assert (table.score.idxmax(), table.score.idxmin()) == ("␣dog", "␣cow")
     assert list(table.loc["cat", ["count in first", "count in second"]]) == [10, 9]
 

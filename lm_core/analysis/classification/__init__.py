@@ -8,7 +8,7 @@ from lm_core.analysis.classification.classifier import (
     classify,
     train_each,
 )
-from lm_core.analysis.classification.gold_labels import named_in, telling_column
+from lm_core.analysis.classification.gold_labels import gold_label_column, named_in
 
 __all__ = [
     "IMPOSSIBLE",
@@ -16,7 +16,7 @@ __all__ = [
     "TIE",
     "Classification",
     "classify",
+    "gold_label_column",
     "named_in",
-    "telling_column",
     "train_each",
 ]

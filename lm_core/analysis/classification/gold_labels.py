@@ -48,7 +48,7 @@ def named_in(texts: Corpus, column: str, aliases: Aliases) -> pd.Series:
     return labels.map(called).astype("str")
 
 
-def telling_column(texts: Corpus, aliases: Aliases, usual: str | None = None) -> str | None:
+def gold_label_column(texts: Corpus, aliases: Aliases, usual: str | None = None) -> str | None:
     """Pick the gold-label column: `usual` if it names any model, else the one that does so most."""
     columns = list(dict.fromkeys([*texts.labels, *[FILE] * bool(texts.readings)]))
     named = {column: named_in(texts, column, aliases).count() for column in columns}

@@ -10,7 +10,7 @@ from lm_core.models import Evaluation, LanguageModel
 from lm_core.models.neural import MixtureRecipe, NetworkRecipe
 from lm_core.models.ngram import Settings, default_smoothing
 from lm_core.text import Corpus
-from lm_core.tokens import START, BytePairs
+from lm_core.tokens import BytePairs
 
 MERGES = 4000  # with 1,000, mixing in the network gains next to nothing on a novel
 _COUNTED = [
@@ -30,7 +30,7 @@ class Costs(NamedTuple):
 def subword_costs(model: LanguageModel, text: Corpus) -> Costs:
     """Return what a subword model spends on finishing words, and on everything else."""
     result = model.evaluate(text)
-    inside = _continues_a_word(result)
+    inside = _continues_a_word(result)[model.vocabulary.is_scored(result.stream.ids[:-1])]
     bits = result.surprise
     return Costs(result.bits_per_byte or 0, float(bits[inside].sum()), float(bits[~inside].sum()))
 
@@ -41,4 +41,4 @@ def _continues_a_word(result: Evaluation) -> Flags:
         np.asarray(pc.match_substring_regex(spellings, letter)) for letter in (r"^\pL", r"\pL$")
     )
     inside: Flags = opens[ids] & np.roll(closes[ids], 1)
-    return inside[ids != START]
+    return inside

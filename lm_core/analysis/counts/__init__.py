@@ -26,6 +26,7 @@ from lm_core.analysis.counts.ngrams import (
     commonest_tokens,
     lines_in_context,
 )
+from lm_core.analysis.counts.sparsity import possible_ngrams, seen_ngrams, unknown_mass, unseen_mass
 
 __all__ = [
     "Arithmetic",
@@ -41,11 +42,15 @@ __all__ = [
     "good_turing",
     "lines_in_context",
     "mark_copies",
+    "possible_ngrams",
+    "seen_ngrams",
     "token_arithmetic",
     "token_frequencies",
     "token_table",
     "uncut",
     "uncut_settings",
+    "unknown_mass",
+    "unseen_mass",
     "usual_shortest",
     "vocabulary_growth",
     "zipf",

@@ -105,4 +105,7 @@ def test_a_long_review_has_a_probability_too_small_for_a_float(stories):
 def test_easiest_and_hardest(stories):
     model = train(stories.train)
     ordered = sorted(stories.test, key=lambda text: model.evaluate([text]).entropy)
-    assert sentences.extremes(model, stories.test, 3) == (ordered[:3], ordered[::-1][:3])
+    assert sentences.extremes(model.evaluate(stories.test), stories.test, 3) == (
+        ordered[:3],
+        ordered[::-1][:3],
+    )

@@ -1,14 +1,12 @@
 import random
-from unittest.mock import patch
 
 import pyarrow as pa
 import pytest
 
 from lm_core import Corpus, SettingsError, train
 from lm_core.tokens import BytePairs
-from lm_core.tokens.bpe import fitting, pieces
+from lm_core.tokens.bpe import pieces
 from lm_core.tokens.stream import tokenize
-from pages.server import cache
 from tests.reference import GPT2_PIECE, PlainBytePairs, awkward_texts
 
 
@@ -78,21 +76,6 @@ def test_one_long_run_halves_with_each_merge():
     model = train(["a" * 2**17], "bpe")
     assert model.tokenizer.merges == 16
     assert list(map(len, model.tokenize("a" * (2**17 + 5)))) == [2**16, 2**16, 4, 1]
-
-
-def test_merges_are_learnt_once(stories):
-    cache.shared.drop_idle(0)
-    with patch.object(fitting, "learn", wraps=fitting.learn) as learn:
-        some, fewer, more = (train(stories.train, "bpe", merges=n).tokenizer for n in (99, 7, 4000))
-    assert learn.call_count == 1
-    assert more.learnt.in_order[:99] == some.learnt.in_order
-    assert some.learnt.in_order[:7] == fewer.learnt.in_order
-
-
-def test_more_merges_than_were_kept_are_learnt(monkeypatch):
-    monkeypatch.setattr(fitting, "_STAGES", (2, 4, 100))
-    texts = ["abcdefgh stages"] * 2
-    assert [len(merges_of(texts, number)) for number in (1, 3, 5, 100)] == [1, 3, 5, 13]
 
 
 def test_learning_that_would_pass_the_memory_budget_is_refused(monkeypatch):

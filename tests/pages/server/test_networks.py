@@ -22,7 +22,7 @@ def short(stories):
 def test_the_vocabulary_needs_no_training(short):
     recipe = NetworkRecipe.like(Settings(cutoff=2, order=2), steps=0)
     vocabulary = store.vocabulary(MixtureRecipe(recipe), short, 9000)
-    assert networks.built(recipe, short) is None
+    assert networks.finished(recipe, short) is None
     assert (vocabulary.known_tokens, vocabulary.size) == (recipe.build(short).known_tokens, 9000)
 
 
@@ -44,9 +44,9 @@ def test_training_can_be_watched_and_stopped_while_counting_goes_on(short, monke
                 pool.submit(store.model, replace(RECIPE, seed=seed), short)
             assert pool.submit(store.model, Settings(order=2), short).result(20).order == 2
             seen = networks.checkpoints(RECIPE, short)
-            assert len(seen) == 2 and networks.built(RECIPE, short) is None
+            assert len(seen) == 2 and networks.finished(RECIPE, short) is None
             stopping = replace(RECIPE, steps=seen[-1].step)
-            stopped = networks.built(stopping, short)
+            stopped = networks.finished(stopping, short)
         finally:
             resumed.set()
     assert building.result().history[:2] == seen == stopped.history

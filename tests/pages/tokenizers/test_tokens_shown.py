@@ -1,13 +1,12 @@
 import random
-import sys
 
 import pytest
 
 from lm_core import Corpus, SettingsError, train
 from lm_core.models.ngram import Settings
-from lm_core.teaching.merge_steps import exercise_corpus, merge_history
+from lm_core.teaching.merge_steps import exercise_corpus
 from lm_core.tokens import BytePairs
-from pages.tokenizers import comparison
+from pages.tokenizers.comparison import compare_tokenizers, shared_history
 from pages.tune import merge_sweep
 from tests.reference import PlainBytePairs, awkward_texts
 
@@ -16,7 +15,8 @@ EXERCISE = Corpus.from_texts(["hug"] * 3 + ["pug"] * 2 + ["hut"])
 
 def test_a_text_under_each_tokenizer():
     found = {
-        name: table.to_dict("list") for name, table in comparison(EXERCISE, "hug é", 2).items()
+        name: table.to_dict("list")
+        for name, table in compare_tokenizers(EXERCISE, "hug é", 2).items()
     }
     assert found == {
         "words": {"label": ["hug", "é"], "id": [3, None]},
@@ -24,14 +24,14 @@ def test_a_text_under_each_tokenizer():
         "bytes": {"label": [*"hug␣", r"\xc3", r"\xa9"], "id": [104, 117, 103, 32, 195, 169]},
         "subwords": {"label": ["hug", "␣", r"\xc3", r"\xa9"], "id": [257, 32, 195, 169]},
     }
-    assert all(table.empty for table in comparison(EXERCISE, "", 2).values())
+    assert all(table.empty for table in compare_tokenizers(EXERCISE, "", 2).values())
 
 
 @pytest.mark.parametrize("seed", range(15))
 def test_each_step_equals_learning_only_so_far(seed):
     rng = random.Random(seed)
     corpus, (typed, *_) = awkward_texts(rng, 8), awkward_texts(rng, 1)
-    history, label = merge_history(corpus), BytePairs().label
+    history, label = shared_history(corpus), BytePairs().label
     for merges in {0, 1, rng.randint(0, history.merges), history.merges, 4000}:
         plain, step = PlainBytePairs(corpus, merges), history.after(merges, typed, top=5)
         pairs = [[*map(label, plain.spell(pair)), count] for *pair, count in plain.pairs_left[:5]]
@@ -43,17 +43,19 @@ def test_each_step_equals_learning_only_so_far(seed):
 
 
 def test_the_winners_of_an_exercise():
-    history = merge_history(EXERCISE)
+    history = shared_history(EXERCISE)
     winners = [history.after(merges).winner for merges in range(4)]
     assert winners == [("u", "g", "ug", 5), ("h", "ug", "hug", 3), ("p", "ug", "pug", 2), None]
-    assert merge_history(Corpus.from_texts(["a"])).after(0).pairs.empty
+    assert shared_history(Corpus.from_texts(["a"])).after(0).pairs.empty
     with pytest.raises(SettingsError, match="number of merges"):
         history.after(-1)
 
 
 def test_the_curve_has_the_figures_of_models_trained_apart(stories):
     words, reported = train(stories.train, order=2, lowercase=True, cutoff=1), []
-    sweep = merge_sweep(words.settings, stories.train, stories.development, reported.append)
+    sweep = merge_sweep.merge_curve(
+        words.settings, stories.train, stories.development, reported.append
+    )
     assert (sweep.basis.caveats, len(reported)) == ([], len(sweep.table))
     assert 8 <= len(sweep.table) <= 9
     assert sweep.table["tokens per word"].is_monotonic_decreasing
@@ -66,13 +68,15 @@ def test_the_curve_has_the_figures_of_models_trained_apart(stories):
 
 
 def test_the_curve_of_an_exercise_ends_at_its_last_merge():
-    table = merge_sweep(Settings(), EXERCISE, Corpus.from_texts(["hug"])).table
+    table = merge_sweep.merge_curve(Settings(), EXERCISE, Corpus.from_texts(["hug"])).table
     assert (list(table.merges), list(table["tokens per word"])) == ([0, 1, 2, 3], [3, 2, 1, 1])
 
 
 def test_the_curve_says_when_it_takes_a_sample(stories, monkeypatch):
-    monkeypatch.setattr(sys.modules[merge_sweep.__module__], "RECOUNTED_NGRAMS", 3000)
-    (caveat,) = merge_sweep(Settings(), stories.train, stories.development).basis.caveats
+    monkeypatch.setattr(merge_sweep, "RECOUNTED_NGRAMS", 3000)
+    (caveat,) = merge_sweep.merge_curve(
+        Settings(), stories.train, stories.development
+    ).basis.caveats
     assert "counts a sample" in caveat
     assert f"of {len(stories.train):,} training" in caveat
 

@@ -9,6 +9,7 @@ import pytest
 
 from lm_core import CorpusError
 from pages.workspace import saving
+from pages.workspace.choices import all_choices
 from pages.workspace.saving import open_saved, save
 from pages.workspace.source import Source
 from pages.workspace.state import Sampling, SetAside, Workspace
@@ -17,6 +18,16 @@ from tests.pages.workspace.examples import EVERYTHING, EXAMPLES, LIBRARY, UPLOAD
 
 VERSION_1 = Path(__file__).with_name("version-1.zip")
 VERSION_2 = Path(__file__).with_name("version-2.zip")
+RELEASED_KEYS = """
+    answer authored common_size containing context contrast_length counted_in cut_text draws
+    exercise exercise_sentences first_corpus game_text grid grid_tokens guesses head
+    hide_commonest hide_punctuation hide_typed hit_order hit_page identified layer lines_of
+    long_context match_case measure merge_exercise merge_source merge_step ngram_length
+    ngram_row on_sample opening other_text parameter pasted phrase pin_column prediction prefix
+    question rare_length rivals scored_on search second_corpus seen_texts sentence sheet
+    sheet_exercises sheet_order sheet_smoothing shortest_run span step steps student_names
+    students taught test_figure token unseen_context unsmoothed word written
+"""
 
 
 def edited(data, **changes):
@@ -122,6 +133,21 @@ def test_smoothing_that_was_set_aside_keeps_its_values(spelt, values):
     app = open_step(start("lessons", opened, "7-context"), "Try it")
     assert shown(app) and not app.error
     assert labelled(app.slider, "N-gram order").value == 2
+
+
+def test_a_choice_that_this_release_does_not_know_is_skipped():
+    work = Workspace(views={"search": "film"})
+    assert open_saved(edited(save(work), views={"search": "film", "later": [1]})) == work
+
+
+def test_the_keys_that_were_released_are_all_still_there():
+    """A renamed key would silently lose what users saved under the old one."""
+    assert set(RELEASED_KEYS.split()) <= set(all_choices())
+
+
+def test_held_out_files_keep_their_own_lines_on_reopening():
+    work = Workspace(replace(EXAMPLES["own test file"].source, own_units=True))
+    assert open_saved(save(work)).source.own_units
 
 
 def test_new_work_keeps_those_choices_wherever_it_is():

@@ -127,7 +127,7 @@ def read_transformer(folder: Path, progress: Progress) -> Transformer:
         on_threads(lambda name: np.copyto(places[name], read(name), "unsafe"), [*places], progress)
         has_second_copy = config.is_tied and _OUTPUT in tensors
         if has_second_copy and not np.array_equal(read(_OUTPUT), weights["tokens"]):
-            raise not_implemented("ties its output to its tokens' vectors, yet gives others")
+            raise not_implemented("ties its output to its tokens' embeddings, yet gives others")
     for array in weights.values():
         array.flags.writeable = False
     return architecture(config, weights)

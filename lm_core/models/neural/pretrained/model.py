@@ -90,7 +90,7 @@ class PretrainedModel(LanguageModel):
 
     def next_probabilities(self, history: Ints, progress: Progress = no_progress) -> Floats:
         ids = self._in_window(np.asarray(history)[None])
-        with self.recent.nearest(ids) as kv_cache:
+        with self.recent.longest_prefix(ids) as kv_cache:
             return self._shares(self.transformer.next_logits(ids, kv_cache, progress)[0])
 
     def probabilities(self, ids: Ints, progress: Progress = no_progress) -> Floats:
@@ -114,7 +114,7 @@ class PretrainedModel(LanguageModel):
         history = history[: token % len(history) + 1]
         ids = self._in_window(history[None])
         attentions: list[Array] = []
-        with self.recent.nearest(ids) as kv_cache:
+        with self.recent.longest_prefix(ids) as kv_cache:
             self.transformer.next_logits(ids, kv_cache, progress, attentions)
         weights = np.concatenate(attentions[-self.config.layers :])
         labels = self.vocabulary.labels(history[-ids.size :]).to_pylist()
@@ -149,7 +149,7 @@ class PretrainedModel(LanguageModel):
     def shared_prefix(self, histories: Ints) -> KVCache:
         """Return a KV cache for these equally long texts, with a copy of their cached prefix."""
         ids = self._in_window(histories)
-        with self.recent.nearest(ids[:1]) as kv_cache:
+        with self.recent.longest_prefix(ids[:1]) as kv_cache:
             return kv_cache.of_texts(np.zeros(len(ids), np.int64), kv_cache.shared_with(ids))
 
     def next_of_several(self, histories: Ints, kv_cache: KVCache) -> Floats:

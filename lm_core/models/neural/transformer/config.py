@@ -22,10 +22,10 @@ _ANY_ARCHITECTURE: dict[str, tuple[object, ...]] = {
 class Config:
     layers: int
     width: int  # of a token's embedding
-    inner_width: int  # within the feed-forward block
+    intermediate_size: int  # within the feed-forward block
     heads: int
     kv_heads: int  # heads that have keys and values of their own
-    head_width: int
+    head_dim: int
     window: int  # the most tokens that it can see at once
     tokens: int  # in its vocabulary
     start: int  # the id that opens a text
@@ -35,7 +35,7 @@ class Config:
     rope_theta: float = 0.0
 
     def __post_init__(self) -> None:
-        if not self.head_width or self.heads % self.kv_heads:
+        if not self.head_dim or self.heads % self.kv_heads:
             raise SettingsError("The model's heads do not divide evenly. Check its config.json.")
         check_number("The model's window", self.window, 2, 2**31, whole=True)
         check_number("The model's bos_token_id", self.start, 0, self.tokens - 1, whole=True)
@@ -45,7 +45,7 @@ class Config:
     @property
     def bytes_per_token(self) -> int:
         """Return the bytes that one token takes in the KV cache."""
-        return self.layers * 2 * self.kv_heads * self.head_width * 4
+        return self.layers * 2 * self.kv_heads * self.head_dim * 4
 
 
 def size_in(options: Mapping[str, Any], name: str, default: int | None = None) -> int:

@@ -18,7 +18,7 @@ STEP_TOKENS = 256  # of a text at once: attention's memory grows with this times
 
 # For each of our arrays, the pretrained tensors that are stacked to make it, with their shapes.
 Layout = dict[str, dict[str, tuple[int, ...]]]
-# [texts, tokens, width] and a layer → queries, keys and values, [texts, heads, tokens, head_width]
+# [texts, tokens, width] and a layer → queries, keys and values, [texts, heads, tokens, head_dim]
 Projection = Callable[[Array, int], tuple[Array, Array, Array]]
 
 
@@ -50,8 +50,8 @@ class Transformer(ABC):
     def projection(self, positions: Ints) -> Projection: ...
 
     @abstractmethod
-    def after_attention(self, x: Array, layer: int) -> Array:
-        """Apply the output projection. [texts, tokens, heads × head_width] → [..., width]"""
+    def output_projection(self, x: Array, layer: int) -> Array:
+        """Apply the output projection. [texts, tokens, heads × head_dim] → [..., width]"""
 
     @abstractmethod
     def feed_forward(self, x: Array, layer: int) -> Array:
@@ -79,7 +79,7 @@ class Transformer(ABC):
                 queries, keys, values = project(self.norm(x, f"{layer}.attention_norm"), layer)
                 keys, values = kv_cache.with_new(layer, keys, values)
                 weights = attention_weights(queries, keys)
-                x += self.after_attention(attend(weights, values), layer)
+                x += self.output_projection(attend(weights, values), layer)
                 x += self.feed_forward(self.norm(x, f"{layer}.feed_forward_norm"), layer)
                 if attentions is not None:
                     attentions.append(weights[:, :, -1].copy())

@@ -34,13 +34,13 @@ class Gpt2(Transformer):
 
     def projection(self, positions: Ints) -> Projection:
         def project(x: Array, layer: int) -> tuple[Array, Array, Array]:
-            heads = split_heads(self._affine(x, f"{layer}.attention_in"), self.config.head_width)
+            heads = split_heads(self._affine(x, f"{layer}.attention_in"), self.config.head_dim)
             queries, keys, values = np.split(heads, 3, axis=1)
             return queries, keys, values
 
         return project
 
-    def after_attention(self, x: Array, layer: int) -> Array:
+    def output_projection(self, x: Array, layer: int) -> Array:
         return self._affine(x, f"{layer}.attention_out")
 
     def feed_forward(self, x: Array, layer: int) -> Array:
@@ -58,10 +58,10 @@ class Gpt2(Transformer):
         return Config(
             layers=size_in(options, "n_layer"),
             width=width,
-            inner_width=size_in(options, "n_inner", 4 * width),
+            intermediate_size=size_in(options, "n_inner", 4 * width),
             heads=heads,
             kv_heads=heads,
-            head_width=0 if width % heads else width // heads,
+            head_dim=0 if width % heads else width // heads,
             window=size_in(options, "n_positions", 1024),
             tokens=size_in(options, "vocab_size"),
             start=options.get("bos_token_id", 50256),
@@ -72,7 +72,7 @@ class Gpt2(Transformer):
 
     @staticmethod
     def layout(config: Config) -> Layout:
-        width, inner = config.width, config.inner_width
+        width, inner = config.width, config.intermediate_size
         layout: Layout = {
             "tokens": {"wte.weight": (config.tokens, width)},
             "positions": {"wpe.weight": (config.window, width)},

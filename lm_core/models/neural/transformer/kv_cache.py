@@ -20,7 +20,7 @@ class KVCache:
 
     def __init__(self, config: Config, texts: int = 1) -> None:
         self.ids: Ints = np.zeros((texts, 0), np.int64)
-        shape = config.layers, 2, texts, config.kv_heads, 0, config.head_width
+        shape = config.layers, 2, texts, config.kv_heads, 0, config.head_dim
         self.store: Array = np.empty(shape, np.float32)  # its fifth axis has room for more tokens
 
     @property
@@ -29,15 +29,15 @@ class KVCache:
 
     def make_room(self, tokens: int, spare: int = 0) -> None:
         if tokens > self.store.shape[4]:
-            *outer, _, head_width = self.store.shape
-            larger = np.empty((*outer, tokens + spare, head_width), np.float32)
+            *outer, _, head_dim = self.store.shape
+            larger = np.empty((*outer, tokens + spare, head_dim), np.float32)
             larger[..., : self.length, :] = self.store[..., : self.length, :]
             self.store = larger
 
     def with_new(self, layer: int, keys: Array, values: Array) -> tuple[Array, Array]:
         """Store a layer's new keys and values, and return all of them.
 
-        Each goes from [texts, kv_heads, new, head_width] to [texts, kv_heads, all, head_width].
+        Each goes from [texts, kv_heads, new, head_dim] to [texts, kv_heads, all, head_dim].
         """
         both = self.store[layer, ..., : self.length + keys.shape[2], :]
         both[0, ..., self.length :, :], both[1, ..., self.length :, :] = keys, values
@@ -70,7 +70,7 @@ class PrefixCache:
         return sum(kv_cache.store.nbytes for kv_cache in self._kv_caches)
 
     @contextmanager
-    def nearest(self, ids: Ints) -> Iterator[KVCache]:
+    def longest_prefix(self, ids: Ints) -> Iterator[KVCache]:
         """Lend the KV cache that shares the longest prefix with `ids`, of shape [1, tokens]."""
         kv_cache = self._take(ids)
         try:

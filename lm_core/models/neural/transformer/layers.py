@@ -63,19 +63,19 @@ def log_softmax_at(scores: Array, chosen: Ints) -> Array:
     return logarithms
 
 
-def split_heads(x: Array, head_width: int) -> Array:
-    """Split into heads. [texts, tokens, heads × head_width] → [texts, heads, tokens, head_width]"""
-    return x.reshape(*x.shape[:2], -1, head_width).swapaxes(1, 2)
+def split_heads(x: Array, head_dim: int) -> Array:
+    """Split into heads. [texts, tokens, heads × head_dim] → [texts, heads, tokens, head_dim]"""
+    return x.reshape(*x.shape[:2], -1, head_dim).swapaxes(1, 2)
 
 
 def join_heads(x: Array) -> Array:
-    """Join the heads. [texts, heads, tokens, head_width] → [texts, tokens, heads × head_width]"""
+    """Join the heads. [texts, heads, tokens, head_dim] → [texts, tokens, heads × head_dim]"""
     return x.swapaxes(1, 2).reshape(x.shape[0], x.shape[2], -1)
 
 
-def rope_cos_sin(positions: Ints, head_width: int, base: float) -> tuple[Array, Array]:
-    """Return the cosines and signed sines of RoPE's angles, each [tokens, 2, head_width / 2]."""
-    speeds = 1 / base ** (np.arange(0, head_width, 2, dtype=np.float32) / head_width)
+def rope_cos_sin(positions: Ints, head_dim: int, base: float) -> tuple[Array, Array]:
+    """Return the cosines and signed sines of RoPE's angles, each [tokens, 2, head_dim / 2]."""
+    speeds = 1 / base ** (np.arange(0, head_dim, 2, dtype=np.float32) / head_dim)
     angles = positions.astype(np.float32)[:, None] * speeds
     cosines, sines = np.cos(angles), np.sin(angles)
     return np.stack((cosines, cosines), axis=1), np.stack((-sines, sines), axis=1)
@@ -85,7 +85,7 @@ def apply_rope(x: Array, cosines: Array, sines: Array) -> Array:
     """Apply RoPE (rotary position embedding): rotate queries or keys by their position.
 
     A query's dot product with a key then tells how far apart they are.
-    [..., tokens, head_width] → the same. Each number is paired with one in the other half.
+    [..., tokens, head_dim] → the same. Each number is paired with one in the other half.
     """
     halves = x.reshape(*x.shape[:-1], 2, -1)
     return (halves * cosines + halves[..., ::-1, :] * sines).reshape(x.shape)
@@ -94,7 +94,7 @@ def apply_rope(x: Array, cosines: Array, sines: Array) -> Array:
 def attention_weights(queries: Array, keys: Array) -> Array:
     """Return scaled dot-product attention weights. The causal mask hides each token's future.
 
-    [texts, heads, new, head_width] and [texts, kv_heads, all, head_width]
+    [texts, heads, new, head_dim] and [texts, kv_heads, all, head_dim]
     → [texts, heads, new, all]
     """
     scores = _by_group(queries / math.sqrt(queries.shape[-1]), keys.swapaxes(2, 3))
@@ -106,7 +106,7 @@ def attention_weights(queries: Array, keys: Array) -> Array:
 def attend(weights: Array, values: Array) -> Array:
     """Sum the values by their attention weights, and join the heads.
 
-    [texts, heads, new, all] and [texts, kv_heads, all, head_width] → [texts, new, width]
+    [texts, heads, new, all] and [texts, kv_heads, all, head_dim] → [texts, new, width]
     """
     return join_heads(_by_group(weights, values))
 

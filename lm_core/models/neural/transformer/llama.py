@@ -44,21 +44,21 @@ class Llama(Transformer):
 
     def projection(self, positions: Ints) -> Projection:
         config = self.config
-        rope = rope_cos_sin(positions, config.head_width, config.rope_theta)
+        rope = rope_cos_sin(positions, config.head_dim, config.rope_theta)
 
         def project(x: Array, layer: int) -> tuple[Array, Array, Array]:
-            heads = split_heads(self._linear(x, f"{layer}.attention_in"), config.head_width)
+            heads = split_heads(self._linear(x, f"{layer}.attention_in"), config.head_dim)
             queries_and_keys, values = heads[:, : -config.kv_heads], heads[:, -config.kv_heads :]
             queries_and_keys = apply_rope(queries_and_keys, *rope)
             return queries_and_keys[:, : config.heads], queries_and_keys[:, config.heads :], values
 
         return project
 
-    def after_attention(self, x: Array, layer: int) -> Array:
+    def output_projection(self, x: Array, layer: int) -> Array:
         return self._linear(x, f"{layer}.attention_out")
 
     def feed_forward(self, x: Array, layer: int) -> Array:
-        wide, inner = self._linear(x, f"{layer}.up_proj"), self.config.inner_width
+        wide, inner = self._linear(x, f"{layer}.up_proj"), self.config.intermediate_size
         gate, content = wide[..., :inner], wide[..., inner:]
         return self._linear(silu(gate) * content, f"{layer}.down_proj")
 
@@ -69,15 +69,15 @@ class Llama(Transformer):
     def config_of(options: Mapping[str, Any]) -> Config:
         check_implemented(options, _IMPLEMENTED)
         width, heads = size_in(options, "hidden_size"), size_in(options, "num_attention_heads")
-        if (head_width := size_in(options, "head_dim", width // heads)) % 2:
+        if (head_dim := size_in(options, "head_dim", width // heads)) % 2:
             raise not_implemented("has heads of an odd width")
         return Config(
             layers=size_in(options, "num_hidden_layers"),
             width=width,
-            inner_width=size_in(options, "intermediate_size"),
+            intermediate_size=size_in(options, "intermediate_size"),
             heads=heads,
             kv_heads=size_in(options, "num_key_value_heads", heads),
-            head_width=head_width,
+            head_dim=head_dim,
             window=size_in(options, "max_position_embeddings", 2048),
             tokens=size_in(options, "vocab_size"),
             start=options.get("bos_token_id", 1),
@@ -89,8 +89,8 @@ class Llama(Transformer):
 
     @staticmethod
     def layout(config: Config) -> Layout:
-        width, inner = config.width, config.inner_width
-        queries, keys = config.heads * config.head_width, config.kv_heads * config.head_width
+        width, inner = config.width, config.intermediate_size
+        queries, keys = config.heads * config.head_dim, config.kv_heads * config.head_dim
         layout: Layout = {
             "tokens": {"embed_tokens.weight": (config.tokens, width)},
             "last_norm": {"norm.weight": (width,)},

@@ -168,7 +168,7 @@ def test_a_file_names_a_model_only_beyond_doubt(names, file, expected):
 def test_each_file_has_the_figures_that_it_would_have_alone(stories, tokenizer):
     texts = {"z.txt": "She opened it\nzq é", "a.txt": "the door"}
     model = lm.train(stories.train, tokenizer, order=2)
-    table = by_file(model, files(texts))
+    table = by_file(model.evaluate(files(texts)), files(texts))
     assert list(table.file) == list(texts)
     for row, text in zip(table.to_dict("records"), texts.values(), strict=True):
         alone = model.evaluate(text.splitlines())

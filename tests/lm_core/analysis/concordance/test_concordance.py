@@ -47,7 +47,7 @@ def plain_hits(corpus, query, match_case):
 def test_hits_and_collocates_equal_a_plain_search(query, match_case):
     corpus = random_corpus(query)
     texts, expected = [text.split() for text in corpus], plain_hits(corpus, query, match_case)
-    hits = concordance.search(corpus, query, match_case)
+    hits = concordance.concordance(corpus, query, match_case)
     table = every_line(hits)
     assert hits.total == len(expected)
     assert list(table.match) == [" ".join(texts[row][a:b]) for row, a, b in expected]
@@ -81,7 +81,9 @@ def test_log_likelihood_is_dunnings_published_figure():
 
 
 def test_hidden_collocates_leave_the_others_scores_alone():
-    hits = concordance.search(Corpus.from_texts(["my red hat"] * 3 + ["no more now"] * 4), "hat")
+    hits = concordance.concordance(
+        Corpus.from_texts(["my red hat"] * 3 + ["no more now"] * 4), "hat"
+    )
     shown = concordance.collocates(hits, 2)
     assert list(shown.word) == ["my", "red"]
     less = concordance.collocates(hits, 2, Stopwords(typed="MY"))
@@ -90,7 +92,7 @@ def test_hidden_collocates_leave_the_others_scores_alone():
 
 def test_sorting_is_alphabetical_in_any_case_and_stays_within_a_text():
     texts = ["zebra X ,", "x1 Bee x apple", "x Zoo", "ärger x apple art", "A bee xy apple Ant"]
-    hits = concordance.search(Corpus.from_texts(texts), "x | xy")
+    hits = concordance.concordance(Corpus.from_texts(texts), "x | xy")
 
     def order(name):
         return (hits.in_order(name) + 1).tolist()
@@ -102,40 +104,40 @@ def test_sorting_is_alphabetical_in_any_case_and_stays_within_a_text():
 
 def test_compounds_are_pointed_out_and_can_be_found():
     corpus = Corpus.from_texts(["My sister's sisters, my sister-in-law and my half-sister."])
-    hits = concordance.search(corpus, "sister")
+    hits = concordance.concordance(corpus, "sister")
     assert hits.total == 1
     assert hits.in_compounds() == [("sister-in-law", 1), ("half-sister", 1)]
-    assert concordance.search(corpus, "Sister", match_case=True).in_compounds() == []
-    assert concordance.search(corpus, "*sister*").total == 4
-    assert concordance.search(corpus, "sister’s").total == 1
+    assert concordance.concordance(corpus, "Sister", match_case=True).in_compounds() == []
+    assert concordance.concordance(corpus, "*sister*").total == 4
+    assert concordance.concordance(corpus, "sister’s").total == 1
 
 
 def test_a_phrase_runs_on_into_the_next_sentence_but_not_the_next_file():
     uploads = [Upload("a.txt", b"We sat. No. It fell down. We sat."), Upload("b.txt", b"No. So.")]
-    hits = concordance.search(read_corpus(uploads, unit="sentence"), "sat. no. it | sat. no")
+    hits = concordance.concordance(read_corpus(uploads, unit="sentence"), "sat. no. it | sat. no")
     assert every_line(hits).iloc[:, -3:].to_numpy().tolist() == [
         ["We ", "sat. No. It", " fell down."]
     ]
     assert concordance.passages(hits, np.arange(1)) == [
         ("We ", "sat. No. It", " fell down. We sat.")
     ]
-    assert concordance.search(Corpus.from_texts(["We sat.", "No."]), "sat. no").total == 0
+    assert concordance.concordance(Corpus.from_texts(["We sat.", "No."]), "sat. no").total == 0
 
 
 def test_a_name_with_its_title_is_counted_as_in_the_file(test_data):
     path = test_data / "corpora" / "pride-and-prejudice.txt"
     plain = re.findall(r"Mr\._?\s+_?Darcy", path.read_text("utf-8"))
-    assert concordance.search(read_corpus(path), "Mr. Darcy").total == len(plain) == 273
+    assert concordance.concordance(read_corpus(path), "Mr. Darcy").total == len(plain) == 273
 
 
 def test_a_script_without_spaces_is_searched_by_character():
-    hits = concordance.search(Corpus.from_texts(["ฉันชอบกินข้าวผัด", "เขาชอบกินขนมปัง"]), "กิน")
+    hits = concordance.concordance(Corpus.from_texts(["ฉันชอบกินข้าวผัด", "เขาชอบกินขนมปัง"]), "กิน")
     assert list(every_line(hits).before) == ["ฉันชอบ", "เขาชอบ"]
 
 
 def test_only_the_first_hits_are_listed_but_all_are_counted(monkeypatch):
     monkeypatch.setattr(searching, "MAX_HITS", 3)
-    hits = concordance.search(Corpus.from_texts(["so so", "so so so"]), "so")
+    hits = concordance.concordance(Corpus.from_texts(["so so", "so so so"]), "so")
     assert (hits.total, len(every_line(hits))) == (5, 3)
     assert concordance.dispersion(hits)["“so”"].sum() == 5
 
@@ -143,7 +145,7 @@ def test_only_the_first_hits_are_listed_but_all_are_counted(monkeypatch):
 @pytest.mark.parametrize("query", ["|".join("abcdefghijk"), "a " * 21])
 def test_too_much_to_search_for(query):
     with pytest.raises(SettingsError, match="at most"):
-        concordance.search(random_corpus(0), query)
+        concordance.concordance(random_corpus(0), query)
 
 
 def test_places_and_passages_stay_within_each_file():
@@ -154,7 +156,7 @@ def test_places_and_passages_stay_within_each_file():
         Upload("a.csv", b'id,text\n1,"An ""owl"" here\nand an owl there"\n2,No bird at all\n'),
         Upload("b.zip", archive.getvalue()),
     ]
-    hits = concordance.search(read_corpus(uploads), "owl")
+    hits = concordance.concordance(read_corpus(uploads), "owl")
     table = every_line(hits, originals=uploads)
     assert table[["file", "line", "token"]].to_numpy().tolist() == [
         ["a.csv", 2, 3],
@@ -165,7 +167,7 @@ def test_places_and_passages_stay_within_each_file():
     assert list(concordance.hits_by_file(hits).hits) == [2, 2]
     assert every_line(hits).line.isna().all()
     lines = [Upload("a.txt", b"one\ntwo owl\nthree"), Upload("b.txt", b"owl four\nfive")]
-    hits = concordance.search(read_corpus(lines, unit="line"), "owl")
+    hits = concordance.concordance(read_corpus(lines, unit="line"), "owl")
     assert concordance.passages(hits, np.arange(2)) == [
         ("one\ntwo ", "owl", "\nthree"),
         ("", "owl", " four\nfive"),
@@ -174,13 +176,13 @@ def test_places_and_passages_stay_within_each_file():
 
 def test_a_line_that_could_be_either_of_two_is_not_given():
     upload = Upload("t.csv", b"note,text\nowl,owl\nx,the owl sat down\n")
-    hits = concordance.search(read_corpus(upload, column="text"), "owl")
+    hits = concordance.concordance(read_corpus(upload, column="text"), "owl")
     assert every_line(hits, originals=[upload]).line.fillna(0).tolist() == [0, 3]
 
 
 def test_a_text_that_cleaning_changed_does_not_lose_the_lines_after_it():
     upload = Upload("t.txt", b"an <b>owl</b> sat\nno an owl sat\nthe owl ran\nlast owl")
-    hits = concordance.search(read_corpus(upload, unit="line"), "owl")
+    hits = concordance.concordance(read_corpus(upload, unit="line"), "owl")
     assert every_line(hits, originals=[upload]).line.fillna(0).tolist() == [0, 0, 3, 4]
 
 
@@ -198,18 +200,21 @@ def test_a_name_is_found_on_the_lines_that_hold_it(test_data, book, name):
     lines = upload.data.decode(corpus.readings[0].encoding).split("\n")
     pattern = rf"(?<![^\W_]){name}(?![^\W_])"
     expected = [n + 1 for n, line in enumerate(lines) for _ in re.finditer(pattern, line)]
-    hits = concordance.search(corpus, name, match_case=True)
+    hits = concordance.concordance(corpus, name, match_case=True)
     assert list(every_line(hits, originals=[upload]).line) == expected
 
 
 def test_a_phrase_is_found_across_the_marks_of_italics():
     texts = ["to tempt _me_ now", "_to_ _tempt me_", "to tempt __me", "to tempt, me", "to _"]
     corpus = Corpus.from_texts(texts)
-    found = every_line(concordance.search(corpus, "to tempt me")).match
+    found = every_line(concordance.concordance(corpus, "to tempt me")).match
     assert list(found) == ["to tempt _me", "to_ _tempt me", "to tempt __me"]
-    assert concordance.search(corpus, "tempt _me_").total == 1
+    assert concordance.concordance(corpus, "tempt _me_").total == 1
 
 
 def test_where_each_file_ends():
     corpus = read_corpus([Upload("a.txt", b"a b\nc"), Upload("b.txt", b"a")])
-    assert concordance.file_ends(concordance.search(corpus, "a")) == [("a.txt", 0.75), ("b.txt", 1)]
+    assert concordance.file_ends(concordance.concordance(corpus, "a")) == [
+        ("a.txt", 0.75),
+        ("b.txt", 1),
+    ]

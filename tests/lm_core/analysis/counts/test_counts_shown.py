@@ -10,7 +10,7 @@ from lm_core import AddK, Corpus, KneserNey, SettingsError, train
 from lm_core.analysis.counts import frequencies, ngrams
 from lm_core.analysis.keywords import distinctive_ngrams
 from lm_core.models.ngram.settings import Settings
-from lm_core.tokens import Words
+from lm_core.tokens import Words, is_unspaced, training_stream
 from pages.workspace import overview
 
 TOY = ["the cat sat on the mat", "the dog sat on the log", "the cat saw the dog"]
@@ -138,11 +138,12 @@ def test_the_token_search_finds_a_marker_by_either_spelling():
 def test_distinctive_ngrams_prefer_evidence_to_a_single_sighting():
     good = Corpus.from_texts(["the great film"] * 30 + ["the dull fluke"])
     bad = Corpus.from_texts(["the dull film"] * 30 + ["the worst film"])
-    table = distinctive_ngrams(good, bad, Words())
+    good, bad = (training_stream(corpus, Words(), True) for corpus in (good, bad))
+    table = distinctive_ngrams(good, bad)
     assert list(table[table.score > 0].token) == ["great", "fluke"]
     assert table[table.score < 0].iloc[0].tolist()[::2] == ["dull", 1]
     assert "worst" in set(table.token)
-    assert distinctive_ngrams(good, good, Words()).empty
+    assert distinctive_ngrams(good, good).empty
 
 
 def test_overview():
@@ -150,5 +151,5 @@ def test_overview():
     assert overview.size_of_training(corpus, settings) == (8, 4, 1, 1)
     assert overview.first_texts(corpus, settings)[0] == ["⟨s⟩", "a", "⟨/s⟩"]
     assert np.array_equal(overview.text_lengths(corpus, settings).texts, [1, 1, 1])
-    assert overview.is_unspaced(Corpus.from_texts(["ภาษาไทยไม่เว้นวรรค"]))
-    assert not overview.is_unspaced(corpus)
+    assert is_unspaced(Corpus.from_texts(["ภาษาไทยไม่เว้นวรรค"]))
+    assert not is_unspaced(corpus)

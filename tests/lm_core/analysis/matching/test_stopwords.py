@@ -8,7 +8,7 @@ from lm_core import Corpus, train
 from lm_core.analysis import counts
 from lm_core.analysis.keywords import distinctive_ngrams
 from lm_core.analysis.matching import Stopwords
-from lm_core.tokens import Whitespace
+from lm_core.tokens import Whitespace, training_stream
 
 TEXTS = ["The cat, the dog.", "the cat won't sit", "A cattle catalogue, a Cat"]
 
@@ -70,8 +70,9 @@ def test_distinctive_ngrams_equal_the_formula(length):
         return (odds[0] - odds[1]) / math.sqrt(1 / own[0] + 1 / own[1])
 
     corpora = [Corpus.from_texts(map(" ".join, side)) for side in sides]
+    streams = [training_stream(corpus, Whitespace(), True) for corpus in corpora]
     for hidden in ("", "b"):
-        table = distinctive_ngrams(*corpora, Whitespace(), length, Stopwords(typed=hidden), 100)
+        table = distinctive_ngrams(*streams, length, Stopwords(typed=hidden), 100)
         expected = {n: score(n) for n in tallies[0] + tallies[1] if hidden not in n.split()}
         assert dict(table.iloc[:, :2].to_numpy().tolist()) == pytest.approx(expected)
         assert list(table["count in second"]) == [tallies[1][n] for n in table.iloc[:, 0]]

@@ -11,7 +11,7 @@ import lm_core as lm
 from lm_core.models import neural, plain_recipe, recipe_of
 from lm_core.models.neural.pretrained import folders
 from lm_core.models.neural.pretrained.store import folder_of
-from pages.server import cache, jobs
+from pages.server import cache, jobs, store, transformers
 from pages.server.lazy_model import LazyModel
 from pages.server.waiting import watcher
 from pages.ui import launcher
@@ -145,11 +145,11 @@ def test_a_download_shows_progress_and_can_be_cancelled(hub, monkeypatch):
 
     def visit():
         watcher.set(watch)
-        neural.fetch(entry)
+        transformers.download(entry)
 
     with ThreadPoolExecutor(1) as pool:
         assert 0 < pool.submit(visit).exception().args[0] < 1
-    job = jobs._jobs["download", folder_of(entry)]
+    job = jobs._jobs["download", entry]
     left.set()
     assert job.future.exception(30) is not None
     assert not neural.is_ready(entry)
@@ -166,9 +166,9 @@ def test_a_recipe_builds_only_what_is_on_offer_and_never_downloads(hub, stories)
     assert (caught.value.entry, hub.requests) == (recipe.entry, [])
 
     neural.fetch(recipe.entry)
-    before, model = cache.shared.nbytes, recipe.build(training)
+    before, model = cache.shared.nbytes, store.model(recipe, training)
     assert cache.shared.nbytes - before > 4 * model.parameters
-    assert recipe.build(training) is model
+    assert store.model(recipe, training) is model
     assert LazyModel(recipe, training).training is None
 
 

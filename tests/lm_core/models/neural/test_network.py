@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import lm_core as lm
-from lm_core.models.neural import network_text
+from lm_core.models.neural import network_text, network_training
 from lm_core.models.neural.network import Weights, forward, gradients
 from lm_core.models.neural.network_text import contexts_at
 from lm_core.tokens import START, UNKNOWN
@@ -128,3 +128,17 @@ def test_a_larger_n_only_divides_the_unknown_share():
 def test_refusals(options, message):
     with pytest.raises(lm.SettingsError, match=message):
         lm.train_network(TOY, **options)
+
+
+def test_dropout_silences_some_units_and_scales_the_rest_to_keep_their_mean(short, monkeypatch):
+    masks = []
+
+    def spy(weights, contexts, targets, dropout):
+        masks.append(dropout)
+        return gradients(weights, contexts, targets, dropout)
+
+    monkeypatch.setattr(network_training, "gradients", spy)
+    lm.train_network(short, steps=5)
+    drawn = np.concatenate(masks)
+    assert (drawn == 0).mean() == pytest.approx(network_training.DROPOUT, abs=0.02)
+    assert drawn.mean() == pytest.approx(1, abs=0.03)

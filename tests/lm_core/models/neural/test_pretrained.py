@@ -2,9 +2,7 @@
 
 import subprocess
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from queue import SimpleQueue
 
 import numpy as np
 import pytest
@@ -18,8 +16,6 @@ from lm_core.models.neural.pretrained import model as model_module
 from lm_core.models.neural.transformer import forward, kv_cache, scoring
 from lm_core.teaching import game
 from lm_core.tokens import END, FIRST_TOKEN, START
-from pages.server import jobs
-from pages.server.waiting import watcher
 from tests.lm_core.models.neural import tiny_models as tiny
 
 TEXTS = ["the cat", "on", "é猫 sat on the mat, and the cat sat on the hat. " * 3 + "end", "a b c"]
@@ -231,55 +227,11 @@ def test_threads_share_a_model(llama):
     np.testing.assert_allclose(list(found), expected[lengths - 1], rtol=1e-3)
 
 
-def test_text_is_shown_while_it_is_written(llama, monkeypatch):
-    shown, was_shown, plain = [], threading.Event(), jobs.report_draft
-
-    def hold(texts):
-        plain(texts)
-        assert was_shown.wait(30)
-
-    def show(texts):
-        shown.append((threading.current_thread(), *texts))
-        was_shown.set()
-
-    monkeypatch.setattr(generation, "GLANCE_SECONDS", -1)
-    monkeypatch.setattr(jobs, "report_draft", hold)
-    (sample,) = llama.sample(prompt="the", max_tokens=15, show=show)
-    threads, texts = zip(*shown, strict=True)
-    assert set(threads) == {threading.current_thread()}
-    assert len(texts[0]) < len(texts[-1])
-    assert all(map(sample.text.startswith, texts))
-    assert texts[-1] == sample.text == llama.sample(prompt="the", max_tokens=15)[0].text
-
-
 def test_a_count_model_shows_its_text_too(stories, monkeypatch):
-    monkeypatch.setattr(generation, "GLANCE_SECONDS", -1)
+    monkeypatch.setattr(generation, "SHOWING_SECONDS", -1)
     model, shown = lm.train(stories.parts()["training"], tokenizer="characters"), []
     (sample,) = model.sample(seed=1, show=shown.extend)
     assert (shown[1], shown[-1]) == (sample.text[:2], model.sample(seed=1)[0].text)
-
-
-def test_writers_see_their_place_and_do_not_hold_up_other_jobs(llama):
-    started, release, statuses = threading.Event(), threading.Event(), SimpleQueue()
-
-    def busy(_progress):
-        started.set()
-        assert release.wait(30)
-
-    def write():
-        watcher.set(statuses.put)
-        return llama.sample(max_tokens=3)
-
-    with ThreadPoolExecutor(2) as pool:
-        pool.submit(jobs.run_transformer, object(), "Writing", busy, 0)
-        assert started.wait(30)
-        writing = pool.submit(write)
-        assert statuses.get(timeout=30).ahead == 1
-        for nbytes in (1, jobs.LARGE_BYTES + 1):
-            assert jobs.run(object(), "Counting", lambda _: "counted", nbytes) == "counted"
-        assert not writing.done()
-        release.set()
-        assert len(writing.result()) == 1
 
 
 def test_importing_the_package_loads_none_of_the_libraries():

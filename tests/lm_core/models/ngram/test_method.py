@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import pytest
 
-from lm_core import Interpolation, ngram_table, train, write_arpa
+from lm_core import Interpolation, SettingsError, ngram_table, train, write_arpa
 from lm_core.analysis.counts import token_arithmetic
-from lm_core.models.ngram import METHODS
+from lm_core.models.ngram import METHODS, Smoothing
 
 TEXTS = ["a b c", "a b d", "b c a b"]
 
@@ -40,3 +40,19 @@ def test_a_method_cannot_change_the_recursion():
         files.append(file.getvalue())
     assert files[0] == files[1]
     assert METHODS["interpolation"] is Interpolation
+
+
+def test_a_method_whose_probabilities_do_not_sum_to_one_is_refused():
+    with pytest.raises(SettingsError, match=r"sum to 1\.62"):
+
+        @dataclass(frozen=True)
+        class Generous(Smoothing):
+            name = title = source = "generous"
+
+            def own(self, count, history, vocab_size):
+                return count / history.total
+
+            def leftover(self, history, vocab_size):
+                return 0.62
+
+    assert "generous" not in METHODS

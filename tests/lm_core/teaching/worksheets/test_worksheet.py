@@ -23,6 +23,7 @@ from lm_core.teaching import (
     questions_html,
 )
 from lm_core.teaching.merge_steps import merge_history
+from lm_core.tokens import BytePairs
 from pages.workspace.state import MAX_SEED
 from tests.solving import as_text, check_class_set, check_key, exercises, tables
 
@@ -65,7 +66,7 @@ def engine_probability(stated, ngram):
 
 def engine_merges(words, new_word, number):
     corpus = Corpus.from_texts([word for word, count in words.items() for _ in range(count)])
-    history = merge_history(corpus, most=number)
+    history = merge_history(corpus, BytePairs(merges=number).fit(corpus))
     made = history.table()[["left", "right", "count"]].to_numpy().tolist()
     return made, history.after(number, new_word).pieces.label.tolist()
 
