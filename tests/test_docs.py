@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from lm_core import library
+from lm_core import analysis, library
+from lm_core.models import neural
 from pages.lessons import lesson_files
 from tests.protocol import Visitor
 from tests.serving import ROOT
@@ -46,3 +47,25 @@ def test_the_example_lesson_reads(tmp_path):
         {"tokens": 1234, "seen_once": 1}
     )
     assert explained.strip() == "There are 1,234 tokens."
+
+
+@pytest.mark.parametrize(
+    ("doc", "heading", "owner"),
+    [
+        ("networks.md", "| In `lm_core.analysis` |", analysis),
+        ("networks.md", "| `NetworkRecipe` |", neural.NetworkRecipe),
+        ("pretrained.md", "| In `lm_core.models.neural` |", neural),
+    ],
+)
+def test_the_names_in_the_manuals_tables_exist(doc, heading, owner):
+    table = (ROOT / "docs" / doc).read_text("utf-8").split(heading)[1].split("\n\n")[0]
+    names = re.findall(r"`(\w+)\(", "".join(re.findall(r"^\|.*?\|", table, re.MULTILINE)))
+    assert len(names) >= 5
+    assert [name for name in names if not hasattr(owner, name)] == []
+
+
+def test_the_files_that_the_manual_names_exist():
+    text = "".join(file.read_text("utf-8") for file in (ROOT / "docs").glob("*.md"))
+    paths = re.findall(r"`((?:lm_core|pages|tests)/(?!_app)[\w/.-]*)`", text)
+    assert len(paths) > 30
+    assert [path for path in paths if not (ROOT / path).exists()] == []

@@ -56,7 +56,7 @@ def neighbours(network: Network, word: str, number: int = 10) -> pd.DataFrame:
     return _token_table(network, ids[nearest]).assign(similarity=similarity[nearest])
 
 
-def embedding_map(network: Network, number: int = 150, also: Sequence[str] = ()) -> pd.DataFrame:
+def vector_map(network: Network, number: int = 150, also: Sequence[str] = ()) -> pd.DataFrame:
     """Project the embeddings of the commonest tokens, and `also` these, to 2D by PCA."""
     check_number("The number of tokens", number, 1, 10_000, whole=True)
     ids = np.arange(FIRST_TOKEN, network.vocabulary.seen_width)

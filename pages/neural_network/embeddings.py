@@ -9,11 +9,11 @@ from lm_core.analysis.embeddings import (
     Continuations,
     Neighbours,
     continuations,
-    embedding_map,
     example_word,
     is_too_small,
     neighbours,
     unseen_examples,
+    vector_map,
 )
 from lm_core.base.formatting import counted, number
 from pages.corpus import sources
@@ -58,7 +58,7 @@ def embeddings(live: LiveWorkspace) -> Neighbours | None:
         charts.bars(near, "token", {"similarity": "similarity"}, axis, "The nearest tokens")
         tables.download("neighbours", lambda: near)
     with right:
-        points = embedding_map(network, MAPPED, also=[word, *near.token])
+        points = vector_map(network, MAPPED, also=[word, *near.token])
         charts.scatter(points, "token", [word, *near.token], "A map of the tokens' embeddings")
         st.caption(
             f"A token's embedding is {network.weights.embeddings.shape[1]} learnt numbers. "

@@ -38,7 +38,7 @@ def test_a_dropped_model_and_its_corpus_are_freed(kind, stories, tmp_path):
 
 def test_a_script_loads_nothing_of_the_server_and_leaves_no_thread():
     script = (
-        "import sys, threading, lm_core as lm; lm.train(['a b', 'b c'], order=2).evaluate(['a c']); "
+        "import sys, threading, lm_core as lm; lm.train(['a b'], order=2).evaluate(['a c']); "
         "print(threading.active_count(), *{'pages', 'streamlit'} & set(sys.modules))"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=lm.base.APP_FOLDER)

@@ -6,10 +6,10 @@ import pytest
 import lm_core as lm
 from lm_core.analysis.embeddings import (
     continuations,
-    embedding_map,
     is_too_small,
     neighbours,
     unseen_examples,
+    vector_map,
 )
 
 ANIMALS, PEOPLE = ["cat", "dog", "fox"], ["boy", "girl", "king"]
@@ -27,7 +27,7 @@ def network():
 
 def test_words_that_are_used_alike_are_near(network):
     assert set(neighbours(network, "dog", 2).token) == {"cat", "fox"}
-    places = embedding_map(network).set_index("token")[["x", "y"]]
+    places = vector_map(network).set_index("token")[["x", "y"]]
     distances = np.hypot(*(places - places.loc["dog"]).to_numpy().T)
     assert distances[places.index == "fox"] < distances[places.index == "king"]
     assert places.x.var() > places.y.var() > 0
