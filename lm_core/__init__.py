@@ -1,7 +1,6 @@
 """This library reads text, trains language models on it, scores them and samples from them."""
 
 from lm_core.analysis.classification import Classification, classify, train_each
-from lm_core.analysis.concordance import concordance
 from lm_core.base import CorpusError, SettingsError
 from lm_core.export import ngram_table, write_arpa
 from lm_core.models import LanguageModel, Mixture
@@ -37,7 +36,6 @@ __all__ = [
     "Upload",
     "WittenBell",
     "classify",
-    "concordance",
     "ngram_table",
     "pretrained",
     "read_corpus",

@@ -104,6 +104,7 @@ def test_a_model_brings_its_menu_entry_controls_link_description_and_python(serv
     linked = Visitor(server, "tune", visitor.link)
     assert linked.find("Chance of stopping").proto.default == 0.5
     linked.set("Save, open")
+    linked.set("Copy as Python")
     linked.leave()
     codes = [each.new_element.code.code_text for each in linked.deltas.values()]
     script = next(code for code in codes if "import lm_core" in code)

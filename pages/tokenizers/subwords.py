@@ -7,13 +7,13 @@ from typing import cast
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from lm_core.base.formatting import counted, listed, number, order_name
 from lm_core.models import neural
 from lm_core.teaching import MAX_CORPUS_CHARACTERS, exercise_corpus
 from lm_core.tokens import USUAL_MERGES, BytePairs, PretrainedTokenizer
 from pages.server import jobs, transformers
+from pages.server.internals import Container
 from pages.tokenizers import choices
 from pages.tokenizers.comparison import (
     Tokenizations,
@@ -200,7 +200,7 @@ def merges(live: LiveWorkspace) -> None:
 
 
 def curves(
-    live: LiveWorkspace, places: Sequence[DeltaGenerator] = (), heights: Sequence[int] = (180, 135)
+    live: LiveWorkspace, places: Sequence[Container] = (), heights: Sequence[int] = (180, 135)
 ) -> None:
     settings = live.settings
     with jobs.taking_turns("Trying merges") as report:

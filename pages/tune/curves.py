@@ -4,11 +4,11 @@ import math
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from lm_core.base.formatting import listed, number
 from lm_core.models.ngram import METHODS
 from pages.server import jobs
+from pages.server.internals import Container
 from pages.tokenizers import subwords
 from pages.tune import sweeps
 from pages.tune.measures import stand_on, why_infinite
@@ -42,7 +42,7 @@ def all_infinite(live: LiveWorkspace, sweep: Sweep, lead: str) -> bool:
     return is_blank
 
 
-def parameter_and_cutoff(live: LiveWorkspace, row: DeltaGenerator | None = None) -> None:
+def parameter_and_cutoff(live: LiveWorkspace, row: Container | None = None) -> None:
     if live.settings.parameters:
         stand_on(live.trial())
     left, right = st.columns(2, gap="medium")
@@ -73,7 +73,7 @@ def _no_parameter(live: LiveWorkspace) -> bool:
     return not live.settings.parameters
 
 
-def parameter_curve(live: LiveWorkspace, row: DeltaGenerator | None = None) -> Sweep | None:
+def parameter_curve(live: LiveWorkspace, row: Container | None = None) -> Sweep | None:
     """Plot perplexity against a smoothing parameter. The controls join `row`, if it is given."""
     if _no_parameter(live):
         return None
@@ -152,7 +152,7 @@ def cutoff_curves(live: LiveWorkspace) -> Sweep:
     return sweep
 
 
-def heat_map(live: LiveWorkspace, row: DeltaGenerator) -> None:
+def heat_map(live: LiveWorkspace, row: Container) -> None:
     settings = live.settings
     if _no_parameter(live):
         return

@@ -7,7 +7,6 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from lm_core import LanguageModel
 from lm_core.analysis.sentences import impossible_ngram
@@ -15,6 +14,7 @@ from lm_core.base.formatting import counted, exact_percent, listed, number, perc
 from lm_core.models import Evaluation
 from lm_core.tokens import FIRST_TOKEN
 from pages.corpus.summary import held_out_typing
+from pages.server.internals import Container
 from pages.tune import by_file, choices
 from pages.ui import tables, tabs, text
 from pages.ui.live import LiveWorkspace
@@ -61,7 +61,7 @@ def trial_headline(live: LiveWorkspace) -> Headline:
     return _figures(live, live.trial())[0]
 
 
-def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> tuple[Headline, DeltaGenerator]:
+def _figures(live: LiveWorkspace, basis: Basis[LanguageModel]) -> tuple[Headline, Container]:
     """Draw the headline. Return it, and the row of switches below it."""
     model, result = basis.model, basis.result
     st.session_state["headline"] = basis.cache_key

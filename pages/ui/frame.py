@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from lm_core import CorpusError, SettingsError
 from lm_core.base import VocabularySizeError
 from lm_core.models.neural import NotDownloadedError
 from pages.server import internals, sessions
+from pages.server.internals import Container
 from pages.server.waiting import watcher
 from pages.ui import downloads, earlier_work
 from pages.ui.live import LiveWorkspace
@@ -143,7 +143,7 @@ def _reconnect() -> None:
             visit.refusals["connection"] = LOST
 
 
-def _answer_the_browser(visit: Visit, place: DeltaGenerator) -> None:
+def _answer_the_browser(visit: Visit, place: Container) -> None:
     """Mount browser.js and answer its question, which shows that earlier typing has arrived."""
     asked = st.session_state.get("browser") or {}
     visit.is_narrow = visit.is_narrow if asked.get("narrow") is None else bool(asked["narrow"])

@@ -3,9 +3,9 @@
 import time
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from lm_core.base.formatting import counted
+from pages.server.internals import Container
 from pages.server.waiting import Status
 from pages.ui.visit import Visit
 
@@ -15,10 +15,10 @@ QUIET_SECONDS = 0.3  # quicker work shows nothing
 class JobPanel:
     """A panel shows progress during one run. Drawing also lets the next click interrupt the run."""
 
-    def __init__(self, visit: Visit, place: DeltaGenerator, name: str = "page") -> None:
+    def __init__(self, visit: Visit, place: Container, name: str = "page") -> None:
         self.visit, self.place, self.name = visit, place, name
         self.note = ""  # for a page that is blank meanwhile
-        self.bar: DeltaGenerator | None = None
+        self.bar: Container | None = None
         self.shown, self.due = 0, time.monotonic() + QUIET_SECONDS
 
     def __call__(self, status: Status | None) -> None:
@@ -32,7 +32,7 @@ class JobPanel:
             )
             (self.bar or self._open()).progress(status.done, f"{status.label}{waiting}…")
 
-    def _open(self) -> DeltaGenerator:
+    def _open(self) -> Container:
         self.shown += 1
         key, outer = f"{self.name}-{self.shown}", self.place.container()
         if self.note:

@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
+from pages.server.internals import Container
 from pages.ui import sidebar
 from pages.ui.live import LiveWorkspace
 from pages.ui.sidebar import Acts
@@ -76,7 +76,7 @@ def open_tab(
     labels: Mapping[str, str],
     opened: str,
     change: Callable[[str], object],
-) -> DeltaGenerator:
+) -> Container:
     """Draw a row of tabs, and return the open one."""
     ids = {label: id_ for id_, label in labels.items()}
     key, record = bound(live, name, opened, change, read=ids.get)

@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from lm_core import SettingsError, teaching
 from lm_core.base.formatting import order_name
 from lm_core.teaching import SHEET_EXERCISES, SHEET_ORDERS, SHEET_SMOOTHINGS, USUAL_PLAN, SheetPlan
 from pages.server import teacher
 from pages.server.cache import cached
+from pages.server.internals import Container
 from pages.ui import tabs
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import choice, control, controls_for, named
@@ -93,7 +93,7 @@ def _class_set(live: LiveWorkspace, plan: SheetPlan) -> None:
         )
 
 
-def _controls(live: LiveWorkspace) -> tuple[SheetPlan, DeltaGenerator]:
+def _controls(live: LiveWorkspace) -> tuple[SheetPlan, Container]:
     """Draw the choices of a sheet. Return its plan, and the last row of controls."""
     plan = _plan(live)
 

@@ -8,6 +8,7 @@ import weakref
 import pytest
 
 import lm_core as lm
+from lm_core.analysis.concordance import concordance
 from tests.lm_core.models.neural.tiny_models import write_model
 
 BUILDERS = {
@@ -29,7 +30,7 @@ def test_a_dropped_model_and_its_corpus_are_freed(kind, stories, tmp_path):
     corpus = lm.Corpus.from_texts(stories.train[:100])
     model = BUILDERS[kind](corpus, tmp_path)
     assert model.evaluate(corpus.take([0, 1])).perplexity > 1
-    assert model.sample(max_tokens=3) and lm.concordance(corpus, "the").total
+    assert model.sample(max_tokens=3) and concordance(corpus, "the").total
     held = [weakref.ref(each) for each in (corpus, model, *arrays_of(model))]
     del corpus, model
     gc.collect()

@@ -8,9 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from streamlit import config, net_util, runtime
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import RerunException, StopException, get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+Container = DeltaGenerator  # the type that `st.container` returns
 
 _FOLDER = Path(__file__).parent
 SCRIPT = (_FOLDER / "browser.js").read_text(encoding="utf-8")

@@ -10,7 +10,7 @@ from lm_core.analysis.comparison import compare
 from lm_core.models.ngram import Settings
 from lm_core.models.ngram.counting import counts as counting
 from pages.compare_models import ranking
-from pages.server import cache
+from pages.server import cache, ngrams
 from pages.workspace.source import Source, load
 from pages.workspace.state import Pin, Workspace
 from tests.pages.driving import labelled, shown, source_of, start, uploads_of
@@ -84,7 +84,7 @@ def test_a_model_that_wins_on_tokens_that_it_does_not_know_is_not_trusted():
 
 def test_a_redraw_counts_nothing_though_the_pins_outgrow_the_cache(monkeypatch):
     counted, count = [], counting.count
-    monkeypatch.setattr(counting, "count", lambda *given: counted.append(1) or count(*given))
+    monkeypatch.setattr(ngrams, "count", lambda *given: counted.append(1) or count(*given))
     monkeypatch.setattr(counting.Counts, "nbytes", 10**8)
     monkeypatch.setattr(cache.shared, "max_bytes", 15 * 10**7)
     cache.shared.drop_idle(0)

@@ -24,7 +24,8 @@ def random_corpus(seed):
 
 
 def every_line(hits, order="position", originals=()):
-    return concordance.lines(hits, hits.in_order(order), originals)
+    index = concordance.line_index(hits.stream, hits.corpus, originals)
+    return concordance.lines(hits, hits.in_order(order), index)
 
 
 def plain_hits(corpus, query, match_case):
