@@ -1,10 +1,22 @@
+import functools
+from unittest.mock import patch
+
 import pytest
+from streamlit.components.v2 import manifest_scanner
 
 from lm_core.models import neural
 from pages.server import cache, sessions
 from pages.workspace.source import Source
 from tests.lm_core.models.neural.tiny_models import write_model
 from tests.pages.driving import uploads_of
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _one_scan_for_components():
+    """Each AppTest reads every installed package's metadata, which takes longer than its test."""
+    scan = functools.cache(manifest_scanner.scan_component_manifests)
+    with patch.object(manifest_scanner, "scan_component_manifests", scan):
+        yield
 
 
 @pytest.fixture(autouse=True)

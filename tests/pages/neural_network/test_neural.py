@@ -9,9 +9,8 @@ from lm_core import train_network
 from lm_core.analysis.embeddings import neighbours
 from lm_core.base.formatting import number, percent, probability
 from lm_core.models.neural import MixtureRecipe, NetworkRecipe, PretrainedRecipe
-from pages.compare_sentences import attention
 from pages.lessons.choices import QUESTION
-from pages.lessons.transformer_views import ANSWER_TOKENS
+from pages.lessons.transformer_views import ANSWER_TOKENS, TUNED
 from pages.workspace import kinds
 from pages.workspace.links import from_parameters, link_to
 from pages.workspace.saving import open_saved, save
@@ -148,7 +147,7 @@ def test_the_real_models_bear_the_lessons_out(real_models):
     app = open_step(start("lessons", view="11-long-context"), "Why")
     assert int(re.search(r"gives\s+\*\*(\d+)", shown(app))[1]) > 55
     app = open_step(start("lessons", view="12-chat"), "Why")
-    tuned = PretrainedRecipe(attention.TUNED).build()
+    tuned = PretrainedRecipe(TUNED).build()
     answer = tuned.answer(QUESTION.default, ANSWER_TOKENS).text
     assert "John Galsworthy" in answer  # who wrote no such book
     assert answer[:40] in shown(app)
