@@ -187,11 +187,8 @@ def _carry_out(key: Hashable, job: _Job, work: Work[Any], nbytes: int, keep: boo
                     job.queue.submit(_carry_out, key, job, work, nbytes, keep)
                     return
                 job.is_running = True
-                running = _running.set(job)
-                try:
+                with _running.set(job):
                     value = work(job.report)
-                finally:
-                    _running.reset(running)
             if keep:
                 shared.put(key, value)
         outcome = partial(job.future.set_result, value)

@@ -1,9 +1,9 @@
 """While one thread waits for another, a watcher can show the progress or cancel the wait."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent import futures
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from typing import NamedTuple
 
@@ -38,17 +38,12 @@ def wait[Value](future: futures.Future[Value], status: Callable[[], Status]) -> 
     return future.result()
 
 
-@contextmanager
-def watching(watch: Callable[[Status | None], None]) -> Iterator[None]:
+def watching(watch: Callable[[Status | None], None]) -> AbstractContextManager[object]:
     """Make `watch` the watcher for the length of the `with` block."""
-    token = watcher.set(watch)
-    try:
-        yield
-    finally:
-        watcher.reset(token)
+    return watcher.set(watch)
 
 
-def showing_drafts(show: Callable[[list[str]], object]) -> AbstractContextManager[None]:
+def showing_drafts(show: Callable[[list[str]], object]) -> AbstractContextManager[object]:
     """Pass the texts so far to `show` while this thread waits for a job that generates text."""
     outer = watcher.get()
 

@@ -83,7 +83,7 @@ def _finished(chart: Any, height: int) -> str:
 
 
 @lru_cache(maxsize=256)
-def bars(value: Axis, series: tuple[str, ...], grouped: bool, height: int) -> str:
+def bars(value: Axis, series: tuple[str, ...], height: int) -> str:
     """Specify horizontal bars, from the columns category, label, series, y and text."""
     chart = alt.Chart().encode(
         y=alt.Y("category:N", axis=_categories(None, labelOverlap=False)),
@@ -95,7 +95,7 @@ def bars(value: Axis, series: tuple[str, ...], grouped: bool, height: int) -> st
         ),
         tooltip=[alt.Tooltip("label:N", title="for"), alt.Tooltip("text:N", title=value.title)],
     )
-    if grouped:
+    if len(series) > 1:
         chart = chart.encode(yOffset=alt.YOffset("series:N", scale=alt.Scale(domain=list(series))))
     return _finished(chart.mark_bar().encode(color=_series(series, "square")), height)
 

@@ -89,7 +89,7 @@ def bars(table: pd.DataFrame, label: str, series: Series, value: Axis, alt: str)
     grouped = len(series) > 1
     row_height = 20 if len(table) > 8 else 30
     height = 110 + len(table) * (row_height + 10) if grouped else 60 + len(table) * row_height
-    _draw(data, chart_specs.bars(value, tuple(series.values()), grouped, height), alt)
+    _draw(data, chart_specs.bars(value, tuple(series.values()), height), alt)
 
 
 def curves(
@@ -165,13 +165,8 @@ def heat_map(
         "label": [f"{titles[1]} {b}, {titles[0]} {a}" for a, b in zip(*names, strict=True)],
         "current": [cell == current for cell in zip(across, down, strict=True)],
     }
-    cells = dict(
-        zip(
-            zip(data["column"], data["row"], strict=True),
-            zip(across, down, strict=True),
-            strict=True,
-        )
-    )
+    x_of = dict(zip(data["column"], across, strict=True))
+    y_of = dict(zip(data["row"], down, strict=True))
     font_size = chart_specs.FONT_SIZE if len(set(across)) < MANY_COLUMNS else SMALL_FONT_SIZE
     spec = chart_specs.heat_map(titles, pick is not None, 70 + 28 * len(set(down)), font_size)
 
@@ -188,7 +183,7 @@ def heat_map(
     st.html(f"<style>.st-key-heat-map > * {{min-width: {width}px}}</style>")
     if width > LAPTOP_WIDTH:
         st.caption("If columns are out of sight, scroll the map sideways.")
-    take = pick and (lambda column, row: pick(*cells[column, row]))
+    take = pick and (lambda column, row: pick(x_of[column], y_of[row]))
     with st.container(key="heat-map"):
         for place, part in enumerate(parts):
             rows = frame[frame.column.isin(part)]
