@@ -22,6 +22,8 @@ def sample_table(model: LanguageModel, samples: Sequence[Sample]) -> pd.DataFram
 
     `retypes` says whether its text, typed in again, is cut into the very tokens that were drawn.
     """
+    if not samples:
+        return pd.DataFrame(columns=["text", "tokens", "perplexity", "ended", "retypes"])
     prompt = samples[0].prompt
     opening = model.vocabulary.opening(prompt)
     ends = [np.array([END] if sample.ended == "end" else [], int) for sample in samples]

@@ -46,6 +46,8 @@ def usual_shortest(model: Model) -> int:
 
 def mark_copies(model: Model, samples: Sequence[Sample], shortest: int) -> list[MarkedSample]:
     """Return each sample in pieces, with the sources of the pieces that are copied."""
+    if not samples:
+        return []
     stream, prompt = model.counts.stream, samples[0].prompt
     opening = stream.find(prompt)
     texts = [np.concatenate((opening, sample.ids)) for sample in samples]

@@ -87,3 +87,15 @@ def test_a_whole_training_name_is_copied_and_the_prompt_is_shown():
     assert (marked.sources, marked.share) == ([(1, "emma")], 1)
     (cut_short,) = copying.mark_copies(model, model.sample(prompt="em", max_tokens=1), 7)
     assert cut_short.share == 0
+
+
+def test_no_samples_give_a_table_without_rows():
+    model = train(["a b"])
+    table = sample_table(model, model.sample(0))
+    assert table.empty
+    assert list(table.columns) == list(sample_table(model, model.sample(1)).columns)
+
+
+def test_no_samples_have_no_copies():
+    model = train(["a b"])
+    assert copying.mark_copies(model, model.sample(0), 2) == []
