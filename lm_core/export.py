@@ -1,8 +1,9 @@
 """An n-gram model can be exported as a table, or as an ARPA file for other toolkits."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -62,33 +63,28 @@ def write_arpa(model: Model, file: str | Path | BinaryIO, progress: Progress = n
     spellings = _escaped_spellings(model)
     for order, probabilities in enumerate(_probabilities(model), start=1):
         file.write(f"\n\\{order}-grams:\n".encode())
-        section = _Section(model, order, probabilities, spellings)
+        lines_of = partial(_arpa_lines, model, order, probabilities, spellings)
         for first in range(0, len(probabilities), ROWS_AT_ONCE):
             progress((sum(sizes[: order - 1]) + first) / sum(sizes))
             rows = np.arange(first, min(first + ROWS_AT_ONCE, len(probabilities)))
-            for lines in on_threads(section.lines, np.array_split(rows, 4)):
+            for lines in on_threads(lines_of, np.array_split(rows, 4)):
                 file.write(offsets_and_bytes(lines)[1].data)
     if model.order == 1:
         file.write(b"\n\\2-grams:\n")
     file.write(b"\n\\end\\\n")
 
 
-class _Section(NamedTuple):
-    model: Model
-    order: int
-    probabilities: Floats
-    spellings: pa.Array
-
-    def lines(self, rows: Ints) -> pa.Array:
-        model, order = self.model, self.order
-        fields = [_log10(self.probabilities[rows]), _spell(model, order, rows, self.spellings)]
-        if order < model.order:
-            followed = model.estimator.table(order + 1).is_followed(rows)
-            leftover = np.ones(len(rows))
-            history = model.estimator.history(order + 1, rows[followed])
-            leftover[followed] = model.estimator.leftover(history)
-            fields.append(_log10(leftover))
-        return joined_by_row(joined_by_row(*fields, between="\t"), "\n")
+def _arpa_lines(
+    model: Model, order: int, probabilities: Floats, spellings: pa.Array, rows: Ints
+) -> pa.Array:
+    fields = [_log10(probabilities[rows]), _spell(model, order, rows, spellings)]
+    if order < model.order:
+        followed = model.estimator.table(order + 1).is_followed(rows)
+        leftover = np.ones(len(rows))
+        history = model.estimator.history(order + 1, rows[followed])
+        leftover[followed] = model.estimator.leftover(history)
+        fields.append(_log10(leftover))
+    return joined_by_row(joined_by_row(*fields, between="\t"), "\n")
 
 
 def _probabilities(model: Model) -> Iterator[Floats]:

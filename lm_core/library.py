@@ -29,10 +29,6 @@ class Entry:
     kind: Literal["sample", "book", "local"]
     characters: bool = False
 
-    @property
-    def short_title(self) -> str:
-        return _SHORT_TITLES.get(self.key, self.title)
-
 
 @dataclass(frozen=True)
 class Files:
@@ -56,14 +52,6 @@ _SAMPLES = (
         "sample",
     ),
 )
-_SHORT_TITLES = {
-    "python-docs": "Python's manual",
-    "wikipedia": "Wikipedia",
-    "shakespeare": "Shakespeare",
-    "alice": "Alice in Wonderland",
-    "sherlock-holmes": "Sherlock Holmes",
-    "die-verwandlung": "Kafka (German)",
-}
 _SAMPLE_FILES = {"stories": "stories.txt", "toy": "toy.txt", "reviews": "reviews.csv"}
 
 

@@ -64,9 +64,7 @@ def highest(values: Ints | Floats, number: int) -> Ints:
 
 def search(table: Ints, queries: Ints) -> Ints:
     """Return, for each query, the last position in the sorted table whose value is no greater."""
-    if len(queries) < 200:
-        return table.searchsorted(queries.astype(table.dtype), "right") - 1
-    if (queries[1:] < queries[:-1]).any():
+    if len(queries) >= 200 and (queries[1:] < queries[:-1]).any():
         # Sorted queries walk through the table in order, which the processor's cache rewards.
         ordered, order = sort_with_order(queries)
         found = np.empty(len(queries), np.int64)

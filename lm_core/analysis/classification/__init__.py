@@ -1,9 +1,7 @@
 """This package says which of several models most likely wrote each text."""
 
 from lm_core.analysis.classification.classifier import (
-    IMPOSSIBLE,
     NO_VERDICT,
-    TIE,
     Classification,
     classify,
     train_each,
@@ -11,9 +9,7 @@ from lm_core.analysis.classification.classifier import (
 from lm_core.analysis.classification.gold_labels import gold_label_column, named_in
 
 __all__ = [
-    "IMPOSSIBLE",
     "NO_VERDICT",
-    "TIE",
     "Classification",
     "classify",
     "gold_label_column",

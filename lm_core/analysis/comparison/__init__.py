@@ -7,7 +7,6 @@ from lm_core.analysis.comparison.ranking import (
     authorship,
     compare,
     fair_text,
-    why_no_bits_per_byte,
 )
 
 __all__ = [
@@ -19,5 +18,4 @@ __all__ = [
     "compare",
     "fair_text",
     "subword_costs",
-    "why_no_bits_per_byte",
 ]

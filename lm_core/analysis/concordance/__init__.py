@@ -1,6 +1,6 @@
 """A concordance shows each use of a word or phrase, its place in its file, and its collocates."""
 
-from lm_core.analysis.concordance.collocates import SHORTEST_HABIT, collocates
+from lm_core.analysis.concordance.collocates import collocates
 from lm_core.analysis.concordance.kwic import (
     LineIndex,
     dispersion,
@@ -10,18 +10,9 @@ from lm_core.analysis.concordance.kwic import (
     lines,
     passages,
 )
-from lm_core.analysis.concordance.searching import (
-    MAX_HITS,
-    Hits,
-    Index,
-    concordance,
-    example_query,
-    search,
-)
+from lm_core.analysis.concordance.searching import Hits, Index, concordance, example_query, search
 
 __all__ = [
-    "MAX_HITS",
-    "SHORTEST_HABIT",
     "Hits",
     "Index",
     "LineIndex",

@@ -7,7 +7,6 @@ from lm_core.models.neural.network_recipes import (
     NetworkRecipe,
     train_network,
 )
-from lm_core.models.neural.network_text import MAX_VOCABULARY
 from lm_core.models.neural.pretrained.catalogue import ModelEntry, entries, entry_for, entry_named
 from lm_core.models.neural.pretrained.hub import download_size, fetch
 from lm_core.models.neural.pretrained.loading import PretrainedRecipe, pretrained, tokenizer_of
@@ -16,7 +15,6 @@ from lm_core.models.neural.pretrained.store import NotDownloadedError, is_ready
 
 __all__ = [
     "MAX_CONTEXT",
-    "MAX_VOCABULARY",
     "Attention",
     "Checkpoint",
     "MixtureRecipe",

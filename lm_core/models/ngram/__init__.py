@@ -4,7 +4,6 @@ from lm_core.models.ngram.counting.counts import MAX_ORDER
 from lm_core.models.ngram.method import METHODS, Smoothing, smoothing_named
 from lm_core.models.ngram.model import Model
 from lm_core.models.ngram.one_order import perplexities
-from lm_core.models.ngram.options import RARE
 from lm_core.models.ngram.parameters import Parameter
 from lm_core.models.ngram.settings import Settings, train
 from lm_core.models.ngram.smoothing import (
@@ -21,7 +20,6 @@ from lm_core.models.ngram.tuning import TUNING_BYTES, HeldOutText, best_values, 
 __all__ = [
     "MAX_ORDER",
     "METHODS",
-    "RARE",
     "TUNING_BYTES",
     "AbsoluteDiscounting",
     "AddK",

@@ -7,7 +7,7 @@ import pytest
 
 import lm_core as lm
 from lm_core.analysis.by_file import by_file
-from lm_core.analysis.classification import IMPOSSIBLE, NO_VERDICT, TIE
+from lm_core.analysis.classification.classifier import IMPOSSIBLE, NO_VERDICT, TIE
 from lm_core.base.paths import APP_FOLDER
 from tests import reference
 from tests.reference import plain_bits, plain_unigram_bits, plain_verdict
