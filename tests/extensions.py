@@ -13,8 +13,6 @@ from lm_core.tokens import END, UNKNOWN, Vocabulary, Words, training_stream
 class Echo(LanguageModel):
     """Repeats a token of the text so far with probability `weight`, and otherwise picks any."""
 
-    vocabulary = None
-
     def __init__(self, corpus, weight):
         self.vocabulary = Vocabulary.of(training_stream(corpus, Words(), end_marker=True))
         self.weight = weight

@@ -1,5 +1,6 @@
 """A new kind of model is one more file, and a new page one more folder, in a copy of the app."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -21,8 +22,6 @@ from lm_core.tokens import END, UNKNOWN, Vocabulary, Words, training_stream
 
 
 class Parrot(LanguageModel):
-    vocabulary = None
-
     def __init__(self, ending):
         words = training_stream(Corpus.from_texts(["pretty polly"]), Words(), end_marker=True)
         self.vocabulary, self.ending = Vocabulary.of(words), ending
@@ -48,29 +47,8 @@ class ParrotRecipe(Recipe):
     def describe(self):
         return f"Parrot, stopping {self.ending}"
 """
-PAGE = {
-    "__init__.py": """
-from pages.workspace.page_list import Page
-
-PAGE = Page("First texts", "first_texts")
-""",
-    "choices.py": """
-from pages.workspace.choices import whole
-
-SHOWN = whole("texts_shown", 1, 1, 5)
-""",
-    "page.py": """
-import streamlit as st
-
-from pages.first_texts.choices import SHOWN
-from pages.ui import frame
-from pages.ui.widgets import choice
-
-live = frame.own_workspace()
-number = choice(live, st.number_input, "Texts", SHOWN, min_value=1, max_value=5)
-st.write(f"There are {len(live.parts.train[:number])} here.")
-""",
-}
+MANUAL = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+EXAMPLES = dict(re.findall(r"```python\n# (\S+)\n(.*?)```", MANUAL, re.DOTALL))
 
 
 @pytest.fixture(scope="module")
@@ -79,10 +57,9 @@ def copy(tmp_path_factory):
     for name in ("lm_core", "pages", "sample_data", "docs", ".streamlit"):
         shutil.copytree(ROOT / name, folder / name)
     shutil.copy(ROOT / "app.py", folder)
-    (folder / "lm_core" / "models" / "parrot.py").write_text(MODEL, "utf-8")
-    (folder / "pages" / "first_texts").mkdir()
-    for name, text in PAGE.items():
-        (folder / "pages" / "first_texts" / name).write_text(text, "utf-8")
+    for name, text in {"lm_core/models/parrot.py": MODEL, **EXAMPLES}.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
     return folder
 
 
@@ -113,6 +90,16 @@ def test_a_model_brings_its_menu_entry_controls_link_description_and_python(serv
     assert 2 ** float(printed.split()[-1]) == pytest.approx(0.5 / 3 * 0.5)
 
 
+def test_the_manuals_model_refuses_bad_values_from_a_control_and_from_a_link(server):
+    visitor = Visitor(server, "tune", 'model={"kind":"cache","window":2.5}')
+    assert "window cannot be 2.5" in visitor.text
+    visitor.set("Model", "Cache model")
+    visitor.set("Window", 0)
+    visitor.leave()
+    assert not visitor.crashed and "The window must be 1 or more" in visitor.text
+    assert "Perplexity on development text" in visitor.text
+
+
 def test_a_page_brings_its_address_and_its_choices(server):
     visitor = Visitor(server, "first_texts")
     visitor.set("Texts", 3)
@@ -120,4 +107,4 @@ def test_a_page_brings_its_address_and_its_choices(server):
     assert visitor.link == "texts-shown=3"
     linked = Visitor(server, "first_texts", visitor.link)
     linked.leave()
-    assert "There are 3 here." in linked.text
+    assert "These are the first 3." in linked.text

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from lm_core.base.arrays import Floats, Ints
-from lm_core.base.errors import CorpusError, check_number, check_text
+from lm_core.base.errors import CorpusError, SettingsError, check_number, check_text
 from lm_core.models.evaluation import Evaluation, surprisal
 from lm_core.models.generation import Sample, Show, generate
 from lm_core.models.sampler import Sampler
@@ -33,10 +33,11 @@ class LanguageModel(ABC):
 
     # What every kind of model supplies.
 
-    @property
-    @abstractmethod
-    def vocabulary(self) -> Vocabulary:
-        """Return the model's tokens, with the fitted tokenizer that cuts text into them."""
+    if TYPE_CHECKING:  # a subclass may set it as an attribute
+
+        @property
+        def vocabulary(self) -> Vocabulary:
+            """Return the model's tokens, with the fitted tokenizer that cuts text into them."""
 
     @abstractmethod
     def next_probabilities(self, history: Ints) -> Floats:
@@ -97,8 +98,11 @@ class LanguageModel(ABC):
             if ids[position] == START:
                 start = position
             if scored:
-                history = ids[start:position]
-                probabilities[position] = self.next_probabilities(history)[ids[position]]
+                of_all = self.next_probabilities(ids[start:position])
+                total = of_all[UNKNOWN] + of_all[self.vocabulary.known_ids].sum()
+                if total > 1.001:  # such a model would win every comparison
+                    raise SettingsError(f"This model's probabilities sum to {total:.3g}, not 1.")
+                probabilities[position] = of_all[ids[position]]
         return self.vocabulary.per_token(ids, probabilities)
 
     def encode(self, corpus: Corpus) -> Encoded:

@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import MISSING, dataclass, fields
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
-from lm_core.base.errors import check_choice
+from lm_core.base.errors import SettingsError, check_choice
 from lm_core.models.language_model import LanguageModel
 from lm_core.text.corpus import Corpus
 
 KINDS: dict[str, type[Recipe]] = {}
+_PLAIN_TYPES: dict[object, list[type]] = {bool: [bool], int: [int], float: [int, float], str: [str]}
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,19 @@ class Recipe(ABC):
         return dict(vars(self))
 
     @classmethod
-    def from_plain(cls, plain: dict[str, Any]) -> Recipe:
-        return cls(**plain)
+    def from_plain(cls, plain: dict[str, Any]) -> Self:
+        """Return the recipe with these fields, which come from a visitor."""
+        if not isinstance(plain, dict):
+            raise SettingsError(f"A {cls.kind} cannot be {plain!r:.40}. Give its settings by name.")
+        types = {each.name: each.type for each in fields(cls)}
+        for name, value in plain.items():
+            check_choice(f"A {cls.kind}'s setting", name, types)
+            if type(value) not in _PLAIN_TYPES.get(types[name], [type(value)]):
+                raise SettingsError(f"A {cls.kind}'s {name} cannot be {value!r:.40}.")
+        try:
+            return cls(**plain)
+        except ValueError as error:  # so that any check of a field is shown as a message
+            raise SettingsError(*error.args) from None
 
 
 def python_arguments(values: Mapping[str, object]) -> str:

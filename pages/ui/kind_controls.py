@@ -1,7 +1,7 @@
 """These controls choose the kind of model, and the options of a network."""
 
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import partial
 from typing import Any
 
@@ -17,7 +17,7 @@ from pages.workspace import kinds
 _WIDGETS: dict[type, Callable[..., Any]] = {
     bool: st.toggle,
     int: st.number_input,
-    float: st.number_input,
+    float: partial(st.number_input, format="%g"),
     str: st.text_input,
 }
 
@@ -53,7 +53,7 @@ def options(live: LiveWorkspace) -> None:
 
 def _change_field(live: LiveWorkspace, kind: str, name: str, value: object) -> None:
     if (recipe := live.workspace.recipe).kind == kind:  # another may have been chosen since
-        live.change(other_model=replace(recipe, **{name: value}))
+        live.change(other_model=recipe.from_plain(recipe.to_plain() | {name: value}))
 
 
 def network_context(live: LiveWorkspace) -> None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from lm_core.base.errors import MAX_NUMBER, SettingsError, check_choice, check_number
+from lm_core.base.errors import MAX_NUMBER, SettingsError, check_number
 from lm_core.base.threads import Progress, no_progress
 from lm_core.models.language_model import Texts, as_corpus
 from lm_core.models.mixture import Mixture
@@ -128,10 +128,6 @@ class NetworkRecipe(Recipe):
             del options["merges"]
         return [f"model = lm.train_network(\n    {training},{python_arguments(options)})"]
 
-    @classmethod
-    def from_plain(cls, plain: dict[str, Any]) -> NetworkRecipe:
-        return cls(**_checked_fields(cls, plain))
-
 
 @dataclass(frozen=True)
 class MixtureRecipe(Recipe):
@@ -184,20 +180,12 @@ class MixtureRecipe(Recipe):
         return vars(self) | {"network": self.network.to_plain()}
 
     @classmethod
-    def from_plain(cls, plain: dict[str, Any]) -> MixtureRecipe:
-        network = NetworkRecipe.from_plain(_checked_fields(cls, plain).get("network", {}))
-        return cls(network, plain.get("weight"))
+    def from_plain(cls, plain: dict[str, Any]) -> Self:
+        network = NetworkRecipe.from_plain(plain.get("network", {}))
+        return super().from_plain(plain | {"network": network})
 
 
 def _fields_in_common(recipe: Recipe, kind: type[Recipe]) -> dict[str, Any]:
     return {
         each.name: vars(recipe)[each.name] for each in fields(kind) if each.name in vars(recipe)
     }
-
-
-def _checked_fields(kind: type[Recipe], plain: object) -> dict[str, Any]:
-    if not isinstance(plain, dict):
-        raise SettingsError(f"A {kind.kind} cannot be {plain!r:.40}. Give its settings by name.")
-    for name in plain:
-        check_choice(f"A {kind.kind}'s setting", name, [each.name for each in fields(kind)])
-    return plain

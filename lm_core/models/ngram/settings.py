@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import pyarrow as pa
 
@@ -84,7 +84,7 @@ class Settings(Options, Recipe):
         return vars(self) | {"smoothing": smoothing}
 
     @classmethod
-    def from_plain(cls, plain: dict[str, Any]) -> Settings:
+    def from_plain(cls, plain: dict[str, Any]) -> Self:
         fields: dict[str, Any] = plain | {"smoothing": smoothing_named(**plain["smoothing"])}
         return cls(**fields)
 

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from lm_core import Corpus, LanguageModel, train
+from lm_core import Corpus, LanguageModel, SettingsError, train
 from lm_core.models import SamplingParams
 from tests.extensions import Echo
 from tests.reference import random_case
@@ -52,3 +52,12 @@ def test_the_ngrams_fast_paths_equal_the_plain_ones(seed):
         greedy.start(model.vocabulary.opening(model.tokenize(texts[0][:3])), 1)
         drawn.append(list(greedy.draw()))
     assert drawn[0] == drawn[1]
+
+
+def test_a_model_whose_probabilities_sum_to_more_than_one_is_not_scored():
+    class Generous(Echo):
+        def next_probabilities(self, history):
+            return 1.62 * super().next_probabilities(history)
+
+    with pytest.raises(SettingsError, match=r"sum to 1\.62"):
+        Generous(Corpus.from_texts(["a b"]), 0.5).evaluate(["a"])
