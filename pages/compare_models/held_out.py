@@ -19,34 +19,34 @@ GOLD_LABEL = "truth"
 
 
 @dataclass(frozen=True)
-class Questions:
+class EvaluationSet:
     role: str
-    texts: Corpus  # its label TRUTH holds the name of a model, where that is known
+    texts: Corpus  # its label GOLD_LABEL holds the name of a model, where that is known
     label_columns: tuple[str, ...]  # the columns that gave the gold labels
     is_supplied: bool  # as files that the current corpus has in this role
-    untelling: tuple[str, ...] = ()  # their labels' values, where none names a model
+    unmatched_labels: tuple[str, ...] = ()  # their labels' values, where none names a model
 
 
-def questions(current: Source, rivals: Mapping[str, Pin]) -> dict[str, Questions]:
+def evaluation_sets(current: Source, class_pins: Mapping[str, Pin]) -> dict[str, EvaluationSet]:
     """Return the evaluation sets by id: the corpus's held-out files, then the models' others."""
-    aliases = {name: _aliases(pin) for name, pin in rivals.items()}
-    sources = [pin.source for pin in rivals.values()]
+    aliases = {name: _aliases(pin) for name, pin in class_pins.items()}
+    sources = [pin.source for pin in class_pins.values()]
     usual = next((s.trained_on[0] for s in sources if s.trained_on), sources[0].label_column)
     supplied, others = {}, {}
     for role in ROLES:
         files = load(current).parts()[role] if getattr(current, role) else None
         if files:
-            told = _told(files, tuple(aliases.items()), usual, None)
-            columns = [] if told[1] else [name for name in files.labels if name != FILE]
+            labelled = _labelled(files, tuple(aliases.items()), usual, None)
+            columns = [] if labelled[1] else [name for name in files.labels if name != FILE]
             values = tuple(value for name in columns for value in files.label_values(name))
-            supplied[f"{role}-files"] = Questions(role, *_joined([told]), True, values)
+            supplied[f"{role}-files"] = EvaluationSet(role, *_joined([labelled]), True, values)
         parts = [
-            _told(part, tuple(aliases.items()), usual, owner)
-            for part, owner in _held_out(rivals, role)
+            _labelled(part, tuple(aliases.items()), usual, owner)
+            for part, owner in _held_out(class_pins, role)
             if not files or part.cache_key != files.cache_key
         ]
         if parts:
-            others[role] = Questions(role, *_joined(parts), is_supplied=False)
+            others[role] = EvaluationSet(role, *_joined(parts), is_supplied=False)
     return supplied | others
 
 
@@ -64,10 +64,10 @@ def _aliases(pin: Pin) -> tuple[str, ...]:
     return pin.name, title_of(source), *([source.main] if isinstance(source.main, str) else [])
 
 
-def _held_out(rivals: Mapping[str, Pin], role: str) -> list[tuple[Corpus, str | None]]:
+def _held_out(class_pins: Mapping[str, Pin], role: str) -> list[tuple[Corpus, str | None]]:
     """Return each distinct held-out part, with the one model whose corpus it is from, or None."""
     parts: dict[str, tuple[Corpus, str | None]] = {}
-    for name, pin in rivals.items():
+    for name, pin in class_pins.items():
         source = pin.source
         if part := load(source).parts().get(role):
             # Uploaded or typed text stays when the corpus changes, so it may be anyone's.
@@ -77,15 +77,15 @@ def _held_out(rivals: Mapping[str, Pin], role: str) -> list[tuple[Corpus, str | 
 
 
 @cached
-def _told(
+def _labelled(
     part: Corpus, aliases: Sequence[tuple[str, Sequence[str]]], usual: str | None, owner: str | None
 ) -> tuple[Corpus, str | None]:
     """Return the part with its gold labels and file names, and the column that gave the labels."""
     column = None if owner else gold_label_column(part, dict(aliases), usual)
-    truth = pd.Series(owner, range(len(part)), dtype="str")
+    gold = pd.Series(owner, range(len(part)), dtype="str")
     if column:
-        truth = named_in(part, column, dict(aliases))
-    labels = {GOLD_LABEL: truth, FILE: file_of_each(part)}
+        gold = named_in(part, column, dict(aliases))
+    labels = {GOLD_LABEL: gold, FILE: file_of_each(part)}
     arrays = {
         name: pa.array(list(values), pa.large_string(), from_pandas=True)
         for name, values in labels.items()
@@ -94,8 +94,8 @@ def _told(
 
 
 @cached
-def _joined(told: Sequence[tuple[Corpus, str | None]]) -> tuple[Corpus, tuple[str, ...]]:
-    parts = [part for part, _ in told]
+def _joined(labelled: Sequence[tuple[Corpus, str | None]]) -> tuple[Corpus, tuple[str, ...]]:
+    parts = [part for part, _ in labelled]
     labels = {
         name: pa.concat_arrays([p.labels[name] for p in parts]) for name in (GOLD_LABEL, FILE)
     }
@@ -103,4 +103,4 @@ def _joined(told: Sequence[tuple[Corpus, str | None]]) -> tuple[Corpus, tuple[st
     texts = Corpus(
         pa.concat_arrays([part.texts for part in parts]), parts[0].name, labels, readings
     )
-    return texts, tuple(dict.fromkeys(column for _, column in told if column))
+    return texts, tuple(dict.fromkeys(column for _, column in labelled if column))

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from pages.compare_models import ladder, pins, ranking
+from pages.compare_models import classification, ladder, pins, ranking
 from pages.ui import frame, tabs
 from pages.ui.tabs import Tab
 
@@ -12,6 +12,6 @@ tabs.draw(
     "compare_models",
     [
         Tab(ladder.RANKING, "Ranking", ranking.ranking_tab, also=[ladder.VIEW]),
-        Tab("which-model-wrote-this", "Classify", ranking.classify),
+        Tab("which-model-wrote-this", "Classify", classification.classify),
     ],
 )

@@ -138,7 +138,7 @@ def sizes_differ(models: Mapping[str, LazyModel]) -> bool:
     return any(usual[name].vocab_size != common[name].vocab_size for name in models)
 
 
-def rivals(live: LiveWorkspace) -> dict[str, Pin]:
+def class_pins(live: LiveWorkspace) -> dict[str, Pin]:
     """Return the pins that compete to classify a text.
 
     A model trained on all labels does not compete with the models of single labels.
@@ -153,6 +153,16 @@ def rivals(live: LiveWorkspace) -> dict[str, Pin]:
         return pin not in pinned and (is_repeated or any(p.source.trained_on for p in pinned))
 
     return {name: pin for name, pin in compared.items() if not sits_out(pin)}
+
+
+def class_models(live: LiveWorkspace) -> dict[str, LazyModel]:
+    """Return the models that compete to classify a text, on one vocabulary."""
+    return on_one_vocabulary({name: pin.lazy_model() for name, pin in class_pins(live).items()})
+
+
+def can_classify(live: LiveWorkspace) -> bool:
+    """Say whether the competing models were trained on different texts."""
+    return len({pin.source.cache_key for pin in class_pins(live).values()}) > 1
 
 
 def _material(pin: Pin) -> object:

@@ -11,8 +11,8 @@ from lm_core import Classification, LanguageModel, SettingsError, classify
 from lm_core.analysis.by_file import FILE
 from lm_core.analysis.classification import NO_VERDICT
 from lm_core.base.formatting import counted, listed, number, percent
-from pages.compare_models import choices
-from pages.compare_models.held_out import GOLD_LABEL, Questions, lines_in_files, questions
+from pages.compare_models import choices, pins
+from pages.compare_models.held_out import GOLD_LABEL, EvaluationSet, evaluation_sets, lines_in_files
 from pages.server.streams import seen_in_training
 from pages.tune.by_file import first_few
 from pages.ui import charts, tables, text
@@ -24,32 +24,17 @@ from pages.workspace.source import load, uncut_unit
 from pages.workspace.state import Pin
 
 MISTAKES, DECIDING_TOKENS, SHOWN_ROWS, SHOWN_CHARACTERS = 5, 6, 1000, 400
-OPENING = 40  # characters of a text, in a table
+EXCERPT = 40  # characters of a text, in a table
 HEADINGS = 40  # the characters that fit above the confusion matrix
 NAMES = {"verdict": "prediction", "truth": "label", "why no verdict": "why no prediction"}
 LINE = "line in the file"
 FEW = 0.1  # as a share of the texts
 
 
-def how_to_begin(live: LiveWorkspace) -> None:
-    st.info(
-        "Pin a model for each author, language or sentiment: the one that finds a text likeliest "
-        "wins. Pin corpora one by one, or upload several files or a table with a label column, "
-        "and pin a model for each in one click."
-    )
-    training = live.parts.train
-    others = (name for file in training.readings for name in file.columns if name != file.column)
-    labels = {name.casefold() for name in training.labels}
-    unfit = [f"“{name}”" for name in dict.fromkeys(others) if name.casefold() not in labels]
-    if unfit and training.unit != "file":
-        text.notes([f"Too many different values to be a label column: {first_few(unfit)}."])
-
-
-def on_held_out(
-    live: LiveWorkspace, rivals: Mapping[str, Pin], models: Mapping[str, LanguageModel]
-) -> None:
-    _who_competes(live, rivals)
-    offered = questions(live.source, rivals)
+def on_held_out(live: LiveWorkspace) -> None:
+    class_pins, models = pins.class_pins(live), pins.class_models(live)
+    _who_competes(live, class_pins)
+    offered = evaluation_sets(live.source, class_pins)
     if not offered:
         st.info("These models have no held-out text. Upload a test file on the Corpus page.")
         return
@@ -61,42 +46,46 @@ def on_held_out(
             choice(
                 live, st.selectbox, "Classify", choices.IDENTIFIED, value=key, width=300, **labels
             )
-    asked = offered[key]
+    evaluation_set = offered[key]
     try:
-        result = _classified(rivals, models, asked)
+        result = _classified(class_pins, models, evaluation_set)
     except SettingsError as error:
         st.warning(text.escape(f"No predictions for held-out text: {error}"))
         return
     with top, st.container(horizontal=True, gap="medium", width="content"):
-        _figures(result, asked)
-    _caveats(live, result, asked)
-    table = _with_places(live, result, asked)
+        _figures(result, evaluation_set)
+    _caveats(live, result, evaluation_set)
+    table = _with_places(live, result, evaluation_set)
     if result.accuracy is None:
-        _every_verdict(table, len(models))
+        _every_prediction(table, len(models))
         _shares(result)
     else:
         _confusion(result)
-        _mistakes(result, table, asked.role)
+        _mistakes(result, table, evaluation_set.role)
         if not live.visit.is_printing:
-            _every_verdict(table, len(models))
+            _every_prediction(table, len(models))
 
 
 def _classified(
-    rivals: Mapping[str, Pin], models: Mapping[str, LanguageModel], asked: Questions
+    class_pins: Mapping[str, Pin],
+    models: Mapping[str, LanguageModel],
+    evaluation_set: EvaluationSet,
 ) -> Classification:
-    nbytes = min(pin.recipe.quick_bytes for pin in rivals.values())
-    return classify(models, affordable(asked.texts, nbytes), GOLD_LABEL, seen_in_training)
+    nbytes = min(pin.recipe.quick_bytes for pin in class_pins.values())
+    return classify(models, affordable(evaluation_set.texts, nbytes), GOLD_LABEL, seen_in_training)
 
 
-def _with_places(live: LiveWorkspace, result: Classification, asked: Questions) -> pd.DataFrame:
+def _with_places(
+    live: LiveWorkspace, result: Classification, evaluation_set: EvaluationSet
+) -> pd.DataFrame:
     """Return the predictions table, with each text's file where there are several.
 
     Where supplied files are classified whole, it also has each text's number and line there.
     """
     table, files = result.table, result.texts.labels[FILE].to_pandas()
-    if asked.is_supplied and result.texts is asked.texts:
+    if evaluation_set.is_supplied and result.texts is evaluation_set.texts:
         table["number"] = table.groupby(files).cumcount() + 1
-        lines = lines_in_files(live.source, asked.role)
+        lines = lines_in_files(live.source, evaluation_set.role)
         if (lines != table.number).any():
             table.insert(1, LINE, lines)
     if files.nunique() > 1:
@@ -104,15 +93,15 @@ def _with_places(live: LiveWorkspace, result: Classification, asked: Questions) 
     return table
 
 
-def _title(asked: Questions) -> str:
-    if not asked.is_supplied:
-        return f"The models' {asked.role} text"
-    return f"Your {asked.role} file{'s' if len(asked.texts.readings) > 1 else ''}"
+def _title(evaluation_set: EvaluationSet) -> str:
+    if not evaluation_set.is_supplied:
+        return f"The models' {evaluation_set.role} text"
+    return f"Your {evaluation_set.role} file{'s' if len(evaluation_set.texts.readings) > 1 else ''}"
 
 
-def _who_competes(live: LiveWorkspace, rivals: Mapping[str, Pin]) -> None:
+def _who_competes(live: LiveWorkspace, class_pins: Mapping[str, Pin]) -> None:
     work = live.workspace
-    if first := next((pin for pin in rivals.values() if pin.source.trained_on), None):
+    if first := next((pin for pin in class_pins.values() if pin.source.trained_on), None):
         again = f"press “Pin a model for each {text.escape(first.source.trained_on[0])}” again."
         counted_then = load(replace(first.source, trained_on=())).train
         if not first.recipe.is_same(work.recipe):
@@ -125,25 +114,27 @@ def _who_competes(live: LiveWorkspace, rivals: Mapping[str, Pin]) -> None:
                 f"The pinned models keep the training text that they had. "
                 f"For the current one, {again}"
             )
-    if out := [f"“{pin.name}”" for pin in work.pins if pin.name not in rivals]:
+    if out := [f"“{pin.name}”" for pin in work.pins if pin.name not in class_pins]:
         text.notes([f"Left out, having been trained on all labels: {first_few(out)}."])
 
 
-def _figures(result: Classification, asked: Questions) -> None:
+def _figures(result: Classification, evaluation_set: EvaluationSet) -> None:
     marked, unit = result.marked, result.texts.unit
     if result.accuracy is not None and result.baseline is not None:
         hint = f"{marked.correct.sum():,} right of {counted(len(marked), unit)}."
         st.metric("Accuracy", percent(result.accuracy), help=hint, width="content")
         hint = "The accuracy of always answering with the commonest label among them."
         st.metric("Majority baseline", percent(result.baseline), help=hint, width="content")
-    st.metric(f"{asked.role.title()} {unit}s", f"{len(result.texts):,}", width="content")
+    st.metric(f"{evaluation_set.role.title()} {unit}s", f"{len(result.texts):,}", width="content")
 
 
-def _notes_on(result: Classification, asked: Questions) -> list[str]:
+def _notes_on(result: Classification, evaluation_set: EvaluationSet) -> list[str]:
     rows, unit = result.verdicts, result.texts.unit
     labelled, notes = rows[rows.truth.notna()], []
-    if labelled.empty and asked.untelling:
-        labels, names = ([f"“{n}”" for n in each] for each in (asked.untelling, result.models))
+    if labelled.empty and evaluation_set.unmatched_labels:
+        labels, names = (
+            [f"“{n}”" for n in each] for each in (evaluation_set.unmatched_labels, result.models)
+        )
         notes.append(
             f"There is no accuracy: the labels are {first_few(labels)}, but the models are "
             f"{first_few(names)}. Name the training files, or the pins, as the labels are named."
@@ -153,16 +144,17 @@ def _notes_on(result: Classification, asked: Questions) -> list[str]:
             f"Nothing says whose these {unit}s are, so there is no accuracy. For one, give a "
             "table with the label column, or files named like the models (english-test.txt)."
         )
-    elif asked.label_columns:
+    elif evaluation_set.label_columns:
         ways = [
-            "its file's name" if c == FILE else f"the column “{c}”" for c in asked.label_columns
+            "its file's name" if c == FILE else f"the column “{c}”"
+            for c in evaluation_set.label_columns
         ]
         notes.append(f"A {unit}'s label comes from {listed(ways, 'or')}.")
     if 0 < len(labelled) < len(rows):
         unknown = counted(len(rows) - len(labelled), unit)
         notes.append(f"The accuracy leaves out {unknown} whose label names no model.")
-    if len(rows) < len(asked.texts):
-        notes.append(f"For speed, this is a sample of the {len(asked.texts):,}.")
+    if len(rows) < len(evaluation_set.texts):
+        notes.append(f"For speed, this is a sample of the {len(evaluation_set.texts):,}.")
     notes.append(
         f"The prior is equal: the model with the fewest bits (−log₂ P) wins. A tie, or ∞ under "
         f"every model, gets no prediction{'' if labelled.empty else ' and counts as wrong'}."
@@ -172,10 +164,10 @@ def _notes_on(result: Classification, asked: Questions) -> list[str]:
     return [*notes, _vocabulary(result)]
 
 
-def _caveats(live: LiveWorkspace, result: Classification, asked: Questions) -> None:
+def _caveats(live: LiveWorkspace, result: Classification, evaluation_set: EvaluationSet) -> None:
     rows, unit = result.verdicts, result.texts.unit
     labelled = rows[rows.truth.notna()]
-    text.notes(_notes_on(result, asked))
+    text.notes(_notes_on(result, evaluation_set))
     seen = int(labelled["seen in training"].sum())
     if seen and result.accuracy is None:
         st.warning(f"There is no accuracy: every {unit} with a label was seen in training.")
@@ -189,7 +181,7 @@ def _caveats(live: LiveWorkspace, result: Classification, asked: Questions) -> N
             f"For {counted(doubtful, unit)}, the winner knows under half of the tokens. Such a "
             "prediction can come from the smoothing alone."
         )
-    if asked.is_supplied and (own := uncut_unit(live.source, asked.role)):
+    if evaluation_set.is_supplied and (own := uncut_unit(live.source, evaluation_set.role)):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(f"This text was cut into {unit}s, as the training text was.")
             uncut = partial(live.change_source, own_units=True)
@@ -252,16 +244,16 @@ def _mistakes(result: Classification, table: pd.DataFrame, role: str) -> None:
         )
 
 
-def _every_verdict(table: pd.DataFrame, models: int) -> None:
+def _every_prediction(table: pd.DataFrame, models: int) -> None:
     st.subheader("Every prediction", anchor=False)
     if table.truth.isna().all():
         table = table.drop(columns=["truth", "correct"])
     shown = table.head(SHOWN_ROWS).filter(
         [LINE if LINE in table else "number", "verdict", "text", "truth", *table.columns[-models:]]
     )
-    openings = shown.text.str.slice(0, OPENING)
+    excerpts = shown.text.str.slice(0, EXCERPT)
     tables.table(
-        shown.assign(text=openings.where(openings == shown.text, openings + "…")).rename(
+        shown.assign(text=excerpts.where(excerpts == shown.text, excerpts + "…")).rename(
             columns=NAMES
         ),
         "predictions",
@@ -270,5 +262,5 @@ def _every_verdict(table: pd.DataFrame, models: int) -> None:
     )
     if len(table) > SHOWN_ROWS:
         st.caption(f"These are the first {SHOWN_ROWS:,}; the download has all {len(table):,}.")
-    elif (openings != shown.text).any():
+    elif (excerpts != shown.text).any():
         st.caption("The download has each text whole.")

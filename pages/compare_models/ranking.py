@@ -1,4 +1,4 @@
-"""Pinned models are ranked on one text, or compete to classify texts."""
+"""Pinned models are ranked on one text."""
 
 from functools import partial
 from itertools import takewhile
@@ -8,18 +8,15 @@ import streamlit as st
 
 from lm_core import LanguageModel
 from lm_core.analysis.by_file import files_of
-from lm_core.analysis.comparison import at_common_size, authorship, compare
+from lm_core.analysis.comparison import at_common_size, compare
 from lm_core.base.formatting import counted, number, percent
-from pages.compare_models import choices, fair_texts, ladder, pins, predictions
-from pages.server.lazy_model import LazyModel, on_one_vocabulary
-from pages.server.streams import seen_in_training
+from pages.compare_models import choices, fair_texts, ladder, pins
 from pages.tune import by_file
 from pages.tune.measures import BITS_PER_BYTE, MAY_HAVE_READ
 from pages.ui import charts, tables, text
 from pages.ui.chart_specs import Axis
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import choice, control, fold, named
-from pages.workspace.choices import MAX_TYPED
 from pages.workspace.source import title_of
 from pages.workspace.state import MAX_PINS
 
@@ -120,7 +117,7 @@ def ranking(live: LiveWorkspace) -> None:
     ]
     ladder.explain(live, scored)
     text.notes(notes)
-    _caveats(table)
+    caveats(table)
     if len(names := files_of(chosen.in_full)) > 1:
         by_file.against_models(*chosen.for_each_file(table, ranked), measure, names)
     _details(live, shown)
@@ -158,7 +155,8 @@ def _details(live: LiveWorkspace, table: pd.DataFrame) -> None:
         text.cards(boxes)
 
 
-def _caveats(table: pd.DataFrame) -> None:
+def caveats(table: pd.DataFrame) -> None:
+    """Say what keeps a model of a ranking from its rank, or flatters it."""
     if table["ranked by"].iloc[0] != "perplexity":
         st.caption(f"The tokens differ, so the measure is bits per byte. {BITS_PER_BYTE}")
     if len(table) > 1 and (table.impossible != "").all():
@@ -170,56 +168,14 @@ def _caveats(table: pd.DataFrame) -> None:
         # Where tokens differ, bits per byte is the way to a ranking, so say who lacks it.
         remedy = row["why no bits per byte"] if has_other_tokens else ""
         if row["differs in"]:
-            verdict = "Nothing is ranked:" if unranked else "Not ranked:"
+            lead = "Nothing is ranked:" if unranked else "Not ranked:"
             differs = f"differs from the others in **{row['differs in']}**"
             if has_other_tokens and not remedy and not unranked:
                 remedy = "To rank them all, give the others subwords (BPE)."
-            st.info(f"{verdict} {name} {differs}. {remedy}")
+            st.info(f"{lead} {name} {differs}. {remedy}")
         elif remedy and unranked:
             st.info(f"{name}: {remedy}")
         if row["impossible"]:
             st.warning(f"{name} is ∞: it gives {text.code(row['impossible'][:200])} probability 0.")
         if row.get("trained on it"):
             st.caption(f"{name} was trained on this very sentence, which flatters it.")
-
-
-def _rival_models(live: LiveWorkspace) -> dict[str, LazyModel]:
-    return on_one_vocabulary({n: pin.lazy_model() for n, pin in pins.rivals(live).items()})
-
-
-def can_classify(live: LiveWorkspace) -> bool:
-    """Say whether the competing models were trained on different texts."""
-    return len({pin.source.cache_key for pin in pins.rivals(live).values()}) > 1
-
-
-def classify_held_out(live: LiveWorkspace) -> None:
-    predictions.on_held_out(live, pins.rivals(live), _rival_models(live))
-
-
-def classify(live: LiveWorkspace) -> None:
-    if len(models := _rival_models(live)) < 2:
-        predictions.how_to_begin(live)
-        return
-    classify_held_out(live)
-    st.subheader("A sentence of your own", anchor=False)
-    sentence = choice(live, st.text_input, "A sentence", choices.AUTHORED, max_chars=MAX_TYPED)
-    table = authorship(at_common_size(models, always=True), sentence, seen_in_training)
-    if table.chance.notna().any():
-        best = table[table["rank"] == 1].model
-        st.write(f"Most likely: {' or '.join(map(text.code, best))}")
-        known = table[table["rank"].notna()].coverage
-        winner, most = known.iloc[0], known.max()
-        if winner < most or winner < 0.5:
-            rival = f", and another model {percent(most)}" if winner < most else ""
-            st.warning(
-                f"Do not trust this prediction: the winner knows {percent(winner)} of the "
-                f"tokens{rival}. A model of little text can keep more probability for unknown "
-                "ones, and win on those alone."
-            )
-        axis = Axis("Posterior probability, with an equal prior", format="~%")
-        charts.bars(
-            table, "model", {"chance": "chance"}, axis, "Each model's chance of being the author"
-        )
-    shown = table.filter(["rank", "model", table["ranked by"].iloc[0], "chance", "coverage"])
-    tables.table(shown, "authorship", "The sentence under each model", FORMATS, lambda: table)
-    _caveats(table)

@@ -21,12 +21,11 @@ from lm_core.models.neural import PretrainedModel
 from pages.compare_sentences import arithmetic, attention, choices
 from pages.compare_sentences.typed_sentences import typed
 from pages.corpus.summary import held_out_typing
-from pages.tune.measures import why_infinite
+from pages.tune.measures import basis_of, why_infinite
 from pages.ui import tables, tabs, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, component, on_screen
 from pages.ui.word_order import offer_trigram
-from pages.workspace.basis import whole
 
 PAGE = "compare_sentences"
 TYPED, HELD_OUT = "ranking", "easiest-and-hardest"
@@ -64,7 +63,7 @@ def easiest_and_hardest(live: LiveWorkspace) -> None:
         return
     offer_trigram(live, "so it favours any string of common tokens")
     role = live.parts.scored_role
-    basis = whole(model, live.parts, role, live.workspace.recipe.quick_bytes)
+    basis = basis_of(live, role)
     text.notes(basis.caveats)
     easiest, hardest = extremes(basis.result, basis.text, EXTREMES)
     cards = _Cards(live, [*easiest, *hardest])
@@ -103,12 +102,12 @@ class _Cards:
         else:
             component(live, "token-clicks", _SCRIPT, {"open": self._click})
 
-    def draw(self, ranking: Ranking, sentences: Sequence[str], ranked: bool) -> None:
-        table = ranking.table if ranked else ranking.table.sort_index()
+    def draw(self, scored: Ranking, sentences: Sequence[str], ranked: bool) -> None:
+        table = scored.table if ranked else scored.table.sort_index()
         with st.container(gap="xsmall"):
             for place, row in table.head(MAX_CARDS).to_dict("index").items():
                 sentence = sentences[int(str(place))]
-                tokens = scored_tokens(ranking.result, int(str(place)))
+                tokens = scored_tokens(scored.result, int(str(place)))
                 facts = [
                     f"Perplexity {number(row['perplexity'])}",
                     f"log₂ probability {number(row['log2 probability'])}",

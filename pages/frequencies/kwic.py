@@ -169,10 +169,10 @@ def _shown(before: str, match: str, after: str) -> list[str]:
 
 def _dispersion(hits: Hits) -> None:
     table = concordance.dispersion(hits)
-    choices, has_files = list(table.columns[2:]), len(hits.corpus.files()[0]) > 1
-    series = {name: name for name in choices}
-    if len(choices) > MOST_CURVES:
-        table, series = table.assign(all=table[choices].sum(axis=1)), {"all": "All"}
+    alternatives, has_files = list(table.columns[2:]), len(hits.corpus.files()[0]) > 1
+    series = {name: name for name in alternatives}
+    if len(alternatives) > MOST_CURVES:
+        table, series = table.assign(all=table[alternatives].sum(axis=1)), {"all": "All"}
     st.markdown("**Where it occurs**", help=f"Hits in each of {len(table)} equal slices.")
     axes = Axis("Way through the text", "zero", ".0%"), Axis("Hits", "zero", ",d")
     alt = "The number of hits in each slice of the corpus"

@@ -20,9 +20,8 @@ def _in_play(live: LiveWorkspace, held_out: Corpus) -> tuple[Game, int]:
     """Return the game so far, and the number of texts that were dealt."""
     games = deal(live.model, held_out, live.sampling.seed)
     moves = live[choices.GUESSES].split("\n")[:-1]
-    return _after(games[min(live[choices.GAME_TEXT], len(games)) - 1], live.model, moves), len(
-        games
-    )
+    game = games[min(live[choices.GAME_TEXT], len(games)) - 1]
+    return _after(game, live.model, moves), len(games)
 
 
 def _after(game: Game, model: LanguageModel, moves: list[str]) -> Game:
@@ -44,11 +43,8 @@ def _move(live: LiveWorkspace, is_guess: bool, typed: str) -> None:
 
 
 def play(live: LiveWorkspace, held_out: Corpus) -> None:
-    (game, dealt), place, tokenizer = (
-        _in_play(live, held_out),
-        live[choices.GAME_TEXT],
-        live.model.tokenizer,
-    )
+    game, dealt = _in_play(live, held_out)
+    place, tokenizer = live[choices.GAME_TEXT], live.model.tokenizer
     with st.container(horizontal=True, vertical_alignment="center"):
         st.metric("You", game.player_score, width=110)
         st.metric("The model", game.model_score, width=140)

@@ -49,7 +49,7 @@ def controls(live: LiveWorkspace, whole_samples: bool = True, by_order: bool = F
             "one the model expects something rare. Delete it to get the next word."
         )
     with fold(live, "Decoding: temperature, top-k, top-p", key="drawing"):
-        _shaping(live)
+        _decoding_controls(live)
         with st.container(horizontal=True):
             for field, (label, lowest, highest, hint) in _NUMBERS.items():
                 if whole_samples or field == "seed":
@@ -101,7 +101,7 @@ def temperature(live: LiveWorkspace, disabled: bool = False) -> None:
     )
 
 
-def _shaping(live: LiveWorkspace) -> None:
+def _decoding_controls(live: LiveWorkspace) -> None:
     option, sampling = controls_for(live, "sampling"), live.sampling
     with st.container(horizontal=True, gap="medium"):
         temperature(live, disabled=sampling.greedy)
@@ -179,11 +179,11 @@ def _how_drawn(sampling: Sampling) -> str:
     sampling_params, among = sampling.sampling_params, "" if sampling.unknown else " known"
     if sampling_params.top_k == 1:
         return f"The likeliest{among} token is always taken, so every sample is the same."
-    changes = reshaping(sampling)
+    changes = decoding_options(sampling)
     return f"Each{among} token is drawn by its probability{changes and f', reshaped by {changes}'}."
 
 
-def reshaping(sampling: Sampling) -> str:
+def decoding_options(sampling: Sampling) -> str:
     """Return a phrase that lists the temperature, top-k and top-p, where they are in force."""
     sampling_params = sampling.sampling_params
     in_force = {

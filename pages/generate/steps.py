@@ -9,7 +9,7 @@ import streamlit as st
 from lm_core.analysis.samples import draw_one, next_step
 from lm_core.tokens import END, MARKER_LABELS, START, Subwords
 from pages.generate import choices
-from pages.generate.samples import reshaping, what_can_be_drawn, writing_model
+from pages.generate.samples import decoding_options, what_can_be_drawn, writing_model
 from pages.ui import bars, tables, text
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button
@@ -39,8 +39,8 @@ def _draw(live: LiveWorkspace) -> None:
     live.choose(choices.DRAWS, live[choices.DRAWS] + 1)
     seed = sampling.seed << 32 | live[choices.DRAWS]
     token = draw_one(model, opening, sampling.sampling_params, sampling.unknown, seed)
-    if END not in drawn and token is not None:
-        _keep(live, [*drawn, token])
+    if token is not None:
+        _pick(live, token)
 
 
 def step_by_step(live: LiveWorkspace) -> None:
@@ -72,7 +72,7 @@ def step_by_step(live: LiveWorkspace) -> None:
         st.info("The text has ended." if finished else "No token can follow this history.")
         return
     rows = bars.of_step(step)
-    markup = bars.bars(rows, "greedy decoding" if sampling.greedy else reshaping(sampling))
+    markup = bars.bars(rows, "greedy decoding" if sampling.greedy else decoding_options(sampling))
     bars.show(live, markup, {"take": partial(_pick, live)})
     st.caption(f"Click a bar to take its token. Here {what_can_be_drawn(step)}")
     tables.download("next-tokens", lambda: step.candidates.drop(columns="id"))

@@ -8,5 +8,5 @@ STEP = one_of("step", "predict", "try-it", "why")
 PREDICTION = whole("prediction", 0, 0, 100)  # which of a lesson's answers, from 1
 ON_SAMPLE = switch("on_sample")
 LONG_CONTEXT = typed("long_context", MAX_CUT, "sentences", "The keys to the cabinet")
-RIVALS = typed("rivals", MAX_ANSWER, "sentences", "are is")
+NEXT_WORDS = typed("rivals", MAX_ANSWER, "sentences", "are is")
 QUESTION = typed("question", MAX_CUT, "the question", NO_SUCH_BOOK)

@@ -64,9 +64,9 @@ CONTROLS: dict[str, View] = {
 }
 
 
-def _named[Named](kind: str, name: str, choices: Mapping[str, Named]) -> Named:
-    check_choice(f"A lesson's {kind}", name, choices)
-    return choices[name]
+def _named[Named](kind: str, name: str, known: Mapping[str, Named]) -> Named:
+    check_choice(f"A lesson's {kind}", name, known)
+    return known[name]
 
 
 def _id_of(path: Path) -> str:

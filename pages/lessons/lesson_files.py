@@ -54,14 +54,14 @@ class Lesson:
         return replace(pinned, source=own.source, sentences=own.sentences)
 
     def explained(self, figures: Figures, prediction: int = 0) -> str:
-        """Render the verdict and explanation. `prediction` is the chosen answer's number, or 0."""
+        """Render the feedback and explanation. `prediction` is the chosen answer's number, or 0."""
         try:
             why = _TEMPLATES.from_string(self.explanation).render(figures, prediction=prediction)
-            return f"{self._verdict(figures, prediction)}\n\n{why}".strip()
+            return f"{self._feedback(figures, prediction)}\n\n{why}".strip()
         except (TemplateError, LookupError, TypeError) as error:
             raise SettingsError(f"The text of “{self.title}” needs mending: {error}") from error
 
-    def _verdict(self, figures: Figures, prediction: int) -> str:
+    def _feedback(self, figures: Figures, prediction: int) -> str:
         if not 0 < prediction <= len(self.answers):
             return ""
         said = f"You predicted “{self.answers[prediction - 1]}”."

@@ -32,7 +32,7 @@ def long_context(live: LiveWorkspace) -> Agreement | None:
         ).strip()
         box = {"max_chars": MAX_ANSWER, "width": 220}
         words = choice(
-            live, st.text_input, "Two words that might follow", choices.RIVALS, **box
+            live, st.text_input, "Two words that might follow", choices.NEXT_WORDS, **box
         ).split()
     if len(set(words)) != 2 or len(words) != 2 or not context:
         raise CorpusError("Type a context, and two different words with a space between them.")
@@ -42,11 +42,11 @@ def long_context(live: LiveWorkspace) -> Agreement | None:
         name: [chance_of_word(model, context, word) for word in words]
         for name, model in models.items()
     }
-    table = pd.DataFrame(chances.values(), columns=["first", "second"]).assign(model=list(chances))
-    shares = table[["first", "second"]].div(table["first"] + table["second"], axis=0)
-    series = dict(zip(("first", "second"), words, strict=True))
+    table = pd.DataFrame(chances.values(), columns=["first", "second"])
+    shares = table.div(table["first"] + table["second"], axis=0)
+    series = dict(zip(table.columns, words, strict=True))
     axis, alt = Axis("Share of the two words' probability", format="~%"), "Which word each prefers"
-    charts.bars(shares.assign(model=table.model), "model", series, axis, alt)
+    charts.bars(shares.assign(model=list(chances)), "model", series, axis, alt)
     attention_weights(
         live, transformer, context, len(transformer.tokenize(context)), "For the next word"
     )

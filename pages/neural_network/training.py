@@ -114,16 +114,16 @@ def training(live: LiveWorkspace) -> None:
     if baseline is None or loss is None:
         st.write(f"{stopped}{size}, and was trained for {counted(network.step, 'step')}.")
     else:
-        verdict = "beats" if loss < baseline else "does not beat"
+        outcome = "beats" if loss < baseline else "does not beat"
         st.write(
             f"{stopped}{size}. It did best after {counted(network.step, 'step')}, with a held-out "
-            f"loss of **{number(loss)} bits** per token. That {verdict} a Kneser-Ney 5-gram's "
+            f"loss of **{number(loss)} bits** per token. That {outcome} a Kneser-Ney 5-gram's "
             f"**{number(baseline)}**, on the same text and vocabulary."
         )
     with st.container(horizontal=True):
-        again = {"seed": recipe.seed + (recipe.steps is None)}
+        seed = recipe.seed + (recipe.steps is None)
         label = "Train another" if recipe.steps is None else "Train to the end"
-        button(live, label, "train-again", partial(_train, live, **again))
+        button(live, label, "train-again", partial(_train, live, seed=seed))
         if not kinds.network_in_use(live.workspace):
             use = partial(kinds.with_kind, menu_id=recipe.menu_id)
             button(

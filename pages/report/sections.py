@@ -3,7 +3,7 @@
 import streamlit as st
 
 from lm_core.base.formatting import listed
-from pages.compare_models import ranking
+from pages.compare_models import pins, predictions, ranking
 from pages.compare_sentences import cards
 from pages.corpus import reading_options, sources, summary
 from pages.frequencies import token_counts
@@ -30,7 +30,7 @@ def draw(live: LiveWorkspace) -> None:
         "Example sentences" if work.sentences is None else "Typed sentences": cards.ranked,
         "Samples": _samples,
         "Ranking of the models": ranking.ranking if work.pins else None,
-        "Classification": ranking.classify_held_out if ranking.can_classify(live) else None,
+        "Classification": predictions.on_held_out if pins.can_classify(live) else None,
         "To reproduce this": _reproducing,
     }
     st.text(f"Name: {'_' * 40}")

@@ -3,14 +3,14 @@
 from pages.workspace.choices import MAX_TYPED, Reach, typed, whole
 from pages.workspace.state import Workspace
 
-MAX_OPENING, MAX_TAUGHT, MAX_CONTEXT = 300, 3000, 4
+MAX_PROMPT, MAX_TAUGHT, MAX_CONTEXT = 300, 3000, 4
 
 
 def _text_so_far(work: Workspace) -> object:
-    return work.source.cache_key, work[OPENING], work[TAUGHT], work.other_model
+    return work.source.cache_key, work[PROMPT], work[TAUGHT], work.other_model
 
 
-OPENING = typed("opening", MAX_OPENING, "the text on Start", None)
+PROMPT = typed("opening", MAX_PROMPT, "the text on Start", None)
 TAUGHT = typed("taught", MAX_TAUGHT, "what you taught it")
 CONTEXT = whole("context", 2, 0, MAX_CONTEXT)
 WRITTEN = typed("written", MAX_TYPED, "the text on Start", resets_with=_text_so_far)

@@ -61,10 +61,8 @@ class Draft:
         return int(np.random.default_rng().choice(positions)) if len(positions) else None
 
     def draw(self) -> int | None:
-        seed, sampling_params = (
-            int(np.random.default_rng().integers(2**63)),
-            SamplingParams(self.temperature),
-        )
+        seed = int(np.random.default_rng().integers(2**63))
+        sampling_params = SamplingParams(self.temperature)
         return self.take(draw_one(self.model, self.history, sampling_params, False, seed))
 
     @cached_property
@@ -80,7 +78,7 @@ class Draft:
         return [self.counted.source(mark) if self.counted else self.title for mark in self.written]
 
     @property
-    def sight(self) -> tuple[int, int]:
+    def context_window(self) -> tuple[int, int]:
         """Return how many of the last pieces the model can see, and how many of those it uses."""
         typed, context = _length(self.history), self.model.context
         seen = typed if context is None else min(typed, context)
@@ -107,14 +105,14 @@ class Draft:
         """Return HTML that explains where the bars' probabilities come from."""
         if self.counted:
             return self._what_was_counted(self.counted)
-        seen, tokenizer = self.sight[0], self.model.tokenizer
+        seen, tokenizer = self.context_window[0], self.model.tokenizer
         after = f"from the highlighted {counted(seen, tokenizer.unit)}"
         unknown = " Some are too rare for it to know." if UNKNOWN in self.history[-seen:] else ""
         space = " ␣ is a space." if tokenizer.keeps_spaces else ""
         return f"It computes these {after if seen else 'for the start of a text'}.{unknown}{space}"
 
     def _what_was_counted(self, model: LongestMatch) -> str:
-        (seen, used), (context, times, _) = self.sight, model.followers(self.history)
+        (seen, used), (context, times, _) = self.context_window, model.followers(self.history)
         token, unit = model.tokenizer.unit, model.corpus.unit
         hidden = np.count_nonzero(times) - BARS
         rest = f" {hidden:,} more are not shown." if hidden > 0 else ""

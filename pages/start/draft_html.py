@@ -25,14 +25,14 @@ def text_so_far(draft: Draft) -> str:
     legend = "".join([f"<span>{lead}</span>", *keys]) if keys else ""
 
     typed = len(pieces) - len(sources)
-    first_seen, first_used = (len(pieces) - last for last in draft.sight)
+    first_seen, first_used = (len(pieces) - last for last in draft.context_window)
 
     def look(place: int) -> str:
-        sight = "lm-seen" if place >= first_used else "lm-unused" if place >= first_seen else ""
+        shade = "lm-seen" if place >= first_used else "lm-unused" if place >= first_seen else ""
         if place < typed:
-            return f'class="{sight}"'
+            return f'class="{shade}"'
         source = sources[place - typed]
-        return f'class="{sight} {colours[source]}" title="{html.escape(source or "Yours")}"'
+        return f'class="{shade} {colours[source]}" title="{html.escape(source or "Yours")}"'
 
     spans = []
     for attributes, places in groupby(range(len(pieces)), look):

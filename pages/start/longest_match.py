@@ -21,7 +21,7 @@ from lm_core.base.arrays import Floats, Ints
 from lm_core.tokens import END, FIRST_TOKEN, START, Stream, Tokenizer, Vocabulary
 from pages.server import streams
 
-SHORTEST_CUE = SHORTEST_RECITAL = 2
+SHORTEST_PROMPT = SHORTEST_RECITAL = 2
 
 
 class Followers(NamedTuple):
@@ -129,23 +129,24 @@ class LongestMatch(LanguageModel):
         files = self.corpus.labels.get("file")
         return str(files[self.stream.text_at(np.array(position))]) if files else self.corpus.name
 
-    def cue(self, sentence: str, contexts: range) -> tuple[str, int]:
+    def prompt_for(self, sentence: str, contexts: range) -> tuple[str, int]:
         """Return the shortest prompt and context length likely to reproduce a taught sentence.
 
         The prompt is at most half of the sentence, unless the corpus would then lead it astray.
         """
         ids, (_, ends) = self.words.opening(self.tokenize(sentence)), self.tokenizer.spans(sentence)
-        shortest = min(SHORTEST_CUE, len(ends) - 1)
+        shortest = min(SHORTEST_PROMPT, len(ends) - 1)
         lengths = range(shortest, max(shortest, len(ends) - SHORTEST_RECITAL) + 1)
         half = max(shortest, len(ends) // 2)
         probabilities = cache(lambda context: self.with_context(context).probabilities(ids))
 
-        def chance(cue: tuple[int, int]) -> float:
-            context, length = cue
+        def chance(option: tuple[int, int]) -> float:
+            context, length = option
             return float(prod(probabilities(context)[length + 1 :]))
 
-        cues = sorted(product(contexts, lengths), key=lambda cue: cue[1] > half)
-        context, length = next((c for c in cues if chance(c) > 0.5), None) or max(cues, key=chance)
+        options = sorted(product(contexts, lengths), key=lambda option: option[1] > half)
+        likely = (option for option in options if chance(option) > 0.5)
+        context, length = next(likely, None) or max(options, key=chance)
         return sentence[: ends[length - 1]] if length else "", context
 
     @property

@@ -12,7 +12,7 @@ from lm_core.tokens import Characters, Subwords, Words, is_unspaced
 from pages.generate import samples
 from pages.server.cache import cached
 from pages.start import choices
-from pages.start.choices import MAX_CONTEXT, MAX_OPENING
+from pages.start.choices import MAX_CONTEXT, MAX_PROMPT
 from pages.start.draft import Draft
 from pages.start.draft_html import text_so_far
 from pages.start.longest_match import LongestMatch
@@ -24,7 +24,7 @@ from pages.workspace.edits import is_read_by_letter
 from pages.workspace.examples import example_prompt
 from pages.workspace.source import DEFAULT_ENTRY, Source, unsplit
 
-SAMPLE_OPENING = "Once upon a time there was"
+SAMPLE_PROMPT = "Once upon a time there was"
 MAX_WRITTEN, FULL = 400, "It has written all that fits. Press Clear to go on."
 LONGEST_PLAY, SHORTEST_PLAY = 60, 8  # between them, it stops at the end of a sentence
 
@@ -41,10 +41,10 @@ def _predictor(source: Source, taught: str) -> LongestMatch:
 
 
 def _draft(live: LiveWorkspace) -> Draft:
-    prompt = live[choices.OPENING]
+    prompt = live[choices.PROMPT]
     if prompt is None:
         is_sample = live.source.main == DEFAULT_ENTRY or not live.workspace.recipe.learns
-        prompt = SAMPLE_OPENING if is_sample else example_prompt(unsplit(live.source))
+        prompt = SAMPLE_PROMPT if is_sample else example_prompt(unsplit(live.source))
     written = [int(number) for number in re.findall("[0-9]{1,10}", live[choices.WRITTEN])]
     model = predictor_of(live) if live.has_counts else live.model
     if isinstance(model.tokenizer, Subwords):
@@ -60,7 +60,7 @@ def _keep(live: LiveWorkspace, written: list[int]) -> None:
 
 def _type(live: LiveWorkspace, prompt: str) -> None:
     live.visit.to_play = 0
-    live.choose(choices.OPENING, prompt)
+    live.choose(choices.PROMPT, prompt)
 
 
 def _take(live: LiveWorkspace, word: int) -> None:
@@ -106,7 +106,7 @@ def controls(live: LiveWorkspace) -> None:
 
 
 def _prompt_and_buttons(live: LiveWorkspace, draft: Draft, typed: str) -> None:
-    box = {"max_chars": MAX_OPENING, "placeholder": "Type a few words", "autocomplete": "off"}
+    box = {"max_chars": MAX_PROMPT, "placeholder": "Type a few words", "autocomplete": "off"}
     box |= {"live": "0ms", "label_visibility": "collapsed"}
     control(live, st.text_input, "Prompt", "opening", typed, partial(_type, live), **box)
     label, icon = ("Pause", "pause") if live.visit.to_play else ("Play", "play_arrow")
@@ -118,7 +118,7 @@ def _prompt_and_buttons(live: LiveWorkspace, draft: Draft, typed: str) -> None:
 
 def next_word(live: LiveWorkspace) -> None:
     draft = _draft(live)
-    typed = draft.prompt if live[choices.OPENING] is None else live[choices.OPENING]
+    typed = draft.prompt if live[choices.PROMPT] is None else live[choices.PROMPT]
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="prompt"):
         _prompt_and_buttons(live, draft, typed)
     acts: dict[str, Callable[[int], object]] = {

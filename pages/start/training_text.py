@@ -9,7 +9,7 @@ from lm_core.base.formatting import counted
 from lm_core.text import typed_texts
 from pages.corpus import sources
 from pages.start import choices
-from pages.start.choices import MAX_CONTEXT, MAX_OPENING, MAX_TAUGHT
+from pages.start.choices import MAX_CONTEXT, MAX_PROMPT, MAX_TAUGHT
 from pages.start.next_word import predictor_of
 from pages.ui.live import LiveWorkspace
 from pages.ui.widgets import button, show_error, submit_button
@@ -32,7 +32,7 @@ def teach(live: LiveWorkspace) -> None:
             st.text_input(
                 "Teach it something, even if it is false",
                 key="lesson-for-it",
-                max_chars=MAX_OPENING,
+                max_chars=MAX_PROMPT,
                 placeholder=EXAMPLE,
             )
             submit_button(live, "Teach it", "teach", "lesson-for-it", partial(_teach, live))
@@ -55,12 +55,12 @@ def _teach(live: LiveWorkspace, typed: str) -> str | None:
         raise CorpusError("That is more than it can be taught here. Paste it as your own text.")
     live.choose(choices.TAUGHT, taught)
     contexts = range(live[choices.CONTEXT], MAX_CONTEXT + 1)
-    opening, context = predictor_of(live).cue(sentences[0], contexts)
-    live.choose(choices.OPENING, opening)
+    prompt, context = predictor_of(live).prompt_for(sentences[0], contexts)
+    live.choose(choices.PROMPT, prompt)
     live.choose(choices.CONTEXT, context)
-    sight = counted(context, predictor_of(live).tokenizer.unit)
+    window = counted(context, predictor_of(live).tokenizer.unit)
     return (
-        f"The context is now {sight}, so that it can follow your sentence."
+        f"The context is now {window}, so that it can follow your sentence."
         if context > contexts[0]
         else None
     )

@@ -14,20 +14,13 @@ from pages.server import jobs, streams
 Tokenizations = dict[str, pd.DataFrame]
 
 
-def merges_learnt(corpus: Corpus, merges: int) -> int:
-    """Return how many of the requested merges BPE can learn from the corpus."""
-    return streams.subwords(corpus, BytePairs(merges=merges)).merges
-
-
-def compare_tokenizers(
-    corpus: Corpus, text: str, merges: int, lowercase: bool = False
-) -> Tokenizations:
+def compare_tokenizers(corpus: Corpus, text: str, merges: int) -> Tokenizations:
     """Return a table of token labels and ids for each of words, characters, bytes and subwords.
 
     A word has the id that the corpus gives it, or none; a character has its code point.
     """
     check_text(text)
-    words, characters = Words(lowercase), Characters(lowercase)
+    words, characters = Words(), Characters()
     spelt_words, spelt_characters = words.tokenize(text), characters.tokenize(text)
     word_ids = streams.stream(corpus, words, True).find(spelt_words)
     return {
@@ -35,10 +28,8 @@ def compare_tokenizers(
         "characters": token_table(
             characters, spelt_characters, pa.array(map(ord, spelt_characters))
         ),
-        "bytes": subword_table(BytePairs(lowercase, 0), text, 0),
-        "subwords": subword_table(
-            streams.subwords(corpus, BytePairs(lowercase, merges)), text, merges
-        ),
+        "bytes": subword_table(BytePairs(merges=0), text, 0),
+        "subwords": subword_table(streams.subwords(corpus, BytePairs(merges=merges)), text, merges),
     }
 
 

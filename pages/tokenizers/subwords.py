@@ -12,15 +12,10 @@ from lm_core.base.formatting import counted, listed, number, order_name
 from lm_core.models import neural
 from lm_core.teaching import MAX_CORPUS_CHARACTERS, exercise_corpus
 from lm_core.tokens import USUAL_MERGES, BytePairs, PretrainedTokenizer
-from pages.server import jobs, transformers
+from pages.server import jobs, streams, transformers
 from pages.server.internals import Container
 from pages.tokenizers import choices
-from pages.tokenizers.comparison import (
-    Tokenizations,
-    compare_tokenizers,
-    merges_learnt,
-    shared_history,
-)
+from pages.tokenizers.comparison import Tokenizations, compare_tokenizers, shared_history
 from pages.tune.merge_sweep import merge_curve
 from pages.ui import charts, downloads, frame, sidebar, tables, text
 from pages.ui.chart_specs import Axis
@@ -93,7 +88,7 @@ def side_by_side(live: LiveWorkspace) -> Tokenizations | None:
                 _card(cut[kind], unit, ids if cut is cuts[0] else "")
         if kind == "subwords":
             _pretrained(live, typed)
-    learnt = merges_learnt(training, asked)
+    learnt = streams.subwords(training, BytePairs(merges=asked)).merges
     short = f" That is all that it allows, of the {asked:,} asked for." if learnt < asked else ""
     st.caption(f"The subwords come from {counted(learnt, 'merge')} of the training text.{short}")
     tables.download("pieces", partial(_all_pieces, cuts))
@@ -190,12 +185,11 @@ def merges(live: LiveWorkspace) -> None:
     sidebar.offer(live, Acts.MERGES | Acts.ORDER | Acts.SMOOTHING)
     curves(live, st.columns(2, gap="medium"), (charts.HEIGHT, charts.HEIGHT))
     if not live.settings.unfitted_tokenizer.has_merges:
-        use = partial(edits.with_tokenizer, name=BytePairs.name)
         button(
             live,
             "Use subwords on every page",
             "use-subwords",
-            lambda: live.take(use(live.workspace)),
+            lambda: live.take(edits.with_tokenizer(live.workspace, BytePairs.name)),
         )
 
 

@@ -50,8 +50,8 @@ def against_models(
     each = {name: _by_file(model, texts) for name, model in models.items()}
     table = pd.concat(each, names=["model"]).reset_index("model")
     # A file's name alone could be that of another column.
-    by_file = table.groupby("file", sort=False)
-    grid = {f"on {file}": rows[measure].tolist() for file, rows in by_file}
+    groups = table.groupby("file", sort=False)
+    grid = {f"on {file}": rows[measure].tolist() for file, rows in groups}
     st.subheader(f"{measure.capitalize()} on each file", anchor=False)
     tables.table(
         pd.DataFrame({"model": list(models), **grid}),

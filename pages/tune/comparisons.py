@@ -56,7 +56,7 @@ def _unseen(live: LiveWorkspace) -> None:
         "Ideally, that equals the share of such n-grams in new text."
     )
     trial = live.trial(recounting_order=live.settings.order)
-    table = unseen_shares(trial).table
+    table = unseen_shares(trial)
     charts.bars(
         table.assign(order=[f"{order_name(order)}s" for order in table.order]),
         "order",
@@ -64,10 +64,8 @@ def _unseen(live: LiveWorkspace) -> None:
         Axis(f"Share, on {trial.where}", format="~%"),
         "The probability that the model keeps for unseen n-grams, beside their real share",
     )
-    notes, (kept, really) = (
-        trial.caveats,
-        table.iloc[0][["probability for unseen", "really unseen"]],
-    )
+    notes = trial.caveats
+    kept, really = table.iloc[0][["probability for unseen", "really unseen"]]
     if trial.model.counts_unknown_tokens:
         notes.append("Pooled tokens were counted as ⟨unk⟩, so any unknown token counts as seen.")
     elif trial.model.vocabulary.unknown_tokens == 1 and 1e-12 < kept < really:

@@ -171,11 +171,11 @@ def why_infinite(
 
 def _measures_of(result: Evaluation, unit: str) -> dict[str, tuple[Any, Callable[[Any], str]]]:
     """Return each measure's value, and a function that writes it."""
-    whole, two, four, six = (partial(number, decimals=places) for places in (0, 2, 4, 6))
+    integer, two, four, six = (partial(number, decimals=places) for places in (0, 2, 4, 6))
     return {
-        f"{unit.title()}s": (result.texts, whole),
-        "Scored tokens": (result.tokens, whole),
-        "Unknown tokens": (result.unknown_tokens, whole),
+        f"{unit.title()}s": (result.texts, integer),
+        "Scored tokens": (result.tokens, integer),
+        "Unknown tokens": (result.unknown_tokens, integer),
         "Coverage": (result.coverage, exact_percent),
         "Log-likelihood, base 2": (result.log2_likelihood, two),
         "Log-likelihood, base e": (result.log_likelihood, two),

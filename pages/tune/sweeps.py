@@ -187,10 +187,8 @@ def _by_amount(trial: Trial, progress: Progress) -> pd.DataFrame:
 @cached
 def _halves(whole: Corpus) -> list[Corpus]:
     """Return half of the texts, half of those, and so on, with the smallest first."""
-    sizes, ranking = (
-        {-(-len(whole) // 2**step) for step in range(6)} - {len(whole)},
-        shuffled(whole, 0),
-    )
+    sizes = {-(-len(whole) // 2**step) for step in range(6)} - {len(whole)}
+    ranking = shuffled(whole, 0)
     return [whole.take(np.sort(ranking[:texts])) for texts in sorted(sizes)]
 
 

@@ -27,16 +27,12 @@ def unknown_token_costs(trial: Trial) -> Sweep:
     return Sweep(trial, pd.DataFrame(rows))
 
 
-def unseen_shares(trial: Trial) -> Sweep:
+@cached
+def unseen_shares(trial: Trial) -> pd.DataFrame:
     """Return the probability mass kept for unseen n-grams, and their real share, at each order.
 
     Orders go up to the model's. Both are means over tokens, each with its own longest history.
     """
-    return Sweep(trial, _by_order(trial))
-
-
-@cached
-def _by_order(trial: Trial) -> pd.DataFrame:
     orders = range(1, trial.model.order + 1)
     shares = [unseen_mass(trial.model.with_order(order), trial.text) for order in orders]
     columns = ["probability for seen", "probability for unseen", "really unseen"]

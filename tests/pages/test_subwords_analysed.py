@@ -204,7 +204,7 @@ def test_nothing_is_unknown_but_some_is_unseen(parts, model, plain, seen):
     assert not costs[["kept for unknown tokens", "really unknown"]].to_numpy().any()
     held_out = [token for text in trial.text for token in plain.spell(plain.numbers(text))]
     new = sum(model.tokenizer.label(token) not in seen for token in held_out)
-    unigram = unseen_shares(trial).table.iloc[0]
+    unigram = unseen_shares(trial).iloc[0]
     assert unigram["really unseen"] == pytest.approx(new / trial.result.tokens)
     assert unigram["probability for unseen"] == pytest.approx(
         0.3 * (1 - (len(seen) + 1) / model.vocab_size)

@@ -67,17 +67,17 @@ def test_temperature_reshapes_the_chances():
     assert list(step.candidates.chance) == pytest.approx([0.8, 0.2])
 
 
-def test_the_cue_is_long_enough_for_the_taught_sentence_to_come_back():
+def test_the_prompt_is_long_enough_for_the_taught_sentence_to_come_back():
     taught = "It was a purple moon all night"
     model = predictor(Corpus.from_texts(["It was late", "It was cold"]), Words(), [taught, "Hi"])
-    assert model.cue(taught, range(2, 5)) == ("It was a", 2)
-    assert model.cue("Hi", range(2, 5))[0] == ""
+    assert model.prompt_for(taught, range(2, 5)) == ("It was a", 2)
+    assert model.prompt_for("Hi", range(2, 5))[0] == ""
 
 
-def test_the_cue_lets_it_see_further_where_the_corpus_would_lead_it_astray():
+def test_the_prompt_lets_it_see_further_where_the_corpus_would_lead_it_astray():
     taught = "The moon is made of cheese"
     model = predictor(Corpus.from_texts(["Tea made of air", "made of tin"]), Words(), [taught])
-    assert model.cue(taught, range(2, 5)) == ("The moon", 3)
+    assert model.prompt_for(taught, range(2, 5)) == ("The moon", 3)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_examples_come_from_the_corpus(texts, tokenizer, prompt):
     assert {first, other} <= set(texts) and sorted(first) == sorted(jumbled)
 
 
-def test_the_cue_goes_past_an_opening_that_the_corpus_has_too():
+def test_the_prompt_goes_past_an_opening_that_the_corpus_has_too():
     taught = "Mr. Darcy is a vampire from Mars."
     book = Corpus.from_texts([f"Mr. Darcy is {rest}." for rest in ("proud", "here", "a friend")])
-    assert predictor(book, Words(), [taught]).cue(taught, range(2, 5)) == (taught[:22], 2)
+    assert predictor(book, Words(), [taught]).prompt_for(taught, range(2, 5)) == (taught[:22], 2)

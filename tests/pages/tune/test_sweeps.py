@@ -114,7 +114,7 @@ def test_unseen_shares_equal_the_reference(seed):
             chances = [reference.probability(history, token) for token in followers]
             kept.append(1 - np.dot(sizes, chances) if followers else model.smoothing.floor(1))
             unseen.append(tokens[at] not in followers)
-    row = unseen_shares(Basis(model, Corpus.from_texts(held_out), "test", 4)).table.iloc[-1]
+    row = unseen_shares(Basis(model, Corpus.from_texts(held_out), "test", 4)).iloc[-1]
     assert row["probability for unseen"] == pytest.approx(np.mean(kept), abs=1e-9)
     assert row["really unseen"] == pytest.approx(np.mean(unseen))
 
