@@ -17,7 +17,7 @@ from pages.workspace import kinds
 _WIDGETS: dict[type, Callable[..., Any]] = {
     bool: st.toggle,
     int: st.number_input,
-    float: partial(st.number_input, format="%g"),
+    float: st.number_input,
     str: st.text_input,
 }
 
@@ -45,7 +45,8 @@ def options(live: LiveWorkspace) -> None:
     for field in fields(recipe):
         value = getattr(recipe, field.name)
         if (widget := _WIDGETS.get(type(value))) and value != recipe.menu_id:
-            looks = dict(field.metadata)  # such as a label, help, or a number's limits
+            looks = {"format": "%g"} if isinstance(value, float) else {}
+            looks |= field.metadata  # such as a label, help, or a number's limits
             label = looks.pop("label", field.name.replace("_", " ").capitalize())
             change = partial(_change_field, live, recipe.kind, field.name)
             control(live, widget, label, f"{recipe.kind}-{field.name}", value, change, **looks)

@@ -25,7 +25,7 @@ def test_a_transformer_writes_on_start(new_screen, expect, tmp_path):
     with serve(LM_EXPLORER_MODELS=str(folder), LM_EXPLORER_CACHE=str(tmp_path)) as server:
         screen = new_screen(server.url).open()
         screen.choose("Model", "tiny")
-        expect(screen.main).to_contain_text("with its learnt numbers")
+        expect(screen.main).to_contain_text("It computes these from the highlighted")
         expect(screen.button("Undo")).to_be_disabled()
         screen.main.locator(".lm-bar button").first.click()
         expect(screen.button("Undo")).to_be_enabled()
