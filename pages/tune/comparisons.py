@@ -45,9 +45,11 @@ def curves_tab(live: LiveWorkspace) -> None:
 
 
 def methods_tab(live: LiveWorkspace) -> None:
-    methods(live)
-    st.subheader("Seen and unseen", anchor=False)
-    _unseen(live)
+    titles = {"methods": "Each method's perplexity", "seen-and-unseen": "Seen and unseen n-grams"}
+    if tabs.choose_view(live, "tune", "Show as", titles) == "methods":
+        methods(live)
+    else:
+        _unseen(live)
 
 
 def _unseen(live: LiveWorkspace) -> None:

@@ -59,7 +59,9 @@ def test_tune(screen, expect):
         screen.pick("What varies", f"Vary {varied}")
         expect(screen.charts).to_contain_text(words)
     screen.tab("Methods")
-    expect(screen.charts).to_contain_text(["Kneser-Ney", "Really unseen"])
+    expect(screen.charts).to_contain_text("Kneser-Ney")
+    screen.pick("Show as", "Seen and unseen")
+    expect(screen.charts).to_contain_text("Really unseen")
     screen.do(screen.main.get_by_text("All measures").click)
     assert b"nats per sentence" in screen.download("Download CSV")
 

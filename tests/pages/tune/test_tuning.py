@@ -45,7 +45,7 @@ def assert_charts_meet_their_headlines(app):
                     float(text.replace(",", "").replace("∞", "inf")) for text in (cell, headline)
                 ]
                 assert values[0] == pytest.approx(values[1], rel=6e-3)
-            elif "Coverage" not in element.proto.spec and "Really unseen" not in set(data.series):
+            elif "Coverage" not in element.proto.spec:
                 own = data[data.current if "current" in data else data.label == "Your setting"]
                 own = own[~own.series.isin(["Training text", "V fixed"])]
                 assert [number(y) for y in own.y] == ([] if headline == "∞" else [headline])
@@ -121,10 +121,7 @@ def test_among_infinite_values_none_is_best_and_the_remedy_is_at_hand():
     assert workspace_of(app) == TEXTBOOK
     assert "No value is best" in app.toast[0].value
     for view in ("heat-map", "methods"):
-        drawn = chart_data(go(app, "tune", view))
-        assert ["Really unseen" in set(data.series) for data in drawn] == [True] * (
-            view == "methods"
-        )
+        assert not chart_data(go(app, "tune", view))
         assert app.warning[-1].value.startswith("Every")
     [button for button in app.button if button.label == "Add one to V"][-1].click().run()
     assert len(chart_data(app)[0]) == 7
