@@ -157,7 +157,7 @@ def tokenised(live: LiveWorkspace) -> None:
         first = first_texts(training, settings)
         text.cards(text.card(text.chips(labels), []) for labels in first)
     with right:
-        st.subheader(f"How long the {units} are", anchor=False)
+        st.subheader(f"{training.unit.capitalize()} lengths", anchor=False)
         lengths = text_lengths(training, settings)
         alt = f"How many training {units} have each length in tokens"
         charts.bars(
