@@ -25,6 +25,7 @@ from lm_core.models.neural import NetworkRecipe
 from lm_core.models.ngram import Settings
 from lm_core.text import Reading
 from pages.server import jobs, quota
+from pages.workspace import migrations
 from pages.workspace.choices import all_choices
 from pages.workspace.source import Source, given_parts, load
 from pages.workspace.state import Pin, Sampling, SetAside, Workspace
@@ -63,10 +64,6 @@ _READING_TYPE = pa.struct(
     | dict.fromkeys(("texts", "header"), pa.int64())
     | dict.fromkeys(("columns", "removed"), pa.list_(pa.string()))
 )
-_VIEWS_GONE = {
-    "compare_sentences": "from-probability-to-perplexity",
-    "neural_network": "a-new-context",
-}
 _DAMAGE = (
     ValueError,
     LookupError,
@@ -211,9 +208,9 @@ class _Reader:
                 "This file was saved by a newer LM Explorer. Upgrade this one to open it."
             )
         if manifest["version"] == 1:
-            manifest = _from_version_1(manifest)
+            manifest = migrations.from_version_1(manifest)
         if manifest["version"] == 2:
-            manifest = _from_version_2(manifest)
+            manifest = migrations.from_version_2(manifest)
         check_choice("The version", manifest["version"], [VERSION])
         pins = tuple(Pin(pin["name"], *self._model(pin)) for pin in manifest["pins"])
         sampling = Sampling(**_known(manifest["sampling"], _SAMPLING))
@@ -278,46 +275,6 @@ def _read_corpus(data: bytes, file: str, labels: list[str], progress: Progress) 
     tables.clear()
     texts.validate(full=True)
     return Corpus.from_texts(texts, labels=dict(zip(labels, values, strict=True)))
-
-
-def _from_version_1(manifest: dict[str, Any]) -> dict[str, Any]:
-    """Upgrade version 1, which had only n-gram models, and no reading options or views' choices."""
-    for model in (manifest, *manifest["pins"]):
-        model["settings"]["kind"] = Settings.kind
-        model["corpus"]["reading"] = {}
-    added: dict[str, Any] = {
-        "version": 2,
-        "other_model": None,
-        "views": {},
-        "places": {},
-        "lessons": {},
-    }
-    return manifest | added | {"set_aside": {}}
-
-
-def _from_version_2(manifest: dict[str, Any]) -> dict[str, Any]:
-    """Upgrade version 2, which had two more views, and two switches on Generate in place of one."""
-    views, places = manifest["views"], manifest["places"]
-    for page, gone in _VIEWS_GONE.items():
-        if places.get(page) == gone:
-            del places[page]
-    if places.get("generate") != "orders-side-by-side":  # the only view that it acted on
-        views.pop("unsmoothed", None)
-    if places.get("compare_sentences") not in ("one-token-s-arithmetic", "where-it-looks"):
-        views.pop("token", None)  # a chosen token is now an open one
-    _remember_smoothing(manifest["set_aside"])
-    for changes in manifest["lessons"].values():
-        if "set-aside" in changes:
-            _remember_smoothing(aside := json.loads(changes["set-aside"]))
-            changes["set-aside"] = json.dumps(aside)
-    return manifest | {"version": 3}
-
-
-def _remember_smoothing(aside: dict[str, Any]) -> None:
-    """Keep the values of a method that λ = 1 had displaced, for when it is chosen again."""
-    if spelt := aside.pop("smoothing", ""):
-        method, *values = spelt.split("_")
-        aside["values"][method] = list(map(float, values))
 
 
 def _strings(saved: dict[str, object]) -> dict[str, str]:
