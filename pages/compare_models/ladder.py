@@ -19,16 +19,12 @@ from pages.workspace.state import Pin, Workspace, suggested_name
 RANKING, VIEW = "on-one-text", "the-ladder"  # ids in links
 
 
-def _is_pinned(work: Workspace, recipe: Recipe) -> bool:
-    return any(pin.makes(work.source, recipe) for pin in work.pins)
-
-
 def _has_transformer(work: Workspace) -> bool:
     return not all(pin.recipe.learns for pin in work.pins)
 
 
 def _missing(work: Workspace) -> list[Recipe]:
-    recipes = [recipe for recipe in LADDER if not _is_pinned(work, recipe)]
+    recipes = [recipe for recipe in LADDER if not work.is_pinned(recipe)]
     if not _has_transformer(work) and neural.is_ready(entry := downloads.smallest_transformer()):
         return [*recipes, neural.PretrainedRecipe(entry.key)]
     return recipes
@@ -66,7 +62,7 @@ def _pin(live: LiveWorkspace) -> None:
 def explain(live: LiveWorkspace, text: Corpus) -> None:
     """If the ladder is pinned, say why its network is mixed, and offer a missing transformer."""
     work = live.workspace
-    if not _is_pinned(work, MIXTURE):
+    if not work.is_pinned(MIXTURE):
         return
     network, counts = (
         subword_costs(LazyModel(recipe, live.parts.train), text)

@@ -95,7 +95,7 @@ def _take_back(live: LiveWorkspace, before: Sequence[Pin], after: Sequence[Pin])
 
 def _pin(live: LiveWorkspace, name: str) -> str | None:
     work = live.workspace
-    if not name.strip() and any(pin.makes(work.source, work.recipe) for pin in work.pins):
+    if not name.strip() and work.is_pinned(work.recipe):
         return "This model is pinned already."
     name = name.strip() or suggested_name(work.source, work.recipe, work.pins)
     pin = Pin(name, work.source, work.recipe)
@@ -118,7 +118,7 @@ def in_comparison(live: LiveWorkspace) -> dict[str, Pin]:
     """Return the pinned models by name, and the current one unless it is among them."""
     work = live.workspace
     pins = {pin.name: pin for pin in work.pins}
-    if not any(pin.makes(work.source, work.recipe) for pin in work.pins):
+    if not work.is_pinned(work.recipe):
         name = f"{CURRENT} (not pinned)" if CURRENT in pins else CURRENT
         pins[name] = Pin(name, work.source, work.recipe)
     return pins

@@ -211,6 +211,10 @@ class Workspace:
     def __getitem__[Value](self, choice: Choice[Value]) -> Value:
         return cast("Value", self.views.get(choice.key, choice.default))
 
+    def is_pinned(self, recipe: Recipe) -> bool:
+        """Say whether a pin is that recipe's model of the current corpus."""
+        return any(pin.makes(self.source, recipe) for pin in self.pins)
+
     def tokens_key(self) -> object:
         """Return what decides the tokens, for a choice that refers to some."""
         return self.source.cache_key, self.settings.unfitted_tokenizer, self.other_model
